@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.22)
+project(Hebbench VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HEBBENCH_TESTS "Build the tests" ON)
+option(HEBBENCH_WERROR "Treat compiler warnings as errors" $ENV{CI})
+set(HEBBENCH_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+if(NOT MSVC)
+    # The hot loops are in OpenBLAS and Highway, so -O3 would only slow the build.
+    string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+    add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-sign-compare)
+    if(HEBBENCH_WERROR)
+        add_compile_options(-Werror)
+    endif()
+endif()
+if(HEBBENCH_SANITIZE)
+    add_compile_options(-fsanitize=${HEBBENCH_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${HEBBENCH_SANITIZE})
+endif()
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg)
+
+add_subdirectory(core)
+add_subdirectory(ui)
+add_subdirectory(app)
+if(HEBBENCH_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

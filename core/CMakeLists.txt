@@ -1,0 +1,14 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET openblas lapacke)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(hebbench_core STATIC ${sources})
+target_include_directories(hebbench_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(hebbench_core PUBLIC EIGEN_DONT_PARALLELIZE HEBBENCH_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hebbench_core PUBLIC Eigen3::Eigen Threads::Threads PRIVATE PkgConfig::OpenBLAS PkgConfig::Highway)
+
+# Files: the only part of the core that uses Qt.
+target_link_libraries(hebbench_core PUBLIC Qt6::Gui)

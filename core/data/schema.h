@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hebb {
+
+enum class Task { Classification, Regression, None };
+
+/// Pixels run row by row from the top left, with a pixel's channels (1 grey, 3 RGB) side by side.
+struct ImageShape {
+    int width = 0;
+    int height = 0;
+    int channels = 1;
+
+    [[nodiscard]] int values() const { return width * height * channels; }
+    bool operator==(const ImageShape&) const = default;
+};
+
+struct Column {
+    std::string name;
+    std::vector<std::string> categories; ///< Empty for a number; otherwise a value is an index into these.
+
+    [[nodiscard]] bool categorical() const { return !categories.empty(); }
+    bool operator==(const Column&) const = default;
+};
+
+/// What the columns of a data set mean. A model keeps it, to read new files in the same way. Text is UTF-8.
+struct Schema {
+    std::vector<Column> inputs; ///< One per column of values, pixels too.
+    std::optional<ImageShape> image;
+    Task task = Task::None;
+    std::vector<std::string> targets; ///< One name for classification, one or more for regression.
+    std::vector<std::string> classes;
+
+    /// The width of the readout.
+    [[nodiscard]] int outputs() const { return int(task == Task::Classification ? classes.size() : targets.size()); }
+    bool operator==(const Schema&) const = default;
+};
+
+} // namespace hebb

@@ -1,0 +1,21 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+# Each test_NAME.cpp is a QtTest program. Those under core/ link the core alone.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.cpp)
+foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
+    if(source MATCHES "^core/")
+        target_link_libraries(${name} PRIVATE hebbench_core Qt6::Test)
+    else()
+        target_link_libraries(${name} PRIVATE hebbench_ui Qt6::Test)
+    endif()
+    if(source MATCHES "^app/")
+        add_dependencies(${name} hebbench)
+    endif()
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600
+        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;HEBBENCH_PROGRAM=$<TARGET_FILE:hebbench>")
+endforeach()

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "core/data/schema.h"
+
+#include <QList>
+#include <QPointF>
+#include <QRectF>
+#include <QStringList>
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+// A chart is a value: the screen, exports, reports and the command line all draw the same one. All text is plain text.
+namespace hebb {
+
+struct Axis {
+    QString title;
+    bool log = false;
+    bool reversed = false;
+    bool integer = false;        ///< Ticks on whole numbers only.
+    bool hidden = false;         ///< No ticks, labels or grid.
+    std::optional<double> least; ///< An end that is not given follows the data.
+    std::optional<double> most;
+    QStringList categories; ///< If any, value i is labelled categories[i].
+};
+
+enum class Mark {
+    Line,
+    Points,
+    LinePoints,
+    Bars,           ///< From y = 0 to each point.
+    HorizontalBars, ///< From x = 0 to each point.
+    Histogram,      ///< Filled steps: each point is the centre and height of one of equally wide bins.
+    Arrows,         ///< Points are pairs of tail and head.
+    Segments,       ///< Points are pairs of ends.
+};
+
+/// Series::colour is a place in a palette that is safe for colour-blind readers, or one of these.
+inline constexpr int inkColour = -1;
+inline constexpr int mutedColour = -2;
+
+struct Series {
+    QString name; ///< In the legend, unless empty. Series of one name are one entry.
+    Mark mark = Mark::Line;
+    QList<QPointF> points;
+    std::vector<double> spread; ///< Empty, or per point: a band of y +- spread, or error bars on bars.
+    int colour = 0;
+    std::optional<double> shade; ///< From 0 to 1 along a sequential scale, in place of `colour`.
+    bool dashed = false;
+    double weight = 1; ///< Scales the line's width and the markers.
+    double opacity = 1;
+};
+
+/// A labelled line across a plot, such as a threshold.
+struct Guide {
+    Qt::Orientation orientation = Qt::Horizontal;
+    double value = 0;
+    QString label;
+    int colour = inkColour;
+};
+
+enum class ColourScale {
+    Sequential,
+    Diverging, ///< Centred on zero.
+    Grey,
+    Classes, ///< A value is a place in the palette, drawn pale.
+};
+
+/// A grid of values behind a plot's series.
+struct HeatMap {
+    int rows = 0;
+    int columns = 0;
+    std::vector<double> values;   ///< Row by row; row 0 lies at the least y.
+    std::optional<QRectF> extent; ///< In data units. Without it, cell (r, c) is centred on x = c, y = r.
+    ColourScale scale = ColourScale::Sequential;
+    QString barTitle;      ///< A colour bar is drawn unless this is empty.
+    QStringList cellTexts; ///< Empty, or per cell; drawn where they fit.
+};
+
+struct Plot {
+    QString title;
+    Axis x;
+    Axis y;
+    std::vector<Series> series;
+    std::vector<Guide> guides;
+    std::optional<HeatMap> heatMap;
+    bool equalAspect = false;
+};
+
+/// Small images in the grid that fills the panel best.
+struct Tiles {
+    QString title;
+    ImageShape shape;
+    std::vector<float> pixels;                  ///< Tile after tile.
+    ColourScale scale = ColourScale::Diverging; ///< Of one-channel tiles. Each tile is scaled to its own range.
+    QStringList captions;                       ///< Empty, or per tile; drawn where they fit.
+    std::optional<int> selected;
+};
+
+/// Where a panel lies, as fractions of the chart. Panels without one share the chart as a grid.
+struct Panel {
+    std::variant<Plot, Tiles> content;
+    std::optional<QRectF> place;
+};
+
+struct ChartSpec {
+    QString id; ///< A stable name, fit for a file: "pruning-trajectory".
+    QString title;
+    QString caption; ///< For reports.
+    std::vector<Panel> panels;
+    int columns = 0;     ///< Of the grid; 0 fits it to the chart's shape.
+    QString placeholder; ///< Shown while there are no panels.
+};
+
+} // namespace hebb
