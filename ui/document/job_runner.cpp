@@ -1,0 +1,168 @@
+#include "ui/document/job_runner.h"
+
+#include "core/base/error.h"
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+namespace hebb {
+namespace {
+
+constexpr int frameMilliseconds = 30;
+std::atomic<int> liveThreads = 0;
+
+/// What a worker has left for the next frame.
+struct Mail {
+    Delivery latest;
+    std::optional<std::pair<QString, double>> progress;
+    bool done = false;
+    Delivery result;
+    std::optional<QString> error;
+};
+
+} // namespace
+
+struct JobRunner::Shared {
+    std::stop_source stop;
+    std::mutex mutex;
+    std::condition_variable_any gate;
+    bool paused = false;
+    bool stepping = false;
+    Mail mail;
+
+    void waitWhilePaused() {
+        std::unique_lock lock(mutex);
+        gate.wait(lock, stop.get_token(), [this] { return !paused; });
+    }
+
+    void run(const Work& work) {
+        Job job;
+        job.control.stop = stop.get_token();
+        job.control.waitWhilePaused = [this] { waitWhilePaused(); };
+        job.control.onProgress = [this](std::string_view stage, double fraction) {
+            const std::scoped_lock lock(mutex);
+            mail.progress = {QString::fromUtf8(stage), fraction};
+        };
+        job.publish = [this](Delivery delivery) {
+            const std::scoped_lock lock(mutex);
+            mail.latest.swap(delivery);
+            paused = paused || std::exchange(stepping, false);
+        };
+
+        Delivery result;
+        std::optional<QString> error;
+        try {
+            result = work(job);
+        } catch (const Stopped&) {
+            return;
+        } catch (const std::bad_alloc&) {
+            error = tr("There is not enough memory for this.");
+        } catch (const std::exception& failure) {
+            error = QString::fromUtf8(failure.what());
+        }
+        const std::scoped_lock lock(mutex);
+        mail.done = true;
+        mail.result = std::move(result);
+        mail.error = error;
+    }
+};
+
+JobRunner::JobRunner(QObject* parent) : QObject(parent) {
+    m_timer.setInterval(frameMilliseconds);
+    m_timer.setTimerType(Qt::PreciseTimer);
+    connect(&m_timer, &QTimer::timeout, this, &JobRunner::drain);
+}
+
+JobRunner::~JobRunner() {
+    if (m_job)
+        m_job->stop.request_stop();
+}
+
+void JobRunner::start(Work work) {
+    stop();
+    m_job = std::make_shared<Shared>();
+    ++liveThreads;
+    std::thread([job = m_job, work = std::move(work)]() mutable {
+        job->run(work);
+        work = {};
+        job.reset();
+        --liveThreads;
+        liveThreads.notify_all();
+    }).detach();
+    m_timer.start();
+    setState(State::Running);
+}
+
+void JobRunner::pause() {
+    setGate(true, false);
+}
+
+void JobRunner::resume() {
+    setGate(false, false);
+}
+
+void JobRunner::step() {
+    setGate(false, true);
+}
+
+void JobRunner::stop() {
+    if (!m_job)
+        return;
+    std::exchange(m_job, {})->stop.request_stop();
+    m_timer.stop();
+    setState(State::Idle);
+    emit stopped();
+}
+
+void JobRunner::waitForAll() {
+    for (int live = liveThreads; live > 0; live = liveThreads)
+        liveThreads.wait(live);
+}
+
+void JobRunner::setGate(bool paused, bool stepping) {
+    if (!m_job)
+        return;
+    {
+        const std::scoped_lock lock(m_job->mutex);
+        m_job->paused = paused;
+        m_job->stepping = stepping;
+    }
+    m_job->gate.notify_all();
+    setState(paused || stepping ? State::Paused : State::Running);
+}
+
+void JobRunner::setState(State state) {
+    if (std::exchange(m_state, state) != state)
+        emit stateChanged(state);
+}
+
+void JobRunner::drain() {
+    const std::shared_ptr<Shared> job = m_job;
+    Mail mail;
+    {
+        const std::scoped_lock lock(job->mutex);
+        std::swap(mail, job->mail);
+    }
+    if (mail.latest)
+        mail.latest();
+    if (mail.progress && job == m_job)
+        emit progressed(mail.progress->first, mail.progress->second);
+    if (!mail.done || job != m_job)
+        return;
+
+    m_job.reset();
+    m_timer.stop();
+    setState(State::Idle);
+    if (mail.error) {
+        emit failed(*mail.error);
+        return;
+    }
+    if (mail.result)
+        mail.result();
+    emit finished();
+}
+
+} // namespace hebb
