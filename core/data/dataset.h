@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/reading.h"
 #include "core/data/schema.h"
 #include "core/math/matrix.h"
 
@@ -23,6 +24,7 @@ struct Dataset {
     std::vector<std::string> rowNames; ///< Empty, or N names, such as those of image files.
     int testRows = 0;                  ///< The last so many rows are the test split.
     std::vector<std::string> notes;    ///< What the user should know: guesses, and what was left out and why.
+    Reading reading;
 
     [[nodiscard]] int rows() const;
     [[nodiscard]] int columns() const { return int(schema.inputs.size()); }

@@ -33,6 +33,8 @@ struct Schema {
     Task task = Task::None;
     std::vector<std::string> targets; ///< One name for classification, one or more for regression.
     std::vector<std::string> classes;
+    /// A table's columns in the order of its file, used or not: they place the columns of a file with no header.
+    std::vector<std::string> fileColumns;
 
     /// The width of the readout.
     [[nodiscard]] int outputs() const { return int(task == Task::Classification ? classes.size() : targets.size()); }

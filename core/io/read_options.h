@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/base/option.h"
+#include "core/data/schema.h"
+
+namespace hebb {
+
+enum class Separator { Comma, Semicolon, Tab, Space, Pipe };
+enum class DecimalMark { Point, Comma };
+enum class DateOrder { DayFirst, MonthFirst };
+enum class Along { Rows, Columns };
+
+/// How a source is read. Whatever is left empty is guessed, and Dataset::reading tells the guess. A column is given by
+/// its name in any letter case, or by its number from 1; "3-7" is a range of them.
+struct ReadOptions {
+    std::vector<std::string> target; ///< Columns, or "none".
+    std::optional<Task> task;
+    std::vector<std::string> ignore;
+    std::string group; ///< A column whose equal values stay in one fold.
+    std::string test;  ///< A second source, read with the schema of the first and appended as the test split.
+
+    std::vector<std::string> numeric; ///< Columns that are inputs of this type, whatever they look like.
+    std::vector<std::string> categorical;
+
+    std::optional<Separator> separator;
+    std::optional<bool> header;
+    std::optional<int> skipRows;
+    std::optional<DecimalMark> decimal;
+    std::optional<DateOrder> dates;
+    std::string encoding;
+    std::string sheet;
+    std::string member; ///< The file to read in an archive or folder.
+
+    std::string variable; ///< The array that holds the inputs.
+    std::string labels;   ///< The array or file that holds the targets.
+    std::optional<Along> samplesIn;
+    std::optional<bool> storedSplit;
+
+    std::string imageSize; ///< "WxH", or "none" to keep a table from being taken for pixels.
+    std::optional<Along> pixelOrder;
+    std::optional<int> classParts;
+
+    bool operator==(const ReadOptions&) const = default;
+};
+
+[[nodiscard]] const Options<ReadOptions>& readOptionTable();
+
+/// The size that ReadOptions::imageSize gives, if it gives one. Throws UsageError if it is not WxH.
+[[nodiscard]] std::optional<ImageShape> requestedImageSize(const ReadOptions& options);
+
+} // namespace hebb
