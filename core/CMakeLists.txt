@@ -12,3 +12,8 @@ target_link_libraries(hebbench_core PUBLIC Eigen3::Eigen Threads::Threads PRIVAT
 
 # Files: the only part of the core that uses Qt.
 target_link_libraries(hebbench_core PUBLIC Qt6::Gui)
+find_package(FastFloat REQUIRED)
+pkg_check_modules(FileFormats REQUIRED IMPORTED_TARGET libarchive libdeflate matio)
+qt6_add_resources(samples ${PROJECT_SOURCE_DIR}/resources/samples/samples.qrc OPTIONS --no-compress)
+target_sources(hebbench_core PRIVATE ${samples})
+target_link_libraries(hebbench_core PRIVATE FastFloat::fast_float PkgConfig::FileFormats)

@@ -8,7 +8,7 @@ namespace hebb {
 enum class Separator { Comma, Semicolon, Tab, Space, Pipe };
 enum class DecimalMark { Point, Comma };
 enum class DateOrder { DayFirst, MonthFirst };
-enum class Along { Rows, Columns };
+enum class Along { EachRow, EachColumn };
 
 /// How a source is read. Whatever is left empty is guessed, and Dataset::reading tells the guess. A column is given by
 /// its name in any letter case, or by its number from 1; "3-7" is a range of them.

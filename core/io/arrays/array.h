@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/io/files/file.h"
+#include "core/math/matrix.h"
+
+namespace hebb {
+
+enum class ElementKind { Signed, Unsigned, Float, Text };
+
+/// An array of any number of dimensions, as a .npy, IDX or .mat file holds it.
+struct Array {
+    std::string name;
+    std::vector<Index> shape;
+    ElementKind kind = ElementKind::Float;
+    int elementSize = 8;
+    bool bigEndian = false;
+    bool columnMajor = false;
+    File storage; ///< In memory.
+    std::size_t offset = 0;
+    std::vector<std::string> texts; ///< The elements, if they are text.
+
+    /// The number of elements. A double, since a header may claim any.
+    [[nodiscard]] double count() const;
+    /// How many elements apart the neighbours along each axis are stored.
+    [[nodiscard]] std::vector<Index> strides() const;
+    /// A number, by its place in the storage.
+    [[nodiscard]] double at(Index place) const;
+    [[nodiscard]] const char* data() const { return storage.bytes().data() + offset; }
+    /// "400x4096".
+    [[nodiscard]] std::string shapeText() const;
+    /// Throws InputError unless the storage holds as many elements as the shape says.
+    void requireComplete() const;
+};
+
+/// An array of numbers with at most two dimensions; one of a single dimension becomes one row. Scalar is float or double.
+template <class Scalar>
+[[nodiscard]] Matrix<Scalar> toMatrix(const Array& array);
+
+} // namespace hebb

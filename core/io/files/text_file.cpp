@@ -1,0 +1,60 @@
+#include "core/io/files/text_file.h"
+
+#include "core/base/memory.h"
+#include "core/io/names.h"
+
+#include <QStringDecoder>
+
+#include <algorithm>
+
+namespace hebb {
+
+File asUtf8(const File& file, const std::string& encoding) {
+    const std::string head = file.head(4);
+    const auto marked = QStringConverter::encodingForData(QByteArrayView(head));
+    if (marked ? marked == QStringConverter::Utf8 : encoding.empty())
+        return file;
+    constexpr auto flags = QStringConverter::Flag::Stateless;
+    QStringDecoder decoder = marked ? QStringDecoder(*marked, flags) : QStringDecoder(encoding.c_str(), flags);
+    if (!decoder.isValid())
+        throw UsageError(concat("--encoding takes a name such as windows-1252 or UTF-16LE; found ", inQuotes(encoding), "."));
+    requireMemory(5.0 * double(file.size()), "Decoding " + file.name());
+    const File loaded = file.loaded();
+    const QString text = decoder(QByteArrayView(loaded.bytes()));
+    if (decoder.hasError())
+        file.fail("is not ", decoder.name(), " text. Name its encoding with --encoding.");
+    return {file.name(), text.toStdString()};
+}
+
+std::size_t markLength(const File& file) {
+    return file.head(3) == "\xef\xbb\xbf" ? 3 : 0;
+}
+
+std::optional<std::string> cleanText(std::string_view text) {
+    if (std::ranges::all_of(text, [](unsigned char c) { return c > 0 && c < 128; }))
+        return std::string(trimmed(text));
+    QStringDecoder decoder(QStringConverter::Utf8, QStringConverter::Flag::Stateless);
+    QString decoded = decoder(QByteArrayView(text));
+    if (decoder.hasError())
+        return std::nullopt;
+    return decoded.remove(QChar(0)).normalized(QString::NormalizationForm_C).trimmed().toStdString();
+}
+
+std::string cleanText(std::string_view text, const File& file, int line) {
+    std::optional<std::string> clean = cleanText(text);
+    if (!clean)
+        file.failAt(line, "the text is not UTF-8. Name its encoding, such as --encoding windows-1252.");
+    return std::move(*clean);
+}
+
+std::optional<std::string_view> Lines::next() {
+    if (m_rest.empty())
+        return std::nullopt;
+    const std::string_view line(m_rest.begin(), std::ranges::find_if(m_rest, [](char c) { return c == '\n' || c == '\r'; }));
+    m_rest.remove_prefix(line.size());
+    m_rest.remove_prefix(m_rest.starts_with("\r\n") ? 2 : !m_rest.empty());
+    ++m_number;
+    return trimmed(line);
+}
+
+} // namespace hebb

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hebb {
+
+/// UTF-8 text in the form in which names are compared: letter case does not count.
+[[nodiscard]] std::string folded(std::string_view text);
+/// Whether the text, in any letter case, is one of these lower-case words.
+[[nodiscard]] bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words);
+
+/// Orders runs of digits by their value: s2 before s10.
+[[nodiscard]] bool naturalLess(std::string_view left, std::string_view right);
+/// As naturalLess, but labels that are numbers come first, by value: -1, 0.5, +1, a.
+[[nodiscard]] bool labelLess(std::string_view left, std::string_view right);
+
+/// The text in quotes, cut short if it is long, for a message.
+[[nodiscard]] std::string inQuotes(std::string_view text);
+/// "a, b, c and 12 more".
+[[nodiscard]] std::string shortList(const std::vector<std::string>& names, std::size_t most = 8);
+/// "1 row", "2 rows".
+[[nodiscard]] std::string counted(long long count, std::string_view noun);
+
+} // namespace hebb
