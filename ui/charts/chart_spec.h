@@ -50,6 +50,7 @@ struct Series {
     bool dashed = false;
     double weight = 1; ///< Scales the line's width and the markers.
     double opacity = 1;
+    bool hidden = false; ///< Switched off by the user: not drawn, and dimmed in a legend on screen.
 };
 
 /// A labelled line across a plot, such as a threshold.
@@ -74,8 +75,10 @@ struct HeatMap {
     std::vector<double> values;   ///< Row by row; row 0 lies at the least y.
     std::optional<QRectF> extent; ///< In data units. Without it, cell (r, c) is centred on x = c, y = r.
     ColourScale scale = ColourScale::Sequential;
-    QString barTitle;      ///< A colour bar is drawn unless this is empty.
-    QStringList cellTexts; ///< Empty, or per cell; drawn where they fit.
+    QString barTitle;            ///< A colour bar is drawn unless this is empty.
+    QStringList cellTexts;       ///< Empty, or per cell; drawn where they fit.
+    std::optional<double> least; ///< The ends of the colour scale. One that is not given follows the values.
+    std::optional<double> most;
 };
 
 struct Plot {
@@ -102,6 +105,13 @@ struct Tiles {
 struct Panel {
     std::variant<Plot, Tiles> content;
     std::optional<QRectF> place;
+    int part = 0; ///< Its index in ChartSpec::parts, if there are any. Its place is then within that part.
+};
+
+/// One of several charts that were set as one figure, with a heading and a legend of its own.
+struct ChartPart {
+    QString title;
+    int columns = 0;
 };
 
 struct ChartSpec {
@@ -111,6 +121,7 @@ struct ChartSpec {
     std::vector<Panel> panels;
     int columns = 0;     ///< Of the grid; 0 fits it to the chart's shape.
     QString placeholder; ///< Shown while there are no panels.
+    std::vector<ChartPart> parts;
 };
 
 } // namespace hebb

@@ -1,0 +1,114 @@
+#include "ui/charts/chart_probe.h"
+
+#include "core/base/text.h"
+#include "ui/charts/mark_geometry.h"
+
+#include <cmath>
+
+namespace hebb {
+namespace {
+
+QString numberText(double value) {
+    return QString::fromStdString(value == std::floor(value) ? exactNumber(value) : roundedNumber(value, 5));
+}
+
+QString describe(const Axis& axis, const char* plainName, double value) {
+    const double index = std::round(value);
+    const bool named = index >= 0 && index < double(axis.categories.size());
+    return (axis.title.isEmpty() ? plainName : axis.title) + ": " +
+           (named ? axis.categories[qsizetype(index)] : numberText(value));
+}
+
+void probeSeries(Probe& probe, const Plot& plot, const PanelLayout& layout, QPointF position, double reach) {
+    const std::vector<BarSlot> bars = barSlots(plot, layout.scales);
+    const Series* nearest = nullptr;
+    qsizetype index = 0;
+    double least = reach * reach;
+    for (size_t k = 0; k < plot.series.size(); ++k) {
+        const Series& series = plot.series[k];
+        for (qsizetype i = 0; i < series.points.size() && !series.hidden; ++i) {
+            QPointF at = layout.scales.position(series.points[i]);
+            double distance = QPointF::dotProduct(at - position, at - position);
+            if (standsOnAxis(series.mark)) {
+                const QRectF bar = barRect(series, i, bars[k], layout.scales);
+                at = series.mark == Mark::HorizontalBars ? QPointF(at.x(), bar.center().y())
+                                                         : QPointF(bar.center().x(), at.y());
+                distance = bar.contains(position) ? reach * reach / 16 : std::max(distance, reach * reach / 8);
+            }
+            if (distance <= least && layout.area.adjusted(-1, -1, 1, 1).contains(at)) {
+                least = distance;
+                nearest = &series;
+                index = i;
+                probe.point = at;
+            }
+        }
+    }
+    if (!nearest)
+        return;
+    probe.description = {describe(plot.x, "x", nearest->points[index].x()),
+                         describe(plot.y, "y", nearest->points[index].y())};
+    if (const double spread = spreadAt(*nearest, index); spread > 0)
+        probe.description[nearest->mark == Mark::HorizontalBars ? 0 : 1] +=
+            " ± " + QString::fromStdString(roundedNumber(spread, 3));
+    if (!nearest->name.isEmpty())
+        probe.description.prepend(nearest->name);
+}
+
+void probeContent(Probe& probe, const Plot& plot, const PanelLayout& layout, QPointF position, double reach) {
+    const QPointF value = layout.scales.value(position);
+    if (const HeatMap* map = heatMapOf(plot)) {
+        const int row = cellIndex(*map, Qt::Vertical, value.y());
+        const int column = cellIndex(*map, Qt::Horizontal, value.x());
+        if (row >= 0 && column >= 0) {
+            probe.row = row;
+            probe.column = column;
+            probe.description = {describe(plot.x, "x", map->extent ? value.x() : column),
+                                 describe(plot.y, "y", map->extent ? value.y() : row)};
+            if (map->scale != ColourScale::Classes)
+                probe.description.append(
+                    describe({.title = map->barTitle}, "Value", map->values[size_t(row) * map->columns + column]));
+        }
+    }
+    probeSeries(probe, plot, layout, position, reach);
+}
+
+void probeContent(Probe& probe, const Tiles& tiles, const PanelLayout& layout, QPointF position, double /*reach*/) {
+    for (int i = 0; i < int(layout.tiles.size()); ++i) {
+        const QRectF& box = layout.tiles[i];
+        if (!box.contains(position))
+            continue;
+        const auto [width, height, channels] = tiles.shape;
+        const int x = std::min(width - 1, int((position.x() - box.left()) / box.width() * width));
+        const int y = std::min(height - 1, int((position.y() - box.top()) / box.height() * height));
+        QStringList values;
+        for (int channel = 0; channel < channels; ++channel)
+            values.append(
+                numberText(tiles.pixels[size_t(i) * tiles.shape.values() + (y * width + x) * channels + channel]));
+        probe.tile = i;
+        probe.description = {tiles.captions.value(i, QString("Tile %1").arg(i + 1)),
+                             QString("Pixel %1, %2: %3").arg(x).arg(y).arg(values.join(", "))};
+    }
+}
+
+} // namespace
+
+Probe probeChart(const ChartSpec& spec, const ChartLayout& layout, QPointF position) {
+    Probe probe;
+    for (const Legend& legend : layout.legends)
+        for (const LegendEntry& entry : legend.entries)
+            if (entry.box.contains(position))
+                probe.legendEntry = entry.members.front();
+    for (int i = 0; i < int(layout.panels.size()) && !probe.legendEntry && probe.panel < 0; ++i) {
+        if (!layout.panels[i].area.adjusted(-1, -1, 1, 1).contains(position) || !layout.panels[i].area.isValid())
+            continue;
+        probe.panel = i;
+        std::visit(
+            [&](const auto& content) {
+                probeContent(probe, content, layout.panels[i], position, 1.5 * layout.style.fontSize);
+            },
+            spec.panels[i].content);
+    }
+    return probe;
+}
+
+} // namespace hebb
