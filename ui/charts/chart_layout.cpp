@@ -173,10 +173,10 @@ private:
                     continue;
                 const QMarginsF& other = m_layout.panels[panels[j]].insets;
                 const auto along = [](double a, double b, double inset) { return std::abs(a - b) < 0.5 ? inset : 0; };
-                insets |= QMarginsF(along(cells[i].left(), cells[j].left(), other.left()),
-                                    along(cells[i].top(), cells[j].top(), other.top()),
-                                    along(cells[i].right(), cells[j].right(), other.right()),
-                                    along(cells[i].bottom(), cells[j].bottom(), other.bottom()));
+                insets = insets | QMarginsF(along(cells[i].left(), cells[j].left(), other.left()),
+                                            along(cells[i].top(), cells[j].top(), other.top()),
+                                            along(cells[i].right(), cells[j].right(), other.right()),
+                                            along(cells[i].bottom(), cells[j].bottom(), other.bottom()));
             }
             if (insets != layout.insets)
                 layout = layoutPlot(*plotAt(panels[i]), m_scales[panels[i]], cells[i], m_style, insets);

@@ -72,11 +72,11 @@ private:
                          m_hasBar ? barDepth() + withGap(m_barTitle.width()) : 0,
                          std::max(xDepth() + withGap(m_xTitle.height()), overhang));
         if (!m_plot.x.hidden) // Room for a label at the very end, so that a live plot's edge stays put.
-            insets |= QMarginsF(0, 0, 0.8 * m_em, 0);
+            insets = insets | QMarginsF(0, 0, 0.8 * m_em, 0);
         for (size_t i = 0; i < m_x.labels.size(); ++i) {
             const double half = m_x.labels[i].width() / 2 + 0.05 * m_em;
-            insets |= QMarginsF(m_layout.area.left() - m_x.positions[i] + half, 0,
-                                m_x.positions[i] + half - m_layout.area.right(), 0);
+            insets = insets | QMarginsF(m_layout.area.left() - m_x.positions[i] + half, 0,
+                                        m_x.positions[i] + half - m_layout.area.right(), 0);
         }
         return {std::ceil(insets.left()), std::ceil(insets.top()), std::ceil(insets.right()),
                 std::ceil(insets.bottom())};
