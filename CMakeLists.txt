@@ -28,6 +28,8 @@ if(HEBBENCH_SANITIZE)
 endif()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg)
+# The moc of Qt 6.4 cannot parse libstdc++'s <concepts>, so it is told that it has read it already.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 
 add_subdirectory(core)
 add_subdirectory(ui)

@@ -42,7 +42,7 @@ void EditsForm::setChart(const ChartSpec& chart, const ChartEdits& edits) {
         panels->setObjectName("panel");
         panels->setToolTip(tr("The panel whose title and axes are edited below"));
         panels->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        for (const Panel& panel : chart.panels)
+        for (const auto& panel : chart.panels)
             panels->addItem(QString::number(panels->count() + 1) + "  " + titleOf(panel));
         connect(panels, &QComboBox::currentIndexChanged, this, showPanel);
         form->addRow(tr("Panel"), panels);
@@ -70,7 +70,7 @@ QLineEdit* EditsForm::textField(const QString& name, const QString& help, const 
 }
 
 QWidget* EditsForm::panelPage(int number) {
-    const Panel panel = applyEdits(m_chart, m_edits).panels[number - 1];
+    const auto panel = applyEdits(m_chart, m_edits).panels[number - 1];
     auto* page = new QWidget;
     auto* form = new QFormLayout(page);
     form->setContentsMargins({});
