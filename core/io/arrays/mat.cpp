@@ -22,7 +22,7 @@ std::string matioFault;
 
 void logFault(int level, char* message) {
     if (level <= MATIO_LOG_LEVEL_CRITICAL && matioFault.empty())
-        matioFault = message;
+        matioFault = trimmed(std::string_view(message).substr(0, std::string_view(message).find('\n')));
 }
 
 /// matio takes a version 5 file that is cut short for whole, so the lengths of its elements are checked first.
@@ -166,7 +166,7 @@ std::vector<Array> readVariables(const File& file, const std::string& path, cons
         collect(*variable, claimed.name, 0, arrays);
     }
     if (!matioFault.empty())
-        file.fail("is damaged. ", matioFault);
+        file.fail("is damaged or cut short (", matioFault, ").");
     return arrays;
 }
 

@@ -17,8 +17,12 @@ using namespace std::string_view_literals;
 
 /// Qt's name for the format that a file starts as, or null. Only raster formats count, whatever plugins there are.
 const char* rasterFormat(std::string_view head) {
-    constexpr std::array<std::pair<std::string_view, const char*>, 6> signatures{
-        {{"\x89PNG", "png"}, {"\xff\xd8\xff", "jpeg"}, {"GIF87a", "gif"}, {"GIF89a", "gif"}, {"II*\0"sv, "tiff"}, {"MM\0*"sv, "tiff"}}};
+    constexpr std::array<std::pair<std::string_view, const char*>, 6> signatures{{{"\x89PNG", "png"},
+                                                                                  {"\xff\xd8\xff", "jpeg"},
+                                                                                  {"GIF87a", "gif"},
+                                                                                  {"GIF89a", "gif"},
+                                                                                  {"II*\0"sv, "tiff"},
+                                                                                  {"MM\0*"sv, "tiff"}}};
     for (const auto& [signature, format] : signatures)
         if (head.starts_with(signature))
             return format;
@@ -37,8 +41,8 @@ const char* rasterFormat(std::string_view head) {
 class Decoder {
 public:
     explicit Decoder(const File& file)
-        : m_file(file.loaded()), m_bytes(QByteArray::fromRawData(m_file.bytes().data(), qsizetype(m_file.size()))), m_buffer(&m_bytes),
-          m_reader(&m_buffer, rasterFormat(m_file.bytes())) {
+        : m_file(file.loaded()), m_bytes(QByteArray::fromRawData(m_file.bytes().data(), qsizetype(m_file.size()))),
+          m_buffer(&m_bytes), m_reader(&m_buffer, rasterFormat(m_file.bytes())) {
         m_reader.setAutoDetectImageFormat(false);
         m_reader.setAutoTransform(true);
     }
@@ -81,7 +85,7 @@ std::vector<Entry> survey(const std::vector<File>& files, const Control& control
             }
             const Decoder decoder(files[k]);
             entry.size = decoder.size();
-            entry.surelyGrey = decoder.surelyGrey();
+            entry.surelyGrey = !entry.size.isEmpty() && decoder.surelyGrey();
             entry.fault = entry.size.isEmpty() ? damaged : "";
         } catch (const InputError&) {
             entry.fault = "unreadable";
@@ -108,7 +112,9 @@ QSize chooseSize(const std::vector<Entry>& entries, const std::vector<bool>& isT
     const QSize size = commonest[(commonest.size() - 1) / 2];
     constexpr qint64 mostPixels = 100'000;
     constexpr int shrunkSide = 64;
-    return qint64(size.width()) * size.height() > mostPixels ? size.scaled(shrunkSide, shrunkSide, Qt::KeepAspectRatio).expandedTo({1, 1}) : size;
+    return qint64(size.width()) * size.height() > mostPixels
+               ? size.scaled(shrunkSide, shrunkSide, Qt::KeepAspectRatio).expandedTo({1, 1})
+               : size;
 }
 
 /// Files such as GIFs do not say whether they are grey.
@@ -118,7 +124,8 @@ void dropUnusedColour(Table& table) {
         if (values[k] != values[k + 1] || values[k] != values[k + 2])
             return;
     table.image->channels = 1;
-    table.pixels = MatrixU8(Eigen::Map<const MatrixU8, 0, Eigen::InnerStride<3>>(values, table.pixels.rows(), table.image->values()));
+    table.pixels = MatrixU8(
+        Eigen::Map<const MatrixU8, 0, Eigen::InnerStride<3>>(values, table.pixels.rows(), table.image->values()));
 }
 
 void noteSkipped(const std::vector<Entry>& entries, Table& table) {

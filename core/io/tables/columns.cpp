@@ -4,6 +4,8 @@
 #include "core/io/tables/cell_text.h"
 #include "core/math/parallel.h"
 
+#include <QString>
+
 #include <algorithm>
 
 namespace hebb {
@@ -69,9 +71,41 @@ std::optional<double> valueOf(const Spelling& spelling, std::optional<Convention
     return spelling.values[0] ? spelling.values[0] : spelling.values[1];
 }
 
-std::string numericKey(const std::string& name) {
+/// What the ways of typing one word share: Red, RED and "red." Case does count in short codes, such as Aa and AA.
+std::string wordKey(const std::string& name) {
+    const QString word = QString::fromStdString(name).normalized(QString::NormalizationForm_KC);
+    const QString bare = word.size() > 1 && word.endsWith(u'.') ? word.chopped(1) : word;
+    const bool code = bare.size() < 3 && bare.compare(u"no", Qt::CaseInsensitive) != 0;
+    return (code ? bare : bare.toCaseFolded()).toStdString();
+}
+
+/// The same for numbers too: 1, 1.0 and +1.
+std::string looseKey(const std::string& name) {
     const std::optional<double> number = parseNumber(name);
-    return number && std::abs(*number) < 1e15 ? exactNumber(*number + 0.0) : name;
+    return number && std::abs(*number) < 1e15 ? exactNumber(*number + 0.0) : wordKey(name);
+}
+
+/// The name of each distinct cell. A word typed in several ways takes the commonest, unless its file declares them all.
+std::vector<std::string> namesOf(const std::vector<Tally>& tallies, Table& table, int column) {
+    std::vector<std::string> names;
+    std::vector<std::size_t*> leaders;
+    std::unordered_map<std::string, std::size_t> commonest;
+    for (std::size_t k = 0; k < tallies.size(); ++k) {
+        const std::string& name = names.emplace_back(table.texts.spell(tallies[k].cell));
+        std::size_t& leader = commonest.emplace(table.fields[column].type ? name : wordKey(name), k).first->second;
+        leader = tallies[k].count > tallies[leader].count ? k : leader;
+        leaders.push_back(&leader);
+    }
+    std::vector<std::string> changes;
+    for (std::size_t k = 0; k < names.size(); ++k)
+        if (*leaders[k] != k) {
+            changes.push_back(concat(inQuotes(names[k]), " as ", inQuotes(names[*leaders[k]])));
+            names[k] = names[*leaders[k]];
+        }
+    if (!changes.empty())
+        table.notes.push_back(
+            concat("In ", inQuotes(table.fields[column].name), ", read ", shortList(changes, 4), "."));
+    return names;
 }
 
 } // namespace
@@ -123,13 +157,15 @@ ColumnType guessType(const Table& table, int column, const ColumnCounts& counts)
     const int values = spelt.numbers + spelt.dates;
     // A few words among a few codes (2, 3, 4, more) are categories; among many numbers they are dirt.
     const bool dirtIsRare = 20 * spelt.dirty <= values || (spelt.distinctDirty <= 3 && spelt.dirty < values);
-    const bool numeric = spelt.dirty == 0 || (spelt.dirty == 1 && values > 1) || (spelt.distinctNumbers > 10 && dirtIsRare);
+    const bool numeric =
+        spelt.dirty == 0 || (spelt.dirty == 1 && values > 1) || (spelt.distinctNumbers > 10 && dirtIsRare);
     if (values > 0 && numeric)
         return spelt.dates > spelt.numbers ? ColumnType::Date : ColumnType::Number;
     const int distinct = int(tallyColumn(table, column, mostCategories + 1).size());
     const bool unique = distinct == counts.present() && distinct >= 5;
-    return unique || distinct > mostCategories || (distinct > 20 && 2 * distinct > counts.present()) ? ColumnType::Text
-                                                                                                    : ColumnType::Category;
+    return unique || distinct > mostCategories || (distinct > 20 && 2 * distinct > counts.present())
+               ? ColumnType::Text
+               : ColumnType::Category;
 }
 
 void convertToNumbers(Table& table, int column, const ReadOptions& options) {
@@ -148,26 +184,30 @@ void convertToNumbers(Table& table, int column, const ReadOptions& options) {
     for (const SpeltColumn::Entry& entry : spelt.entries) {
         const std::string& text = table.texts.text(entry.cell);
         const bool date = entry.spelling.date;
-        const bool plain = text.find(',') == std::string::npos; // Unless something says otherwise, 1.234 is what it seems.
-        const auto value = date ? valueOf(entry.spelling, order)
-                                : valueOf(entry.spelling, !mark && plain ? DecimalMark::Point : mark);
+        const bool plain =
+            text.find(',') == std::string::npos; // Unless something says otherwise, 1.234 is what it seems.
+        const auto value =
+            date ? valueOf(entry.spelling, order) : valueOf(entry.spelling, !mark && plain ? DecimalMark::Point : mark);
         if (!value && entry.spelling.valid())
-            throw InputError(concat(table.source, ", ", table.place(entry.firstRow), ": ", inQuotes(text), " in ", name,
-                                    " can be read in two ways. Say which with ",
-                                    date ? "--dates day-first or --dates month-first." : "--decimal point or --decimal comma."));
+            throw InputError(
+                concat(table.source, ", ", table.place(entry.firstRow), ": ", inQuotes(text), " in ", name,
+                       " can be read in two ways. Say which with ",
+                       date ? "--dates day-first or --dates month-first." : "--decimal point or --decimal comma."));
         if (!value && !entry.blank && firstDirty.empty())
             firstDirty = concat(inQuotes(text), " on ", table.place(entry.firstRow));
         values[textIndex(entry.cell)] = value.value_or(missingCell);
     }
     if (spelt.dirty > 1 && spelt.numbers + spelt.dates == 0)
-        throw InputError(concat(table.source, ": ", name, " should hold numbers, but holds text such as ", firstDirty, "."));
+        throw InputError(
+            concat(table.source, ": ", name, " should hold numbers, but holds text such as ", firstDirty, "."));
     for (double& cell : table.cells.col(column))
         if (isText(cell))
             cell = values[textIndex(cell)];
 
     if (spelt.dirty > 0)
-        table.notes.push_back(concat("In ", name, ", ", counted(spelt.dirty, "cell"), " with no finite number read as missing: ",
-                                     firstDirty, spelt.dirty > 1 ? " is the first." : "."));
+        table.notes.push_back(concat("In ", name, ", ", counted(spelt.dirty, "cell"),
+                                     " with no finite number read as missing: ", firstDirty,
+                                     spelt.dirty > 1 ? " is the first." : "."));
     if (!spelt.unit.empty())
         table.notes.push_back(concat("Read ", name, " as numbers in ", inQuotes(spelt.unit), "."));
     if (order && spelt.dates > 0)
@@ -179,13 +219,13 @@ std::vector<int> codesOf(const std::vector<std::string>& names, std::vector<std:
     for (std::size_t k = 0; k < known.size(); ++k)
         codes.emplace(known[k], int(k));
     for (std::size_t k = 0; k < known.size(); ++k)
-        codes.emplace(numericKey(known[k]), int(k));
+        codes.emplace(looseKey(known[k]), int(k));
     const int before = int(known.size());
     std::vector<int> result;
     for (const std::string& name : names) {
         auto found = codes.find(name);
         if (found == codes.end())
-            if (const auto alike = codes.find(numericKey(name)); alike != codes.end() && alike->second < before)
+            if (const auto alike = codes.find(looseKey(name)); alike != codes.end() && alike->second < before)
                 found = alike;
         if (found == codes.end()) {
             found = codes.emplace(name, int(known.size())).first;
@@ -197,21 +237,18 @@ std::vector<int> codesOf(const std::vector<std::string>& names, std::vector<std:
 }
 
 void convertToCodes(Table& table, int column, std::vector<std::string>& categories, int most) {
-    std::vector<std::pair<std::string, double>> spelt;
-    for (const Tally& tally : tallyColumn(table, column, most + 1))
-        spelt.emplace_back(table.texts.spell(tally.cell), tally.cell);
-    if (std::ssize(spelt) > most)
+    const std::vector<Tally> tallies = tallyColumn(table, column, most + 1);
+    if (std::ssize(tallies) > most)
         throw InputError(concat(table.source, ": ", inQuotes(table.fields[column].name), " has over ", most,
                                 " different values, too many for categories or classes."));
-    std::ranges::sort(spelt, labelLess, [](const auto& pair) -> const std::string& { return pair.first; });
-    std::vector<std::string> names;
-    names.reserve(spelt.size());
-    for (auto& pair : spelt)
-        names.push_back(std::move(pair.first));
+    const std::vector<std::string> names = namesOf(tallies, table, column);
+    std::vector<std::string> sorted = names;
+    std::ranges::sort(sorted, labelLess);
+    (void)codesOf(sorted, categories);
     const std::vector<int> codes = codesOf(names, categories);
     std::unordered_map<std::uint64_t, int> codeOfCell;
-    for (std::size_t k = 0; k < spelt.size(); ++k)
-        codeOfCell[keyOf(spelt[k].second)] = codes[k];
+    for (std::size_t k = 0; k < tallies.size(); ++k)
+        codeOfCell[keyOf(tallies[k].cell)] = codes[k];
     for (double& cell : table.cells.col(column))
         if (!isMissing(cell))
             cell = codeOfCell[keyOf(cell)];

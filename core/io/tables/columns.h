@@ -37,7 +37,8 @@ void convertToNumbers(Table& table, int column, const ReadOptions& options);
 /// Replaces the cells of a column by indices into `categories`, to which new ones are added in natural order.
 void convertToCodes(Table& table, int column, std::vector<std::string>& categories, int most);
 
-/// The index of each name in `known`, to which new ones are added. 1, 1.0 and +1 match each other.
+/// The index of each name in `known`, to which new ones are added. Failing an exact match, 1 matches 1.0
+/// and +1, and Red matches red.
 [[nodiscard]] std::vector<int> codesOf(const std::vector<std::string>& names, std::vector<std::string>& known);
 
 } // namespace hebb

@@ -77,7 +77,8 @@ public:
         return wide && (!m_anyValued || words > 0) && ((words > 1 && values == 0) || !recurs(r));
     }
     [[nodiscard]] bool mayBeUnits(std::size_t r) const {
-        return m_anyValued && count(r, Kind::Value) == 0 && count(r, Kind::Word) > 0 && !recurs(r);
+        const bool dash = std::ranges::count(m_rows[r].cells, "-") > 0; // The unit of a pure number.
+        return m_anyValued && count(r, Kind::Value) == 0 && (dash || count(r, Kind::Word) > 0) && !recurs(r);
     }
     /// Whether the row's numbers count up by one, as default column names and years do.
     [[nodiscard]] bool countsUp(std::size_t r) const {
@@ -122,7 +123,8 @@ std::optional<std::size_t> rowOfKnownNames(const std::vector<TextRow>& rows, con
                 found.insert(std::move(name));
         const bool telling = found.size() >= std::max<std::size_t>(3, schema.inputs.size()) ||
                              std::ranges::any_of(found, [](const std::string& name) { return !parseNumber(name); });
-        if (telling && found.size() > bestCount && 2 * found.size() >= std::min(schema.inputs.size(), rows[r].cells.size())) {
+        if (telling && found.size() > bestCount &&
+            2 * found.size() >= std::min(schema.inputs.size(), rows[r].cells.size())) {
             best = r;
             bestCount = found.size();
         }
@@ -139,7 +141,8 @@ std::optional<std::size_t> likeliestHeader(const std::vector<TextRow>& rows, con
             continue;
         std::set<std::string_view> names(rows[r].cells.begin(), rows[r].cells.end());
         names.erase("");
-        const bool afterGap = best && rows[r].line - rows[*best].line > int(r - *best) && rows[r].line > rows[r - 1].line + 1;
+        const bool afterGap =
+            best && rows[r].line - rows[*best].line > int(r - *best) && rows[r].line > rows[r - 1].line + 1;
         if (names.size() > bestCount || (names.size() == bestCount && afterGap && judge.anyValued())) {
             best = r;
             bestCount = names.size();
@@ -223,7 +226,8 @@ Layout findLayout(const std::vector<TextRow>& rows, const ReadRequest& request) 
                 judge.recurs(first - 1)))
             --first;
         // A short row of numbers above the table is a ragged row, not a title.
-        while (first > 0 && std::ranges::none_of(rows[first - 1].cells, [](const auto& cell) { return kindOf(cell) == Kind::Word; }))
+        while (first > 0 &&
+               std::ranges::none_of(rows[first - 1].cells, [](const auto& cell) { return kindOf(cell) == Kind::Word; }))
             --first;
         layout.firstData = options.skipRows ? 0 : first;
         if (options.header == true)
@@ -233,7 +237,8 @@ Layout findLayout(const std::vector<TextRow>& rows, const ReadRequest& request) 
     }
     if (layout.header) {
         layout.firstData = *layout.header + 1;
-        for (int units = 0; units < 2 && layout.firstData < sure && sure < end && judge.mayBeUnits(layout.firstData); ++units)
+        for (int units = 0; units < 2 && layout.firstData < sure && sure < end && judge.mayBeUnits(layout.firstData);
+             ++units)
             ++layout.firstData;
         layout.fields = namedFields(rows[*layout.header].cells, judge.width(), rows, layout.firstData);
     } else {
@@ -246,7 +251,8 @@ Layout findLayout(const std::vector<TextRow>& rows, const ReadRequest& request) 
 
 void applyLayout(const Layout& layout, const std::vector<TextRow>& rows, Table& table) {
     if (layout.firstData >= rows.size())
-        throw InputError(table.source + (rows.empty() ? ": holds no data." : ": has column names but no rows of data."));
+        throw InputError(table.source +
+                         (rows.empty() ? ": holds no data." : ": has column names but no rows of data."));
     table.fields = layout.fields;
     table.positional = std::ranges::all_of(table.fields, [](const Field& field) { return field.name.empty(); });
     const std::size_t top = layout.header.value_or(layout.firstData);
@@ -255,7 +261,8 @@ void applyLayout(const Layout& layout, const std::vector<TextRow>& rows, Table& 
     if (top > 0)
         table.notes.push_back(concat("Skipped ", counted(rows[top].line - 1, "line"), " above the table."));
     for (std::size_t r = top + 1; r < layout.firstData; ++r)
-        table.notes.push_back(concat("Skipped line ", rows[r].line, ", which has words where the numbers are, as a row of units does."));
+        table.notes.push_back(
+            concat("Skipped line ", rows[r].line, ", which has words where the numbers are, as a row of units does."));
 }
 
 void dropNonDataRows(Table& table) {

@@ -1,0 +1,77 @@
+#include "core/io/files/archive.h"
+#include "core/io/formats.h"
+#include "core/io/readers.h"
+#include "core/io/tables/interpret.h"
+#include "core/math/parallel.h"
+#include "tests/fuzz/bundle.h"
+
+#include <QLoggingCategory>
+
+#include <cstdlib>
+
+// One program per reader, which HEBBENCH_READER names. An input may be refused with InputError; anything else that
+// goes wrong, and any data set that breaks the promises of Dataset, is a finding.
+namespace hebb {
+namespace {
+
+Table readInput(std::string_view reader, const std::string& bytes, const ReadRequest& request) {
+    if (reader == "delimited")
+        return readDelimited(File(bytes.size() % 4 == 0 ? "input.tab" : "input.csv", bytes), request);
+    if (reader == "xlsx")
+        return readXlsx(File("input.xlsx", writeZip(unbundled(bytes), false)), request);
+    if (reader == "arrays" || reader == "images")
+        return readCollection("input", unbundled(bytes), request);
+    if (reader == "archive")
+        return readFile(File("input", bytes), request);
+    const auto read = reader == "arff" ? readArff : reader == "libsvm" ? readLibsvm : readMat;
+    return read(File("input", bytes), request);
+}
+
+void require(bool promise) {
+    if (!promise)
+        std::abort();
+}
+
+void requireSound(const Dataset& data) {
+    const Schema& schema = data.schema;
+    require(std::visit([](const auto& matrix) { return matrix.cols(); }, data.values) == data.columns());
+    require(data.rows() > 0 && data.testRows <= data.rows() &&
+            (!schema.image || schema.image->values() == data.columns()));
+    require(schema.task != Task::Classification || std::ssize(data.labels) == data.rows());
+    require(schema.task != Task::Regression ||
+            (data.targets.rows() == data.rows() && data.targets.cols() == schema.outputs()));
+    for (const int label : data.labels)
+        require(label >= -1 && label < std::ssize(schema.classes));
+    for (int c = 0; c < data.columns(); ++c)
+        for (int row = 0; row < std::min(data.rows(), 50); ++row) {
+            const double value = data.value(row, c);
+            require(!std::isinf(value) && !isText(value));
+            require(!schema.inputs[c].categorical() ||
+                    !(value < 0 || value >= double(schema.inputs[c].categories.size())));
+        }
+}
+
+} // namespace
+} // namespace hebb
+
+extern "C" int LLVMFuzzerInitialize(int*, char***) {
+    hebb::setThreadCount(1);
+    QLoggingCategory::setFilterRules(QStringLiteral("*=false"));
+    return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace hebb;
+    const std::string bytes(reinterpret_cast<const char*>(data), size);
+    try {
+        const Dataset own = interpret(readInput(HEBBENCH_READER, bytes, {}), {});
+        requireSound(own);
+        // As for prediction: the same file, less its end.
+        const ReadRequest request{.schema = &own.schema};
+        requireSound(
+            interpret(readInput(HEBBENCH_READER, bytes.substr(0, size - size % 3 * size / 8), request), request));
+    } catch (const InputError&) {
+        return 0;
+    }
+    return 0;
+}
