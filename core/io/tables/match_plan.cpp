@@ -19,7 +19,8 @@ public:
         }
     }
     /// -1 if there is none. `rivals` are names that keep a column of their exact spelling to themselves.
-    [[nodiscard]] int find(const std::string& name, const Names& names, const std::unordered_set<std::string>& rivals) const {
+    [[nodiscard]] int find(const std::string& name, const Names& names,
+                           const std::unordered_set<std::string>& rivals) const {
         if (const auto found = m_exact.find(name); found != m_exact.end())
             return found->second;
         const auto found = m_folded.find(folded(name));
@@ -30,6 +31,12 @@ private:
     std::unordered_map<std::string, int> m_exact;
     std::unordered_map<std::string, int> m_folded;
 };
+
+bool startsWithNewClass(const Table& table, int column, Names classes) {
+    const double cell = table.cells(0, column);
+    const std::ptrdiff_t known = std::ssize(classes);
+    return !isMissing(cell) && codesOf({table.texts.spell(cell)}, classes)[0] >= known;
+}
 
 /// Names the columns of a table that has no names, from the orders that the model's own file makes likely: all of its
 /// columns or only those used, with or without the target.
@@ -50,7 +57,8 @@ Names namesByPosition(const Table& table, const std::vector<ColumnCounts>& count
 
     Names best;
     double fewestMisfits = INFINITY;
-    for (const auto& [withUnused, withTargets] : {std::pair(true, true), {true, false}, {false, true}, {false, false}}) {
+    for (const auto& [withUnused, withTargets] :
+         {std::pair(true, true), {true, false}, {false, true}, {false, false}}) {
         Names order;
         for (const std::string& name : original) {
             const bool target = std::ranges::find(schema.targets, name) != schema.targets.end();
@@ -71,6 +79,8 @@ Names namesByPosition(const Table& table, const std::vector<ColumnCounts>& count
                 misfits += text != (input->second->categorical() && !parseNumber(input->second->categories[0]));
             else if (!target)
                 misfits += text ? 0 : 0.25;
+            else if (schema.task == Task::Classification)
+                misfits += startsWithNewClass(table, open[k], schema.classes) ? 0.5 : 0;
         }
         if (misfits < fewestMisfits) {
             fewestMisfits = misfits;
@@ -78,8 +88,10 @@ Names namesByPosition(const Table& table, const std::vector<ColumnCounts>& count
         }
     }
     if (best.empty())
-        throw InputError(concat(table.source, ": has ", counted(std::ssize(open), "column"), " and no names to match, but the model takes ",
-                                counted(std::ssize(schema.inputs), "input"), " from a file of ", counted(std::ssize(original), "column"), "."));
+        throw InputError(concat(table.source, ": has ", counted(std::ssize(open), "column"),
+                                " and no names to match, but the model takes ",
+                                counted(std::ssize(schema.inputs), "input"), " from a file of ",
+                                counted(std::ssize(original), "column"), "."));
     return best;
 }
 
@@ -95,7 +107,8 @@ Plan matchPlan(Table& table, const Schema& schema, const ReadOptions& options) {
     bool unnamedModel = !schema.inputs.empty();
     const std::unordered_set<std::string> modelNames(schema.fileColumns.begin(), schema.fileColumns.end());
     for (const Column& input : schema.inputs)
-        unnamedModel = unnamedModel && input.name.starts_with("column ") && std::ranges::find(names, input.name) == names.end();
+        unnamedModel =
+            unnamedModel && input.name.starts_with("column ") && std::ranges::find(names, input.name) == names.end();
     if (table.positional || unnamedModel) {
         names = namesByPosition(table, plan.counts, schema);
         table.notes.emplace_back("The columns are matched by position, for want of names.");
