@@ -1,0 +1,204 @@
+#include "core/data/preprocessor.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/math/kernels.h"
+#include "core/math/parallel.h"
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+constexpr Index blockRows = 4096;
+constexpr double farthest = 1e6; // Standard deviations: keeps a wild new value finite in float.
+
+/// Sums of a column's values less `origin`, which is one of them, so that a large mean costs no precision.
+struct ColumnSums {
+    double origin = 0;
+    double count = 0;
+    double sum = 0;
+    double squares = 0;
+    bool binary = true;
+
+    void add(double value) {
+        if (count == 0)
+            origin = value;
+        count += 1;
+        sum += value - origin;
+        squares += (value - origin) * (value - origin);
+        binary = binary && (value == 0 || value == 1);
+    }
+    void merge(const ColumnSums& other) {
+        if (count == 0)
+            origin = other.origin;
+        const double step = other.count > 0 ? other.origin - origin : 0;
+        squares += other.squares + step * (2 * other.sum + other.count * step);
+        sum += other.sum + other.count * step;
+        count += other.count;
+        binary = binary && other.binary;
+    }
+    [[nodiscard]] double mean() const { return count > 0 ? origin + sum / count : 0; }
+    [[nodiscard]] double variance() const { return count > 0 ? std::max(0.0, squares - sum * sum / count) / count : 0; }
+};
+
+template <class Scalar>
+std::vector<ColumnSums> blockSums(const Matrix<Scalar>& values, RowSpan rows) {
+    std::vector<ColumnSums> sums(values.cols());
+    for (const int row : rows)
+        for (Index column = 0; column < values.cols(); ++column)
+            if (const double value = values(row, column); !std::isnan(value))
+                sums[column].add(value);
+    return sums;
+}
+
+std::vector<ColumnSums> blockSums(const MatrixU8& values, RowSpan rows) {
+    std::vector<std::int32_t> totals(values.cols(), 0);
+    std::vector<std::int32_t> squares(values.cols(), 0);
+    for (const int row : rows)
+        sumPixels(values.row(row).data(), values.cols(), totals.data(), squares.data());
+    std::vector<ColumnSums> sums(values.cols());
+    for (Index column = 0; column < values.cols(); ++column)
+        sums[column] = {0, double(rows.size()), double(totals[column]), double(squares[column]),
+                        totals[column] == squares[column]};
+    return sums;
+}
+
+std::vector<ColumnSums> columnSums(const Dataset& data, RowSpan rows, const Control& control) {
+    std::vector<ColumnSums> sums(data.columns());
+    parallelReduce(Index(rows.size()), blockRows, [&](Index first, Index count) -> MergeStep {
+        control.poll();
+        auto part =
+            std::visit([&](const auto& values) { return blockSums(values, rows.subspan(first, count)); }, data.values);
+        return [&sums, part = std::move(part)] {
+            for (size_t column = 0; column < sums.size(); ++column)
+                sums[column].merge(part[column]);
+        };
+    });
+    return sums;
+}
+
+void addCategories(std::vector<Feature>& features, const Dataset& data, RowSpan rows, int column, bool scaleEach) {
+    std::vector<double> counts(data.schema.inputs[column].categories.size(), 0);
+    double total = 0;
+    for (const int row : rows)
+        if (const double code = data.value(row, column); !std::isnan(code)) {
+            ++counts[size_t(code)];
+            ++total;
+        }
+    for (size_t category = 0; category < counts.size(); ++category)
+        if (const double share = counts[category] / total; share > 0 && share < 1)
+            features.push_back({column, int(category), share, scaleEach ? 1 / std::sqrt(share * (1 - share)) : 1});
+}
+
+} // namespace
+
+Preprocessor::Preprocessor(std::vector<Feature> features) : m_features(std::move(features)) {
+    bool plain = true;
+    for (Index index = 0; index < width(); ++index) {
+        const Feature& feature = m_features[index];
+        plain = plain && feature.category < 0 && feature.column == index;
+        if (feature.category < 0)
+            m_numbers.push_back(int(index));
+        else if (index > 0 && m_features[index - 1].column == feature.column && !m_categoryRuns.empty())
+            ++m_categoryRuns.back().second;
+        else
+            m_categoryRuns.emplace_back(index, index + 1);
+    }
+    if (!plain)
+        return;
+    m_pixelMeans.resize(width());
+    m_pixelScales.resize(width());
+    for (const Feature& feature : m_features) {
+        m_pixelMeans[feature.column] = float(feature.mean);
+        m_pixelScales[feature.column] = float(feature.scale);
+    }
+}
+
+Preprocessor Preprocessor::learn(const Dataset& data, RowSpan rows, bool scaleEach, const Control& control) {
+    const std::vector<ColumnSums> sums = columnSums(data, rows, control);
+    double meanVariance = 0;
+    for (const ColumnSums& column : sums)
+        meanVariance += column.variance() / double(sums.size());
+
+    const double rounding = std::holds_alternative<MatrixF>(data.values) ? 3e-7 : 1e-14;
+    const bool image = data.schema.image.has_value();
+    std::vector<Feature> features;
+    for (int column = 0; column < data.columns(); ++column) {
+        if (data.schema.inputs[column].categorical()) {
+            addCategories(features, data, rows, column, scaleEach);
+            continue;
+        }
+        const double mean = sums[column].mean();
+        const double spread = std::sqrt(sums[column].variance());
+        if (!std::isfinite(sums[column].squares))
+            throw InputError(concat("The column \"", data.schema.inputs[column].name,
+                                    "\" holds values too large to compute with (beyond about 1e150)."));
+        const bool constant = spread <= rounding * std::abs(mean);
+        if (image && !scaleEach)
+            features.push_back({column, -1, mean, meanVariance > 0 ? 1 / std::sqrt(meanVariance) : 0});
+        else if (!constant)
+            features.push_back({column, -1, mean, sums[column].binary && !scaleEach ? 1 : 1 / spread});
+        else if (image)
+            features.push_back({column, -1, mean, 0});
+    }
+    if (std::ranges::none_of(features, [](const Feature& feature) { return feature.scale > 0; }))
+        throw InputError(concat(data.name, " has no usable input column: ",
+                                data.columns() == 0
+                                    ? "all are left out, or are the target. " + joinList(data.notes, " ")
+                                    : "each is constant or empty in the training rows."));
+    return Preprocessor(std::move(features));
+}
+
+std::vector<std::string> Preprocessor::names(const Schema& schema) const {
+    std::vector<std::string> result;
+    result.reserve(m_features.size());
+    for (const Feature& feature : m_features) {
+        const Column& column = schema.inputs[feature.column];
+        result.push_back(feature.category < 0 ? column.name
+                                              : column.name + " = " + column.categories[feature.category]);
+    }
+    return result;
+}
+
+MatrixF Preprocessor::apply(const Dataset& data, RowSpan rows) const {
+    MatrixF out(Index(rows.size()), width());
+    if (const auto* pixels = std::get_if<MatrixU8>(&data.values); pixels != nullptr && m_pixelMeans.size() > 0) {
+        for (Index row = 0; row < out.rows(); ++row)
+            standardisePixels(pixels->row(rows[row]).data(), m_pixelMeans.data(), m_pixelScales.data(), width(),
+                              out.row(row).data());
+        return out;
+    }
+    const auto encode = [this](const auto* values, float* encoded) {
+        for (const int index : m_numbers) {
+            const Feature& feature = m_features[index];
+            const double value = (values[feature.column] - feature.mean) * feature.scale;
+            encoded[index] = std::isnan(value) ? 0 : float(std::clamp(value, -farthest, farthest));
+        }
+        for (const auto& [first, end] : m_categoryRuns) {
+            const double code = values[m_features[first].column];
+            bool known = false;
+            for (Index index = first; index < end; ++index) {
+                const Feature& feature = m_features[index];
+                known = known || code == feature.category;
+                encoded[index] = float(((code == feature.category ? 1 : 0) - feature.mean) * feature.scale);
+            }
+            if (!known)
+                std::fill(encoded + first, encoded + end, 0.0F);
+        }
+    };
+    std::visit(
+        [&](const auto& values) {
+            for (Index row = 0; row < out.rows(); ++row)
+                encode(values.row(rows[row]).data(), out.row(row).data());
+        },
+        data.values);
+    return out;
+}
+
+RowSource Preprocessor::source(const Dataset& data, RowSpan rows) const {
+    return {Index(rows.size()), width(),
+            [this, &data, rows](Index first, Index count) { return apply(data, rows.subspan(first, count)); }};
+}
+
+} // namespace hebb

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/base/option.h"
+#include "core/data/dataset.h"
+#include "core/math/random.h"
+
+namespace hebb {
+
+/// Where scores come from: the data's test split if it has one and neither folds nor hold-out is asked for, else folds.
+struct Protocol {
+    std::optional<int> folds;
+    std::optional<double> holdout;
+    int repeats = 1;
+    std::optional<int> trainRows;
+    bool timeOrder = false;
+};
+
+[[nodiscard]] const Options<Protocol>& protocolOptionTable();
+
+struct Split {
+    Rows train;
+    Rows test; ///< Empty when nothing is scored.
+    int repeat = 0;
+    int fold = 0;
+    bool timeOrder = false; ///< Rows held back from `train` must be its last.
+};
+
+/// The splits of every repeat, in order. Classes are spread evenly, groups stay whole, and rows without a target are
+/// left out. Data with no target has one split, with no test rows.
+[[nodiscard]] std::vector<Split> makeSplits(const Dataset& data, const Protocol& protocol, int seed);
+
+/// The rows for the model that is kept: all that have a target, but for the test split.
+[[nodiscard]] Split finalSplit(const Dataset& data, const Protocol& protocol, int seed);
+
+/// Holds back about `fraction` of the rows, and at least one, as `test`.
+[[nodiscard]] Split holdOut(const Dataset& data, const Rows& rows, double fraction, bool timeOrder, Random random);
+
+/// "5 stratified folds, 2 repeats".
+[[nodiscard]] std::string describeProtocol(const Dataset& data, const Protocol& protocol);
+
+} // namespace hebb

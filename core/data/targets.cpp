@@ -1,0 +1,83 @@
+#include "core/data/targets.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace hebb {
+
+Targets Targets::of(const Dataset& data, RowSpan rows) {
+    Targets targets;
+    if (data.schema.task == Task::Classification) {
+        targets.classWeights = VectorD::Ones(data.schema.outputs());
+        for (const int row : rows)
+            targets.labels.push_back(data.labels[row]);
+    } else if (data.schema.task == Task::Regression) {
+        targets.values = data.targets(rows, Eigen::all);
+    }
+    return targets;
+}
+
+MatrixD Targets::block(Index first, Index count) const {
+    if (!classes())
+        return values.middleRows(first, count);
+    MatrixD oneHot = MatrixD::Zero(count, outputs());
+    for (Index row = 0; row < count; ++row)
+        oneHot(row, labels[first + row]) = 1;
+    return oneHot;
+}
+
+Targets Targets::head(Index count) const {
+    count = std::min(count, rows());
+    if (classes())
+        return {.labels = {labels.begin(), labels.begin() + count}, .classWeights = classWeights};
+    return {.values = values.topRows(count)};
+}
+
+VectorD Targets::losses(const ViewD& outputs) const {
+    VectorD result(outputs.rows());
+    for (Index row = 0; row < outputs.rows(); ++row)
+        result[row] = classes() ? double(predictedClass(outputs, row) != labels[row])
+                                : (outputs.row(row) - values.row(row)).squaredNorm() / double(values.cols());
+    return result;
+}
+
+double Targets::score(const ViewD& outputs) const {
+    const double total = losses(outputs).sum();
+    const auto count = double(outputs.rows());
+    return classes() ? (count - total) / count : errorOf(total / count);
+}
+
+int predictedClass(const ViewD& outputs, Index row) {
+    const double* scores = outputs.row(row).data();
+    return int(std::max_element(scores, scores + outputs.cols()) - scores);
+}
+
+void weighClasses(Targets& targets, const Schema& schema, const std::string& weights) {
+    if (weights == "equal" || weights.empty())
+        return;
+    if (!targets.classes())
+        throw UsageError("--class-weights needs a classification task.");
+    VectorD counts = VectorD::Zero(targets.outputs());
+    for (const int label : targets.labels)
+        ++counts[label];
+    if (weights == "balanced")
+        targets.classWeights = counts.cwiseMax(1).cwiseInverse();
+    else
+        for (const std::string& entry : splitList(weights)) {
+            const size_t equals = entry.rfind('=');
+            const auto name = std::ranges::find(schema.classes, trimmed(std::string_view(entry).substr(0, equals)));
+            const std::optional<double> weight = parseNumber(trimmed(std::string_view(entry).substr(equals + 1)));
+            if (equals == std::string::npos || name == schema.classes.end() || !weight ||
+                !(*weight >= 1e-6 && *weight <= 1e6))
+                throw UsageError(
+                    concat("--class-weights takes equal, balanced, or CLASS=WEIGHT with a class of the data "
+                           "and a weight from 1e-6 to 1e6; found \"",
+                           entry, "\"."));
+            targets.classWeights[name - schema.classes.begin()] = *weight;
+        }
+    targets.classWeights *= counts.sum() / counts.dot(targets.classWeights);
+}
+
+} // namespace hebb

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/data/dataset.h"
+
+namespace hebb {
+
+/// What some rows should give: one-hot classes, or numbers.
+struct Targets {
+    std::vector<int> labels; ///< Classification.
+    VectorD classWeights;    ///< Classification: how much a row of each class counts.
+    MatrixD values;          ///< Regression.
+
+    /// Every class counts the same.
+    [[nodiscard]] static Targets of(const Dataset& data, RowSpan rows);
+
+    [[nodiscard]] bool classes() const { return classWeights.size() > 0; }
+    [[nodiscard]] Index rows() const { return classes() ? Index(labels.size()) : values.rows(); }
+    [[nodiscard]] Index outputs() const { return classes() ? classWeights.size() : values.cols(); }
+    [[nodiscard]] double weight(Index row) const { return classes() ? classWeights[labels[row]] : 1; }
+    /// Y, count x outputs.
+    [[nodiscard]] MatrixD block(Index first, Index count) const;
+    /// At most the first `count` rows.
+    [[nodiscard]] Targets head(Index count) const;
+
+    /// Per row of `outputs`: 1 for a wrong class and 0 for the right one, or the mean squared error.
+    [[nodiscard]] VectorD losses(const ViewD& outputs) const;
+    /// The error rate, or the RMSE, that a mean loss stands for.
+    [[nodiscard]] double errorOf(double meanLoss) const { return classes() ? meanLoss : std::sqrt(meanLoss); }
+    /// Accuracy from 0 to 1, or RMSE.
+    [[nodiscard]] double score(const ViewD& outputs) const;
+};
+
+/// The class with the highest score; the first of them in a tie.
+[[nodiscard]] int predictedClass(const ViewD& outputs, Index row);
+
+/// Sets the weights from "equal", "balanced" or "NAME=WEIGHT,...", scaled so that the mean row counts 1.
+void weighClasses(Targets& targets, const Schema& schema, const std::string& weights);
+
+} // namespace hebb

@@ -1,0 +1,135 @@
+#include "core/math/decompositions.h"
+
+#include "core/base/error.h"
+#include "core/math/parallel.h"
+#include "core/math/products.h"
+
+#include <cblas.h>
+#define LAPACK_COMPLEX_STRUCTURE
+#define HAVE_LAPACK_CONFIG_H
+#include <lapacke.h>
+
+// A row-major lower triangle is LAPACK's column-major upper one, and LAPACK's columns are our rows.
+namespace hebb {
+namespace {
+
+int sideOf(const MatrixD& square) {
+    useSerialBlas();
+    return int(square.rows());
+}
+
+void check(int status) {
+    if (status == LAPACK_WORK_MEMORY_ERROR)
+        throw std::bad_alloc();
+    if (status != 0)
+        throw InputError("A matrix could not be decomposed: the data holds values too large to compute with.");
+}
+
+} // namespace
+
+Spectrum eigenDecomposition(MatrixD symmetric) {
+    const int side = sideOf(symmetric);
+    VectorD values(side);
+    check(LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', side, symmetric.data(), side, values.data()));
+    symmetric.colwise().reverseInPlace();
+    return {values.reverse(), std::move(symmetric)};
+}
+
+Spectrum leadingEigenvectors(MatrixD symmetric, Index count) {
+    const int side = sideOf(symmetric);
+    VectorD values(side);
+    MatrixD vectors(count, side);
+    std::vector<int> support(2 * size_t(side));
+    int found = 0;
+    check(LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'L', side, symmetric.data(), side, 0, 0, side - int(count) + 1,
+                         side, 0, &found, values.data(), vectors.data(), side, support.data()));
+    return {values.head(count).reverse(), vectors.colwise().reverse()};
+}
+
+std::optional<Cholesky> Cholesky::of(MatrixD symmetric) {
+    const int side = sideOf(symmetric);
+    if (LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'U', side, symmetric.data(), side) != 0 || !symmetric.diagonal().allFinite())
+        return std::nullopt;
+    return Cholesky(std::move(symmetric));
+}
+
+MatrixD Cholesky::forwardSolve(MatrixD right) const {
+    const int side = sideOf(m_lower);
+    parallelBlocks(right.cols(), 400, [&](Index first, Index size) {
+        cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, side, int(size), 1,
+                    m_lower.data(), side, right.data() + first, int(right.cols()));
+    });
+    return right;
+}
+
+MatrixD Cholesky::solve(MatrixD right) const {
+    const int side = sideOf(m_lower);
+    right = forwardSolve(std::move(right));
+    cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasTrans, CblasNonUnit, side, int(right.cols()), 1,
+                m_lower.data(), side, right.data(), int(right.cols()));
+    return right;
+}
+
+MatrixD Cholesky::inverse() const {
+    const int side = sideOf(m_lower);
+    MatrixD result = m_lower;
+    check(LAPACKE_dpotri(LAPACK_COL_MAJOR, 'U', side, result.data(), side));
+    mirrorLower(result);
+    return result;
+}
+
+double Cholesky::leastPivot() const {
+    return m_lower.diagonal().cwiseAbs2().minCoeff();
+}
+
+std::vector<int> spanningRows(MatrixD gram, double tolerance) {
+    const int side = sideOf(gram);
+    std::vector<int> pivots(side);
+    int rank = 0;
+    const double least = tolerance * gram.diagonal().maxCoeff();
+    check(std::min(0, LAPACKE_dpstrf(LAPACK_COL_MAJOR, 'L', side, gram.data(), side, pivots.data(), &rank, least)));
+    pivots.resize(rank);
+    for (int& pivot : pivots)
+        --pivot;
+    return pivots;
+}
+
+MatrixF orthonormalRows(const ViewF& rows) {
+    MatrixD exact = rows.cast<double>();
+    MatrixD gram = rowGram(exact);
+    // A row that the earlier ones explain wholly shrinks towards zero instead of failing the factorisation.
+    gram.diagonal() = gram.diagonal().array() * (1 + 1e-13) + 1e-30;
+    const std::optional<Cholesky> factor = Cholesky::of(std::move(gram));
+    check(factor ? 0 : 1);
+    return factor->forwardSolve(std::move(exact)).cast<float>();
+}
+
+Tridiagonal::Tridiagonal(MatrixD symmetric)
+    : m_reflectors(std::move(symmetric)), m_scales(m_reflectors.rows()), m_diagonal(m_reflectors.rows()),
+      m_offDiagonal(VectorD::Zero(m_reflectors.rows())) {
+    const int side = sideOf(m_reflectors);
+    check(LAPACKE_dsytrd(LAPACK_COL_MAJOR, 'L', side, m_reflectors.data(), side, m_diagonal.data(),
+                         m_offDiagonal.data(), m_scales.data()));
+    m_eigenvalues = m_diagonal;
+    VectorD scratch = m_offDiagonal;
+    check(LAPACKE_dsterf(side, m_eigenvalues.data(), scratch.data()));
+}
+
+MatrixD Tridiagonal::applyQ(const ViewD& right, char transpose) const {
+    const int side = sideOf(m_reflectors);
+    MatrixD columns = right.transpose();
+    check(LAPACKE_dormtr(LAPACK_COL_MAJOR, 'L', 'L', transpose, side, int(columns.rows()), m_reflectors.data(), side,
+                         m_scales.data(), columns.data(), side));
+    return columns.transpose();
+}
+
+std::optional<MatrixD> Tridiagonal::solve(double lambda, MatrixD right) const {
+    VectorD diagonal = m_diagonal.array() + lambda;
+    VectorD offDiagonal = m_offDiagonal;
+    if (LAPACKE_dptsv(LAPACK_ROW_MAJOR, int(diagonal.size()), int(right.cols()), diagonal.data(), offDiagonal.data(),
+                      right.data(), int(right.cols())) != 0)
+        return std::nullopt;
+    return right;
+}
+
+} // namespace hebb

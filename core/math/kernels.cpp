@@ -1,0 +1,168 @@
+#include "core/math/kernels.h"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+#include <vector>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/math/kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace hebb::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Index = std::ptrdiff_t;
+
+/// Calls body(tag, index) on whole vectors, then on single lanes.
+template <class Body>
+HWY_INLINE void forLanes(Index count, Body body) {
+    const hn::ScalableTag<float> whole;
+    const auto lanes = Index(hn::Lanes(whole));
+    Index index = 0;
+    for (; index + lanes <= count; index += lanes)
+        body(whole, index);
+    for (; index < count; ++index)
+        body(hn::CappedTag<float, 1>(), index);
+}
+
+void activate(float* values, const float* slope, const float* bias, Index count, Activation activation) {
+    const auto apply = [=](auto function) HWY_ATTR {
+        forLanes(count, [=](auto d, Index i) HWY_ATTR {
+            const auto input = hn::MulAdd(hn::LoadU(d, values + i), hn::LoadU(d, slope + i), hn::LoadU(d, bias + i));
+            hn::StoreU(function(d, input), d, values + i);
+        });
+    };
+    // Beyond 30 the exponential would only breed slow denormals in the products that follow.
+    const auto exp = [](auto d, auto x) HWY_ATTR { return hn::Exp(d, hn::Clamp(x, hn::Set(d, -30), hn::Set(d, 30))); };
+    switch (activation) {
+    case Activation::Relu:
+        return apply([](auto d, auto x) HWY_ATTR { return hn::Max(x, hn::Zero(d)); });
+    case Activation::Sigmoid:
+        return apply([exp](auto d, auto x)
+                         HWY_ATTR { return hn::Div(hn::Set(d, 1), hn::Add(hn::Set(d, 1), exp(d, hn::Neg(x)))); });
+    case Activation::Tanh:
+        return apply([](auto d, auto x) HWY_ATTR { return hn::Tanh(d, x); });
+    case Activation::Sine:
+        return apply([](auto d, auto x) HWY_ATTR {
+            return hn::Sin(d, hn::Clamp(x, hn::Set(d, -39000), hn::Set(d, 39000))); // Its valid range.
+        });
+    case Activation::Rbf:
+        return apply(exp);
+    }
+}
+
+template <class Tag>
+HWY_INLINE auto loadPixels(Tag /*floats*/, const std::uint8_t* pixels) {
+    return hn::PromoteTo(hn::Rebind<std::int32_t, Tag>(), hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), pixels));
+}
+
+void standardise(const std::uint8_t* pixels, const float* mean, const float* scale, Index count, float* out) {
+    forLanes(count, [=](auto d, Index i) HWY_ATTR {
+        const auto centred = hn::Sub(hn::ConvertTo(d, loadPixels(d, pixels + i)), hn::LoadU(d, mean + i));
+        hn::StoreU(hn::Mul(centred, hn::LoadU(d, scale + i)), d, out + i);
+    });
+}
+
+void sum(const std::uint8_t* pixels, Index count, std::int32_t* sums, std::int32_t* squares) {
+    forLanes(count, [=](auto d, Index i) HWY_ATTR {
+        const hn::Rebind<std::int32_t, decltype(d)> whole;
+        const auto values = loadPixels(d, pixels + i);
+        hn::StoreU(hn::Add(hn::LoadU(whole, sums + i), values), whole, sums + i);
+        hn::StoreU(hn::Add(hn::LoadU(whole, squares + i), hn::Mul(values, values)), whole, squares + i);
+    });
+}
+
+/// Updates `Rows` nodes and, while their weights are in registers, finds their responses to the next sample.
+template <int Rows>
+HWY_INLINE void sangerRows(float* weights, Index width, float* residual, const float* next, float* responses,
+                           float rate) {
+    const hn::ScalableTag<float> d;
+    const auto lanes = Index(hn::Lanes(d));
+    hn::Vec<decltype(d)> dots[Rows];
+    float y[Rows];
+    for (int row = 0; row < Rows; ++row) {
+        dots[row] = hn::Zero(d);
+        y[row] = responses[row];
+    }
+    Index i = 0;
+    for (; i + lanes <= width; i += lanes) {
+        auto r = hn::LoadU(d, residual + i);
+        const auto x = hn::LoadU(d, next + i);
+        HWY_UNROLL(4)
+        for (int row = 0; row < Rows; ++row) {
+            auto w = hn::LoadU(d, weights + row * width + i);
+            r = hn::NegMulAdd(hn::Set(d, y[row]), w, r);
+            w = hn::MulAdd(hn::Set(d, rate * y[row]), r, w);
+            hn::StoreU(w, d, weights + row * width + i);
+            dots[row] = hn::MulAdd(w, x, dots[row]);
+        }
+        hn::StoreU(r, d, residual + i);
+    }
+    for (int row = 0; row < Rows; ++row) {
+        responses[row] = hn::GetLane(hn::SumOfLanes(d, dots[row]));
+        for (Index rest = i; rest < width; ++rest) {
+            float& w = weights[row * width + rest];
+            residual[rest] -= y[row] * w;
+            w += rate * y[row] * residual[rest];
+            responses[row] += w * next[rest];
+        }
+    }
+}
+
+void sanger(float* weights, Index nodes, Index width, const float* samples, Index count, float rate) {
+    // Responses start at zero, so the first pass changes no weight and only finds those to the first sample.
+    std::vector<float> responses(nodes, 0);
+    std::vector<float> residual(width, 0);
+    for (Index sample = -1; sample < count; ++sample) {
+        const float* next = samples + std::min(sample + 1, count - 1) * width;
+        Index node = 0;
+        for (; node + 4 <= nodes; node += 4)
+            sangerRows<4>(weights + node * width, width, residual.data(), next, &responses[node], rate);
+        for (; node < nodes; ++node)
+            sangerRows<1>(weights + node * width, width, residual.data(), next, &responses[node], rate);
+        std::copy_n(next, width, residual.data());
+    }
+}
+
+} // namespace hebb::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hebb {
+
+HWY_EXPORT(activate);
+HWY_EXPORT(standardise);
+HWY_EXPORT(sum);
+HWY_EXPORT(sanger);
+
+void activateRow(float* values, const float* slope, const float* bias, std::ptrdiff_t count, Activation activation) {
+    HWY_DYNAMIC_DISPATCH(activate)(values, slope, bias, count, activation);
+}
+
+void standardisePixels(const std::uint8_t* pixels, const float* mean, const float* scale, std::ptrdiff_t count,
+                       float* out) {
+    HWY_DYNAMIC_DISPATCH(standardise)(pixels, mean, scale, count, out);
+}
+
+void sumPixels(const std::uint8_t* pixels, std::ptrdiff_t count, std::int32_t* sums, std::int32_t* squares) {
+    HWY_DYNAMIC_DISPATCH(sum)(pixels, count, sums, squares);
+}
+
+void sangerSteps(float* weights, std::ptrdiff_t nodes, std::ptrdiff_t width, const float* samples, std::ptrdiff_t count,
+                 float rate) {
+    if (count > 0)
+        HWY_DYNAMIC_DISPATCH(sanger)(weights, nodes, width, samples, count, rate);
+}
+
+void sortAscending(float* values, std::ptrdiff_t count) {
+    thread_local const hwy::Sorter sorter;
+    sorter(values, size_t(count), hwy::SortAscending());
+}
+
+} // namespace hebb
+#endif

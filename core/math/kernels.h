@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/math/activation.h"
+
+#include <cstddef>
+#include <cstdint>
+
+// Vector loops, compiled for several instruction sets and chosen at run time.
+namespace hebb {
+
+/// values = f(slope * values + bias).
+void activateRow(float* values, const float* slope, const float* bias, std::ptrdiff_t count, Activation activation);
+
+/// out = (pixels - mean) * scale.
+void standardisePixels(const std::uint8_t* pixels, const float* mean, const float* scale, std::ptrdiff_t count,
+                       float* out);
+
+/// sums += pixels; squares += pixels^2. They hold 33000 rows.
+void sumPixels(const std::uint8_t* pixels, std::ptrdiff_t count, std::int32_t* sums, std::int32_t* squares);
+
+/// Sanger's rule on `nodes` x `width` weights, for each of `count` samples in turn:
+/// y = W x; r = x; for each j: r -= y_j w_j; w_j += rate y_j r.
+void sangerSteps(float* weights, std::ptrdiff_t nodes, std::ptrdiff_t width, const float* samples, std::ptrdiff_t count,
+                 float rate);
+
+void sortAscending(float* values, std::ptrdiff_t count);
+
+} // namespace hebb

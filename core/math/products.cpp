@@ -1,0 +1,167 @@
+#include "core/math/products.h"
+
+#include "core/math/parallel.h"
+
+#include <cblas.h>
+
+namespace hebb {
+namespace {
+
+constexpr Index longSide = 1024;
+
+template <class Scalar>
+int stride(const View<Scalar>& matrix) {
+    return int(std::max<Index>({1, matrix.outerStride(), matrix.cols()}));
+}
+
+/// Equal blocks no longer than longSide.
+Index blockSize(Index side) {
+    const Index blocks = std::max<Index>(1, (side + longSide - 1) / longSide);
+    return std::max<Index>(1, (side + blocks - 1) / blocks);
+}
+
+/// A factor of a product, read as it stands or transposed.
+template <class Scalar>
+struct Factor {
+    const View<Scalar>& matrix;
+    bool transposed = false;
+
+    [[nodiscard]] Index rows() const { return transposed ? matrix.cols() : matrix.rows(); }
+    [[nodiscard]] Index columns() const { return transposed ? matrix.rows() : matrix.cols(); }
+    [[nodiscard]] const Scalar* at(Index row, Index column) const {
+        return matrix.data() + (transposed ? column * stride(matrix) + row : row * stride(matrix) + column);
+    }
+    [[nodiscard]] CBLAS_TRANSPOSE form() const { return transposed ? CblasTrans : CblasNoTrans; }
+};
+
+template <class Scalar>
+constexpr auto pick(auto single, auto full) {
+    if constexpr (std::is_same_v<Scalar, float>)
+        return single;
+    else
+        return full;
+}
+
+/// C = alpha A B + beta C, cut along the longer side of C.
+template <class Scalar>
+void multiplyInto(Matrix<Scalar>& c, const Factor<Scalar>& a, const Factor<Scalar>& b, Scalar alpha, Scalar beta) {
+    useSerialBlas();
+    if (c.size() == 0)
+        return;
+    const bool byRows = c.rows() > longSide || c.cols() <= longSide;
+    const Index side = byRows ? c.rows() : c.cols();
+    parallelBlocks(side, blockSize(side), [&](Index first, Index size) {
+        const Index row = byRows ? first : 0;
+        const Index column = byRows ? 0 : first;
+        pick<Scalar>(cblas_sgemm, cblas_dgemm)(CblasRowMajor, a.form(), b.form(), int(byRows ? size : c.rows()),
+                                               int(byRows ? c.cols() : size), int(a.columns()), alpha, a.at(row, 0),
+                                               stride(a.matrix), b.at(0, column), stride(b.matrix), beta,
+                                               &c(row, column), int(c.cols()));
+    });
+}
+
+template <class Scalar>
+Matrix<Scalar> multiply(const Factor<Scalar>& a, const Factor<Scalar>& b) {
+    Matrix<Scalar> c(a.rows(), b.columns());
+    if (a.columns() == 0)
+        c.setZero();
+    else
+        multiplyInto<Scalar>(c, a, b, 1, 0);
+    return c;
+}
+
+/// The lower triangle of A A'.
+template <class Scalar>
+Matrix<Scalar> lowerSquare(const Factor<Scalar>& a) {
+    useSerialBlas();
+    Matrix<Scalar> c(a.rows(), a.rows());
+    if (c.size() > 0)
+        pick<Scalar>(cblas_ssyrk, cblas_dsyrk)(CblasRowMajor, CblasLower, a.form(), int(a.rows()), int(a.columns()), 1,
+                                               a.matrix.data(), stride(a.matrix), 0, c.data(), int(c.cols()));
+    return c;
+}
+
+template <class Scalar>
+void addLowerOf(MatrixD& sum, const Matrix<Scalar>& part) {
+    for (Index row = 0; row < sum.rows(); ++row)
+        sum.row(row).head(row + 1) += part.row(row).head(row + 1).template cast<double>();
+}
+
+template <class Scalar>
+MatrixD rowGramOf(const View<Scalar>& a) {
+    MatrixD sum = MatrixD::Zero(a.rows(), a.rows());
+    parallelReduce(a.cols(), blockSize(a.cols()), [&](Index first, Index size) -> MergeStep {
+        const View<Scalar> columns = a.middleCols(first, size);
+        return [&sum, part = lowerSquare<Scalar>({columns})] { addLower(sum, part); };
+    });
+    mirrorLower(sum);
+    return sum;
+}
+
+} // namespace
+
+void useSerialBlas() {
+    [[maybe_unused]] static const bool once = (openblas_set_num_threads(1), true);
+}
+
+MatrixF times(const ViewF& a, const ViewF& b) {
+    return multiply<float>({a}, {b});
+}
+
+MatrixD times(const ViewD& a, const ViewD& b) {
+    return multiply<double>({a}, {b});
+}
+
+MatrixF timesTransposed(const ViewF& a, const ViewF& b) {
+    return multiply<float>({a}, {b, true});
+}
+
+MatrixD timesTransposed(const ViewD& a, const ViewD& b) {
+    return multiply<double>({a}, {b, true});
+}
+
+MatrixF transposedTimes(const ViewF& a, const ViewF& b) {
+    return multiply<float>({a, true}, {b});
+}
+
+MatrixD transposedTimes(const ViewD& a, const ViewD& b) {
+    return multiply<double>({a, true}, {b});
+}
+
+MatrixF lowerGram(const ViewF& a) {
+    return lowerSquare<float>({a, true});
+}
+
+MatrixD lowerGram(const ViewD& a) {
+    return lowerSquare<double>({a, true});
+}
+
+void addLower(MatrixD& sum, const MatrixF& part) {
+    addLowerOf(sum, part);
+}
+
+void addLower(MatrixD& sum, const MatrixD& part) {
+    addLowerOf(sum, part);
+}
+
+void mirrorLower(MatrixD& square) {
+    constexpr Index tile = 32; // Keeps the columns being read in cache.
+    for (Index first = 0; first < square.rows(); first += tile)
+        for (Index column = first; column < square.cols(); ++column)
+            for (Index row = first; row < std::min(first + tile, column); ++row)
+                square(row, column) = square(column, row);
+}
+
+MatrixD rowGram(const ViewF& a) {
+    return rowGramOf<float>(a);
+}
+
+MatrixD rowGram(const ViewD& a) {
+    return rowGramOf<double>(a);
+}
+
+void subtractTransposedTimes(MatrixD& c, const ViewD& a, const ViewD& b) {
+    multiplyInto<double>(c, {a, true}, {b}, -1, 1);
+}
+
+} // namespace hebb

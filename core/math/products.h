@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/math/matrix.h"
+
+// Products on BLAS. A long dimension is cut into fixed blocks for the pool, so the bits do not depend on its size.
+namespace hebb {
+
+[[nodiscard]] MatrixF times(const ViewF& a, const ViewF& b); ///< A B
+[[nodiscard]] MatrixD times(const ViewD& a, const ViewD& b);
+[[nodiscard]] MatrixF timesTransposed(const ViewF& a, const ViewF& b); ///< A B'
+[[nodiscard]] MatrixD timesTransposed(const ViewD& a, const ViewD& b);
+[[nodiscard]] MatrixF transposedTimes(const ViewF& a, const ViewF& b); ///< A' B
+[[nodiscard]] MatrixD transposedTimes(const ViewD& a, const ViewD& b);
+
+/// The lower triangle of A'A, on the calling thread. The upper one is left unset.
+[[nodiscard]] MatrixF lowerGram(const ViewF& a);
+[[nodiscard]] MatrixD lowerGram(const ViewD& a);
+/// Adds one lower triangle to another.
+void addLower(MatrixD& sum, const MatrixF& part);
+void addLower(MatrixD& sum, const MatrixD& part);
+/// Copies the lower triangle to the upper.
+void mirrorLower(MatrixD& square);
+
+/// A A', summed in double.
+[[nodiscard]] MatrixD rowGram(const ViewF& a);
+[[nodiscard]] MatrixD rowGram(const ViewD& a);
+
+/// C -= A' B.
+void subtractTransposedTimes(MatrixD& c, const ViewD& a, const ViewD& b);
+
+/// Keeps BLAS on the calling thread, so that it never competes with the pool. Call it before any routine of BLAS.
+void useSerialBlas();
+
+} // namespace hebb
