@@ -1,0 +1,116 @@
+#include "core/layers/hebbian.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/layers/random_layer.h"
+#include "core/math/decompositions.h"
+#include "core/math/kernels.h"
+#include "core/math/parallel.h"
+#include "core/math/products.h"
+
+namespace hebb {
+namespace {
+
+constexpr Index blockRows = 256;
+constexpr double defaultGain = 0.3;
+
+MatrixF readRound(const RowSource& source, Index position, Index count) {
+    const Index first = position % source.rows;
+    const Index head = std::min(count, source.rows - first);
+    if (head == count)
+        return source.read(first, count);
+    MatrixF rows(count, source.columns);
+    rows << source.read(first, head), source.read(0, count - head);
+    return rows;
+}
+
+} // namespace
+
+void hebbianSteps(HebbianRule rule, MatrixF& weights, const MatrixF& samples, double rate) {
+    if (rule == HebbianRule::Sanger)
+        return sangerSteps(weights.data(), weights.rows(), weights.cols(), samples.data(), samples.rows(), float(rate));
+    for (Index sample = 0; sample < samples.rows(); ++sample)
+        for (Index node = 0; node < weights.rows(); ++node) {
+            const float y = weights.row(node).dot(samples.row(sample));
+            const float decay = rule == HebbianRule::Oja ? y : 0;
+            weights.row(node) += float(rate) * y * (samples.row(sample) - decay * weights.row(node));
+        }
+}
+
+MatrixF unitRows(Index nodes, Index inputs, const Random& random) {
+    MatrixF weights = uniformWeights(nodes, inputs, 1, random);
+    for (Index node = 0; node < nodes; ++node)
+        weights.row(node).normalize();
+    return weights;
+}
+
+SangerLearner::SangerLearner(RowSource inputs, Index nodes, std::optional<double> gain, const Random& random)
+    : m_inputs(std::move(inputs)), m_weights(unitRows(nodes, m_inputs.columns, random)), m_gain(gain) {
+    const MatrixF sample = gather(m_inputs.head(1024));
+    m_meanSquare = std::max(1e-12, sample.rowwise().squaredNorm().cast<double>().mean());
+}
+
+void SangerLearner::step(Index samples, const Control& control) {
+    for (const Index end = m_seen + samples; m_seen < end;) {
+        control.poll();
+        const Index epoch = m_seen / m_inputs.rows;
+        const Index first = m_seen % m_inputs.rows;
+        MatrixF block = m_inputs.read(first, std::min({blockRows, end - m_seen, m_inputs.rows - first}));
+        const double rate = m_gain.value_or(defaultGain) / m_meanSquare / (1 + double(epoch) / 2);
+        // The step is quadratic in x, so shortening an outlier is the same as lowering the rate for it alone.
+        for (Index row = 0; row < block.rows() && !m_gain; ++row) {
+            const VectorF sample = block.row(row);
+            if (const double reach = rate * sample.squaredNorm(); reach > 0.75)
+                block.row(row) *= float(std::sqrt(0.75 / reach));
+        }
+        hebbianSteps(HebbianRule::Sanger, m_weights, block, rate);
+        m_seen += block.rows();
+        if (!(m_weights.squaredNorm() < 1e6F * float(m_weights.rows())))
+            throw InputError(concat("Sanger's rule diverged within ", m_seen, " samples: the learning rate ",
+                                    m_gain.value_or(defaultGain),
+                                    " is too high for this data. Lower it, or leave it automatic."));
+    }
+}
+
+BatchLearner::BatchLearner(RowSource inputs, Index nodes, const Random& random)
+    : m_inputs(std::move(inputs)), m_weights(unitRows(nodes, m_inputs.columns, random)),
+      m_batch(batchRows(m_inputs.rows, nodes)) {}
+
+Index BatchLearner::batchRows(Index rows, Index nodes) {
+    const Index batch = std::max(2 * blockRows, 2 * nodes);
+    return rows < 2 * batch ? rows : batch;
+}
+
+void BatchLearner::step(Index batches, const Control& control) {
+    for (const Index end = m_steps + batches; m_steps < end; ++m_steps) {
+        MatrixF hebbian; // Y'X
+        VectorF energies = VectorF::Zero(m_weights.rows());
+        float inputEnergy = 0;
+        const Index pieces = std::clamp<Index>(m_batch / blockRows, 2, 4);
+        parallelReduce(m_batch, (m_batch + pieces - 1) / pieces, [&](Index first, Index count) -> MergeStep {
+            control.poll();
+            const MatrixF x = readRound(m_inputs, samplesSeen() + first, count);
+            const MatrixF y = timesTransposed(x, m_weights);
+            VectorF squares = VectorF::Zero(y.cols());
+            for (Index row = 0; row < y.rows(); ++row)
+                squares += y.row(row).cwiseAbs2();
+            return [&, part = transposedTimes(y, x), squares, energy = x.squaredNorm()]() mutable {
+                if (hebbian.size() == 0)
+                    hebbian = std::move(part);
+                else
+                    hebbian += part;
+                energies += squares;
+                inputEnergy += energy;
+            };
+        });
+        // The step shrinks to average out the noise of sampling; a batch of all the rows has none.
+        const float step = m_batch == m_inputs.rows ? 4 : 20 / (20 + float(m_steps));
+        // A node outside the span of the data has no response to divide by.
+        energies.array() += 1e-7F * inputEnergy + 1e-30F;
+        for (Index node = 0; node < m_weights.rows(); ++node)
+            m_weights.row(node) += step / energies[node] * hebbian.row(node);
+        m_weights = orthonormalRows(m_weights);
+    }
+}
+
+} // namespace hebb

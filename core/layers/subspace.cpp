@@ -1,0 +1,133 @@
+#include "core/layers/subspace.h"
+
+#include "core/base/error.h"
+#include "core/layers/hebbian.h"
+#include "core/math/decompositions.h"
+#include "core/math/products.h"
+
+namespace hebb {
+namespace {
+
+constexpr int sangerEpochs = 20;
+constexpr Index batchSamples = 12288;
+constexpr Index cachedValues = 8 << 20;
+
+/// Runs a learner for so many of its steps, stopping for each frame.
+template <class Learner>
+MatrixF drive(Learner learner, Index steps, const Control& control, const SubspaceWatcher& watcher) {
+    const auto show = [&] {
+        if (watcher.show)
+            watcher.show(learner.weights().topRows(std::min(watcher.filters, learner.weights().rows())),
+                         learner.samplesSeen());
+    };
+    show();
+    const int stops = watcher.show ? std::max(1, watcher.frames - 1) : 32;
+    Index done = 0;
+    for (int stop = 1; done < steps; ++stop) {
+        control.report("Hebbian learning", double(done) / double(steps));
+        const Index next =
+            std::clamp(Index(std::ceil(double(steps) * std::pow(double(stop) / stops, 3))), done + 1, steps);
+        learner.step(next - done, control);
+        done = next;
+        show();
+    }
+    return learner.weights();
+}
+
+/// A dozen thousand rows capture nearly all the variance that can be; narrow data can afford to settle further.
+Index batchSteps(const RowSource& inputs, const SubspaceOptions& options) {
+    const Index batch = BatchLearner::batchRows(inputs.rows, options.rank);
+    if (options.epochs)
+        return (*options.epochs * inputs.rows + batch - 1) / batch;
+    const Index settling = std::min<Index>(100, 40000 / (inputs.columns * options.rank));
+    return std::max(settling, std::clamp<Index>(batchSamples / batch, 5, 24));
+}
+
+MatrixF learnByBatches(const RowSource& inputs, const SubspaceOptions& options, const Random& random,
+                       const Control& control, const SubspaceWatcher& watcher) {
+    return drive(BatchLearner(inputs, options.rank, random), batchSteps(inputs, options), control, watcher);
+}
+
+/// Few rows of many inputs span a small space. Learning in its coordinates, Z = X Q', is the same but far cheaper.
+MatrixF learnInSpan(const RowSource& inputs, SubspaceOptions options, const Random& random, const Control& control,
+                    const SubspaceWatcher& watcher) {
+    const MatrixF rows = gather(inputs, control);
+    const MatrixD gram = rowGram(rows);
+    const std::vector<int> spanning = spanningRows(gram, 1e-5);
+    const std::optional<Cholesky> factor = spanning.empty() ? std::nullopt : Cholesky::of(gram(spanning, spanning));
+    if (!factor)
+        return {};
+    // With L L' the Gram matrix of the spanning rows S, Q = L^-1 S is orthonormal and Z' = L^-1 S X'.
+    const MatrixF coordinates = factor->forwardSolve(gram(spanning, Eigen::all)).transpose().cast<float>();
+    const auto size = Index(spanning.size());
+    MatrixF fromRows = MatrixF::Zero(size, rows.rows());
+    fromRows(Eigen::all, spanning) = factor->forwardSolve(MatrixD::Identity(size, size)).cast<float>();
+    const auto expand = [&](const MatrixF& weights) { return times(times(weights, fromRows), rows); };
+
+    SubspaceWatcher expanded = watcher;
+    if (watcher.show)
+        expanded.show = [&](const MatrixF& filters, Index seen) { watcher.show(expand(filters), seen); };
+    options.rank = std::min(options.rank, size);
+    return expand(learnByBatches(sourceOf(coordinates), options, random, control, expanded));
+}
+
+/// Components past the data's rank respond only to rounding, which plasticity would blow up.
+Index liveComponents(const MatrixF& components, const RowSource& inputs, const Control& control) {
+    const auto project = [&](const MatrixF& block) { return timesTransposed(block, components); };
+    const MatrixF y =
+        gather(mapped(inputs.head(std::max<Index>(512, components.rows() + 64)), components.rows(), project), control);
+    const VectorF energies = y.colwise().squaredNorm();
+    Index live = components.rows();
+    while (live > 0 && !(energies[live - 1] > 1e-9F * energies.maxCoeff()))
+        --live;
+    return live;
+}
+
+} // namespace
+
+MatrixF learnSubspace(const RowSource& inputs, const SubspaceOptions& options, const Random& random,
+                      const Control& control, const SubspaceWatcher& watcher) {
+    SubspaceOptions bounded = options;
+    bounded.rank = std::max<Index>(1, std::min({options.rank, inputs.columns, inputs.rows - 1}));
+    const bool fewRows = inputs.rows < inputs.columns && inputs.rows * inputs.rows < 4 * batchSamples * bounded.rank;
+
+    MatrixF components;
+    if (options.solver == Solver::Batch && fewRows) {
+        components = learnInSpan(inputs, bounded, random, control, watcher);
+    } else {
+        const bool small = inputs.rows <= batchSamples / 2 && inputs.rows * inputs.columns <= cachedValues;
+        const RowSource source = small ? sourceOf(gather(inputs, control)) : inputs;
+        components = options.solver == Solver::Batch
+                         ? learnByBatches(source, bounded, random, control, watcher)
+                         : drive(SangerLearner(source, bounded.rank, options.gain, random),
+                                 options.epochs.value_or(sangerEpochs) * source.rows, control, watcher);
+        if (const Index live = liveComponents(components, source, control); live < components.rows())
+            components = MatrixF(components.topRows(live));
+    }
+    if (components.rows() == 0)
+        throw InputError("Hebbian learning found no direction in which the inputs of its layer vary.");
+    return components;
+}
+
+MatrixF mixingWeights(Index nodes, Index rank, const Random& random) {
+    MatrixF weights = MatrixF::Identity(nodes, rank);
+    for (Index node = rank; node < nodes; ++node) {
+        Random stream = random.stream("mixture", node);
+        for (Index component = 0; component < rank; ++component)
+            weights(node, component) = float(stream.normal());
+    }
+    return weights;
+}
+
+Layer subspaceLayer(MatrixF components, Index nodes, Activation activation, const Random& random) {
+    if (components.rows() >= nodes)
+        return layerOf(components.topRows(nodes), activation);
+    MatrixF mixing = mixingWeights(nodes, components.rows(), random);
+    if (nodes * components.cols() <= components.size() + mixing.size())
+        return layerOf(times(mixing, components), activation);
+    Layer layer = layerOf(std::move(mixing), activation);
+    layer.basis = std::move(components);
+    return layer;
+}
+
+} // namespace hebb
