@@ -1,0 +1,120 @@
+#include "core/readout/leave_one_out.h"
+
+#include "core/math/decompositions.h"
+#include "core/math/parallel.h"
+#include "core/math/products.h"
+#include "core/readout/penalty_search.h"
+
+#include <limits>
+
+namespace hebb {
+namespace {
+
+/// H and Y about their weighted means, each row times the root of its weight.
+struct WeightedRows {
+    MatrixD h;
+    MatrixD y;
+    VectorD hMean;
+    VectorD yMean;
+    VectorD interceptLeverage;
+
+    WeightedRows(const ViewF& hidden, const Targets& targets, bool intercept)
+        : h(hidden.cast<double>()), y(targets.block(0, hidden.rows())), interceptLeverage(hidden.rows()) {
+        for (Index row = 0; row < h.rows(); ++row)
+            interceptLeverage[row] = targets.weight(row);
+        interceptLeverage *= intercept ? 1 / interceptLeverage.sum() : 0;
+        hMean = times(interceptLeverage, h);
+        yMean = times(interceptLeverage, y);
+        for (Index row = 0; row < h.rows(); ++row) {
+            h.row(row) = (h.row(row) - hMean) * std::sqrt(targets.weight(row));
+            y.row(row) = (y.row(row) - yMean) * std::sqrt(targets.weight(row));
+        }
+    }
+};
+
+/// With H = U S V': T = U S, whose columns are orthogonal with squared lengths e, and Q = T'Y.
+struct SpectralForm {
+    VectorD e;
+    MatrixD vectors; ///< V' in primal form, U' in dual.
+    MatrixD t;
+    MatrixD q;
+
+    SpectralForm(const WeightedRows& rows, MatrixD gram, bool dual) {
+        const Spectrum spectrum = eigenDecomposition(std::move(gram));
+        const Index rank = (spectrum.values.array() > std::max(1e-14 * spectrum.values[0], 0.0)).count();
+        e = spectrum.values.head(rank);
+        vectors = spectrum.vectors.topRows(rank);
+        t = dual ? MatrixD(vectors.transpose() * e.cwiseSqrt().asDiagonal()) : timesTransposed(rows.h, vectors);
+        q = transposedTimes(t, rows.y);
+    }
+
+    [[nodiscard]] VectorD shrinkage(double lambda) const { return (e.array() + lambda).inverse(); }
+};
+
+/// PRESS: the sum over rows of |(y - fit) / (1 - leverage)|^2.
+std::vector<double> leaveOneOutErrors(const WeightedRows& rows, const SpectralForm& form, const VectorD& weights,
+                                      const std::vector<double>& lambdas, const Control& control) {
+    const Index outputs = rows.y.cols();
+    const auto count = Index(lambdas.size());
+    MatrixD shrinkages(count, form.e.size());
+    MatrixD coefficients(form.e.size(), count * outputs);
+    for (Index index = 0; index < count; ++index) {
+        shrinkages.row(index) = form.shrinkage(lambdas[index]);
+        coefficients.middleCols(index * outputs, outputs) = shrinkages.row(index).asDiagonal() * form.q;
+    }
+    VectorD errors = VectorD::Zero(count);
+    parallelReduce(rows.h.rows(), 256, [&](Index first, Index size) -> MergeStep {
+        control.poll();
+        const MatrixD leverages = timesTransposed(MatrixD(form.t.middleRows(first, size).cwiseAbs2()), shrinkages);
+        const MatrixD fits = times(form.t.middleRows(first, size), coefficients);
+        VectorD part = VectorD::Zero(count);
+        for (Index row = 0; row < size; ++row)
+            for (Index index = 0; index < count; ++index) {
+                const double free = 1 - leverages(row, index) - rows.interceptLeverage[first + row];
+                const double squares = (rows.y.row(first + row) - fits.row(row).segment(index * outputs, outputs))
+                                           .cwiseAbs2()
+                                           .dot(weights);
+                part[index] += free > 1e-9 ? squares / (free * free) : std::numeric_limits<double>::infinity();
+            }
+        return [&errors, part] { errors += part; };
+    });
+    return {errors.begin(), errors.end()};
+}
+
+} // namespace
+
+RidgeFit solveFromRows(const ViewF& hidden, const Targets& targets, const RidgeOptions& options,
+                       const Control& control) {
+    const WeightedRows rows(hidden, targets, options.intercept);
+    const bool dual = hidden.cols() > hidden.rows();
+    MatrixD gram = dual ? rowGram(rows.h) : rowGram(MatrixD(rows.h.transpose()));
+    const double meanEigenvalue = gram.trace() / double(hidden.cols());
+    const auto fitOf = [&rows](MatrixD beta, double c, double error) {
+        VectorD intercept = rows.yMean - times(rows.hMean, beta);
+        return RidgeFit{{std::move(beta), std::move(intercept), c}, error};
+    };
+    control.poll();
+
+    if (options.C && dual && 1 / *options.C > 1e3 * noiseFloor(meanEigenvalue, true)) {
+        MatrixD penalised = gram;
+        penalised.diagonal().array() += 1 / *options.C;
+        if (const std::optional<Cholesky> factor = Cholesky::of(std::move(penalised)))
+            return fitOf(transposedTimes(rows.h, factor->solve(rows.y)), *options.C, 0);
+    }
+
+    const SpectralForm form(rows, std::move(gram), dual);
+    const VectorD weights = outputWeights(rows.y.colwise().squaredNorm(), targets.classes());
+    const Penalty penalty =
+        options.C ? Penalty{1 / *options.C}
+                  : searchPenalty(options.grid, meanEigenvalue, true, [&](const std::vector<double>& lambdas) {
+                        return leaveOneOutErrors(rows, form, weights, lambdas, control);
+                    });
+    VectorD scales = form.shrinkage(penalty.lambda);
+    if (dual) // V = H' U / S.
+        scales.array() *= form.e.array().rsqrt();
+    const MatrixD rotated = transposedTimes(form.vectors, MatrixD(scales.asDiagonal() * form.q));
+    return fitOf(dual ? transposedTimes(rows.h, rotated) : rotated, options.C.value_or(1 / penalty.lambda),
+                 penalty.error);
+}
+
+} // namespace hebb

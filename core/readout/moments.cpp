@@ -1,0 +1,98 @@
+#include "core/readout/moments.h"
+
+#include "core/base/error.h"
+#include "core/math/parallel.h"
+#include "core/math/products.h"
+
+namespace hebb {
+namespace {
+
+constexpr Index blockRows = 1024;
+
+/// Moves Z near zero and Y near unit size, so that its products in float lose little and cannot overflow.
+struct Frame {
+    VectorF hiddenOrigin;
+    VectorD targetOrigin;
+    VectorD targetUnit;
+
+    Frame(const RowSource& hidden, const Targets& targets) {
+        const Index count = std::min<Index>(hidden.rows, 64);
+        hiddenOrigin = columnMeans(hidden.read(0, count)).cast<float>();
+        targetOrigin = VectorD::Zero(targets.outputs());
+        targetUnit = VectorD::Ones(targets.outputs());
+        if (targets.classes())
+            return;
+        targetOrigin = targets.values.colwise().mean();
+        targetUnit = (targets.values.rowwise() - targetOrigin).cwiseAbs().colwise().maxCoeff().cwiseMax(1e-150);
+        if (!(targetUnit.maxCoeff() < 1e140))
+            throw InputError("The target holds values too large to compute with (beyond about 1e140).");
+    }
+};
+
+/// The lower triangle of the Gram matrix of sqrt(w) [H Y 1], whose last row is the sums.
+template <class Scalar>
+MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Frame& frame, const Control& control) {
+    const Index width = hidden.columns + targets.outputs() + 1;
+    const Vector<Scalar> origin = frame.hiddenOrigin.cast<Scalar>();
+    MatrixD sum = MatrixD::Zero(width, width);
+    const Index blocks = (hidden.rows + 2 * blockRows - 1) / (2 * blockRows) * 2; // Even, for few rows on two cores.
+    parallelReduce(hidden.rows, (hidden.rows + blocks - 1) / blocks, [&](Index first, Index count) -> MergeStep {
+        control.report("Fitting the readout", double(first) / double(hidden.rows));
+        const MatrixF h = hidden.read(first, count);
+        const MatrixD y = targets.block(first, count);
+        Matrix<Scalar> z(count, width);
+        for (Index row = 0; row < count; ++row) {
+            z.row(row) << h.row(row).cast<Scalar>() - origin,
+                (y.row(row) - frame.targetOrigin).cwiseQuotient(frame.targetUnit).cast<Scalar>(), 1;
+            if (const double weight = targets.weight(first + row); weight != 1)
+                z.row(row) *= Scalar(std::sqrt(weight));
+        }
+        return [&sum, part = lowerGram(z)] { addLower(sum, part); };
+    });
+    return sum;
+}
+
+} // namespace
+
+Moments momentsOf(const RowSource& hidden, const Targets& targets, bool precise, const Control& control) {
+    const Frame frame(hidden, targets);
+    const MatrixD gram = precise ? augmentedGram<double>(hidden, targets, frame, control)
+                                 : augmentedGram<float>(hidden, targets, frame, control);
+    const Index width = gram.rows() - 1;
+    VectorD origin(width);
+    VectorD unit(width);
+    origin << frame.hiddenOrigin.cast<double>(), frame.targetOrigin;
+    unit << VectorD::Ones(hidden.columns), frame.targetUnit;
+
+    Moments moments{
+        .nodes = hidden.columns, .weight = gram(width, width), .scatter = MatrixD(width, width), .precise = precise};
+    const VectorD sums = gram.row(width).head(width);
+    moments.mean = origin + sums.cwiseProduct(unit) / moments.weight;
+    for (Index row = 0; row < width; ++row)
+        moments.scatter.row(row).head(row + 1) =
+            (gram.row(row).head(row + 1) - sums.head(row + 1) * (sums[row] / moments.weight))
+                .cwiseProduct(unit.head(row + 1)) *
+            unit[row];
+    mirrorLower(moments.scatter);
+    return moments;
+}
+
+NormalEquations normalEquations(const Moments& moments, const std::vector<int>& nodes, bool intercept) {
+    const auto outputs = Eigen::seqN(moments.nodes, moments.outputs());
+    NormalEquations equations{.hh = moments.scatter(nodes, nodes),
+                              .hy = moments.scatter(nodes, outputs),
+                              .yy = moments.scatter.diagonal().tail(moments.outputs()).transpose(),
+                              .hMean = moments.mean(nodes),
+                              .yMean = moments.mean.tail(moments.outputs())};
+    if (!intercept) {
+        const MatrixD pull = -moments.weight * equations.hMean;
+        subtractTransposedTimes(equations.hh, pull, equations.hMean);
+        subtractTransposedTimes(equations.hy, pull, equations.yMean);
+        equations.yy += moments.weight * equations.yMean.cwiseAbs2();
+        equations.hMean.setZero();
+        equations.yMean.setZero();
+    }
+    return equations;
+}
+
+} // namespace hebb

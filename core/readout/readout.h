@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/math/matrix.h"
+
+namespace hebb {
+
+/// Y = H beta + intercept.
+struct Readout {
+    MatrixD weights; ///< beta, nodes x outputs.
+    VectorD intercept;
+    double C = 0; ///< The regularisation that it was fitted with: the penalty is |beta|^2 / C.
+};
+
+[[nodiscard]] MatrixD outputsOf(const Readout& readout, const ViewF& hidden);
+
+} // namespace hebb

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/readout/moments.h"
+#include "core/readout/readout.h"
+
+// beta = (I/C + H'H)^-1 H'Y, with C given or chosen from the training rows.
+namespace hebb {
+
+struct RidgeOptions {
+    std::optional<double> C;  ///< Infinity gives the pseudo-inverse, and 0 the intercept alone.
+    std::vector<double> grid; ///< The values of C to choose from. Empty: 1/C spans the Gram matrix's own scale.
+    bool intercept = true;
+    bool precise = false; ///< Form H'H in double.
+};
+
+struct RidgeFit {
+    Readout readout;
+    double error = 0; ///< When C was chosen: the estimated squared error on new rows, relative to the targets' own.
+};
+
+/// The readouts of the first L nodes of one layer for several L, from one pass over the rows.
+class RidgeProblem {
+public:
+    /// The source and the targets must outlive this.
+    RidgeProblem(const RowSource& hidden, const Targets& targets, std::span<const int> sizes, RidgeOptions options,
+                 const Control& control = {});
+
+    /// Dual form for more nodes than rows. C is chosen by exact leave-one-out (PRESS) unless rows far outnumber nodes,
+    /// where generalised cross-validation comes to the same at no cost in rows.
+    [[nodiscard]] RidgeFit solve(Index nodes, const Control& control = {}) const;
+
+    /// Roughly the bytes that a problem of this size takes.
+    [[nodiscard]] static double memoryNeeded(double rows, double nodes, double outputs);
+
+private:
+    [[nodiscard]] bool needsRows(Index nodes) const;
+
+    const RowSource& m_hidden;
+    const Targets& m_targets;
+    RidgeOptions m_options;
+    MatrixF m_rows; ///< H itself, if a size needs it.
+    Moments m_moments;
+};
+
+/// The readout of some nodes from moments alone; an automatic C is chosen by generalised cross-validation.
+[[nodiscard]] RidgeFit solveFromMoments(const Moments& moments, const std::vector<int>& nodes, bool classes,
+                                        const RidgeOptions& options);
+
+} // namespace hebb
