@@ -1,0 +1,99 @@
+#include "core/model/fit.h"
+
+#include "core/math/parallel.h"
+#include "core/model/layer_stack.h"
+#include "core/model/recorder.h"
+#include "core/model/tuning.h"
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+struct Plan {
+    Recipe widest;
+    std::vector<int> sizes;
+    std::vector<Recipe> recipes;
+};
+
+std::vector<Plan> planFamilies(const Training& training, std::vector<int> sizes, const Control& control) {
+    std::ranges::sort(sizes, std::greater());
+    sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+    Tuner tuner(training);
+    std::vector<Plan> plans;
+    for (ModelOptions options = training.options; const int size : sizes) {
+        options.nodes = size;
+        const Recipe open = recipeOf(options);
+        requireMemoryFor(training, open);
+        const Recipe recipe = tuner.settle(open, control);
+        auto plan = std::ranges::find_if(
+            plans, [&](const Plan& wider) { return nestsIn(recipe, wider.widest, solverOf(options)); });
+        if (plan == plans.end())
+            plan = plans.insert(plan, {.widest = recipe});
+        plan->sizes.push_back(size);
+        plan->recipes.push_back(recipe);
+    }
+    return plans;
+}
+
+Family fitFamily(const Dataset& data, const Training& training, const Plan& plan, const Control& control,
+                 const TraceSink& sink) {
+    Family family{.widest = {data.schema, training.options, plan.widest, training.preprocessor}, .sizes = plan.sizes};
+    Model& model = family.widest;
+    model.options.nodes = plan.sizes.front();
+    std::optional<Recorder> recorder;
+    if (sink)
+        recorder.emplace(sink, data.schema.image, training.preprocessor.names(data.schema), control.quiet());
+    const double layersShare = std::ranges::count(plan.widest, LayerKind::Psl, &LayerRecipe::kind) > 0 ? 0.6 : 0.1;
+    model.layers = learnLayers(training, model.recipe, control.part(0, layersShare), recorder ? &*recorder : nullptr);
+    if (training.targets.outputs() == 0)
+        return family;
+
+    std::vector<int> widths;
+    widths.reserve(plan.recipes.size());
+    for (const Recipe& recipe : plan.recipes)
+        widths.push_back(recipe == plan.widest ? int(model.nodes()) : *recipe.back().nodes);
+    const RowSource hidden = hiddenOutputs(model, data, training.rows);
+    const RidgeProblem problem(hidden, training.targets, widths,
+                               ridgeOptionsOf(model.options, hidden.rows, training.inputs.columns),
+                               control.part(layersShare, 0.95));
+    family.readouts.resize(widths.size());
+    const auto repeated = [&widths](size_t index) { return index > 0 && widths[index] == widths.front(); };
+    parallelFor(Index(widths.size()), [&](Index index) {
+        if (!repeated(index))
+            family.readouts[index] = problem.solve(widths[index], control.quiet()).readout;
+    });
+    for (size_t index = 0; index < widths.size(); ++index)
+        if (repeated(index))
+            family.readouts[index] = family.readouts.front();
+    model.readout = family.readouts.front();
+    return family;
+}
+
+} // namespace
+
+void fitSizes(const Dataset& data, const Split& split, const ModelOptions& options, std::vector<int> sizes,
+              const Control& control, const std::function<void(Family)>& take, const TraceSink& sink) {
+    const Training training(data, split, options, control.quiet());
+    const std::vector<Plan> plans = planFamilies(training, std::move(sizes), control.part(0, 0.1));
+    double total = 0;
+    for (const Plan& plan : plans)
+        total += plan.sizes.front();
+    // Small ones first, so that a curve starts to fill at once.
+    double done = 0;
+    for (auto plan = plans.rbegin(); plan != plans.rend(); ++plan) {
+        const double from = std::exchange(done, done + plan->sizes.front());
+        take(fitFamily(data, training, *plan, control.part(0.1 + 0.9 * from / total, 0.1 + 0.9 * done / total), sink));
+    }
+}
+
+Model fit(const Dataset& data, const Split& split, const ModelOptions& options, const Control& control,
+          const TraceSink& sink) {
+    Model model;
+    fitSizes(
+        data, split, options, {options.nodes}, control, [&model](Family family) { model = std::move(family.widest); },
+        sink);
+    return model;
+}
+
+} // namespace hebb

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/data/splits.h"
+#include "core/model/model.h"
+#include "core/model/trace.h"
+
+namespace hebb {
+
+/// Learns a model from the split's training rows; without a target, its layers alone. The same options and split give
+/// the same model, with or without a sink.
+[[nodiscard]] Model fit(const Dataset& data, const Split& split, const ModelOptions& options,
+                        const Control& control = {}, const TraceSink& sink = {});
+
+/// Models of several sizes that are the first nodes of one layer, and so share one Gram matrix.
+struct Family {
+    Model widest;
+    std::vector<int> sizes;        ///< Values of --nodes, the widest first.
+    std::vector<Readout> readouts; ///< One a size, on the first nodes of `widest`.
+};
+
+/// Fits what fit() would for each size, in as few families as the recipe allows, handing each over as it is done.
+void fitSizes(const Dataset& data, const Split& split, const ModelOptions& options, std::vector<int> sizes,
+              const Control& control, const std::function<void(Family)>& take, const TraceSink& sink = {});
+
+} // namespace hebb

@@ -1,0 +1,76 @@
+#include "core/model/model.h"
+
+#include "core/math/parallel.h"
+
+#include <algorithm>
+
+namespace hebb {
+
+Index Model::parameters() const {
+    Index count = readout.weights.size() + readout.intercept.size();
+    for (const Layer& layer : layers)
+        count += layer.parameters();
+    return count;
+}
+
+RowSource hiddenOutputs(const Model& model, const Dataset& data, RowSpan rows) {
+    return mapped(model.preprocessor.source(data, rows), model.nodes(),
+                  [&model](MatrixF inputs) { return forward(model.layers, std::move(inputs)); });
+}
+
+MatrixD predict(const Model& model, const Dataset& data, RowSpan rows, const Control& control) {
+    return predict(model, model.readout, data, rows, control);
+}
+
+MatrixD predict(const Model& model, const Readout& readout, const Dataset& data, RowSpan rows, const Control& control) {
+    // BLAS rounds differently in small products and at the edges of its tiles, so every block is padded to one size
+    // that all its tiles divide.
+    constexpr Index blockRows = 192;
+    MatrixD outputs(rows.size(), readout.weights.cols());
+    parallelBlocks(outputs.rows(), blockRows, [&](Index first, Index count) {
+        control.report("Predicting", double(first) / double(outputs.rows()));
+        Rows block(blockRows, rows[first]);
+        std::ranges::copy(rows.subspan(first, count), block.begin());
+        outputs.middleRows(first, count) =
+            outputsOf(readout, hiddenOutputs(model, data, block).read(0, blockRows)).topRows(count);
+    });
+    return outputs;
+}
+
+OptionValues resolvedSettings(const Model& model) {
+    ModelOptions options = model.options;
+    std::vector<std::string> names{"method", "preset", "seed"};
+    const auto add = [&names](std::initializer_list<const char*> more) {
+        names.insert(names.end(), more.begin(), more.end());
+    };
+    if (model.readout.C > 0) {
+        options.C = model.readout.C;
+        add({"C"});
+    }
+    if (options.classWeights != ModelOptions().classWeights)
+        add({"class-weights"});
+    if (!model.recipe.empty())
+        add({"nodes", "activation"});
+    if (const auto plastic = std::ranges::find_if(model.recipe, &LayerRecipe::plastic); plastic != model.recipe.end()) {
+        options.shape = plastic->shape;
+        add({"shape"});
+    }
+    if (const auto hebbian = std::ranges::find(model.recipe, LayerKind::Psl, &LayerRecipe::kind);
+        hebbian != model.recipe.end()) {
+        options.rank = hebbian->rank;
+        options.solver = solverOf(options);
+        add({"rank", "solver", "epochs"});
+        if (options.solver == Solver::Sanger)
+            add({"rate"});
+    }
+    if (model.recipe.size() > 1) {
+        options.layers = printLayers(model.recipe);
+        add({"layers", "lambda", "merge"});
+    }
+    OptionValues values;
+    for (const std::string& name : names)
+        values[name] = findOption(modelOptionTable(), name).get(options);
+    return values;
+}
+
+} // namespace hebb

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/data/preprocessor.h"
+#include "core/layers/layer.h"
+#include "core/model/recipe.h"
+#include "core/readout/readout.h"
+
+namespace hebb {
+
+/// What was learned: preprocessing, layers and a readout.
+struct Model {
+    Schema schema;
+    ModelOptions options; ///< As asked for.
+    Recipe recipe;        ///< As built, before any pruning.
+    Preprocessor preprocessor;
+    std::vector<Layer> layers;
+    Readout readout; ///< Empty if the data had no target.
+
+    /// The width of the readout.
+    [[nodiscard]] Index nodes() const { return layers.empty() ? preprocessor.width() : layers.back().outputs(); }
+    [[nodiscard]] Index parameters() const;
+};
+
+/// H for some rows, on demand. The model, the data and the rows must outlive the source.
+[[nodiscard]] RowSource hiddenOutputs(const Model& model, const Dataset& data, RowSpan rows);
+
+/// rows x outputs: a score per class, or the targets' values. A row gets the same bits alone as in any batch.
+[[nodiscard]] MatrixD predict(const Model& model, const Dataset& data, RowSpan rows, const Control& control = {});
+/// The same, with another readout on the model's layers.
+[[nodiscard]] MatrixD predict(const Model& model, const Readout& readout, const Dataset& data, RowSpan rows,
+                              const Control& control = {});
+
+/// The options that bear on this model, with the automatic ones as they came out.
+[[nodiscard]] OptionValues resolvedSettings(const Model& model);
+
+} // namespace hebb

@@ -1,0 +1,161 @@
+#include "core/model/model_options.h"
+
+#include <limits>
+
+namespace hebb {
+
+const std::vector<MethodInfo>& methods() {
+    static const std::vector<MethodInfo> table{
+        {Method::Elm, "elm", "ELM", "random", "random weights"},
+        {Method::Iplelm, "iplelm", "IPLELM", "ipl", "random weights, then intrinsic plasticity"},
+        {Method::Celm, "celm", "CELM", "constrained", "weights from differences between classes"},
+        {Method::Pslelm, "pslelm", "PSLELM", "psl", "Hebbian weights, then intrinsic plasticity"},
+        {Method::Hfmelm, "hfmelm", "HFMELM", "psl,ipl:middle,psl", "two Hebbian layers around a wide plastic one"},
+        {Method::Stack, "stack", "Stack", "", "the layers that --layers lists"},
+        {Method::Linear, "linear", "Linear", "", "ridge regression on the inputs"},
+        {Method::Majority, "majority", "Majority", "", "always the commonest class, or the mean"},
+    };
+    return table;
+}
+
+const MethodInfo& infoOf(Method method) {
+    return methods()[size_t(method)];
+}
+
+std::vector<std::string> methodNames() {
+    std::vector<std::string> names;
+    for (const MethodInfo& method : methods())
+        names.push_back(method.name);
+    return names;
+}
+
+bool hasHiddenLayer(Method method) {
+    return method != Method::Linear && method != Method::Majority;
+}
+
+namespace {
+
+std::string methodHelp() {
+    std::vector<std::string> lines;
+    for (const MethodInfo& method : methods())
+        lines.push_back(method.name + ": " + method.summary + ".");
+    return joinList(lines, " ");
+}
+
+} // namespace
+
+const Options<ModelOptions>& modelOptionTable() {
+    using O = ModelOptions;
+    static const Options<O> table{
+        option(&O::method, {.name = "method",
+                            .label = "Method",
+                            .help = methodHelp(),
+                            .group = "Model",
+                            .choices = methodNames(),
+                            .basic = true}),
+        option(&O::nodes, {.name = "nodes",
+                           .label = "Hidden nodes",
+                           .help = "The width of the hidden layer.",
+                           .group = "Model",
+                           .least = 1,
+                           .basic = true}),
+        option(
+            &O::preset,
+            {.name = "preset",
+             .label = "Preset",
+             .help =
+                 "tuned: C, rank and shape are chosen from the training rows. paper: the first paper, taken literally.",
+             .group = "Model",
+             .choices = {"tuned", "paper"},
+             .basic = true}),
+        option(&O::activation,
+               {.name = "activation",
+                .label = "Activation",
+                .help = "The nodes' function. sine and rbf have no inverse, so they cannot be used with plasticity.",
+                .group = "Model",
+                .choices = {"relu", "sigmoid", "tanh", "sine", "rbf"},
+                .basic = true}),
+        option(&O::C,
+               {.name = "C",
+                .label = "C",
+                .help = "The readout's penalty is 1/C; inf gives the pseudo-inverse. Automatic: by leave-one-out.",
+                .group = "Readout",
+                .least = 1e-12,
+                .most = std::numeric_limits<double>::infinity()}),
+        option(&O::rank,
+               {.name = "rank",
+                .label = "Rank",
+                .help =
+                    "How many principal components the first Hebbian layer learns. Further nodes are mixtures of them.",
+                .group = "Hebbian learning and plasticity",
+                .least = 1}),
+        option(&O::shape,
+               {.name = "shape",
+                .label = "Weber shape",
+                .help = "The shape of the Weber (Weibull) distribution that plasticity aims at; 1 is the exponential.",
+                .group = "Hebbian learning and plasticity",
+                .least = 0.1,
+                .most = 20}),
+        option(
+            &O::solver,
+            {.name = "solver",
+             .label = "Solver",
+             .help =
+                 "sanger: Sanger's rule, a sample at a time. batch: its quicker mini-batch form. Automatic: batch when "
+                 "tuned, sanger for paper or with --rate.",
+             .group = "Hebbian learning and plasticity",
+             .choices = {"batch", "sanger"}}),
+        option(
+            &O::epochs,
+            {.name = "epochs",
+             .label = "Epochs",
+             .help =
+                 "Passes of Hebbian learning over the rows. Automatic: 20, but about 12000 rows for batch when tuned.",
+             .group = "Hebbian learning and plasticity",
+             .least = 1,
+             .most = 100000}),
+        option(&O::rate,
+               {.name = "rate",
+                .label = "Learning rate",
+                .help = "Sanger's first step, in units of 1 / mean |x|^2. Automatic: 0.3, with outliers held in check.",
+                .group = "Hebbian learning and plasticity",
+                .least = 1e-9,
+                .most = 1e6}),
+        option(
+            &O::layers,
+            {.name = "layers",
+             .label = "Layers",
+             .help =
+                 "The layers of the method stack, as KIND[:NODES][:rank=R][:shape=K] with commas between them. KIND is "
+                 "psl, ipl, random or constrained; without NODES it is --nodes wide.",
+             .group = "Stacks"}),
+        option(&O::middleNodes, {.name = "middle-nodes",
+                                 .label = "Middle nodes",
+                                 .help = "The width of HFMELM's middle layer.",
+                                 .group = "Stacks",
+                                 .least = 1}),
+        option(&O::lambda, {.name = "lambda",
+                            .label = "Lambda",
+                            .help = "The weight with which a Hebbian layer receives the earlier ones.",
+                            .group = "Stacks",
+                            .most = 1000}),
+        option(&O::merge, {.name = "merge",
+                           .label = "Merge",
+                           .help = "add: H = H3 + lambda H1. join: side by side, which widens the readout.",
+                           .group = "Stacks",
+                           .choices = {"add", "join"}}),
+        option(&O::classWeights,
+               {.name = "class-weights",
+                .label = "Class weights",
+                .help = "equal: every row counts the same. balanced: every class does. Or CLASS=WEIGHT,...",
+                .group = "Readout"}),
+        option(&O::seed, {.name = "seed",
+                          .label = "Seed",
+                          .help = "Decides every random draw, the folds too.",
+                          .group = "Model",
+                          .most = 2147483647}),
+    };
+    return table;
+}
+
+} // namespace hebb

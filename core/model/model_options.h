@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/base/option.h"
+#include "core/layers/solver.h"
+#include "core/math/activation.h"
+
+namespace hebb {
+
+/// In the order of the table of methods.
+enum class Method { Elm, Iplelm, Celm, Pslelm, Hfmelm, Stack, Linear, Majority };
+enum class Preset { Tuned, Paper };
+/// How a principal-subspace layer receives the earlier ones.
+enum class Merge { Add, Join };
+
+/// What the user asks for. Whatever is not given is chosen by the preset, or from the training rows.
+struct ModelOptions {
+    Method method = Method::Pslelm;
+    int nodes = 300;
+    Preset preset = Preset::Tuned;
+    Activation activation = Activation::Relu;
+    std::optional<double> C;
+    std::optional<int> rank;
+    std::optional<double> shape;
+    std::optional<Solver> solver;
+    std::optional<int> epochs;
+    std::optional<double> rate;
+    std::string layers;
+    int middleNodes = 10000;
+    double lambda = 0.5;
+    Merge merge = Merge::Add;
+    std::string classWeights = "equal";
+    int seed = 1;
+};
+
+[[nodiscard]] const Options<ModelOptions>& modelOptionTable();
+
+/// A method is a row here, not a class.
+struct MethodInfo {
+    Method method;
+    std::string name;   ///< On the command line.
+    std::string title;  ///< In charts.
+    std::string layers; ///< As --layers takes them.
+    std::string summary;
+};
+
+[[nodiscard]] const std::vector<MethodInfo>& methods();
+[[nodiscard]] const MethodInfo& infoOf(Method method);
+[[nodiscard]] std::vector<std::string> methodNames();
+/// False for the baselines, whose score does not depend on --nodes.
+[[nodiscard]] bool hasHiddenLayer(Method method);
+
+} // namespace hebb

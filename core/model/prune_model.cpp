@@ -1,0 +1,40 @@
+#include "core/model/prune_model.h"
+
+#include "core/base/error.h"
+#include "core/model/training.h"
+
+#include <array>
+
+namespace hebb {
+
+Trajectory pruningTrajectory(const Model& model, const Dataset& data, const Split& split, const PruneOptions& options,
+                             const Control& control, const TrajectorySink& sink) {
+    if (model.layers.empty())
+        throw UsageError(concat("The method ", infoOf(model.options.method).name, " has no hidden nodes to prune."));
+    if (data.schema.task == Task::None)
+        throw InputError(concat(data.name, " has no target, and pruning needs one."));
+    const Random random = streamOf(split, model.options.seed);
+    Split inner = holdOut(data, split.train, 0.2, split.timeOrder, random.stream("held-back"));
+    random.stream("order").shuffle(inner.train);
+    if (!split.timeOrder)
+        random.stream("stream").shuffle(inner.test);
+    const auto rowsOf = [&](const Rows& rows) {
+        return PruningRows{hiddenOutputs(model, data, rows), weightedTargets(data, rows, model.options)};
+    };
+    return prune(rowsOf(inner.train), rowsOf(inner.test), options,
+                 ridgeOptionsOf(model.options, Index(inner.train.size()), model.preprocessor.width()), control, sink);
+}
+
+Model prunedModel(const Model& model, const Dataset& data, const Split& split, const Trajectory& trajectory, int nodes,
+                  const Control& control) {
+    Model pruned = model;
+    pruned.layers.back() = keepOutputs(model.layers.back(), trajectory.nodesLeft(nodes));
+    const RowSource hidden = hiddenOutputs(pruned, data, split.train);
+    const Targets targets = weightedTargets(data, split.train, model.options);
+    const RidgeProblem problem(hidden, targets, std::array{int(hidden.columns)},
+                               ridgeOptionsOf(model.options, hidden.rows, model.preprocessor.width()), control);
+    pruned.readout = problem.solve(hidden.columns, control).readout;
+    return pruned;
+}
+
+} // namespace hebb

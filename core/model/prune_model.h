@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/data/splits.h"
+#include "core/model/model.h"
+#include "core/readout/pruning.h"
+
+namespace hebb {
+
+/// Prunes the last layer of a model that was fitted on this split. A fifth of the training rows is held back from the
+/// readout to judge it by; test rows are never seen.
+[[nodiscard]] Trajectory pruningTrajectory(const Model& model, const Dataset& data, const Split& split,
+                                           const PruneOptions& options, const Control& control = {},
+                                           const TrajectorySink& sink = {});
+
+/// The model at one point of its trajectory: the other nodes are gone, and the readout is refitted on all training
+/// rows.
+[[nodiscard]] Model prunedModel(const Model& model, const Dataset& data, const Split& split,
+                                const Trajectory& trajectory, int nodes, const Control& control = {});
+
+} // namespace hebb

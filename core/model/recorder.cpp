@@ -1,0 +1,90 @@
+#include "core/model/recorder.h"
+
+#include "core/math/decompositions.h"
+#include "core/math/products.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace hebb {
+namespace {
+
+constexpr Index mostFilters = 64;
+constexpr Index mostFrames = 120;
+constexpr Index frameBytes = Index(64) << 20;
+constexpr Index probeRows = 1024;
+constexpr Index mostNodes = 2000;
+constexpr Index mostQuantiles = 1024;
+
+} // namespace
+
+Recorder::Recorder(TraceSink sink, std::optional<ImageShape> image, std::vector<std::string> inputNames,
+                   Control control)
+    : m_sink(std::move(sink)), m_image(image), m_inputNames(std::move(inputNames)), m_control(std::move(control)) {}
+
+void Recorder::beginLayer(const LayerRecipe& recipe, const RowSource& centredInputs) {
+    const Index affordable = std::max<Index>(1, frameBytes / (16 * centredInputs.columns)); // Eight frames at least.
+    m_filters = std::min({mostFilters, affordable, Index(recipe.rank.value_or(*recipe.nodes))});
+    m_reference = principalAxes(centredInputs, m_filters, m_control);
+    m_probe = gather(centredInputs.head(probeRows), m_control);
+    const bool first = m_trace.empty();
+    m_trace.push_back({.recipe = recipe,
+                       .image = first ? m_image : std::nullopt,
+                       .inputNames = first && !m_image ? m_inputNames : std::vector<std::string>(),
+                       .trainingRows = centredInputs.rows,
+                       .referenceRows = m_reference.rows,
+                       .bestCaptured = capturedBy(m_reference.axes)});
+}
+
+SubspaceWatcher Recorder::watcher() {
+    const Index frames = frameBytes / (m_filters * m_probe.cols() * Index(sizeof(Eigen::half)));
+    return {m_filters, int(std::clamp<Index>(frames, 2, mostFrames)),
+            [this](const MatrixF& filters, Index samplesSeen) { addFrame(filters, samplesSeen); }};
+}
+
+double Recorder::capturedBy(const ViewF& orthonormal) const {
+    return std::min(1.0, timesTransposed(m_probe, orthonormal).cast<double>().squaredNorm() /
+                             std::max(1e-300, m_probe.cast<double>().squaredNorm()));
+}
+
+void Recorder::addFrame(const MatrixF& filters, Index samplesSeen) {
+    auto frame = std::make_shared<FilterFrame>();
+    frame->samplesSeen = samplesSeen;
+    frame->filters = filters.cast<Eigen::half>();
+    frame->angles.resize(std::min(filters.rows(), m_reference.axes.rows()));
+    for (Index filter = 0; filter < frame->angles.size(); ++filter) {
+        const float cosine = std::abs(filters.row(filter).normalized().dot(m_reference.axes.row(filter)));
+        frame->angles[filter] = std::acos(std::min(cosine, 1.0F)) * 180 / std::numbers::pi_v<float>;
+    }
+    frame->captured = capturedBy(orthonormalRows(filters.topRows(std::min(filters.rows(), filters.cols()))));
+    m_trace.back().frames.push_back(std::move(frame));
+    show();
+}
+
+void Recorder::endLayer(const Layer& layer, const MatrixF& sorted, const VectorF& slopeBefore,
+                        const VectorF& biasBefore) {
+    LayerTrace& trace = m_trace.back();
+    if (trace.frames.empty())
+        addFrame(nodeWeights(layer, 0, std::min(m_filters, layer.nodes())), 0);
+
+    const Index nodes = std::min(mostNodes, layer.nodes());
+    const Index count = std::min(mostQuantiles, sorted.cols());
+    MatrixF quantiles(nodes, count);
+    for (Index node = 0; node < nodes; ++node)
+        for (Index index = 0; index < count; ++index)
+            quantiles(node, index) = sorted(node, (2 * index + 1) * sorted.cols() / (2 * count));
+    trace.responses = std::make_shared<ResponseTrace>(
+        ResponseTrace{layer.activation, std::move(quantiles), slopeBefore.head(nodes), biasBefore.head(nodes),
+                      layer.slope.head(nodes), layer.bias.head(nodes), trace.recipe.shape, sorted.cols()});
+    for (; trace.recipe.plastic() && trace.nodesFitted < std::min(nodesShownSingly, nodes); ++trace.nodesFitted)
+        show();
+    trace.nodesFitted = nodes;
+    show();
+}
+
+void Recorder::show() const {
+    m_sink(m_trace);
+    m_control.poll();
+}
+
+} // namespace hebb

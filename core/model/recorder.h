@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/layers/principal_axes.h"
+#include "core/layers/subspace.h"
+#include "core/model/trace.h"
+
+namespace hebb {
+
+/// Builds a fit's trace, within a fixed number of bytes per layer, and shows it to a sink.
+class Recorder {
+public:
+    Recorder(TraceSink sink, std::optional<ImageShape> image, std::vector<std::string> inputNames, Control control);
+
+    /// Starts the next layer, finding the true components of its centred inputs.
+    void beginLayer(const LayerRecipe& recipe, const RowSource& centredInputs);
+    /// Records the frames of Hebbian learning.
+    [[nodiscard]] SubspaceWatcher watcher();
+    /// Records a finished layer, given its sorted responses and its slopes and biases before plasticity.
+    void endLayer(const Layer& layer, const MatrixF& sorted, const VectorF& slopeBefore, const VectorF& biasBefore);
+
+private:
+    void addFrame(const MatrixF& filters, Index samplesSeen);
+    [[nodiscard]] double capturedBy(const ViewF& orthonormal) const;
+    void show() const;
+
+    TraceSink m_sink;
+    std::optional<ImageShape> m_image;
+    std::vector<std::string> m_inputNames;
+    Control m_control;
+    FitTrace m_trace;
+    Index m_filters = 0;
+    PrincipalAxes m_reference;
+    MatrixF m_probe; ///< The rows that captured variance is measured on.
+};
+
+} // namespace hebb

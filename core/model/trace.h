@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/data/schema.h"
+#include "core/math/matrix.h"
+#include "core/model/recipe.h"
+
+#include <memory>
+
+// What a fit showed on its way. A trace is cheap to copy: its large parts are shared and never change.
+namespace hebb {
+
+/// The leading filters at one moment.
+struct FilterFrame {
+    Index samplesSeen = 0;
+    Matrix<Eigen::half> filters; ///< One a row.
+    VectorF angles;              ///< Degrees between each and its true principal component, where there is one.
+    double captured = 0;         ///< The share of the variance that lies in their span.
+};
+
+/// What the nodes of a layer responded with, and what plasticity made of it.
+struct ResponseTrace {
+    Activation activation = Activation::Relu;
+    MatrixF quantiles; ///< Per node, up to the first 2000: evenly spaced quantiles of its responses s.
+    VectorF slopeBefore;
+    VectorF biasBefore;
+    VectorF slopeAfter;
+    VectorF biasAfter;
+    std::optional<double> shape; ///< None in a layer without plasticity.
+    Index fittedRows = 0;        ///< The N of the Weber target.
+
+    /// A node's outputs, in ascending order.
+    [[nodiscard]] std::vector<double> outputs(Index node, bool after) const;
+};
+
+struct LayerTrace {
+    LayerRecipe recipe;
+    std::optional<ImageShape> image;     ///< If the layer's inputs are pixels.
+    std::vector<std::string> inputNames; ///< If they are a table's.
+    Index trainingRows = 0;
+    Index referenceRows = 0;                                ///< The rows that the true components are of.
+    double bestCaptured = 0;                                ///< By as many true components as there are filters.
+    std::vector<std::shared_ptr<const FilterFrame>> frames; ///< One only, if the weights are not learned.
+    std::shared_ptr<const ResponseTrace> responses;
+    Index nodesFitted = 0; ///< How far plasticity has come.
+};
+
+using FitTrace = std::vector<LayerTrace>;
+/// Called on the fitting thread after each frame. It may block, to slow the fit down; it cannot change the result.
+using TraceSink = std::function<void(const FitTrace&)>;
+
+/// Plasticity is shown node by node for so many, then for all the rest at once.
+inline constexpr Index nodesShownSingly = 16;
+
+} // namespace hebb

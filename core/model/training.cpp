@@ -1,0 +1,50 @@
+#include "core/model/training.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+
+namespace hebb {
+
+Random streamOf(const Split& split, int seed) {
+    return Random(seed).stream("repeat", split.repeat).stream("fold", split.fold);
+}
+
+Targets weightedTargets(const Dataset& data, RowSpan rows, const ModelOptions& options) {
+    Targets targets = Targets::of(data, rows);
+    weighClasses(targets, data.schema, options.classWeights);
+    return targets;
+}
+
+Training::Training(const Dataset& data, const Split& split, const ModelOptions& asked, const Control& control)
+    : options(asked), random(streamOf(split, asked.seed)), rows(split.train) {
+    if (rows.size() < 2)
+        throw InputError(concat(data.name, " leaves too few rows to train on: ", rows.size(), "."));
+    random.stream("order").shuffle(rows);
+    targets = weightedTargets(data, rows, options);
+    // A fold may lack a rare class; only data that has no other is refused.
+    if (targets.classes() && std::none_of(data.labels.begin(), data.labels.end() - data.testRows,
+                                          [this](int label) { return label >= 0 && label != targets.labels.front(); }))
+        throw InputError(concat(data.name, " has only one class, \"", data.schema.classes[targets.labels.front()],
+                                "\", so there is nothing to tell apart. Is the target the right column?"));
+    preprocessor = Preprocessor::learn(data, rows, options.preset == Preset::Paper, control);
+    inputs = preprocessor.source(data, rows);
+}
+
+double Training::weightRange(Index fanIn) const {
+    return options.preset == Preset::Paper ? 1 : std::sqrt(3 / double(fanIn));
+}
+
+RidgeOptions ridgeOptionsOf(const ModelOptions& options, Index rows, Index inputs) {
+    RidgeOptions ridge{.C = options.method == Method::Majority ? 0 : options.C};
+    if (options.preset == Preset::Paper) {
+        ridge.grid = {1e-4, 1e-3, 1e-2, 0.05, 0.1, 0.5, 1, 10, 50, 100, 1000};
+        ridge.intercept = false;
+    }
+    // Smooth functions of a few inputs are nearly collinear, and what tells them apart is below float's rounding.
+    const bool smooth = options.activation != Activation::Relu || options.method == Method::Linear;
+    ridge.precise = rows <= 2000 || inputs <= (smooth ? 64 : 3);
+    return ridge;
+}
+
+} // namespace hebb

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/base/control.h"
+
+#include <cstddef>
+
+namespace hebb {
+
+struct Seconds {
+    double fit = 0; ///< With preprocessing and every automatic choice.
+    double predict = 0;
+};
+
+/// Runs independent pieces of a study side by side, and reports their joint progress under one name. Returns the time
+/// that passed, divided between fitting and predicting as the pieces' own times were.
+Seconds runCells(std::ptrdiff_t count, std::string_view stage, const Control& control,
+                 const std::function<Seconds(std::ptrdiff_t cell, const Control&)>& run);
+
+} // namespace hebb

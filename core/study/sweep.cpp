@@ -1,0 +1,119 @@
+#include "core/study/sweep.h"
+
+#include "core/base/error.h"
+#include "core/base/stopwatch.h"
+#include "core/model/fit.h"
+#include "core/model/prune_model.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace hebb {
+namespace {
+
+using ScoreSink = std::function<void(const std::vector<int>& sizes, const std::vector<double>& scores)>;
+
+/// One pass over the test rows scores a whole family: its readouts side by side, padded with zeros, are one readout.
+std::vector<double> scoreFamily(const Family& family, const Dataset& data, const Rows& test, const Control& control) {
+    const Index outputs = data.schema.outputs();
+    const auto count = Index(family.readouts.size());
+    Readout joint{MatrixD::Zero(family.widest.nodes(), count * outputs), VectorD(count * outputs)};
+    for (Index index = 0; const Readout& readout : family.readouts) {
+        joint.weights.block(0, index * outputs, readout.weights.rows(), outputs) = readout.weights;
+        joint.intercept.segment(index++ * outputs, outputs) = readout.intercept;
+    }
+    const MatrixD all = predict(family.widest, joint, data, test, control);
+    const Targets targets = Targets::of(data, test);
+    std::vector<double> scores(count);
+    for (Index index = 0; index < count; ++index)
+        scores[index] = targets.score(all.middleCols(index * outputs, outputs));
+    return scores;
+}
+
+Seconds runCell(const Dataset& data, const Split& split, const Variant& variant, const std::vector<int>& sizes,
+                const Control& control, const ScoreSink& sink) {
+    Seconds seconds;
+    Stopwatch watch;
+    const auto score = [&](const Family& family) {
+        seconds.fit += watch.lap();
+        const std::vector<double> scores = scoreFamily(family, data, split.test, control.quiet());
+        seconds.predict += watch.lap();
+        sink(family.sizes, scores);
+        control.poll();
+        watch.lap();
+    };
+    if (!variant.pruning) {
+        fitSizes(data, split, variant.model, sizes, control, score);
+        return seconds;
+    }
+    PruneOptions pruning = *variant.pruning;
+    pruning.schedule = Schedule::Trajectory;
+    pruning.keep = sizes.back();
+    const Model model = fit(data, split, variant.model, control.part(0, 0.4));
+    const Trajectory trajectory = pruningTrajectory(model, data, split, pruning, control.part(0.4, 1));
+    for (const int size : sizes) {
+        const Model pruned = prunedModel(model, data, split, trajectory, size, control.quiet());
+        score({pruned, {size}, {pruned.readout}});
+    }
+    return seconds;
+}
+
+} // namespace
+
+Variant variantOf(Method method, ModelOptions options) {
+    options.method = method;
+    return {infoOf(method).name, infoOf(method).title, std::move(options)};
+}
+
+std::vector<double> Sweep::scores(size_t variant, size_t size) const {
+    std::vector<double> values;
+    for (size_t cell = variant; cell < cells.size(); cell += variants.size())
+        values.push_back(cells[cell].scores[size]);
+    return values;
+}
+
+Sweep runSweep(const Dataset& data, const std::vector<Split>& splits, std::vector<Variant> variants,
+               std::vector<int> sizes, const Control& control, const SweepSink& sink) {
+    if (data.schema.task == Task::None)
+        throw InputError(concat(data.name, " has no target, so there is nothing to score."));
+    if (variants.empty() || sizes.empty())
+        throw UsageError("A sweep needs at least one method and one size.");
+    for (const Variant& variant : variants)
+        (void)recipeOf(variant.model); // Refuses bad options before any work.
+    std::ranges::sort(sizes);
+    sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+
+    Sweep sweep{data.schema.task, std::move(variants), std::move(sizes)};
+    const size_t width = sweep.variants.size();
+    sweep.cells.assign(splits.size() * width,
+                       {std::vector(sweep.sizes.size(), std::numeric_limits<double>::quiet_NaN())});
+    std::mutex mutex;
+    sweep.seconds =
+        runCells(Index(sweep.cells.size()), "Sweeping sizes", control, [&](Index index, const Control& own) {
+            Cell& cell = sweep.cells[index];
+            const Seconds seconds =
+                runCell(data, splits[index / width], sweep.variants[index % width], sweep.sizes, own,
+                        [&](const std::vector<int>& done, const std::vector<double>& scores) {
+                            const std::scoped_lock lock(mutex);
+                            for (size_t entry = 0; entry < done.size(); ++entry)
+                                cell.scores[std::ranges::find(sweep.sizes, done[entry]) - sweep.sizes.begin()] =
+                                    scores[entry];
+                            if (sink)
+                                sink(sweep);
+                        });
+            const std::scoped_lock lock(mutex);
+            return cell.seconds = seconds;
+        });
+    return sweep;
+}
+
+std::vector<int> sizesUpTo(int nodes) {
+    std::vector<int> sizes{nodes};
+    for (int decade = 100'000'000; decade > 0; decade /= 10)
+        for (const int digit : {5, 2, 1})
+            if (sizes.size() < 6 && digit * decade <= 0.75 * nodes)
+                sizes.insert(sizes.begin(), digit * decade);
+    return sizes;
+}
+
+} // namespace hebb

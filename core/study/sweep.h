@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/data/splits.h"
+#include "core/model/model_options.h"
+#include "core/readout/prune_options.h"
+#include "core/study/cells.h"
+#include "core/study/statistics.h"
+
+namespace hebb {
+
+/// One curve of a sweep.
+struct Variant {
+    std::string name; ///< As the command line spells it.
+    std::string title;
+    ModelOptions model;
+    /// With this, one model of `model.nodes` is pruned down to each size, instead of one being fitted at each.
+    std::optional<PruneOptions> pruning;
+};
+
+/// The variant that is these options under another method.
+[[nodiscard]] Variant variantOf(Method method, ModelOptions options);
+
+/// What one variant scored on one split: the unit that is run, shown and stored.
+struct Cell {
+    std::vector<double> scores; ///< Per size; NaN until it is in.
+    Seconds seconds;            ///< For all the sizes.
+};
+
+/// Variants at several sizes, all on the same splits and seeds.
+struct Sweep {
+    Task task = Task::Classification;
+    std::vector<Variant> variants;
+    std::vector<int> sizes;  ///< Ascending.
+    std::vector<Cell> cells; ///< Split by split, and within a split variant by variant.
+    Seconds seconds;
+
+    [[nodiscard]] size_t splits() const { return cells.size() / variants.size(); }
+    /// Split by split.
+    [[nodiscard]] std::vector<double> scores(size_t variant, size_t size) const;
+    [[nodiscard]] Spread spread(size_t variant, size_t size) const { return spreadOf(scores(variant, size)); }
+};
+
+/// Called on a worker, one call at a time, whenever scores have come in.
+using SweepSink = std::function<void(const Sweep&)>;
+
+[[nodiscard]] Sweep runSweep(const Dataset& data, const std::vector<Split>& splits, std::vector<Variant> variants,
+                             std::vector<int> sizes, const Control& control = {}, const SweepSink& sink = {});
+
+/// About six round sizes that lead up to this one, and it.
+[[nodiscard]] std::vector<int> sizesUpTo(int nodes);
+
+} // namespace hebb
