@@ -8,6 +8,15 @@
 namespace hebb {
 namespace {
 
+/// The first of 1, 2, 5, 10, 20 and so on that is at least `least`.
+int roundStride(double least) {
+    for (int decade = 1; decade < 1000000; decade *= 10)
+        for (const int factor : {1, 2, 5})
+            if (factor * decade >= least)
+                return factor * decade;
+    return 1000000;
+}
+
 AxisLabels labelCategories(const QStringList& names, const Scale& scale, bool horizontal, const Typeface& face,
                            double depth) {
     const int first = int(std::clamp(std::ceil(scale.low), 0.0, double(names.size())));
@@ -21,7 +30,7 @@ AxisLabels labelCategories(const QStringList& names, const Scale& scale, bool ho
         }
         return result;
     };
-    const auto strideFor = [&](double extent) { return int(std::clamp(std::ceil(extent / pitch), 1.0, 1e6)); };
+    const auto strideFor = [&](double extent) { return roundStride(extent / pitch); };
     const auto linesIn = [&](double extent) { return int(std::clamp(extent / face.lineHeight(), 1.0, 4.0)); };
     const int stride = strideFor(face.lineHeight());
 
@@ -60,14 +69,25 @@ AxisLabels labelAxis(const Axis& axis, const Scale& scale, Qt::Orientation orien
     const bool horizontal = orientation == Qt::Horizontal;
     if (axis.hidden)
         return {};
-    if (!axis.categories.isEmpty())
-        return labelCategories(axis.categories, scale, horizontal, face, depth);
+    if (!axis.categories.isEmpty()) {
+        // Long names get smaller type before any is cut short or left out.
+        AxisLabels full = labelCategories(axis.categories, scale, horizontal, face, depth);
+        for (const double factor : {0.9, 0.8}) {
+            if (full.strain == 0 || face.scaled(factor).size < 8)
+                break;
+            if (AxisLabels small = labelCategories(axis.categories, scale, horizontal, face.scaled(factor), depth);
+                small.strain == 0)
+                return small;
+        }
+        return full;
+    }
 
     AxisLabels result;
     const auto extent = [&](const QString& text) {
         return horizontal ? face.width(text) + 0.7 * face.size : face.lineHeight();
     };
-    for (const Tick& tick : roundTicks(scale, axis.integer, face.size * (horizontal ? 3.2 : 2.1), extent)) {
+    for (const Tick& tick : roundTicks(scale, axis.integer,
+                                       std::max(face.size * (horizontal ? 3.2 : 2.0), scale.length() / 8.5), extent)) {
         result.positions.push_back(scale.position(tick.value));
         result.labels.push_back(face.set(tick.text));
     }

@@ -238,11 +238,11 @@ double naturalHeight(const ChartSpec& spec, double width, const ChartStyle& styl
             height = taller;
         }
     }
-    if (best.panels.size() == 1) {
-        const double trimmed = height - std::floor(best.panels[0].spareHeight);
-        if (layoutAt(trimmed).strain <= best.strain)
-            return trimmed;
-    }
+    if (best.panels.size() == 1)
+        for (const double share : {1.0, 0.75, 0.5, 0.25})
+            if (const double trimmed = height - std::floor(share * best.panels[0].spareHeight);
+                layoutAt(trimmed).strain <= best.strain)
+                return trimmed;
     return height;
 }
 

@@ -130,7 +130,8 @@ void paintTiles(QPainter& painter, const Tiles& tiles, const PanelLayout& layout
         painter.drawImage(box, image);
     }
     painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
-    if (tiles.selected && *tiles.selected >= 0 && *tiles.selected < int(layout.tiles.size())) {
+    if (style.medium == Medium::Screen && tiles.selected && *tiles.selected >= 0 &&
+        *tiles.selected < int(layout.tiles.size())) {
         painter.setPen(QPen(style.greyscale ? style.ink() : seriesColour(4, style.dark()), 2 * style.hairline(),
                             Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
         painter.setBrush(Qt::NoBrush);

@@ -31,6 +31,9 @@ void EditsForm::setChart(const ChartSpec& chart, const ChartEdits& edits) {
                                         [this](const QString& text) {
                                             m_edits.title = text == m_chart.title ? std::nullopt : std::optional(text);
                                         }));
+    form->itemAt(0, QFormLayout::LabelRole)
+        ->widget()
+        ->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Panel title")));
     auto* panelBox = new QVBoxLayout;
     const auto showPanel = [this, panelBox](int index) {
         if (panelBox->count() > 0)

@@ -129,7 +129,9 @@ QWidget* ExportDialog::makeButtons() {
         filters.move(qsizetype(options().format), 0);
         askForSavePath(this, windowTitle(), fileStem(figure().id), filters,
                        [this](const QString& path) { exportTo(path); });
-    })->setDefault(true);
+    });
+    for (QPushButton* button : buttons->findChildren<QPushButton*>())
+        button->setAutoDefault(false); // Enter in a field only updates the preview.
     return buttons;
 }
 

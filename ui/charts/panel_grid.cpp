@@ -82,7 +82,7 @@ double groupHeight(const ChartSpec& spec, const PanelGroup& group, double width,
         return std::min(0.75 * width, std::max(0.42 * width, 22 * style.fontSize));
     const bool axes = std::ranges::any_of(group.panels, [&](int i) { return hasAxes(spec.panels[i]); });
     const int columns = asked > 0 ? asked
-                        : axes    ? evenColumns(count, int(width / (17 * style.fontSize)))
+                        : axes    ? evenColumns(count, int(width / ((count > 3 ? 14 : 17) * style.fontSize)))
                                   : int(std::ceil(std::sqrt(count)));
     const double cell = width / columns;
     const auto* plot = std::get_if<Plot>(&spec.panels[group.panels[0]].content);

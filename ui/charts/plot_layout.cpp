@@ -127,9 +127,9 @@ private:
     }
 
     void labelAxes() {
-        m_x =
-            labelAxis(m_plot.x, m_layout.scales.x, Qt::Horizontal, m_small, std::min(0.3 * m_cell.height(), 12 * m_em));
-        m_y = labelAxis(m_plot.y, m_layout.scales.y, Qt::Vertical, m_small, (m_hasBar ? 0.28 : 0.38) * m_cell.width());
+        m_x = labelAxis(m_plot.x, m_layout.scales.x, Qt::Horizontal, m_small,
+                        std::min((m_style.medium == Medium::Screen ? 0.3 : 0.36) * m_cell.height(), 12 * m_em));
+        m_y = labelAxis(m_plot.y, m_layout.scales.y, Qt::Vertical, m_small, (m_hasBar ? 0.31 : 0.4) * m_cell.width());
         if (m_hasBar) {
             const bool counts = std::ranges::all_of(m_map->values, [](double v) { return v == std::floor(v); });
             m_bar = labelAxis({.integer = counts && !m_map->most}, m_barScale, Qt::Vertical, m_small, 0);

@@ -61,7 +61,8 @@ public:
             scattered += series.mark == Mark::Points ? series.points.size() : 0;
             lines += int(series.mark == Mark::Line);
         }
-        m_markerScale = std::clamp(std::pow(150.0 / double(std::max<qsizetype>(scattered, 1)), 0.2), 0.36, 1.0);
+        m_markerScale = std::clamp(std::pow(150.0 / double(std::max<qsizetype>(scattered, 1)), 0.2),
+                                   m_style.greyscale ? 0.7 : 0.36, 1.0);
         m_manyLines = lines > 12;
 
         for (const Series& series : plot.series)

@@ -23,7 +23,7 @@ TileGrid largestGrid(int count, double aspect, QSizeF room, double gap, QSizeF c
             break;
         const double width = std::min(slot, ((room.height() + gap) / rows - gap - caption.height()) * aspect);
         const double score =
-            width * (columns * rows == count ? 1.08 : 1); // A full grid is worth slightly smaller tiles.
+            width * (columns * rows == count ? 1.15 : 1); // A full grid is worth slightly smaller tiles.
         if (score > bestScore) {
             bestScore = score;
             best = {columns, rows, {width, width / aspect}, std::max(width, caption.width())};
@@ -65,7 +65,7 @@ PanelLayout layoutTiles(const Tiles& tiles, const QRectF& cell, const ChartStyle
             most = most.expandedTo(trial.back().box.size() + QSizeF(0.2 * em, 0.1 * em));
         }
         const TileGrid captioned = largestGrid(count, aspect, room.size(), gap, most);
-        if (captioned.tile.width() >= 0.62 * grid.tile.width() &&
+        if (captioned.tile.width() >= (count > 25 ? 0.85 : 0.6) * grid.tile.width() &&
             std::ranges::none_of(trial, [](const Label& label) { return label.elided || label.splitWord; })) {
             grid = captioned;
             captions = std::move(trial);
