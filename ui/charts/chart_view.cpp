@@ -2,6 +2,7 @@
 
 #include "ui/charts/chart_export.h"
 #include "ui/charts/chart_painter.h"
+#include "ui/charts/colouring.h"
 #include "ui/charts/export_dialog.h"
 
 #include <QClipboard>
@@ -170,6 +171,15 @@ void ChartView::paintHover(QPainter& painter) const {
         lines.back().alignment = 0;
         box |= lines.back().box;
     }
+    QImage tile;
+    QRectF enlarged;
+    if (found.tile >= 0) {
+        tile = tileImage(std::get<Tiles>(shownSpec().panels[found.panel].content), found.tile);
+        const double side = std::min(10 * face.size, 0.5 * height());
+        enlarged =
+            QRectF(box.bottomLeft() + QPointF(0, pad), QSizeF(tile.size()).scaled(side, side, Qt::KeepAspectRatio));
+        box |= enlarged;
+    }
     box.adjust(0, 0, 2 * pad, 2 * pad);
     const auto beside = [&](double pointer, double length, double limit) {
         const double gap = face.size;
@@ -186,6 +196,7 @@ void ChartView::paintHover(QPainter& painter) const {
     painter.setBrush(style.tone(0.04));
     painter.drawRoundedRect(box, 3, 3);
     painter.translate(box.topLeft() + QPointF(pad, pad));
+    painter.drawImage(enlarged, tile);
     for (const Label& line : lines)
         paintLabel(painter, line, style.ink(), style.background);
 }

@@ -8,9 +8,10 @@ namespace hebb {
 namespace {
 
 std::string printSize(const ExportOptions& options) {
-    if (!options.width)
+    if (!options.width && !options.height)
         return "auto";
-    return exactNumber(*options.width) + (options.height ? "x" + exactNumber(*options.height) : "") + "mm";
+    return (options.width ? exactNumber(*options.width) : "") +
+           (options.height ? "x" + exactNumber(*options.height) : "") + "mm";
 }
 
 void parseSize(ExportOptions& options, std::string_view text) {
@@ -18,7 +19,7 @@ void parseSize(ExportOptions& options, std::string_view text) {
         options.width = options.height = std::nullopt;
         return;
     }
-    static const QRegularExpression pattern(R"(^\s*([\d.]+)\s*(?:x\s*([\d.]+)\s*)?(mm|cm|in)?\s*$)");
+    static const QRegularExpression pattern(R"(^\s*([\d.]+)?\s*(?:x\s*([\d.]+)\s*)?(mm|cm|in)?\s*$)");
     const QRegularExpressionMatch match = pattern.match(QString::fromUtf8(text));
     const double unit = match.captured(3) == "in" ? millimetresPerInch : match.captured(3) == "cm" ? 10 : 1;
     const auto side = [&](int group) {
@@ -29,7 +30,8 @@ void parseSize(ExportOptions& options, std::string_view text) {
                                     "\"."));
         return length;
     };
-    const double width = side(1);
+    const std::optional<double> width =
+        match.hasCaptured(2) && match.captured(1).isEmpty() ? std::nullopt : std::optional(side(1));
     options.height = match.hasCaptured(2) ? std::optional(side(2)) : std::nullopt;
     options.width = width;
 }

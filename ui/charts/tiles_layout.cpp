@@ -23,7 +23,7 @@ TileGrid largestGrid(int count, double aspect, QSizeF room, double gap, QSizeF c
             break;
         const double width = std::min(slot, ((room.height() + gap) / rows - gap - caption.height()) * aspect);
         const double score =
-            width * (columns * rows == count ? 1.15 : 1); // A full grid is worth slightly smaller tiles.
+            width * (columns * rows == count ? 1.2 : 1); // A full grid is worth slightly smaller tiles.
         if (score > bestScore) {
             bestScore = score;
             best = {columns, rows, {width, width / aspect}, std::max(width, caption.width())};
