@@ -16,7 +16,10 @@ namespace {
 /// Level and upright hairlines, which on screen fall on whole pixels.
 void paintRules(QPainter& painter, const QList<QLineF>& lines, const QColor& colour, const ChartStyle& style) {
     painter.setRenderHint(QPainter::Antialiasing, style.medium != Medium::Screen);
-    painter.setPen(QPen(colour, style.hairline(), Qt::SolidLine, Qt::SquareCap));
+    const double ratio = painter.device()->devicePixelRatioF(); // At 1.5, lines would be one or two pixels wide.
+    const double width =
+        style.medium == Medium::Screen ? std::floor(style.hairline() * ratio) / ratio : style.hairline();
+    painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::SquareCap));
     painter.drawLines(lines);
     painter.setRenderHint(QPainter::Antialiasing);
 }

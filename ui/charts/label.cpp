@@ -103,7 +103,8 @@ Label Typeface::set(const QString& text, double maxWidth, int maxLines) const {
 
 bool LabelSet::hasRoom(const QRectF& box) const {
     const QRectF inner = box.adjusted(0.01, 0.01, -0.01, -0.01);
-    return bounds.isValid() && bounds.contains(inner) &&
+    // QRectF takes NaN to lie within anything.
+    return std::isfinite(box.x() + box.y()) && bounds.isValid() && bounds.contains(inner) &&
            std::ranges::none_of(labels, [&](const Label& other) { return other.box.intersects(inner); });
 }
 

@@ -192,7 +192,7 @@ private:
         for (const Guide& guide : m_plot.guides) {
             const bool level = guide.orientation == Qt::Horizontal;
             const double at = (level ? m_layout.scales.y : m_layout.scales.x).position(guide.value);
-            if (guide.label.isEmpty() ||
+            if (guide.label.isEmpty() || std::isnan(at) ||
                 !m_layout.area.contains(level ? QPointF(inner.left(), at) : QPointF(at, inner.top())))
                 continue;
             const double width = level ? inner.width() : std::max(at - inner.left(), inner.right() - at) - gap;

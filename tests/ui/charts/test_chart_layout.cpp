@@ -180,6 +180,14 @@ private slots:
         QVERIFY(layout.panels[2].area.contains(layout.panels[2].scales.position({3, 7})));
     }
 
+    void aGuideThatTheAxisCannotShowHasNoLabel() {
+        const ChartSpec chart =
+            samples::chartOf("c", "", {.y = {.log = true}, .guides = {{.value = 0, .label = "Threshold"}}});
+        const ChartLayout layout = layoutChart(chart, {480, 280}, {});
+        QVERIFY(!allText(layout).contains("Threshold"));
+        QCOMPARE(layout.strain, 0);
+    }
+
     void thinningKeepsTheExtremes() {
         QPolygonF line(samples::sampled(10000, 0, 100, [](double x) { return std::sin(x); }));
         line[4321].setY(9);
