@@ -9,6 +9,9 @@ namespace hebb {
 enum class ColumnType { Number, Category, Date, Text };
 enum class ColumnRole { Input, Target, Group, LeftOut };
 
+/// The reason for leaving out a column that the user named.
+inline constexpr const char* askedToLeaveOut = "as asked";
+
 /// A column of a file, used or not.
 struct SourceColumn {
     std::string name;

@@ -2,6 +2,8 @@
 
 #include "core/io/files/file.h"
 
+#include <algorithm>
+
 // Several files as one input, "\n@@name\nbytes" each, so that mutations reach them without breaking a zip's checksums.
 namespace hebb {
 
@@ -20,7 +22,9 @@ inline std::vector<File> unbundled(std::string_view bytes) {
         bytes.remove_prefix(at + bundleMark.size());
         at = bytes.find(bundleMark);
         const std::string_view piece = bytes.substr(0, at);
-        if (const std::size_t end = piece.find('\n'); end > 0 && end < 100)
+        const std::size_t end = piece.find('\n');
+        if (end > 0 && end < 100 &&
+            std::ranges::all_of(piece.substr(0, end), [](char c) { return c >= ' ' && c <= '~'; }))
             files.emplace_back(std::string(piece.substr(0, end)), std::string(piece.substr(end + 1)));
     }
     return files;

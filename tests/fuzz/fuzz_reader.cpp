@@ -54,6 +54,12 @@ void requireSound(const Dataset& data) {
 } // namespace
 } // namespace hebb
 
+// matio asks for whatever size a file claims, and copes with being refused.
+extern "C" const char* __asan_default_options() {
+    constexpr bool mat = std::string_view(HEBBENCH_READER) == "mat";
+    return mat ? "allocator_may_return_null=1:max_allocation_size_mb=64" : "";
+}
+
 extern "C" int LLVMFuzzerInitialize(int*, char***) {
     hebb::setThreadCount(1);
     QLoggingCategory::setFilterRules(QStringLiteral("*=false"));

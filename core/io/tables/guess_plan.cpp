@@ -24,7 +24,7 @@ public:
         if (!m_options.group.empty())
             m_plan.columns[findColumns(m_table, {m_options.group}, "group")[0]].role = ColumnRole::Group;
         for (const int c : findColumns(m_table, m_options.ignore, "ignore"))
-            leaveOut(c, "asked for");
+            leaveOut(c, askedToLeaveOut);
         chooseTargets();
         for (const int c : m_plan.targets)
             m_plan.columns[c] = {m_plan.columns[c].name, m_plan.columns[c].type, ColumnRole::Target};

@@ -1,0 +1,150 @@
+#include "core/data/summary.h"
+
+#include "core/data/duplicates.h"
+#include "core/math/parallel.h"
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+constexpr double none = std::numeric_limits<double>::quiet_NaN();
+
+/// Sums are taken about the first value, so that a large mean does not swamp a small spread.
+struct Moments {
+    int count = 0;
+    double origin = 0;
+    double sum = 0;
+    double squares = 0;
+    double least = INFINITY;
+    double most = -INFINITY;
+
+    void add(double value) {
+        if (std::isnan(value))
+            return;
+        origin = count++ == 0 ? value : origin;
+        sum += value - origin;
+        squares += (value - origin) * (value - origin);
+        least = std::min(least, value);
+        most = std::max(most, value);
+    }
+    [[nodiscard]] ColumnSummary summary(int rows) const {
+        if (count == 0)
+            return {rows, none, none, none, none};
+        return {rows - count, least, most, origin + sum / count,
+                std::sqrt(std::max(0.0, squares - sum * sum / count) / std::max(1, count - 1))};
+    }
+};
+
+template <class Scalar>
+std::vector<ColumnSummary> summariseColumns(const Matrix<Scalar>& values, const Control& control) {
+    std::vector<ColumnSummary> summaries(values.cols());
+    parallelBlocks(values.cols(), 128, [&](Index first, Index size) {
+        std::vector<Moments> moments(size);
+        for (Index row = 0; row < values.rows(); ++row) {
+            if (row % 4096 == 0)
+                control.poll();
+            for (Index k = 0; k < size; ++k)
+                moments[k].add(values(row, first + k));
+        }
+        for (Index k = 0; k < size; ++k)
+            summaries[first + k] = moments[k].summary(int(values.rows()));
+    });
+    return summaries;
+}
+
+} // namespace
+
+Summary summarise(const Dataset& data, const Control& control) {
+    Summary summary;
+    summary.inputs =
+        std::visit([&control](const auto& values) { return summariseColumns(values, control); }, data.values);
+    for (const ColumnSummary& column : summary.inputs) {
+        summary.missing += column.missing;
+        summary.constantInputs += column.constant();
+    }
+    for (int variable = data.columns(); variable < variableCount(data); ++variable) {
+        Moments moments;
+        for (int row = 0; row < data.rows(); ++row)
+            moments.add(variableValue(data, row, variable));
+        summary.targets.push_back(moments.summary(data.rows()));
+    }
+    summary.classCounts.resize(data.schema.classes.size());
+    const Rows firsts = firstIdenticalRows(data);
+    for (int row = 0; row < data.rows(); ++row) {
+        summary.duplicateRows += firsts[row] != row && data.columns() > 0;
+        if (!data.hasTarget(row))
+            summary.rowsWithoutTarget += data.schema.task != Task::None;
+        else if (data.schema.task == Task::Classification)
+            ++summary.classCounts[data.labels[row]];
+    }
+    return summary;
+}
+
+int variableCount(const Dataset& data) {
+    return data.columns() + int(data.schema.targets.size());
+}
+
+double variableValue(const Dataset& data, int row, int variable) {
+    if (variable < data.columns())
+        return data.value(row, variable);
+    if (data.schema.task == Task::Regression)
+        return data.targets(row, variable - data.columns());
+    return data.labels[row] < 0 ? none : data.labels[row];
+}
+
+const std::string& variableName(const Dataset& data, int variable) {
+    return variable < data.columns() ? data.schema.inputs[variable].name
+                                     : data.schema.targets[variable - data.columns()];
+}
+
+const std::vector<std::string>& variableCategories(const Dataset& data, int variable) {
+    return variable < data.columns() ? data.schema.inputs[variable].categories : data.schema.classes;
+}
+
+ValueCounts countValues(const Dataset& data, const Summary& summary, int variable) {
+    const ColumnSummary& column = summary.of(variable);
+    const double range = column.most - column.least;
+    if (!std::isfinite(range))
+        return {};
+    std::vector<double> values;
+    for (int row = 0; row < data.rows(); ++row)
+        if (const double value = variableValue(data, row, variable); !std::isnan(value))
+            values.push_back(value);
+
+    const double bins = std::clamp(std::ceil(2 * std::cbrt(double(values.size()))), 5.0, 64.0); // Rice's rule.
+    ValueCounts result;
+    if (const auto& categories = variableCategories(data, variable); !categories.empty()) {
+        result = {-0.5, 1, std::vector<int>(categories.size())};
+    } else if (!(range / bins > 0) ||
+               std::ranges::all_of(values, [](double value) { return value == std::floor(value); })) {
+        const double width = std::ceil((range + 1) / std::max(bins, 20.0));
+        result = {column.least - 0.5, width, std::vector<int>(std::size_t(range / width) + 1)};
+    } else {
+        result = {column.least, range / bins, std::vector<int>(std::size_t(bins))};
+    }
+    for (const double value : values)
+        ++result.counts[std::min(std::size_t((value - result.first) / result.width), result.counts.size() - 1)];
+    return result;
+}
+
+MatrixF classMeans(const Dataset& data, int classes, const Control& control) {
+    MatrixD sums = MatrixD::Zero(classes, data.columns());
+    MatrixD counts = sums;
+    const auto add = [&](const auto& values) {
+        for (Index row = 0; row < values.rows(); ++row) {
+            if (row % 1024 == 0)
+                control.poll();
+            const int label = data.labels[row];
+            for (Index c = 0; label >= 0 && label < classes && c < values.cols(); ++c)
+                if (const double value = values(row, c); !std::isnan(value)) {
+                    sums(label, c) += value;
+                    ++counts(label, c);
+                }
+        }
+    };
+    std::visit(add, data.values);
+    return sums.cwiseQuotient(counts.cwiseMax(1)).cast<float>();
+}
+
+} // namespace hebb

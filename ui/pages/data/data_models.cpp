@@ -1,0 +1,199 @@
+#include "ui/pages/data/data_models.h"
+
+#include "core/io/tables/cell_text.h"
+
+#include <QFont>
+#include <QFontMetrics>
+#include <QGuiApplication>
+#include <QPalette>
+
+namespace hebb {
+namespace {
+
+int targetsFirst(const Dataset& data, int place) {
+    return (place + data.columns()) % variableCount(data);
+}
+
+QString numberText(double value, bool date, int digits) {
+    if (std::isnan(value))
+        return {};
+    const bool whole =
+        value == std::floor(value) || (std::abs(value) >= std::pow(10, digits) && std::abs(value) < 1e15);
+    return QString::fromStdString(date    ? dateText(value)
+                                  : whole ? exactNumber(std::round(value))
+                                          : roundedNumber(value, digits));
+}
+
+QFont boldFont() {
+    QFont font;
+    font.setBold(true);
+    return font;
+}
+
+constexpr int rightAligned = Qt::AlignRight | Qt::AlignVCenter;
+
+} // namespace
+
+QString plainToolTip(const QString& text) {
+    return QStringLiteral("<p style='white-space:pre-wrap'>%1</p>").arg(text.toHtmlEscaped());
+}
+
+std::vector<bool> dateVariables(const Dataset& data) {
+    std::vector<bool> dates(variableCount(data));
+    for (const SourceColumn& column : data.reading.columns)
+        for (int variable = 0; column.type == ColumnType::Date && variable < variableCount(data); ++variable)
+            if (variableName(data, variable) == column.name)
+                dates[variable] = true;
+    return dates;
+}
+
+void SampleModel::setDataset(std::shared_ptr<const Dataset> data) {
+    beginResetModel();
+    m_data = m_form == Form::Table || (data && data->schema.image) ? std::move(data) : nullptr;
+    m_rows.reset();
+    if (m_data)
+        m_dates = dateVariables(*m_data);
+    m_images = m_data && m_form == Form::Thumbnails ? SampleImages(*m_data) : SampleImages();
+    endResetModel();
+}
+
+void SampleModel::setRows(std::optional<Rows> rows) {
+    beginResetModel();
+    m_rows = std::move(rows);
+    endResetModel();
+}
+
+int SampleModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() || !m_data ? 0 : m_rows ? int(m_rows->size()) : m_data->rows();
+}
+
+int SampleModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() || !m_data ? 0 : m_form == Form::Table ? variableCount(*m_data) : 1;
+}
+
+int SampleModel::variableAt(int column) const {
+    return targetsFirst(*m_data, column);
+}
+
+QString SampleModel::text(int sample, int variable) const {
+    const double value = variableValue(*m_data, sample, variable);
+    const std::vector<std::string>& categories = variableCategories(*m_data, variable);
+    if (std::isnan(value))
+        return QStringLiteral("?");
+    return categories.empty() ? numberText(value, m_dates[variable], 7)
+                              : QString::fromStdString(categories[int(value)]);
+}
+
+QString SampleModel::description(int sample) const {
+    QStringList lines{
+        (sample < m_data->rows() - m_data->testRows ? tr("Row %1") : tr("Row %1, of the test split")).arg(sample + 1)};
+    if (!m_data->rowNames.empty())
+        lines << QString::fromStdString(m_data->rowNames[sample]);
+    for (int variable = m_data->columns(); variable < std::min(variableCount(*m_data), m_data->columns() + 5);
+         ++variable)
+        lines << QString::fromStdString(variableName(*m_data, variable)) + ": " + text(sample, variable);
+    return plainToolTip(lines.join(u'\n'));
+}
+
+QVariant SampleModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    const int sample = sampleAt(index.row());
+    const int variable = variableAt(index.column());
+    if (m_form == Form::Thumbnails) {
+        if (role == Qt::DecorationRole)
+            return m_images.draw(sample, thumbnailSide);
+        if (role == Qt::DisplayRole)
+            return m_data->schema.targets.empty() ? QString::number(sample + 1) : text(sample, variable);
+        if (role == Qt::SizeHintRole)
+            return QSize(thumbnailSide + 6, thumbnailSide + 8 + QFontMetrics(QFont()).height());
+        return role == Qt::ToolTipRole ? description(sample) : QVariant();
+    }
+    if (role == Qt::DisplayRole)
+        return text(sample, variable);
+    if (role == Qt::TextAlignmentRole && variableCategories(*m_data, variable).empty())
+        return rightAligned;
+    if (role == Qt::ForegroundRole && std::isnan(variableValue(*m_data, sample, variable)))
+        return QGuiApplication::palette().color(QPalette::Disabled, QPalette::Text);
+    return {};
+}
+
+QVariant SampleModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (section < 0 || section >= (orientation == Qt::Vertical ? rowCount() : columnCount()))
+        return {};
+    if (orientation == Qt::Vertical) {
+        if (role == Qt::DisplayRole)
+            return sampleAt(section) + 1;
+        return role == Qt::ToolTipRole ? description(sampleAt(section)) : QVariant();
+    }
+    const int variable = variableAt(section);
+    const bool target = variable >= m_data->columns();
+    const auto name = [&] { return QString::fromStdString(variableName(*m_data, variable)); };
+    if (role == Qt::DisplayRole)
+        return name();
+    if (role == Qt::ToolTipRole)
+        return plainToolTip(target ? tr("%1 (target)").arg(name()) : name());
+    return role == Qt::FontRole && target ? boldFont() : QVariant();
+}
+
+void ColumnModel::setSummary(std::shared_ptr<const Dataset> data, std::shared_ptr<const Summary> summary) {
+    beginResetModel();
+    m_data = std::move(data);
+    m_summary = std::move(summary);
+    if (m_data)
+        m_dates = dateVariables(*m_data);
+    endResetModel();
+}
+
+int ColumnModel::variableAt(int row) const {
+    return targetsFirst(*m_data, row);
+}
+
+int ColumnModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() || !m_data ? 0 : variableCount(*m_data);
+}
+
+int ColumnModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : 7;
+}
+
+QVariant ColumnModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    const int variable = variableAt(index.row());
+    if (role == Qt::TextAlignmentRole && index.column() > 1)
+        return rightAligned;
+    if (role == Qt::FontRole && index.column() == 0 && variable >= m_data->columns())
+        return boldFont();
+    if (role == Qt::ToolTipRole)
+        return plainToolTip(data(index, Qt::DisplayRole).toString());
+    if (role != Qt::DisplayRole)
+        return {};
+    const ColumnSummary& column = m_summary->of(variable);
+    const std::size_t categories = variableCategories(*m_data, variable).size();
+    const bool date = m_dates[variable];
+    switch (index.column()) {
+    case 0:
+        return QString::fromStdString(variableName(*m_data, variable));
+    case 1:
+        return column.constant() ? tr("constant")
+               : categories > 0  ? tr("%1 values").arg(categories)
+               : date            ? tr("date")
+                                 : tr("number");
+    case 2:
+        return QString::number(column.missing);
+    default:
+        const double value = std::array{column.mean, column.deviation, column.least, column.most}[index.column() - 3];
+        return categories > 0 ? QString()
+                              : numberText(date ? std::floor(value) : value, date && index.column() != 4, 4);
+    }
+}
+
+QVariant ColumnModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation == Qt::Vertical || role != Qt::DisplayRole)
+        return {};
+    return QStringList{tr("Column"), tr("Type"), tr("Missing"), tr("Mean"), tr("SD"), tr("Min"), tr("Max")}.value(
+        section);
+}
+
+} // namespace hebb

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/data/dataset.h"
+#include "core/io/read_options.h"
+#include "ui/document/job_runner.h"
+
+#include <QDialog>
+
+class QLabel;
+class QPlainTextEdit;
+class QProgressBar;
+class QPushButton;
+
+namespace hebb {
+
+class ImportForm;
+class ImportPreview;
+
+/// Shows how a source is read, and reads it again in the background after each correction.
+class ImportDialog : public QDialog {
+    Q_OBJECT
+public:
+    ImportDialog(std::string source, ReadOptions options, QWidget* parent = nullptr);
+
+    [[nodiscard]] const std::string& source() const { return m_source; }
+    [[nodiscard]] const ReadOptions& options() const { return m_options; }
+    /// The source read with those options. It is never null once the dialog is accepted.
+    [[nodiscard]] std::shared_ptr<const Dataset> dataset() const { return m_current ? m_data : nullptr; }
+
+    void done(int result) override;
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void edit(const QString& name, const QString& value);
+    void read();
+    void showDataset(std::shared_ptr<const Dataset> dataset);
+    void showFailure(const QString& message);
+
+    std::string m_source;
+    ReadOptions m_options;
+    std::shared_ptr<const Dataset> m_data; ///< The last that could be read.
+    bool m_current = false;
+    JobRunner m_jobs;
+
+    ImportForm* m_form;
+    ImportPreview* m_preview;
+    QLabel* m_shape;
+    QPlainTextEdit* m_notes;
+    QProgressBar* m_progress;
+    QPushButton* m_open = nullptr;
+};
+
+} // namespace hebb

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/data/dataset.h"
+
+#include <QWidget>
+
+#include <memory>
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+class QStackedWidget;
+class QTableView;
+
+namespace hebb {
+
+class SampleModel;
+
+/// A data set's rows, or some of them, as a table or as thumbnails.
+class SampleBrowser : public QWidget {
+    Q_OBJECT
+public:
+    explicit SampleBrowser(QWidget* parent = nullptr);
+
+    void setDataset(const std::shared_ptr<const Dataset>& dataset);
+    /// `what` completes "12 of 150 rows: ".
+    void showRows(const Rows& rows, const QString& what);
+    void showAll();
+
+signals:
+    void showingAll();
+
+private:
+    void fitColumns();
+
+    int m_total = 0;
+    SampleModel* m_tableModel;
+    SampleModel* m_thumbnailModel;
+    QTableView* m_table;
+    QStackedWidget* m_views;
+    QComboBox* m_form;
+    QLabel* m_count;
+    QPushButton* m_showAll;
+};
+
+} // namespace hebb
