@@ -30,7 +30,9 @@ void probeSeries(Probe& probe, const Plot& plot, const PanelLayout& layout, QPoi
             QPointF at = layout.scales.position(series.points[i]);
             double distance = QPointF::dotProduct(at - position, at - position);
             if (standsOnAxis(series.mark)) {
-                const QRectF bar = barRect(series, i, bars[k], layout.scales);
+                const QRectF bar = barRect(series, i, bars[k], layout.scales) & layout.area;
+                if (bar.isValid())
+                    at = heldWithin(at, bar); // A bar may run off the plot.
                 at = series.mark == Mark::HorizontalBars ? QPointF(at.x(), bar.center().y())
                                                          : QPointF(bar.center().x(), at.y());
                 distance = bar.contains(position) ? reach * reach / 16 : std::max(distance, reach * reach / 8);

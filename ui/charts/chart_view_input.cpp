@@ -1,7 +1,8 @@
 // How ChartView answers the mouse and the keyboard.
 #include "ui/charts/chart_view.h"
 
-#include <QApplication>
+#include "ui/charts/mark_geometry.h"
+
 #include <QMenu>
 #include <QMouseEvent>
 
@@ -11,10 +12,6 @@ namespace hebb {
 namespace {
 
 constexpr double zoomStep = 1.25;
-
-QPointF heldWithin(QPointF point, const QRectF& area) {
-    return {std::clamp(point.x(), area.left(), area.right()), std::clamp(point.y(), area.top(), area.bottom())};
-}
 
 /// The values at two positions, rounded to a small part of a pixel so that they read well as text.
 AxisRange rangeBetween(const Scale& scale, double from, double to) {

@@ -36,7 +36,7 @@ QRgb HeatColours::operator()(double value) const {
         return m_style.background.rgb();
     if (m_classes)
         return m_table[size_t(std::fmod(value, double(m_table.size())))];
-    return m_table[size_t(std::clamp(m_range.position(value), 0.0, 1.0) * 255 + 0.5)];
+    return m_table[size_t(std::clamp(256 * m_range.position(value), 0.0, 255.0))];
 }
 
 QImage tileImage(const Tiles& tiles, int tile, bool greyscale) {

@@ -23,9 +23,9 @@ QFont fontOf(const QString& family, double size, bool bold) {
 
 /// XML cannot hold control characters, and no font draws them.
 QString printable(QString text) {
-    for (qsizetype i = 0; i < text.size(); ++i)
-        if (text.at(i).category() == QChar::Other_Control || text.at(i).unicode() >= 0xFFFE)
-            text[i] = u' ';
+    for (QChar& letter : text)
+        if (letter.category() == QChar::Other_Control || letter.unicode() >= 0xFFFE)
+            letter = u' ';
     return text;
 }
 

@@ -98,6 +98,7 @@ Legend layoutLegend(const ChartSpec& spec, std::vector<LegendEntry> entries, QSi
     const size_t total = entries.size();
     Legend legend;
     std::vector<Label> labels;
+    labels.reserve(std::min(total, mostEntries));
     for (size_t i = 0; i < std::min(total, mostEntries); ++i)
         labels.push_back(face.set(seriesAt(spec, entries[i].members[0]).name, room.width() - swatchRoom * em, 4));
 

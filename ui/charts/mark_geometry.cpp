@@ -17,6 +17,10 @@ bool isFinite(QPointF point) {
     return std::isfinite(point.x()) && std::isfinite(point.y());
 }
 
+QPointF heldWithin(QPointF point, const QRectF& area) {
+    return {std::clamp(point.x(), area.left(), area.right()), std::clamp(point.y(), area.top(), area.bottom())};
+}
+
 // Liang and Barsky's method.
 std::optional<QLineF> clippedLine(const QLineF& line, const QRectF& area) {
     if (!isFinite(line.p1()) || !isFinite(line.p2()))

@@ -9,6 +9,8 @@
 namespace hebb {
 
 [[nodiscard]] bool isFinite(QPointF point);
+/// The nearest point of the area.
+[[nodiscard]] QPointF heldWithin(QPointF point, const QRectF& area);
 
 [[nodiscard]] std::optional<QLineF> clippedLine(const QLineF& line, const QRectF& area);
 /// The pieces of a polyline that lie in the area. It breaks at points that are not finite.

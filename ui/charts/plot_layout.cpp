@@ -229,8 +229,8 @@ private:
     void placeCellTexts() {
         if (!m_map || m_map->cellTexts.size() < qsizetype(m_map->rows) * m_map->columns)
             return;
-        const QSizeF cell = cellRect(*m_map, m_layout.scales, 0, 0).size();
-        if (!(cell.height() >= 0.7 * m_face.lineHeight() && cell.width() >= 0.7 * m_em))
+        const QRectF cell = cellRect(*m_map, m_layout.scales, 0, 0);
+        if (!isFinite(cell.bottomRight()) || cell.height() < 0.7 * m_face.lineHeight() || cell.width() < 0.7 * m_em)
             return;
         double widest = 0;
         for (const QString& text : m_map->cellTexts)

@@ -121,7 +121,7 @@ inline ChartSpec pruning() {
     return {.id = "pruning", .title = "Pruning trajectory", .panels = {{error}, {steps}, {sensitivity}}, .columns = 3};
 }
 
-inline ChartSpec confusion(QStringList classes) {
+inline ChartSpec confusion(const QStringList& classes) {
     const int count = int(classes.size());
     HeatMap map{.rows = count, .columns = count, .barTitle = "Rows"};
     for (int i = 0; i < count * count; ++i) {
