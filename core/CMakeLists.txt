@@ -17,3 +17,8 @@ pkg_check_modules(FileFormats REQUIRED IMPORTED_TARGET libarchive libdeflate mat
 qt6_add_resources(samples ${PROJECT_SOURCE_DIR}/resources/samples/samples.qrc OPTIONS --no-compress)
 target_sources(hebbench_core PRIVATE ${samples})
 target_link_libraries(hebbench_core PRIVATE FastFloat::fast_float PkgConfig::FileFormats)
+
+# ONNX's message types alone: its operator library would slow every start of the program.
+find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED)
+target_link_libraries(hebbench_core PRIVATE onnx_proto)

@@ -11,7 +11,6 @@ namespace hebb {
 namespace {
 
 constexpr Index blockRows = 4096;
-constexpr double farthest = 1e6; // Standard deviations: keeps a wild new value finite in float.
 
 /// Sums of a column's values less `origin`, which is one of them, so that a large mean costs no precision.
 struct ColumnSums {
@@ -173,7 +172,7 @@ MatrixF Preprocessor::apply(const Dataset& data, RowSpan rows) const {
         for (const int index : m_numbers) {
             const Feature& feature = m_features[index];
             const double value = (values[feature.column] - feature.mean) * feature.scale;
-            encoded[index] = std::isnan(value) ? 0 : float(std::clamp(value, -farthest, farthest));
+            encoded[index] = std::isnan(value) ? 0 : float(std::clamp(value, -farthestInput, farthestInput));
         }
         for (const auto& [first, end] : m_categoryRuns) {
             const double code = values[m_features[first].column];

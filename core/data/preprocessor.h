@@ -5,6 +5,9 @@
 
 namespace hebb {
 
+/// Inputs are clamped to so many standard deviations, which keeps a wild new value finite in float.
+inline constexpr double farthestInput = 1e6;
+
 /// One input of the network: (value - mean) * scale, where a category's value is 1 if the row has it and 0 if it has
 /// another. A missing value, and a category that no training row had, give 0.
 struct Feature {

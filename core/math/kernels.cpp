@@ -49,7 +49,7 @@ void activate(float* values, const float* slope, const float* bias, Index count,
         return apply([](auto d, auto x) HWY_ATTR { return hn::Tanh(d, x); });
     case Activation::Sine:
         return apply([](auto d, auto x) HWY_ATTR {
-            return hn::Sin(d, hn::Clamp(x, hn::Set(d, -39000), hn::Set(d, 39000))); // Its valid range.
+            return hn::Sin(d, hn::Clamp(x, hn::Set(d, -farthestSine), hn::Set(d, farthestSine)));
         });
     case Activation::Rbf:
         return apply(exp);

@@ -3,9 +3,18 @@
 #include "core/data/preprocessor.h"
 #include "core/layers/layer.h"
 #include "core/model/recipe.h"
+#include "core/readout/moments.h"
 #include "core/readout/readout.h"
 
+#include <memory>
+
 namespace hebb {
+
+/// What the readout knows of its training rows, so that more can be added: see update.h.
+struct RowSums {
+    Moments moments;
+    VectorD classWeights; ///< Empty in regression.
+};
 
 /// What was learned: preprocessing, layers and a readout.
 struct Model {
@@ -14,7 +23,8 @@ struct Model {
     Recipe recipe;        ///< As built, before any pruning.
     Preprocessor preprocessor;
     std::vector<Layer> layers;
-    Readout readout; ///< Empty if the data had no target.
+    Readout readout;                     ///< Empty if the data had no target.
+    std::shared_ptr<const RowSums> sums; ///< Only on request.
 
     /// The width of the readout.
     [[nodiscard]] Index nodes() const { return layers.empty() ? preprocessor.width() : layers.back().outputs(); }

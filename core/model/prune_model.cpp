@@ -28,6 +28,7 @@ Trajectory pruningTrajectory(const Model& model, const Dataset& data, const Spli
 Model prunedModel(const Model& model, const Dataset& data, const Split& split, const Trajectory& trajectory, int nodes,
                   const Control& control) {
     Model pruned = model;
+    pruned.sums.reset();
     pruned.layers.back() = keepOutputs(model.layers.back(), trajectory.nodesLeft(nodes));
     const RowSource hidden = hiddenOutputs(pruned, data, split.train);
     const Targets targets = weightedTargets(data, split.train, model.options);

@@ -77,6 +77,21 @@ Moments momentsOf(const RowSource& hidden, const Targets& targets, bool precise,
     return moments;
 }
 
+// Chan, Golub and LeVeque: the scatters add, and so does that of the two means.
+Moments merged(const Moments& first, Moments second) {
+    const Index shared = first.mean.size();
+    const double share = first.weight / (first.weight + second.weight);
+    VectorD step = -second.mean;
+    step.head(shared) += first.mean;
+    second.scatter.topLeftCorner(shared, shared) += first.scatter;
+    subtractTransposedTimes(second.scatter, MatrixD(-share * second.weight * step), step);
+    mirrorLower(second.scatter);
+    second.mean += share * step;
+    second.weight += first.weight;
+    second.precise = second.precise && first.precise;
+    return second;
+}
+
 NormalEquations normalEquations(const Moments& moments, const std::vector<int>& nodes, bool intercept) {
     const auto outputs = Eigen::seqN(moments.nodes, moments.outputs());
     NormalEquations equations{.hh = moments.scatter(nodes, nodes),

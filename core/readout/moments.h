@@ -20,6 +20,9 @@ struct Moments {
 [[nodiscard]] Moments momentsOf(const RowSource& hidden, const Targets& targets, bool precise,
                                 const Control& control = {});
 
+/// The moments of both sets of rows. The second may have more outputs, which are zero in the first's rows.
+[[nodiscard]] Moments merged(const Moments& first, Moments second);
+
 /// (H'H + I/C) beta = H'Y for some of the nodes, about the means if there is an intercept.
 struct NormalEquations {
     MatrixD hh;
