@@ -104,7 +104,8 @@ const Options<ModelOptions>& modelOptionTable() {
                  "sanger: Sanger's rule, a sample at a time. batch: its quicker mini-batch form. Automatic: batch when "
                  "tuned, sanger for paper or with --rate.",
              .group = "Hebbian learning and plasticity",
-             .choices = {"batch", "sanger"}}),
+             .choices = {"batch", "sanger"},
+             .basic = true}),
         option(
             &O::epochs,
             {.name = "epochs",

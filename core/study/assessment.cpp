@@ -1,7 +1,6 @@
 #include "core/study/assessment.h"
 
 #include "core/base/stopwatch.h"
-#include "core/data/targets.h"
 
 namespace hebb {
 
@@ -15,12 +14,13 @@ Assessment assess(const Dataset& data, const std::vector<Split>& splits, const T
             result.predictions.rows.insert(result.predictions.rows.end(), split.test.begin(), split.test.end());
         }
     result.predictions.outputs.resize(Index(result.predictions.rows.size()), data.schema.outputs());
+    result.predictions.truth = Targets::of(data, result.predictions.rows);
     result.scores.resize(data.schema.task == Task::None ? 0 : splits.size());
 
     const auto run = [&](Index index, const Control& own) -> Seconds {
         const Split& split = splits[index];
         Stopwatch watch;
-        const auto model = std::make_shared<const Model>(trainer(split, own.part(0, 0.95), index == 0));
+        const std::shared_ptr<const Model> model = trainer(split, own.part(0, 0.95), index == 0);
         const double fitSeconds = watch.lap();
         if (index == 0)
             result.firstModel = model;
@@ -38,12 +38,6 @@ Assessment assess(const Dataset& data, const std::vector<Split>& splits, const T
                                   [&run](Index cell, const Control& own) { return run(cell + 1, own); });
     result.seconds = {first.fit + rest.fit, first.predict + rest.predict};
     return result;
-}
-
-std::shared_ptr<const Model> keptModel(const Split& all, const Split& first, const Assessment& assessment,
-                                       const Trainer& trainer, const Control& control) {
-    return all.train == first.train ? assessment.firstModel
-                                    : std::make_shared<const Model>(trainer(all, control, false));
 }
 
 std::string scoreName(Task task) {

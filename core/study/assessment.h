@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/splits.h"
+#include "core/data/targets.h"
 #include "core/model/model.h"
 #include "core/study/cells.h"
 
@@ -12,6 +13,7 @@ namespace hebb {
 struct Predictions {
     Rows rows;
     MatrixD outputs; ///< rows x outputs.
+    Targets truth;
 };
 
 /// How well one way of training does on rows that it has not seen.
@@ -20,17 +22,16 @@ struct Assessment {
     Predictions predictions;    ///< Of the first repeat's splits, together.
     Seconds seconds;
     std::shared_ptr<const Model> firstModel; ///< That of the first split.
+    std::shared_ptr<const Model> keptModel;  ///< If asked for: trained on all rows but the test split's.
+
+    [[nodiscard]] const std::shared_ptr<const Model>& model() const { return keptModel ? keptModel : firstModel; }
 };
 
 /// Makes a model from a split's training rows. `first` marks the one worth watching, which runs alone, before the rest.
-using Trainer = std::function<Model(const Split& split, const Control& control, bool first)>;
+using Trainer = std::function<std::shared_ptr<const Model>(const Split& split, const Control& control, bool first)>;
 
 [[nodiscard]] Assessment assess(const Dataset& data, const std::vector<Split>& splits, const Trainer& trainer,
                                 const Control& control = {});
-
-/// The model to keep: trained on all rows but the test split's. It is the first model if that already was.
-[[nodiscard]] std::shared_ptr<const Model> keptModel(const Split& all, const Split& first, const Assessment& assessment,
-                                                     const Trainer& trainer, const Control& control = {});
 
 /// "accuracy" or "rmse".
 [[nodiscard]] std::string scoreName(Task task);

@@ -1,0 +1,133 @@
+#include "core/study/run.h"
+
+#include "core/model/fit.h"
+#include "core/model/prune_model.h"
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+using ModelPointer = std::shared_ptr<const Model>;
+
+class Runner {
+public:
+    Runner(const Dataset& data, RunResult start, const RunRequest& request)
+        : m_data(data), m_result(std::move(start)), m_request(request), m_settings(m_result.settings),
+          m_splits(makeSplits(data, m_settings.protocol, m_settings.model.seed)) {}
+
+    void fitStage(const Control& control) {
+        m_result.fitted = assessed(
+            control, [this](const Split& split, const Control& own, bool first) { return fitted(split, own, first); });
+    }
+
+    void sweepStage(const Control& control) {
+        std::vector<Method> methods = m_settings.sweep.methods;
+        if (methods.empty())
+            methods = {m_settings.model.method, Method::Elm};
+        std::vector<Variant> variants;
+        for (const Method method : methods)
+            if (std::ranges::count(variants, infoOf(method).name, &Variant::name) == 0)
+                variants.push_back(variantOf(method, m_settings.model));
+        const auto show = [this](const Sweep& sweep) {
+            m_result.sweep = std::make_shared<const Sweep>(sweep);
+            m_request.watch(m_result, RunEvent::Scores);
+        };
+        const std::vector<int>& sizes = m_settings.sweep.sizes;
+        m_result.sweep = std::make_shared<const Sweep>(
+            runSweep(m_data, m_splits, variants, sizes.empty() ? sizesUpTo(m_settings.model.nodes) : sizes, control,
+                     m_request.watch ? show : SweepSink()));
+    }
+
+    void pruneStage(const Control& control) {
+        const auto show = [this](const Trajectory& trajectory) {
+            m_result.trajectory = std::make_shared<const Trajectory>(trajectory);
+            if (m_request.watch)
+                m_request.watch(m_result, RunEvent::Pruning);
+        };
+        m_result.pruned = assessed(control, [&](const Split& split, const Control& own, bool first) {
+            const ModelPointer model = fitted(split, own.part(0, 0.3), first);
+            const Trajectory trajectory =
+                pruningTrajectory(*model, m_data, split, m_settings.pruning, own.part(0.3, 0.95),
+                                  first && m_request.watch ? show : TrajectorySink());
+            if (first)
+                show(trajectory);
+            return std::make_shared<const Model>(
+                prunedModel(*model, m_data, split, trajectory, *trajectory.chosen, own.quiet()));
+        });
+    }
+
+    [[nodiscard]] RunResult take() { return std::move(m_result); }
+
+private:
+    /// The split's model, from the first stage if that kept it.
+    ModelPointer fitted(const Split& split, const Control& control, bool first) {
+        if (m_result.fitted && first)
+            return m_result.fitted->firstModel;
+        if (m_result.fitted && m_result.fitted->keptModel && split.test.empty())
+            return m_result.fitted->keptModel;
+        const auto show = [this](const FitTrace& trace) {
+            m_result.trace = trace;
+            m_request.watch(m_result, trace.back().responses ? RunEvent::Plasticity : RunEvent::Filters);
+        };
+        return std::make_shared<const Model>(
+            fit(m_data, split, m_settings.model, control, first && m_request.watch ? show : TraceSink()));
+    }
+
+    std::shared_ptr<const Assessment> assessed(const Control& control, const Trainer& trainer) {
+        const Split all =
+            m_request.keepModel ? finalSplit(m_data, m_settings.protocol, m_settings.model.seed) : Split();
+        const bool oneMore = m_request.keepModel && all.train != m_splits.front().train;
+        const double share = oneMore ? 1 - 2 / double(m_splits.size() + 3) : 1;
+        Assessment assessment = assess(m_data, m_splits, trainer, control.part(0, share));
+        if (oneMore)
+            runCells(1, "Training on all rows", control.part(share, 1), [&](Index, const Control& own) {
+                assessment.keptModel = trainer(all, own, false);
+                return Seconds();
+            });
+        else if (m_request.keepModel)
+            assessment.keptModel = assessment.firstModel;
+        return std::make_shared<const Assessment>(std::move(assessment));
+    }
+
+    const Dataset& m_data;
+    RunResult m_result;
+    const RunRequest& m_request;
+    const Settings& m_settings;
+    std::vector<Split> m_splits;
+};
+
+} // namespace
+
+RunResult runStages(const Dataset& data, const Settings& settings, const RunRequest& request, const Control& control) {
+    Stages stages = request.stages;
+    if (stages.fit && data.schema.task == Task::None)
+        stages = {.fit = true};
+    if ((stages.fit || stages.sweep) && !hasHiddenLayer(settings.model.method))
+        stages.prune = false;
+    Runner runner(data,
+                  {settings, stages, data.name, std::make_shared<const Schema>(data.schema),
+                   describeProtocol(data, settings.protocol)},
+                  request);
+
+    const double fitShare = stages.fit ? 4 : 0;
+    const double sweepShare = stages.sweep ? 3 : 0;
+    const double total = fitShare + sweepShare + (stages.prune ? 3 : 0);
+    if (stages.fit)
+        runner.fitStage(control.part(0, fitShare / total));
+    if (stages.sweep)
+        runner.sweepStage(control.part(fitShare / total, (fitShare + sweepShare) / total));
+    if (stages.prune)
+        runner.pruneStage(control.part((fitShare + sweepShare) / total, 1));
+    return runner.take();
+}
+
+RunResult pruneTo(const Dataset& data, RunResult run, int nodes, const Control& control) {
+    run.settings.pruning.keep = nodes;
+    const RunRequest request{.keepModel = true};
+    Runner runner(data, std::move(run), request);
+    runner.pruneStage(control);
+    return runner.take();
+}
+
+} // namespace hebb

@@ -1,0 +1,46 @@
+#include "core/study/settings.h"
+
+namespace hebb {
+namespace {
+
+template <class Part>
+void include(Options<Settings>& table, Part Settings::* part, const Options<Part>& options) {
+    for (const Option<Part>& each : options)
+        table.push_back({each, [part, &each](const Settings& settings) { return each.get(settings.*part); },
+                         [part, &each](Settings& settings, std::string_view text) { each.set(settings.*part, text); }});
+}
+
+} // namespace
+
+const Options<SweepOptions>& sweepOptionTable() {
+    static const Options<SweepOptions> table{
+        option(&SweepOptions::methods,
+               {.name = "methods",
+                .label = "Methods",
+                .help = "The methods to compare, with commas between them. Empty: the chosen method and the plain ELM.",
+                .group = "Sweep",
+                .choices = methodNames()}),
+        option(&SweepOptions::sizes, {.name = "sizes",
+                                      .label = "Sizes",
+                                      .help = "The numbers of hidden nodes to try, with commas between them. Empty: "
+                                              "about six, up to the chosen number.",
+                                      .group = "Sweep",
+                                      .least = 1}),
+    };
+    return table;
+}
+
+const Options<Settings>& settingsOptionTable() {
+    static const Options<Settings> table = [] {
+        Options<Settings> all;
+        include(all, &Settings::read, readOptionTable());
+        include(all, &Settings::model, modelOptionTable());
+        include(all, &Settings::protocol, protocolOptionTable());
+        include(all, &Settings::sweep, sweepOptionTable());
+        include(all, &Settings::pruning, pruneOptionTable());
+        return all;
+    }();
+    return table;
+}
+
+} // namespace hebb

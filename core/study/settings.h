@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/data/splits.h"
+#include "core/io/read_options.h"
+#include "core/model/model_options.h"
+#include "core/readout/prune_options.h"
+
+namespace hebb {
+
+struct SweepOptions {
+    std::vector<Method> methods; ///< Empty: the chosen method and the plain ELM.
+    std::vector<int> sizes;      ///< Empty: about six, up to the chosen width.
+};
+
+[[nodiscard]] const Options<SweepOptions>& sweepOptionTable();
+
+/// Everything that decides a run's numbers.
+struct Settings {
+    std::string source; ///< A file, a folder or "sample:NAME".
+    ReadOptions read;
+    ModelOptions model;
+    Protocol protocol;
+    SweepOptions sweep;
+    PruneOptions pruning;
+};
+
+/// The options of all its parts, as one table. The source is not among them.
+[[nodiscard]] const Options<Settings>& settingsOptionTable();
+
+} // namespace hebb
