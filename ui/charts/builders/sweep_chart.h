@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/study/sweep.h"
+#include "ui/charts/chart_spec.h"
+#include "ui/charts/table_spec.h"
+
+namespace hebb {
+
+/// A method's place in the palette: the same everywhere.
+[[nodiscard]] int colourOf(Method method);
+
+/// The score against hidden nodes: the mean over the splits that are in, in a band of one standard deviation.
+[[nodiscard]] ChartSpec sweepChart(const Sweep& sweep);
+
+/// The same numbers, a row a size.
+[[nodiscard]] TableSpec sweepTable(const Sweep& sweep);
+
+} // namespace hebb
