@@ -1,1 +1,97 @@
-int main() {}
+#include "app/command.h"
+#include "app/console.h"
+#include "core/base/error.h"
+
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+
+namespace hebb {
+namespace {
+
+enum ExitStatus { Success = 0, BadInput = 1, BadUsage = 2, Interrupted = 130 };
+
+std::string valueName(const OptionInfo& info) {
+    const std::string one = info.kind == OptionKind::Choice    ? joinList(info.choices, "|")
+                            : info.kind == OptionKind::Integer ? "N"
+                            : info.kind == OptionKind::Real    ? "X"
+                            : info.kind == OptionKind::Flag    ? "true|false"
+                                                               : "TEXT";
+    return info.list ? one + ",..." : one;
+}
+
+void declare(CLI::App& parser, const Command& command) {
+    for (const Flag& flag : command.flags) {
+        const OptionInfo& info = flag.info;
+        const std::string names =
+            flag.positional ? info.name : (flag.alias.empty() ? "" : flag.alias + ",") + "--" + info.name;
+        CLI::Option* option = nullptr;
+        if (info.kind == OptionKind::Flag && !info.automatic) {
+            option = parser.add_flag_function(
+                names, [&flag](std::int64_t count) { flag.set(count > 0 ? "true" : "false"); }, info.help);
+        } else {
+            option = parser.add_option_function<std::string>(
+                names, [&flag](const std::string& text) { flag.set(text); }, info.help);
+            option->type_name(flag.positional ? "" : valueName(info))->default_str(flag.defaultValue);
+            if (info.list)
+                option->join(',');
+        }
+        option->required(flag.required);
+        if (!flag.positional && !info.group.empty())
+            option->group(info.group);
+    }
+}
+
+ExitStatus runProgram(int argc, char** argv) {
+    const std::vector<Command> commands{
+        infoCommand(),
+        trainCommand(),
+        sweepCommand(),
+        pruneCommand(),
+    };
+    const Command workbench = workbenchCommand();
+
+    CLI::App parser("A workbench for extreme learning machines. Without a command it opens its window.", "hebbench");
+    parser.set_version_flag("--version", "hebbench " HEBBENCH_VERSION);
+    parser.require_subcommand(0, 1);
+    declare(parser, workbench);
+    for (const Command& command : commands)
+        declare(*parser.add_subcommand(command.name, command.summary), command);
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return parser.exit(error) == 0 ? Success : BadUsage;
+    }
+    const auto named = std::ranges::find_if(
+        commands, [&parser](const Command& command) { return parser.got_subcommand(command.name); });
+    (named == commands.end() ? workbench : *named).run();
+    return Success;
+}
+
+ExitStatus runReportingErrors(int argc, char** argv) {
+    const auto fail = [](std::string_view message, ExitStatus status) {
+        printMessage(concat("hebbench: ", message));
+        return status;
+    };
+    try {
+        return runProgram(argc, argv);
+    } catch (const UsageError& error) {
+        return fail(error.what(), BadUsage);
+    } catch (const std::bad_alloc&) {
+        return fail("There is not enough memory for this.", BadInput);
+    } catch (const std::exception& error) {
+        return fail(error.what(), BadInput);
+    }
+}
+
+} // namespace
+} // namespace hebb
+
+int main(int argc, char** argv) {
+    // Files are replaced atomically, so there is nothing to tidy up first.
+    std::signal(SIGINT, [](int) { std::_Exit(hebb::Interrupted); });
+    const int status = hebb::runReportingErrors(argc, argv);
+    // A stopped job may still be inside a factorisation: do not wait for it, or take BLAS from under it.
+    std::fflush(nullptr);
+    std::_Exit(status);
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/base/option.h"
+
+#include <algorithm>
+
+namespace hebb {
+
+/// One argument of a command.
+struct Flag {
+    OptionInfo info;
+    std::function<void(std::string_view)> set;
+    std::string defaultValue;
+    std::string alias; ///< Another spelling, with its dashes.
+    bool positional = false;
+    bool required = false;
+};
+
+/// A command as a value, so that only main.cpp sees the parser. `run` owns what the flags write to.
+struct Command {
+    std::string name;
+    std::string summary;
+    std::vector<Flag> flags;
+    std::function<void()> run;
+
+    Flag& add(const std::string& flagName, const std::string& help, std::string& value);
+    Flag& add(const std::string& flagName, const std::string& help, bool& value);
+    void addPositional(const std::string& flagName, const std::string& help, std::string& value);
+    /// -o FILE.
+    Flag& addOutput(const std::string& help, std::string& path);
+
+    template <class Owner>
+    void addOptions(const Options<Owner>& table, Owner& owner, std::initializer_list<std::string_view> except = {}) {
+        for (const Option<Owner>& each : table)
+            if (std::ranges::find(except, each.name) == except.end())
+                flags.push_back(
+                    {each, [&each, &owner](std::string_view text) { each.set(owner, text); }, each.get(owner)});
+    }
+
+    [[nodiscard]] Flag& flag(std::string_view flagName);
+};
+
+// A file each.
+[[nodiscard]] Command infoCommand();
+[[nodiscard]] Command trainCommand();
+[[nodiscard]] Command sweepCommand();
+[[nodiscard]] Command pruneCommand();
+
+/// What runs when no command is named.
+[[nodiscard]] Command workbenchCommand();
+
+} // namespace hebb

@@ -1,0 +1,88 @@
+#include "app/console.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <QFileInfo>
+#include <QGuiApplication>
+#include <QJsonDocument>
+
+#include <array>
+#include <clocale>
+#include <cmath>
+#include <iostream>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace hebb {
+namespace {
+
+constexpr std::string_view clearLine = "\r\x1b[K";
+
+} // namespace
+
+ProgressBar::ProgressBar() {
+    if (isatty(fileno(stderr)) != 0)
+        m_control.onProgress = [this](std::string_view stage, double fraction) { draw(stage, fraction); };
+}
+
+ProgressBar::~ProgressBar() {
+    if (m_drawnAt > 0)
+        std::cerr << clearLine;
+}
+
+void ProgressBar::draw(std::string_view stage, double fraction) {
+    constexpr int width = 24;
+    const std::scoped_lock lock(m_mutex);
+    const double now = m_watch.seconds();
+    if (now < m_drawnAt + 0.1)
+        return;
+    m_drawnAt = now;
+    const int filled = std::clamp(int(fraction * width), 0, width);
+    std::cerr << concat(
+        clearLine, "[", std::string(filled, '#'), std::string(width - filled, '.'), "] ", int(100 * fraction), "% ",
+        stage, now > 2 && fraction > 0.02 ? concat(", about ", std::lround(now / fraction - now), " s left") : "");
+}
+
+void printResult(std::string_view text) {
+    if (!(std::cout << text << '\n' << std::flush))
+        throw InputError("Cannot write to standard output.");
+}
+
+void printMessage(std::string_view text) {
+    std::cerr << text << '\n';
+}
+
+void printJson(const QJsonObject& object) {
+    printResult(QJsonDocument(object).toJson(QJsonDocument::Compact).toStdString());
+}
+
+void startHeadlessGraphics() {
+    static int count = 1;
+    static std::array<char, 9> name{"hebbench"};
+    static std::array<char*, 2> arguments{name.data(), nullptr};
+    if (qGuiApp != nullptr)
+        return;
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    new QGuiApplication(count, arguments.data()); // Lives until the program ends.
+    std::setlocale(LC_NUMERIC, "C");
+}
+
+void requireWritable(const std::string& path) {
+    if (path.empty())
+        return;
+    const QFileInfo file(QString::fromStdString(path));
+    const QFileInfo folder(file.absolutePath());
+    const char* const cause = file.isDir()           ? "it is a folder"
+                              : !folder.isDir()      ? "its folder does not exist"
+                              : !folder.isWritable() ? "its folder is read-only"
+                                                     : nullptr;
+    if (cause != nullptr)
+        throw InputError(concat("Cannot write ", path, ": ", cause, "."));
+}
+
+} // namespace hebb

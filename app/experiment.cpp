@@ -1,0 +1,149 @@
+#include "app/experiment.h"
+
+#include "app/console.h"
+#include "core/base/error.h"
+#include "core/io/model_file.h"
+#include "core/io/read_dataset.h"
+#include "core/math/parallel.h"
+#include "ui/charts/builders/chart_words.h"
+#include "ui/charts/builders/run_charts.h"
+#include "ui/charts/chart_export.h"
+
+#include <QJsonArray>
+
+namespace hebb {
+namespace {
+
+const Options<Experiment>& machineOptionTable() {
+    static const Options<Experiment> table{option(
+        &Experiment::threads,
+        {.name = "threads", .help = "How many threads to use; 0 is one per core.", .group = "Model", .most = 1024})};
+    return table;
+}
+
+QJsonObject settingsJson(const OptionValues& values) {
+    QJsonObject object;
+    for (const auto& [name, text] : values) {
+        const std::optional<double> number = parseNumber(text);
+        object[QString::fromStdString(name)] =
+            number && std::isfinite(*number) ? QJsonValue(*number) : QString::fromStdString(text);
+    }
+    return object;
+}
+
+} // namespace
+
+Dataset readWithNotes(const std::string& source, const ReadOptions& options) {
+    Dataset data = readDataset(source, options, ProgressBar().control());
+    for (const std::string& note : data.notes)
+        printMessage(note);
+    return data;
+}
+
+void Experiment::addFlags(Command& command, const std::string& chartHelp,
+                          std::initializer_list<std::string_view> except) {
+    command.addPositional("DATA", "A file, a folder or sample:NAME.", settings.source);
+    command.addOptions(modelOptionTable(), settings.model, except);
+    command.addOptions(machineOptionTable(), *this);
+    command.addOptions(protocolOptionTable(), settings.protocol);
+    command.add("json", "Print the result as one JSON object.", json);
+    command.add("chart", chartHelp + " to this .svg, .pdf, .png or .csv file.", chartPath);
+    command.add("figures", "Write every figure of the run into this folder.", figuresFolder);
+    command.addOptions(readOptionTable(), settings.read);
+    command.addOptions(exportOptionTable(), figureOptions);
+    command.addOptions(chartEditOptionTable(), chartEdits);
+}
+
+Dataset Experiment::load() {
+    if (!settings.model.layers.empty() && settings.model.method != Method::Stack && settings.sweep.methods.empty())
+        settings.model.method = Method::Stack;
+    if (!settings.read.test.empty() && (settings.protocol.folds || settings.protocol.holdout))
+        throw UsageError("Scores come from one of --test, --folds and --holdout; give only one.");
+    if (!chartPath.empty())
+        (void)figureFormatOf(QString::fromStdString(chartPath));
+    requireWritable(chartPath);
+    requireWritable(modelPath);
+    setThreadCount(threads);
+    const Stopwatch watch;
+    Dataset data = readWithNotes(settings.source, settings.read);
+    loadSeconds = watch.seconds();
+    return data;
+}
+
+RunResult Experiment::run(const Dataset& data, Stages stages, const QString& chartId) const {
+    // Each fold chooses a size of its own, so the size to report is that of the model on all rows.
+    RunRequest request{.stages = stages, .keepModel = !modelPath.empty() || (stages.prune && !settings.pruning.keep)};
+    if (!figuresFolder.empty() || (stages.fit && !chartPath.empty()))
+        request.watch = [](const RunResult&, RunEvent) {};
+    const RunResult result = runStages(data, settings, request, ProgressBar().control());
+    if (!modelPath.empty())
+        saveModel(*(stages.prune ? result.pruned : result.fitted)->keptModel, modelPath);
+    if (!chartPath.empty() || !figuresFolder.empty())
+        writeFigures(runCharts(result), chartId);
+    return result;
+}
+
+void Experiment::writeFigures(const std::vector<ChartSpec>& charts, const QString& chartId) const {
+    if (chartPath.empty() && figuresFolder.empty())
+        return;
+    if (charts.empty())
+        throw InputError("This run has no figure to draw.");
+    startHeadlessGraphics();
+    std::vector<ChartSpec> edited;
+    edited.reserve(charts.size());
+    for (const ChartSpec& chart : charts)
+        edited.push_back(applyEdits(chart, chartEdits));
+    if (!chartPath.empty()) {
+        const auto named = std::ranges::find(edited, chartId, &ChartSpec::id);
+        exportChart(named == edited.end() ? edited.front() : *named, QString::fromStdString(chartPath), figureOptions);
+    }
+    if (!figuresFolder.empty())
+        exportCharts(edited, QString::fromStdString(figuresFolder), figureOptions);
+}
+
+QJsonObject Experiment::secondsJson(const Seconds& seconds) const {
+    return {{"load", loadSeconds}, {"fit", seconds.fit}, {"predict", seconds.predict}};
+}
+
+void Experiment::print(const RunResult& result, const Assessment& assessment, QJsonObject more) const {
+    const Model& model = *assessment.model();
+    const Task task = result.schema->task;
+    const Spread score = spreadOf(assessment.scores);
+    OptionValues resolved = resolvedSettings(model);
+    if (result.pruned)
+        for (const Option<PruneOptions>& each : pruneOptionTable())
+            resolved[each.name] = each.get(settings.pruning);
+
+    if (json) {
+        if (task != Task::None) {
+            QJsonArray scores;
+            std::ranges::copy(assessment.scores, std::back_inserter(scores));
+            more[QString::fromStdString(scoreName(task))] = score.mean;
+            more["std"] = score.deviation;
+            more["scores"] = scores;
+            more["protocol"] = QString::fromStdString(result.protocol);
+        }
+        more["nodes"] = qint64(model.layers.empty() ? 0 : model.nodes());
+        more["parameters"] = qint64(model.parameters());
+        more["settings"] = settingsJson(resolved);
+        more["seconds"] = secondsJson(assessment.seconds);
+        return printJson(more);
+    }
+    printResult(concat(infoOf(model.options.method).title,
+                       model.layers.empty() ? "" : concat(" with ", model.nodes(), " nodes"),
+                       result.pruned ? concat(", pruned from ", result.trajectory->points.front().nodes, ",") : "",
+                       " on ", result.dataName));
+    printResult(task == Task::None ? "No target: the layers were learned, and nothing was scored."
+                                   : concat(task == Task::Classification ? "Accuracy " : "",
+                                            scoreText(task, score).toStdString(), " on ", result.protocol));
+    std::vector<std::string> pieces;
+    for (const auto& [name, text] : resolved)
+        if (text != "auto")
+            pieces.push_back(concat(name, " ", name == "C" ? roundedNumber(model.readout.C) : text));
+    printResult("Settings: " + joinList(pieces));
+    printResult(concat("Seconds: load ", roundedNumber(loadSeconds, 3), ", fit ",
+                       roundedNumber(assessment.seconds.fit, 3), ", predict ",
+                       roundedNumber(assessment.seconds.predict, 3)));
+}
+
+} // namespace hebb

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/command.h"
+#include "core/study/run.h"
+#include "ui/charts/chart_edits.h"
+#include "ui/charts/export_options.h"
+
+#include <QJsonObject>
+
+namespace hebb {
+
+/// Reads the data with a progress bar, and prints its notes as messages.
+[[nodiscard]] Dataset readWithNotes(const std::string& source, const ReadOptions& options);
+
+/// What train, sweep and prune have in common: their flags, the run, and its files.
+struct Experiment {
+    Settings settings;
+    int threads = 0;
+    bool json = false;
+    std::string modelPath;
+    std::string chartPath;
+    std::string figuresFolder;
+    ExportOptions figureOptions;
+    ChartEdits chartEdits;
+    double loadSeconds = 0;
+
+    /// DATA, and the options for data, model, scoring and figures.
+    void addFlags(Command& command, const std::string& chartHelp, std::initializer_list<std::string_view> except = {});
+
+    /// Checks the options and the output paths, then reads the data.
+    [[nodiscard]] Dataset load();
+    /// Runs the stages, and writes --chart (the chart of that id), --figures and the model.
+    [[nodiscard]] RunResult run(const Dataset& data, Stages stages, const QString& chartId) const;
+    void writeFigures(const std::vector<ChartSpec>& charts, const QString& chartId) const;
+
+    [[nodiscard]] QJsonObject secondsJson(const Seconds& seconds) const;
+    /// The result of train and prune, as text or as JSON with these further keys.
+    void print(const RunResult& result, const Assessment& assessment, QJsonObject more = {}) const;
+};
+
+} // namespace hebb

@@ -1,0 +1,127 @@
+#include "app/command.h"
+#include "app/console.h"
+#include "core/io/read_dataset.h"
+
+#include <QJsonArray>
+
+#include <memory>
+
+namespace hebb {
+namespace {
+
+constexpr size_t mostListed = 40;
+
+struct Info {
+    std::string source;
+    ReadOptions options;
+    bool json = false;
+};
+
+Index missingValues(const Dataset& data) {
+    const auto count = [&data](const auto& values) {
+        return values.topRows(data.rows() - data.testRows).array().isNaN().count();
+    };
+    return std::visit(count, data.values);
+}
+
+std::vector<int> classCounts(const Dataset& data) {
+    std::vector<int> counts(data.schema.classes.size(), 0);
+    for (int row = 0; row < data.rows() - data.testRows && !counts.empty(); ++row)
+        if (data.hasTarget(row))
+            ++counts[data.labels[row]];
+    return counts;
+}
+
+std::string taskName(Task task) {
+    return findOption(readOptionTable(), "task").choices.at(size_t(task));
+}
+
+QJsonArray jsonList(const std::vector<std::string>& texts) {
+    QJsonArray list;
+    for (const std::string& text : texts)
+        list.append(QString::fromStdString(text));
+    return list;
+}
+
+void printAsJson(const Dataset& data) {
+    const Schema& schema = data.schema;
+    QJsonObject reading;
+    for (const auto& [name, value] : data.reading.settings)
+        reading[QString::fromStdString(name)] = QString::fromStdString(value);
+    QJsonArray counts;
+    std::ranges::copy(classCounts(data), std::back_inserter(counts));
+    QJsonObject object{
+        {"rows", data.rows() - data.testRows},
+        {"test_rows", data.testRows},
+        {"columns", data.columns()},
+        {"task", QString::fromStdString(taskName(schema.task))},
+        {"classes", int(schema.classes.size())},
+        {"class_names", jsonList(schema.classes)},
+        {"class_rows", counts},
+        {"target", schema.targets.empty() ? QJsonValue() : QString::fromStdString(joinList(schema.targets, ","))},
+        {"missing", qint64(missingValues(data))},
+        {"format", QString::fromStdString(data.reading.format)},
+        {"reading", reading},
+        {"notes", jsonList(data.notes)}};
+    if (schema.image)
+        object["image"] = QJsonObject{
+            {"width", schema.image->width}, {"height", schema.image->height}, {"channels", schema.image->channels}};
+    printJson(object);
+}
+
+std::string shortList(std::vector<std::string> items) {
+    if (const size_t count = items.size(); count > mostListed) {
+        items.resize(mostListed);
+        items.push_back(concat("and ", count - mostListed, " more"));
+    }
+    return joinList(items);
+}
+
+void printAsText(const Dataset& data) {
+    const Schema& schema = data.schema;
+    printResult(concat(data.name, " (", data.reading.format, ")"));
+    printResult(concat("Rows:     ", data.rows() - data.testRows,
+                       data.testRows > 0 ? concat(", and ", data.testRows, " for testing") : ""));
+    std::vector<std::string> inputs;
+    for (const Column& column : schema.inputs)
+        inputs.push_back(column.categorical() ? concat(column.name, " (", column.categories.size(), " categories)")
+                                              : column.name);
+    printResult(concat("Inputs:   ", data.columns(), inputs.empty() ? "" : ": ",
+                       schema.image ? concat(schema.image->width, "x", schema.image->height,
+                                             schema.image->channels > 1 ? " colour" : " grey", " images")
+                                    : shortList(inputs)));
+    printResult(concat("Missing:  ", missingValues(data)));
+    printResult(schema.task == Task::None
+                    ? "Target:   none"
+                    : concat("Target:   ", joinList(schema.targets), " (", taskName(schema.task), ")"));
+    std::vector<std::string> classes;
+    for (const int count : classCounts(data))
+        classes.push_back(concat(schema.classes[classes.size()], " (", count, ")"));
+    if (!classes.empty())
+        printResult(concat("Classes:  ", classes.size(), ": ", shortList(classes)));
+    std::vector<std::string> flags;
+    for (const auto& [name, value] : data.reading.settings)
+        if (!value.empty())
+            flags.push_back(concat("--", name, " ", value));
+    if (!flags.empty())
+        printResult("Read as:  " + joinList(flags, "  "));
+    for (const std::string& note : data.notes)
+        printResult("Note:     " + note);
+}
+
+} // namespace
+
+Command infoCommand() {
+    const auto info = std::make_shared<Info>();
+    Command command{"info", "Say what a data set holds, and how it was read."};
+    command.addPositional("DATA", "A file, a folder or sample:NAME.", info->source);
+    command.add("json", "Print one JSON object.", info->json);
+    command.addOptions(readOptionTable(), info->options);
+    command.run = [info] {
+        const Dataset data = readDataset(info->source, info->options, ProgressBar().control());
+        (info->json ? printAsJson : printAsText)(data);
+    };
+    return command;
+}
+
+} // namespace hebb
