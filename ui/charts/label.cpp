@@ -125,7 +125,7 @@ void paintLabel(QPainter& painter, const Label& label, const QColor& ink, const 
     constexpr double ascent = 0.95;
     if (label.backed) {
         QColor patch = background;
-        patch.setAlphaF(0.8F);
+        patch.setAlphaF(0.65F);
         painter.fillRect(label.box, patch);
     }
     const Typeface face{label.family, label.size, label.bold};

@@ -87,7 +87,7 @@ std::vector<Tick> roundTicks(const Scale& scale, bool integer, double spacing,
 
     const double span = scale.high - scale.low;
     if (scale.log && span >= 0.9) {
-        if (span < 3 && settles(decades(scale, {1, 2, 5}, 1)))
+        if (span < 3 && (settles(decades(scale, {1, 2, 5}, 1)) || settles(decades(scale, {1, 3}, 1))))
             return best;
         for (const int stride : {1, 2, 3, 5, 10, 20, 50, 100, 200})
             if (span / stride < 30 && settles(decades(scale, {1}, stride)))
