@@ -33,16 +33,18 @@ public:
                 const double cell = table.cells(r * rows / m_values.rows(), columns[k]);
                 m_values(r, k) = std::isnan(cell) ? 0 : cell;
             }
-        m_mean = m_values.colwise().mean();
+        m_bytes =
+            (m_values.array() >= 0 && m_values.array() <= 255 && m_values.array() == m_values.array().floor()).all();
+        const VectorD mean = m_values.colwise().mean();
         if (m_values.rows() > 2)
-            m_values.rowwise() -= m_mean;
+            m_values.rowwise() -= mean;
         else
-            m_values.array() -= m_mean.mean();
+            m_values.array() -= mean.mean();
         m_power = m_values.squaredNorm() / double(m_values.size());
     }
 
     [[nodiscard]] int size() const { return int(m_values.cols()); }
-    [[nodiscard]] const VectorD& mean() const { return m_mean; }
+    [[nodiscard]] bool areBytes() const { return m_bytes; }
     /// The correlation of values so far apart; NaN if nothing varies.
     [[nodiscard]] double correlation(Index lag) const {
         const Index width = m_values.cols() - lag;
@@ -55,7 +57,7 @@ public:
 
 private:
     MatrixD m_values;
-    VectorD m_mean;
+    bool m_bytes = false;
     double m_power = 0;
 };
 
@@ -77,7 +79,8 @@ std::optional<Storage> inferStorage(const PixelSample& sample) {
     const int pixels = size / storage.channels;
     const int step = storage.planar ? 1 : storage.channels;
     constexpr double alike = 0.3;
-    if (!sample.sharesOneScale() || !(sample.correlation(step) > alike))
+    // In very coarse images a stroke is one pixel wide, so less is asked of values that look like pixels anyway.
+    if (!sample.sharesOneScale() || !(sample.correlation(step) > (sample.areBytes() ? alike / 2 : alike)))
         return std::nullopt;
     double best = alike;
     for (int line = 6; line <= pixels / 6; ++line) {
@@ -94,15 +97,28 @@ std::optional<Storage> inferStorage(const PixelSample& sample) {
     return storage.line > 0 ? std::optional(storage) : std::nullopt;
 }
 
+/// Photographs are symmetric only in the mean of very many, so this takes more rows than PixelSample.
+VectorD meanRow(const Table& table, const std::vector<int>& columns) {
+    const Index rows = std::max(1, table.rows() - table.testRows);
+    const Index count = std::min<Index>(rows, 2000);
+    VectorD mean = VectorD::Zero(std::ssize(columns));
+    for (Index r = 0; r < count; ++r)
+        for (Index k = 0; k < mean.size(); ++k)
+            if (const double cell = table.cells(r * rows / count, columns[k]); !std::isnan(cell))
+                mean[k] += cell / double(count);
+    return mean;
+}
+
 std::optional<Along> orderBySymmetry(const VectorD& mean, const Storage& storage) {
     double withinLines = 0;
     double acrossLines = 0;
     for (int l = 0; l < storage.lines; ++l)
-        for (int p = 0; p < storage.line; ++p) {
-            const double value = mean[storage.index(l, p, 0)];
-            withinLines += std::pow(value - mean[storage.index(l, storage.line - 1 - p, 0)], 2);
-            acrossLines += std::pow(value - mean[storage.index(storage.lines - 1 - l, p, 0)], 2);
-        }
+        for (int p = 0; p < storage.line; ++p)
+            for (int c = 0; c < storage.channels; ++c) {
+                const double value = mean[storage.index(l, p, c)];
+                withinLines += std::pow(value - mean[storage.index(l, storage.line - 1 - p, c)], 2);
+                acrossLines += std::pow(value - mean[storage.index(storage.lines - 1 - l, p, c)], 2);
+            }
     constexpr double clearly = 4;
     if (clearly * withinLines < acrossLines)
         return Along::EachRow;
@@ -139,7 +155,7 @@ std::optional<Arrangement> findArrangement(const Table& table, const std::vector
         return std::nullopt;
     constexpr int enoughForAMean = 20;
     if (!order && table.rows() >= enoughForAMean)
-        order = orderBySymmetry(sample.mean(), *storage);
+        order = orderBySymmetry(meanRow(table, columns), *storage);
     return Arrangement{*storage, order.value_or(table.usualPixelOrder)};
 }
 

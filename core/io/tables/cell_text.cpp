@@ -50,7 +50,8 @@ Spelling readNumber(const QString& text) {
     if (minuses > 1)
         return {};
     const std::string digits = match.captured(4).toStdString();
-    Spelling spelling{.values = {groupedNumber(digits, '.'), groupedNumber(digits, ',')}, .unit = match.captured(6).toStdString()};
+    Spelling spelling{.values = {groupedNumber(digits, '.'), groupedNumber(digits, ',')},
+                      .unit = match.captured(6).toStdString()};
     const bool percent = spelling.unit == "%";
     for (std::optional<double>& value : spelling.values)
         if (value)
@@ -108,15 +109,29 @@ Spelling readDate(const QString& text) {
     return {.values = {dayFirst, monthFirst}, .date = true};
 }
 
+/// A time of day or a duration is a fraction of a day, as in spreadsheets.
+Spelling readTime(const QString& text) {
+    static const QRegularExpression pattern(QStringLiteral(R"(^(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$)"));
+    const QRegularExpressionMatch match = pattern.match(text);
+    if (!match.hasMatch())
+        return {};
+    const double days = ((match.capturedView(1).toDouble() * 60 + match.capturedView(2).toDouble()) * 60 +
+                         match.capturedView(3).toDouble()) /
+                        86400;
+    return {.values = {days, days}};
+}
+
 } // namespace
 
 bool meansMissing(std::string_view text) {
-    return isOneOf(text, {"", "?", "na", "n/a", "nan", "-nan", "null", "<na>", "nat", "\\n", "#n/a", "#div/0!", "#value!",
-                          "#ref!", "#num!", "#name?", "#null!"}) && text != "Nat" && text != "Na" && text != "Nan";
+    return isOneOf(text, {"", "?", "na", "n/a", "nan", "-nan", "null", "<na>", "nat", "\\n", "#n/a", "#div/0!",
+                          "#value!", "#ref!", "#num!", "#name?", "#null!"}) &&
+           text != "Nat" && text != "Na" && text != "Nan";
 }
 
 bool meansNoNumber(std::string_view text) {
-    return isOneOf(text, {"-", "--", "---", "\u2013", "\u2014", ".", "..", "*", "none", "nil", "missing", "n.a.", "na", "nan"});
+    return isOneOf(
+        text, {"-", "--", "---", "\u2013", "\u2014", ".", "..", "*", "none", "nil", "missing", "n.a.", "na", "nan"});
 }
 
 Spelling readSpelling(std::string_view text) {
@@ -124,9 +139,12 @@ Spelling readSpelling(std::string_view text) {
     const auto mayBeDigit = [](unsigned char c) { return (c >= '0' && c <= '9') || c == 0xef; }; // Full-width ones too.
     if (text.size() > longest || std::ranges::none_of(text, mayBeDigit))
         return {};
-    const QString plain = QString::fromUtf8(text.data(), qsizetype(text.size())).normalized(QString::NormalizationForm_KC);
-    Spelling number = readNumber(plain);
-    return number.valid() ? std::move(number) : readDate(plain);
+    const QString plain =
+        QString::fromUtf8(text.data(), qsizetype(text.size())).normalized(QString::NormalizationForm_KC);
+    for (const auto read : {readNumber, readDate, readTime})
+        if (Spelling spelling = read(plain); spelling.valid())
+            return spelling;
+    return {};
 }
 
 void ConventionVote::add(const Spelling& spelling) {

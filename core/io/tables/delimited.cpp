@@ -33,7 +33,8 @@ Block measure(std::string_view text, char separator, bool last) {
             while (!cursor.rowEnded());
             if (cursor.atEnd() && !last)
                 break;
-            block = {.size = std::size_t(cursor.position() - text.data()), .rows = block.rows + 1, .lines = cursor.line()};
+            block = {
+                .size = std::size_t(cursor.position() - text.data()), .rows = block.rows + 1, .lines = cursor.line()};
         }
         return block;
     }
@@ -50,7 +51,8 @@ Block measure(std::string_view text, char separator, bool last) {
     return block;
 }
 
-std::vector<Block> cutIntoBlocks(const File& file, const TextRow& first, char separator, int width, const Control& control) {
+std::vector<Block> cutIntoBlocks(const File& file, const TextRow& first, char separator, int width,
+                                 const Control& control) {
     constexpr std::size_t usualSize = 1 << 19;
     std::vector<Block> blocks;
     std::string buffer;
@@ -68,7 +70,9 @@ std::vector<Block> cutIntoBlocks(const File& file, const TextRow& first, char se
         next.rows = found.rows;
         blocks.push_back(next);
         requireSize(file.name(), double(next.firstRow) + next.rows, width, sizeof(double));
-        next = {.offset = next.offset + found.size, .line = next.line + found.lines, .firstRow = next.firstRow + found.rows};
+        next = {.offset = next.offset + found.size,
+                .line = next.line + found.lines,
+                .firstRow = next.firstRow + found.rows};
         size = usualSize;
     }
     return blocks;
@@ -135,9 +139,11 @@ private:
         const bool ragged = count < width || filled > width;
         if (cursor.openQuote())
             m_file.failAt(line, "a quote is opened and not closed.");
+        m_afterGap |= filled == 0;
         if (filled == 0)
             return;
-        if (marked && (ragged || m_layout.valued[0])) {
+        const bool remark = m_afterGap && ragged && filled == 1 && isText(cells[0]);
+        if (remark || (marked && (ragged || m_layout.valued[0]))) {
             ++m_comments;
             return;
         }
@@ -145,6 +151,7 @@ private:
             m_file.failAt(line, "found ", counted(count, "field"), ", but the ",
                           m_table.positional ? "other rows have " : "table has ", width, ".");
         m_table.lines[m_block.firstRow + m_rows++] = line;
+        m_afterGap = false;
     }
 
     const File& m_file;
@@ -156,6 +163,7 @@ private:
     TextPool m_texts;
     int m_rows = 0;
     int m_comments = 0;
+    bool m_afterGap = false; ///< No data has come since the last empty line.
 };
 
 /// NumPy and gnuplot put the names in a comment just above the data.
@@ -186,13 +194,14 @@ Table readDelimited(const File& source, const ReadRequest& request) {
         table.notes.clear(); // The rows under the names were read, not skipped.
     for (Field& field : table.fields)
         field.name = cleanText(field.name, file, dialect.rows[layout.header.value_or(0)].line);
-    table.decimal = request.options.decimal ? request.options.decimal : findDecimalMark(file, dialect, layout.firstData);
+    table.decimal =
+        request.options.decimal ? request.options.decimal : findDecimalMark(file, dialect, layout.firstData);
     table.record(&ReadOptions::separator, dialect.separator);
     table.record(&ReadOptions::decimal, table.decimal.value_or(DecimalMark::Point));
     table.record(&ReadOptions::encoding, request.options.encoding.empty() ? "UTF-8" : request.options.encoding);
 
-    const std::vector<Block> blocks =
-        cutIntoBlocks(file, dialect.rows[layout.firstData], dialect.character(), table.columns(), request.control.part(0, 0.1));
+    const std::vector<Block> blocks = cutIntoBlocks(file, dialect.rows[layout.firstData], dialect.character(),
+                                                    table.columns(), request.control.part(0, 0.1));
     table.allocate(blocks.back().firstRow + blocks.back().rows);
     table.lines.assign(table.rows(), 0);
     int comments = 0;

@@ -211,9 +211,9 @@ private:
         const bool namedAsClass = isOneOf(target.name, {"class", "label", "labels"}) || m_table.hasPixels();
         bool classes = target.type == ColumnType::Category || target.type == ColumnType::Text;
         if (whole && !m_settled[first])
-            classes =
-                isClassLike(first) || (namedAsClass && m_plan.counts[first].texts == 0 &&
-                                       2 * std::ssize(tallyColumn(m_table, first, mostClasses)) <= m_table.rows());
+            classes = isClassLike(first) || (m_table.rows() > 1 && tallyColumn(m_table, first, 2).size() == 1) ||
+                      (namedAsClass && m_plan.counts[first].texts == 0 &&
+                       2 * std::ssize(tallyColumn(m_table, first, mostClasses)) <= m_table.rows());
         m_plan.task =
             m_options.task.value_or(classes && m_plan.targets.size() == 1 ? Task::Classification : Task::Regression);
         const bool plainlyClasses = classes && (namedAsClass || m_table.fields[first].role == ColumnRole::Target ||

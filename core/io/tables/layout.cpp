@@ -77,7 +77,10 @@ public:
         return wide && (!m_anyValued || words > 0) && ((words > 1 && values == 0) || !recurs(r));
     }
     [[nodiscard]] bool mayBeUnits(std::size_t r) const {
-        const bool dash = std::ranges::count(m_rows[r].cells, "-") > 0; // The unit of a pure number.
+        // A dash is the unit of a pure number, and dashes underline a header.
+        const bool dash = std::ranges::any_of(m_rows[r].cells, [](const std::string& cell) {
+            return !cell.empty() && cell.find_first_not_of("-=:") == std::string::npos;
+        });
         return m_anyValued && count(r, Kind::Value) == 0 && (dash || count(r, Kind::Word) > 0) && !recurs(r);
     }
     /// Whether the row's numbers count up by one, as default column names and years do.
@@ -277,8 +280,17 @@ void dropNonDataRows(Table& table) {
     table.keepRows([&isHeader](int row) { return !isHeader(row); });
     if (table.rows() < before)
         table.notes.push_back(concat("Skipped ", counted(before - table.rows(), "repeat"), " of the header."));
+    const auto isRemark = [&table](int row) {
+        const auto cells = table.cells.row(row);
+        return cells.size() > 2 && isText(cells[0]) && std::ranges::all_of(cells.tail(cells.size() - 1), isMissing);
+    };
     int end = table.rows();
-    while (end > std::max(1, table.rows() - 3) && isTotalsRow(table, end - 1))
+    for (int row = end - 1; row > 0 && isRemark(row); --row)
+        if (table.lines[row] > table.lines[row - 1] + 1)
+            end = row;
+    if (end < table.rows())
+        table.notes.push_back(concat("Skipped the remarks below the table, from ", table.place(end), "."));
+    for (int totals = 0; totals < 3 && end > 1 && isTotalsRow(table, end - 1); ++totals)
         table.notes.push_back(concat("Skipped ", table.place(--end), ", which holds totals."));
     if (end < table.rows())
         table.keepRows([end](int row) { return row < end; });

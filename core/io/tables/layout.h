@@ -30,7 +30,7 @@ struct Layout {
 /// Gives a table the layout's fields, and records the guesses. Throws InputError if there is no data.
 void applyLayout(const Layout& layout, const std::vector<TextRow>& rows, Table& table);
 
-/// Drops repeats of the header, and a last row of totals, and says so.
+/// Drops repeats of the header, and totals and remarks below the table, and says so.
 void dropNonDataRows(Table& table);
 
 } // namespace hebb

@@ -80,12 +80,16 @@ Table readLibsvm(const File& source, const ReadRequest& request) {
         least = std::min(least, index);
         most = std::max(most, index);
     };
-    scan(file, request.control.part(0, 0.5), [&rows](int, std::string_view) { ++rows; },
-         [&include](std::uint64_t index, double) { include(double(index)); });
+    scan(
+        file, request.control.part(0, 0.5), [&rows](int, std::string_view) { ++rows; },
+        [&include](std::uint64_t index, double) { include(double(index)); });
     if (request.schema) // A feature that is zero throughout does not show in the file.
         for (const Column& input : request.schema->inputs)
             if (input.name.starts_with(featurePrefix))
                 include(std::max(0.0, parseNumber(input.name.substr(featurePrefix.size())).value_or(1)));
+
+    if (const auto size = requestedImageSize(request.options))
+        include(least + size->values() - 1);
 
     Table table{.source = file.name()};
     requireSize(table.source, rows, most - least + 2, sizeof(double));
@@ -99,11 +103,14 @@ Table readLibsvm(const File& source, const ReadRequest& request) {
         table.lines.push_back(line);
         const double number = parseNumber(label).value_or(missingCell);
         const bool plain = std::isfinite(number) && !label.starts_with('+');
-        table.cells(++row, 0) = plain ? number : label.empty() || label == "?" ? missingCell : table.texts.cell(cleanText(label, file, line));
+        table.cells(++row, 0) = plain                           ? number
+                                : label.empty() || label == "?" ? missingCell
+                                                                : table.texts.cell(cleanText(label, file, line));
     };
     scan(file, request.control.part(0.5, 1), startRow,
          [&](std::uint64_t index, double value) { table.cells(row, Index(index) - Index(least) + 1) = value; });
-    if (std::ranges::any_of(table.texts.all(), [](const std::string& label) { return label.find(',') != std::string::npos; })) {
+    if (std::ranges::any_of(table.texts.all(),
+                            [](const std::string& label) { return label.find(',') != std::string::npos; })) {
         table.fields[0].type = ColumnType::Category;
         table.notes.emplace_back("Rows have several labels; each combination is one class.");
     }

@@ -43,6 +43,10 @@ private slots:
         form("group names", "Measured,,Result\n" + clean);
         form("row of units", "size,colour,kind\nkg,,\n" + rows);
         form("empty rows", QByteArray(clean).replace("\n4", "\n,,\n \n4") + ",,\n\n");
+        form("remark below", clean + "\nSource: a survey\n");
+        form("padded remarks below totals", clean + "Total,,\n,,\nSource: a survey,,\nof 2024,,\n");
+        form("markdown", "```\n| size | colour | kind |\n|---|:--|---|\n" +
+                             ("|" + QByteArray(rows).replace(',', '|').replace("\n", "|\n|")).chopped(1) + "```\n");
         form("totals", clean + "Total,,\n");
         form("repeated header", QByteArray(clean).replace("\n4", "\nsize,colour,kind\n4"));
         form("sep line", "sep=;\n" + QByteArray(clean).replace(',', ';'));
@@ -94,6 +98,8 @@ private slots:
         row("same names", "a,a,b\n1,2,3.5\n", "", "a: 1 | a (2): 2 > b: 3.5");
         row("dates", "d,v\n1900-01-01,1.5\n31/01/2024,2\n01/02/2024 6:00 PM,3\n\"Feb 2, 2024\",4\n", "",
             "d: 2 45322 45323.75 45324 > v: 1.5 2 3 4");
+        row("times", "t,v\n6:00,1.5\n18:00:00,2\n", "", "t: 0.25 0.75 > v: 1.5 2");
+        row("one class", "x,c\n1,7\n2,7\n", "", "x: 1 2 > c: [7] [7]");
         row("date order", "d,v\n01/02/2024,1.5\n", "dates=month-first", "d: 45293 > v: 1.5");
         row("decimal on request", "a;b\n1.200;2,500\n", "decimal=comma", "a: 1200 > b: 2.5");
         row("encoding", "a,b\n1,caf\xe9\n2,th\xe9\n", "encoding=ISO-8859-1", "a: 1 2 > b: [caf\u00e9] [th\u00e9]");

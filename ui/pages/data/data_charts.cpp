@@ -95,7 +95,7 @@ ChartSpec classChart(const Dataset& data, const Summary& summary, const MatrixF&
     ChartSpec chart{.id = "classes", .panels = {{balance}}, .columns = 1};
     if (means.size() > 0) {
         const bool all = means.rows() == balance.x.categories.size();
-        chart.panels[0].place = QRectF(0, 0, 1, 0.42);
+        chart.panels[0].place = QRectF(0, 0, 1, 0.48);
         chart.panels.push_back(
             {Tiles{.title = all ? QObject::tr("Mean image of each class")
                                 : QObject::tr("Mean images of the first %1 classes").arg(means.rows()),
@@ -103,7 +103,7 @@ ChartSpec classChart(const Dataset& data, const Summary& summary, const MatrixF&
                    .pixels = {means.data(), means.data() + means.size()},
                    .scale = ColourScale::Grey,
                    .captions = balance.x.categories.mid(0, means.rows())},
-             QRectF(0, 0.42, 1, 0.58)});
+             QRectF(0, 0.48, 1, 0.52)});
     }
     return chart;
 }

@@ -51,6 +51,7 @@ void SampleModel::setDataset(std::shared_ptr<const Dataset> data) {
     beginResetModel();
     m_data = m_form == Form::Table || (data && data->schema.image) ? std::move(data) : nullptr;
     m_rows.reset();
+    m_thumbnails.clear();
     if (m_data)
         m_dates = dateVariables(*m_data);
     m_images = m_data && m_form == Form::Thumbnails ? SampleImages(*m_data) : SampleImages();
@@ -101,8 +102,11 @@ QVariant SampleModel::data(const QModelIndex& index, int role) const {
     const int sample = sampleAt(index.row());
     const int variable = variableAt(index.column());
     if (m_form == Form::Thumbnails) {
-        if (role == Qt::DecorationRole)
-            return m_images.draw(sample, thumbnailSide);
+        if (role == Qt::DecorationRole) {
+            if (!m_thumbnails.contains(sample))
+                m_thumbnails.insert(sample, new QImage(m_images.draw(sample, thumbnailSide)));
+            return *m_thumbnails[sample];
+        }
         if (role == Qt::DisplayRole)
             return m_data->schema.targets.empty() ? QString::number(sample + 1) : text(sample, variable);
         if (role == Qt::SizeHintRole)

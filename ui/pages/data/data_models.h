@@ -4,6 +4,7 @@
 #include "ui/pages/data/sample_images.h"
 
 #include <QAbstractTableModel>
+#include <QCache>
 
 #include <memory>
 
@@ -16,7 +17,7 @@ namespace hebb {
 /// Whether a variable was read from dates.
 [[nodiscard]] std::vector<bool> dateVariables(const Dataset& data);
 
-/// A row per sample: its targets, then its inputs. The first column also has the sample's image, if asked.
+/// A row per sample: either its targets and then its inputs, or its image.
 class SampleModel : public QAbstractTableModel {
     Q_OBJECT
 public:
@@ -44,6 +45,7 @@ private:
     std::shared_ptr<const Dataset> m_data;
     std::optional<Rows> m_rows;
     SampleImages m_images;
+    mutable QCache<int, QImage> m_thumbnails{1000};
     std::vector<bool> m_dates;
 };
 
