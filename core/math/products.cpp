@@ -8,6 +8,7 @@ namespace hebb {
 namespace {
 
 constexpr Index longSide = 1024;
+thread_local int uniformRowScopes = 0;
 
 template <class Scalar>
 int stride(const View<Scalar>& matrix) {
@@ -62,11 +63,19 @@ void multiplyInto(Matrix<Scalar>& c, const Factor<Scalar>& a, const Factor<Scala
 
 template <class Scalar>
 Matrix<Scalar> multiply(const Factor<Scalar>& a, const Factor<Scalar>& b) {
-    Matrix<Scalar> c(a.rows(), b.columns());
     if (a.columns() == 0)
-        c.setZero();
-    else
+        return Matrix<Scalar>::Zero(a.rows(), b.columns());
+    Matrix<Scalar> c(a.rows(), b.columns());
+    if (uniformRowScopes == 0) {
         multiplyInto<Scalar>(c, a, b, 1, 0);
+        return c;
+    }
+    Matrix<Scalar> flipped(c.cols(), c.rows());
+    multiplyInto<Scalar>(flipped, {b.matrix, !b.transposed}, {a.matrix, !a.transposed}, 1, 0);
+    constexpr Index tile = 16;
+    for (Index first = 0; first < c.cols(); first += tile)
+        c.middleCols(first, std::min(tile, c.cols() - first)) =
+            flipped.middleRows(first, std::min(tile, c.cols() - first)).transpose();
     return c;
 }
 
@@ -99,6 +108,14 @@ MatrixD rowGramOf(const View<Scalar>& a) {
 }
 
 } // namespace
+
+UniformRows::UniformRows() {
+    ++uniformRowScopes;
+}
+
+UniformRows::~UniformRows() {
+    --uniformRowScopes;
+}
 
 void useSerialBlas() {
     [[maybe_unused]] static const bool once = (openblas_set_num_threads(1), true);

@@ -28,6 +28,18 @@ void mirrorLower(MatrixD& square);
 /// C -= A' B.
 void subtractTransposedTimes(MatrixD& c, const ViewD& a, const ViewD& b);
 
+/// While one lives, this thread's products treat the rows of A alike, given a multiple of `multiple` rows: the same row
+/// gets the same bits wherever it stands. BLAS promises that only along its vector lanes, so it costs a transposition.
+class UniformRows {
+public:
+    static constexpr Index multiple = 192;
+
+    UniformRows();
+    ~UniformRows();
+    UniformRows(const UniformRows&) = delete;
+    UniformRows& operator=(const UniformRows&) = delete;
+};
+
 /// Keeps BLAS on the calling thread, so that it never competes with the pool. Call it before any routine of BLAS.
 void useSerialBlas();
 

@@ -1,6 +1,7 @@
 #include "core/model/model.h"
 
 #include "core/math/parallel.h"
+#include "core/math/products.h"
 
 #include <algorithm>
 
@@ -25,10 +26,11 @@ MatrixD predict(const Model& model, const Dataset& data, RowSpan rows, const Con
 MatrixD predict(const Model& model, const Readout& readout, const Dataset& data, RowSpan rows, const Control& control) {
     // BLAS rounds differently in small products and at the edges of its tiles, so every block is padded to one size
     // that all its tiles divide.
-    constexpr Index blockRows = 192;
+    constexpr Index blockRows = UniformRows::multiple;
     MatrixD outputs(rows.size(), readout.weights.cols());
     parallelBlocks(outputs.rows(), blockRows, [&](Index first, Index count) {
         control.report("Predicting", double(first) / double(outputs.rows()));
+        const UniformRows uniform;
         Rows block(blockRows, rows[first]);
         std::ranges::copy(rows.subspan(first, count), block.begin());
         outputs.middleRows(first, count) =

@@ -108,7 +108,8 @@ Recipe Tuner::settle(Recipe recipe, const Control& control) {
     const Index rows = m_training.inputs.rows;
     // With fewer rows than inputs the layer fits those very rows, and leave-one-out on the readout alone misleads.
     const bool fewRows = rows < m_training.inputs.columns;
-    const int highRank = int(std::max<Index>(rows / 3, std::min<Index>(rows, 100)));
+    // Past a few hundred, the components of so few rows are mostly their noise.
+    const int highRank = int(std::max<Index>(rows / 3, 400));
 
     LayerRecipe& first = recipe.front();
     const bool open = first.plastic() && (!first.shape || (first.kind == LayerKind::Psl && !first.rank));
