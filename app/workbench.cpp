@@ -1,9 +1,48 @@
 #include "app/command.h"
+#include "core/base/error.h"
+#include "ui/document/document.h"
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+
+#include <array>
+#include <clocale>
 
 namespace hebb {
+namespace {
+
+void openWindow(const Settings& asked) {
+#ifdef Q_OS_LINUX
+    // Qt would abort.
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        throw InputError("There is no display to open the window on. The commands need none: see --help.");
+#endif
+    int count = 1;
+    std::array<char, 9> name{"hebbench"};
+    std::array<char*, 2> arguments{name.data(), nullptr};
+    const QApplication application(count, arguments.data());
+    std::setlocale(LC_NUMERIC, "C");
+    QApplication::setOrganizationName("Hebbench");
+    QApplication::setApplicationName("Hebbench");
+
+    Document document;
+    MainWindow window(document);
+    document.openData(asked.source, asked.read);
+    window.show();
+    QApplication::exec();
+}
+
+} // namespace
 
 Command workbenchCommand() {
-    return {.name = "hebbench", .run = [] {}};
+    const auto settings = std::make_shared<Settings>(Document::openingSettings());
+    Command command{"hebbench"};
+    command.addPositional("DATA", "A file, a folder or sample:NAME to open in the window.", settings->source);
+    command.flag("DATA").required = false;
+    command.addOptions(readOptionTable(), settings->read);
+    command.run = [settings] { openWindow(*settings); };
+    return command;
 }
 
 } // namespace hebb

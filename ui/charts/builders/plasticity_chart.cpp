@@ -110,4 +110,22 @@ ChartSpec plasticityChart(const LayerTrace& layer, int chosen) {
     return chart;
 }
 
+ChartSpec plasticityFrame(LayerTrace layer, int frame, int chosen) {
+    ChartSpec last = plasticityChart(layer, chosen);
+    ResponseTrace moved = *layer.responses;
+    // The slope can change a hundredfold, so it moves by equal factors, and the bias in step with it.
+    const float time = float(frame) / (plasticityFrames - 1);
+    for (Index node = 0; node < moved.slopeAfter.size(); ++node) {
+        const float ratio = moved.slopeAfter[node] / moved.slopeBefore[node];
+        const float share = ratio > 0 && std::abs(ratio - 1) > 1e-3F ? (std::pow(ratio, time) - 1) / (ratio - 1) : time;
+        moved.slopeAfter[node] = std::lerp(moved.slopeBefore[node], moved.slopeAfter[node], share);
+        moved.biasAfter[node] = std::lerp(moved.biasBefore[node], moved.biasAfter[node], share);
+    }
+    layer.responses = std::make_shared<const ResponseTrace>(std::move(moved));
+    ChartSpec chart = plasticityChart(layer, chosen);
+    for (size_t panel = 0; panel < chart.panels.size(); ++panel)
+        std::get<Plot>(chart.panels[panel].content).y = std::get<Plot>(last.panels[panel].content).y;
+    return chart;
+}
+
 } // namespace hebb

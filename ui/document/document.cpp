@@ -1,0 +1,205 @@
+#include "ui/document/document.h"
+
+#include "core/base/stopwatch.h"
+#include "core/io/read_dataset.h"
+
+#include <set>
+#include <thread>
+
+namespace hebb {
+namespace {
+
+constexpr Index historyFrameBytes = Index(256) << 20;
+
+/// An edit that exchanges a value with the document's, and so is its own inverse.
+class Exchange final : public QUndoCommand {
+public:
+    Exchange(const QString& text, std::function<void()> exchange)
+        : QUndoCommand(text), m_exchange(std::move(exchange)) {}
+    void redo() override { m_exchange(); }
+    void undo() override { m_exchange(); }
+
+private:
+    std::function<void()> m_exchange;
+};
+
+double frameSeconds(RunEvent event) {
+    return event == RunEvent::Plasticity ? 0.06 : event == RunEvent::Pruning ? 0.015 : 0.03;
+}
+
+} // namespace
+
+Settings Document::openingSettings() {
+    return {.source = "sample:mnist", .model = {.solver = Solver::Sanger}};
+}
+
+Document::Document(QObject* parent) : QObject(parent) {
+    connect(&m_runner, &JobRunner::stopped, this, [this] { endRun(false); });
+    connect(&m_runner, &JobRunner::failed, this, [this](const QString& message) {
+        if (m_live && !m_live->result.fitted)
+            m_live = std::make_shared<Run>(); // What led up to the failure is not worth an entry.
+        endRun(false);
+        emit problem(message);
+    });
+    connect(&m_loader, &JobRunner::failed, this, &Document::problem);
+    for (const auto ended : {&JobRunner::stopped, &JobRunner::finished})
+        connect(&m_loader, ended, this, [this] { m_waitingForData.reset(); });
+    connect(&m_loader, &JobRunner::failed, this, [this] { m_waitingForData.reset(); });
+}
+
+void Document::editSettings(const Settings& settings, const QString& description) {
+    m_undoStack.push(new Exchange(description, [this, other = settings]() mutable {
+        other.source = m_settings.source;
+        other.read = m_settings.read;
+        std::swap(m_settings, other);
+        emit settingsChanged();
+    }));
+}
+
+void Document::editOption(const std::string& name, const std::string& value) {
+    const Option<Settings>& edited = findOption(settingsOptionTable(), name);
+    Settings settings = m_settings;
+    edited.set(settings, value);
+    if (edited.get(settings) == edited.get(m_settings))
+        return;
+    // Folds and hold-out exclude each other, and layers are those of a stack.
+    if (name == "folds")
+        settings.protocol.holdout.reset();
+    else if (name == "holdout")
+        settings.protocol.folds.reset();
+    else if (name == "layers" && !value.empty())
+        settings.model.method = Method::Stack;
+    editSettings(settings, QString::fromStdString(edited.label));
+}
+
+void Document::editChart(const QString& id, const ChartEdits& edits) {
+    if (m_chartEdits[id] != edits)
+        m_undoStack.push(new Exchange(tr("Chart edit"), [this, id, other = edits]() mutable {
+            std::swap(m_chartEdits[id], other);
+            emit chartEditsChanged(id);
+        }));
+}
+
+void Document::openData(const std::string& source, const ReadOptions& options) {
+    m_loader.start([this, source, options](const Job& job) -> Delivery {
+        const auto data = std::make_shared<const Dataset>(readDataset(source, options, job.control));
+        return [this, data, source, options] { setData(data, source, options); };
+    });
+}
+
+void Document::setData(std::shared_ptr<const Dataset> data, const std::string& source, const ReadOptions& options) {
+    const std::optional<Stages> waiting = m_waitingForData;
+    m_loader.stop();
+    m_data = std::move(data);
+    m_settings.source = source;
+    m_settings.read = options;
+    emit problem({});
+    emit dataChanged();
+    if (waiting)
+        startRun(*waiting);
+}
+
+void Document::select(RunPointer run, RunPointer other) {
+    m_selected = std::move(run);
+    m_compared = std::move(other);
+    emit shownChanged();
+}
+
+void Document::removeRun(const RunPointer& run) {
+    std::erase(m_runs, RunPointer(run));
+    m_selected = m_runs.empty() ? nullptr : m_runs.back();
+    m_compared.reset();
+    emit runsChanged();
+    emit shownChanged();
+}
+
+void Document::startRun(Stages stages) {
+    if (m_loader.state() != JobRunner::State::Idle) {
+        m_waitingForData = stages;
+        return;
+    }
+    if (!m_data) {
+        emit problem(tr("Open some data first."));
+        return;
+    }
+    beginRun({m_settings, stages, m_data->name}, m_data,
+             [this, data = m_data, settings = m_settings, stages, slowness = m_slowness](const Job& job) {
+                 Stopwatch frame;
+                 const auto watch = [&](const RunResult& result, RunEvent event) {
+                     job.publish([this, result] { showLive(result); });
+                     while (frame.seconds() < *slowness * frameSeconds(event) && !job.control.stop.stop_requested())
+                         std::this_thread::sleep_for(std::chrono::milliseconds(3));
+                     job.control.poll();
+                     frame.lap();
+                 };
+                 return runStages(*data, settings, {stages, true, watch}, job.control);
+             });
+}
+
+void Document::pruneShownTo(int nodes) {
+    const RunPointer run = shown();
+    if (m_live || !run || !run->result.trajectory || !run->result.trajectory->chosen)
+        return;
+    if (!run->data) {
+        emit problem(tr("The data of this run is not open, so its model cannot be refitted."));
+        return;
+    }
+    RunResult start = run->result;
+    start.pruned.reset();
+    beginRun(start, run->data,
+             [run, nodes](const Job& job) { return pruneTo(*run->data, run->result, nodes, job.control); });
+}
+
+void Document::beginRun(RunResult start, std::shared_ptr<const Dataset> data,
+                        std::function<RunResult(const Job&)> work) {
+    m_runner.stop();
+    m_live = std::make_shared<Run>(Run{m_lastNumber + 1, std::move(start), std::move(data)});
+    m_runner.start([this, work = std::move(work)](const Job& job) -> Delivery {
+        return [this, result = work(job)] {
+            showLive(result);
+            endRun(true);
+        };
+    });
+    emit problem({});
+    emit shownChanged();
+}
+
+void Document::showLive(RunResult result) {
+    m_live = std::make_shared<Run>(Run{m_live->number, std::move(result), m_live->data});
+    emit shownChanged();
+}
+
+void Document::endRun(bool finished) {
+    Run run = *std::exchange(m_live, {});
+    run.finished = finished;
+    if (finished || !run.result.trace.empty() || run.result.fitted || run.result.sweep) {
+        m_lastNumber = run.number;
+        m_runs.push_back(std::make_shared<const Run>(std::move(run)));
+        forgetOldFrames();
+        m_selected = m_runs.back();
+        m_compared.reset();
+        emit runsChanged();
+    }
+    emit shownChanged();
+}
+
+/// Past a budget, older runs keep their curves and their last filters, but not the filters of earlier frames.
+void Document::forgetOldFrames() {
+    Index bytes = 0;
+    std::set<const FilterFrame*> counted;
+    for (auto entry = m_runs.rbegin(); entry != m_runs.rend(); ++entry) {
+        const bool over = bytes > historyFrameBytes;
+        Run run = **entry;
+        for (LayerTrace& layer : run.result.trace)
+            for (auto& frame : layer.frames)
+                if (over && frame != layer.frames.back())
+                    frame = std::make_shared<FilterFrame>(
+                        FilterFrame{frame->samplesSeen, {}, frame->angles, frame->captured});
+                else if (counted.insert(frame.get()).second)
+                    bytes += frame->filters.size() * Index(sizeof(Eigen::half));
+        if (over)
+            *entry = std::make_shared<const Run>(std::move(run));
+    }
+}
+
+} // namespace hebb

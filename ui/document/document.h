@@ -1,0 +1,96 @@
+#pragma once
+
+#include "core/study/run.h"
+#include "ui/charts/chart_edits.h"
+#include "ui/document/job_runner.h"
+
+#include <QUndoStack>
+
+#include <atomic>
+
+namespace hebb {
+
+/// An entry of the history. It never changes once it is there.
+struct Run {
+    int number = 0;
+    RunResult result;
+    std::shared_ptr<const Dataset> data; ///< Null if the data is no longer at hand.
+    bool finished = false;
+};
+using RunPointer = std::shared_ptr<const Run>;
+
+/// What the window is about: data, settings, runs and chart edits. Panels observe this, and never each other.
+class Document : public QObject {
+    Q_OBJECT
+public:
+    /// The settings that the window opens with: Sanger's rule on the bundled digits.
+    [[nodiscard]] static Settings openingSettings();
+
+    explicit Document(QObject* parent = nullptr);
+
+    [[nodiscard]] const Settings& settings() const { return m_settings; }
+    /// Can be undone. The source and how it is read stay as they are.
+    void editSettings(const Settings& settings, const QString& description);
+    /// Throws UsageError if the option does not take the value.
+    void editOption(const std::string& name, const std::string& value);
+
+    [[nodiscard]] const EditsById& chartEdits() const { return m_chartEdits; }
+    /// Can be undone.
+    void editChart(const QString& id, const ChartEdits& edits);
+    [[nodiscard]] QUndoStack& undoStack() { return m_undoStack; }
+
+    /// Null until some is read.
+    [[nodiscard]] const std::shared_ptr<const Dataset>& data() const { return m_data; }
+    /// Reads in the background. If that fails, the data before stays.
+    void openData(const std::string& source, const ReadOptions& options = {});
+    void setData(std::shared_ptr<const Dataset> data, const std::string& source, const ReadOptions& options);
+    [[nodiscard]] JobRunner& loader() { return m_loader; }
+
+    /// Oldest first, without the one in progress.
+    [[nodiscard]] const std::vector<RunPointer>& runs() const { return m_runs; }
+    /// The run in progress, or else the selected one. Null if there is none.
+    [[nodiscard]] const RunPointer& shown() const { return m_live ? m_live : m_selected; }
+    /// A second selected run, to lay over the first.
+    [[nodiscard]] RunPointer compared() const { return m_live ? nullptr : m_compared; }
+    void select(RunPointer run, RunPointer other = {});
+    void removeRun(const RunPointer& run);
+
+    /// While data is being read, it starts when that is done.
+    void startRun(Stages stages);
+    /// Adds a run that is the shown one, pruned to so many nodes.
+    void pruneShownTo(int nodes);
+    [[nodiscard]] JobRunner& runner() { return m_runner; }
+    /// How long each frame of a run lasts at least: 1 is comfortable to watch, and 0 is as fast as it goes.
+    void setSlowness(double slowness) { *m_slowness = slowness; }
+
+signals:
+    void settingsChanged();
+    void chartEditsChanged(const QString& id);
+    void dataChanged();
+    void runsChanged();
+    void shownChanged();
+    /// Something for the user to read; empty when it no longer holds.
+    void problem(const QString& message);
+
+private:
+    void beginRun(RunResult start, std::shared_ptr<const Dataset> data, std::function<RunResult(const Job&)> work);
+    void showLive(RunResult result);
+    void endRun(bool finished);
+    void forgetOldFrames();
+
+    Settings m_settings = openingSettings();
+    EditsById m_chartEdits;
+    QUndoStack m_undoStack;
+    std::shared_ptr<const Dataset> m_data;
+    std::vector<RunPointer> m_runs;
+    RunPointer m_live;
+    RunPointer m_selected;
+    RunPointer m_compared;
+    int m_lastNumber = 0;
+    std::optional<Stages> m_waitingForData;
+    std::shared_ptr<std::atomic<double>> m_slowness = std::make_shared<std::atomic<double>>(1);
+    JobRunner m_loader;
+    JobRunner m_runner;
+};
+
+} // namespace hebb

@@ -1,0 +1,91 @@
+#include "ui/widgets/chart_card.h"
+
+#include "ui/charts/save_dialogs.h"
+#include "ui/document/document.h"
+
+#include <QBoxLayout>
+#include <QToolButton>
+
+namespace hebb {
+namespace {
+
+QToolButton* addButton(QHBoxLayout* row, const QString& name, const QString& text, const QString& tip) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setToolTip(tip);
+    button->setAutoRaise(true);
+    row->addWidget(button);
+    return button;
+}
+
+} // namespace
+
+ChartCard::ChartCard(Document& document, const QString& name, QWidget* parent)
+    : QFrame(parent), m_document(document), m_view(new ChartView), m_controls(new QHBoxLayout),
+      m_buttons(new QHBoxLayout), m_export(addButton(m_buttons, "export", tr("Export…"),
+                                                     tr("Save this chart as PNG, SVG or PDF, or its numbers as CSV"))),
+      m_animate(addButton(m_buttons, "animate", tr("GIF…"),
+                          tr("Save how this chart came about, as a GIF or as numbered frames"))) {
+    setObjectName(name);
+    setFrameShape(QFrame::StyledPanel);
+    m_animate->hide();
+    m_buttons->setSpacing(0);
+    auto* footer = new QHBoxLayout;
+    footer->setContentsMargins(6, 1, 2, 1);
+    footer->setSpacing(6);
+    footer->addLayout(m_controls, 1);
+    footer->addLayout(m_buttons);
+    m_controls->addStretch();
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_view, 1);
+    layout->addLayout(footer);
+
+    connect(m_export, &QToolButton::clicked, m_view, &ChartView::openExportDialog);
+    connect(m_animate, &QToolButton::clicked, this, [this] {
+        openAnimationExport(this, m_view->spec().id, m_frames, [frame = m_frame, edits = m_view->edits()](int index) {
+            return hebb::applyEdits(frame(index), edits);
+        });
+    });
+    connect(m_view, &ChartView::edited, &document, &Document::editChart);
+    connect(&document, &Document::chartEditsChanged, this, &ChartCard::applyEdits);
+}
+
+void ChartCard::setSpec(ChartSpec spec) {
+    m_export->setEnabled(!spec.panels.empty());
+    m_view->setAccessibleName(spec.title);
+    m_view->setSpec(std::move(spec));
+    applyEdits();
+}
+
+void ChartCard::setPlaceholder(const QString& title, const QString& reason) {
+    setSpec({.title = title, .placeholder = reason});
+    offerAnimation(0);
+}
+
+void ChartCard::applyEdits() {
+    const auto found = m_document.chartEdits().find(m_view->spec().id);
+    if (const ChartEdits edits = found == m_document.chartEdits().end() ? ChartEdits() : found->second;
+        edits != m_view->edits())
+        m_view->setEdits(edits);
+}
+
+void ChartCard::addControl(QWidget* control, int stretch) {
+    m_controls->insertWidget(m_controls->count() - 1, control, stretch);
+}
+
+void ChartCard::offerEnlarging() {
+    QToolButton* button = addButton(m_buttons, "enlarge", tr("Enlarge"), tr("Give this chart the whole page"));
+    button->setCheckable(true);
+    connect(button, &QToolButton::toggled, this, &ChartCard::enlarged);
+}
+
+void ChartCard::offerAnimation(int frames, std::function<ChartSpec(int)> frame) {
+    m_frames = frames;
+    m_frame = std::move(frame);
+    m_animate->setVisible(frames > 1);
+}
+
+} // namespace hebb

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/charts/chart_view.h"
+
+#include <QFrame>
+
+class QHBoxLayout;
+class QToolButton;
+
+namespace hebb {
+
+class Document;
+
+/// A chart over a row of controls, with the document's edits applied and a button that exports it.
+class ChartCard : public QFrame {
+    Q_OBJECT
+public:
+    ChartCard(Document& document, const QString& name, QWidget* parent = nullptr);
+
+    [[nodiscard]] ChartView& view() { return *m_view; }
+    void setSpec(ChartSpec spec);
+    /// An empty chart that says why.
+    void setPlaceholder(const QString& title, const QString& reason);
+
+    /// Adds a control to the left of the buttons.
+    void addControl(QWidget* control, int stretch = 0);
+    /// Adds a button that asks for this card to have the page to itself.
+    void offerEnlarging();
+    /// `frame` must own what it draws from. No frames takes the offer back.
+    void offerAnimation(int frames, std::function<ChartSpec(int)> frame = {});
+
+signals:
+    void enlarged(bool large);
+
+private:
+    void applyEdits();
+
+    Document& m_document;
+    ChartView* m_view;
+    QHBoxLayout* m_controls;
+    QHBoxLayout* m_buttons;
+    QToolButton* m_export;
+    QToolButton* m_animate;
+    int m_frames = 0;
+    std::function<ChartSpec(int)> m_frame;
+};
+
+} // namespace hebb

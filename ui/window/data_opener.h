@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/io/read_options.h"
+
+#include <QObject>
+
+class QAction;
+class QMenu;
+
+namespace hebb {
+
+class Document;
+
+/// The ways to data: files, folders, samples and recent ones, through the import dialog where there is anything to
+/// check.
+class DataOpener : public QObject {
+    Q_OBJECT
+public:
+    DataOpener(Document& document, QWidget* window);
+
+    void addActionsTo(QMenu& menu);
+    /// Shows how the source is read, for the user to correct and accept.
+    void import(const std::string& source, const ReadOptions& options = {});
+
+private:
+    void browse(bool folder);
+    void remember();
+    void fillRecent(QMenu& menu);
+
+    Document& m_document;
+    QWidget* m_window;
+    QList<QAction*> m_actions;
+};
+
+} // namespace hebb

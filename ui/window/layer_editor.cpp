@@ -1,0 +1,139 @@
+#include "ui/window/layer_editor.h"
+
+#include "core/base/error.h"
+#include "core/model/recipe.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTableWidget>
+
+namespace hebb {
+namespace {
+
+const QStringList fieldPrefixes{"", "", "rank=", "shape="};
+
+} // namespace
+
+LayerEditor::LayerEditor(const std::string& layers, int middleNodes, QWidget* parent)
+    : QDialog(parent), m_middleNodes(middleNodes), m_table(new QTableWidget(0, int(fieldPrefixes.size()))),
+      m_message(new QLabel) {
+    setWindowTitle(tr("Layers"));
+    m_table->setHorizontalHeaderLabels({tr("Kind"), tr("Nodes"), tr("Rank"), tr("Weber shape")});
+    m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_message->setTextFormat(Qt::PlainText);
+    m_message->setWordWrap(true);
+
+    auto* tools = new QHBoxLayout;
+    const auto addTool = [&](const QString& name, const QString& text,
+                             const std::function<int(QStringList&, int)>& edit) {
+        auto* button = new QPushButton(text);
+        button->setObjectName(name);
+        button->setAutoDefault(false);
+        tools->addWidget(button);
+        connect(button, &QPushButton::clicked, this, [this, edit] {
+            if (!m_accept->isEnabled())
+                return;
+            QStringList list = QString::fromStdString(this->layers()).split(',');
+            const int current = edit(list, std::max(0, m_table->currentRow()));
+            showLayers(list, current);
+        });
+    };
+    const auto move = [](int step) {
+        return [step](QStringList& list, int row) {
+            const int to = std::clamp(row + step, 0, int(list.size()) - 1);
+            list.move(row, to);
+            return to;
+        };
+    };
+    addTool("addLayer", tr("&Add"), [](QStringList& list, int row) {
+        list.insert(row + 1, "psl");
+        return row + 1;
+    });
+    addTool("removeLayer", tr("&Remove"), [](QStringList& list, int row) {
+        if (list.size() > 1)
+            list.removeAt(row);
+        return std::max(0, row - 1);
+    });
+    addTool("moveUp", tr("&Up"), move(-1));
+    addTool("moveDown", tr("&Down"), move(1));
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    m_accept = buttons->button(QDialogButtonBox::Ok);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(m_table, 1);
+    layout->addLayout(tools);
+    layout->addWidget(m_message);
+    layout->addWidget(buttons);
+    resize(520, 340);
+
+    QStringList list = QString::fromStdString(layers).split(',');
+    try {
+        if (parseLayers(layers, middleNodes).empty())
+            list = {"psl"};
+    } catch (const UsageError&) { // Typed by hand, and wrong: start afresh.
+        list = {"psl"};
+    }
+    showLayers(list, 0);
+}
+
+void LayerEditor::showLayers(const QStringList& layers, int current) {
+    m_table->setRowCount(int(layers.size()));
+    for (int row = 0; row < layers.size(); ++row) {
+        const LayerRecipe layer = parseLayers(layers[row].toStdString(), m_middleNodes).front();
+        auto* kind = new QComboBox;
+        for (const std::string& name : layerKindNames())
+            kind->addItem(QString::fromStdString(name));
+        kind->setCurrentIndex(int(layer.kind));
+        connect(kind, &QComboBox::currentIndexChanged, this, &LayerEditor::check);
+        m_table->setCellWidget(row, 0, kind);
+        for (int column = 1; const std::optional<double>& value :
+                             std::initializer_list<std::optional<double>>{layer.nodes, layer.rank, layer.shape}) {
+            auto* line = new QLineEdit(value ? QString::fromStdString(exactNumber(*value)) : QString());
+            line->setPlaceholderText(column == 1 ? tr("hidden nodes") : "auto");
+            connect(line, &QLineEdit::textChanged, this, &LayerEditor::check);
+            m_table->setCellWidget(row, column++, line);
+        }
+    }
+    m_table->selectRow(current);
+    check();
+}
+
+QString LayerEditor::layerText(int row) const {
+    QStringList fields{qobject_cast<QComboBox*>(m_table->cellWidget(row, 0))->currentText()};
+    for (int column = 1; column < fieldPrefixes.size(); ++column)
+        if (const QString text = qobject_cast<QLineEdit*>(m_table->cellWidget(row, column))->text().trimmed();
+            !text.isEmpty())
+            fields.append(fieldPrefixes[column] + text);
+    return fields.join(':');
+}
+
+std::string LayerEditor::layers() const {
+    QStringList list;
+    for (int row = 0; row < m_table->rowCount(); ++row)
+        list.append(layerText(row));
+    return list.join(',').toStdString();
+}
+
+void LayerEditor::check() {
+    try {
+        (void)parseLayers(layers(), m_middleNodes);
+        m_message->setText(
+            tr("psl: Hebbian weights and plasticity; it also receives every earlier psl layer, times lambda. "
+               "ipl: random weights and plasticity."));
+        m_accept->setEnabled(true);
+    } catch (const UsageError& error) {
+        m_message->setText(error.what());
+        m_accept->setEnabled(false);
+    }
+}
+
+} // namespace hebb

@@ -1,0 +1,125 @@
+#include "ui/window/main_window.h"
+
+#include "core/io/samples.h"
+#include "ui/charts/builders/run_charts.h"
+#include "ui/charts/export_dialog.h"
+#include "ui/document/document.h"
+#include "ui/pages/data/data_page.h"
+#include "ui/pages/learn/learn_page.h"
+#include "ui/window/data_opener.h"
+#include "ui/window/history_panel.h"
+#include "ui/window/problem_banner.h"
+#include "ui/window/run_bar.h"
+#include "ui/window/setup_panel.h"
+
+#include <QDragEnterEvent>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSplitter>
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+namespace hebb {
+
+MainWindow::MainWindow(Document& document, QWidget* parent)
+    : QMainWindow(parent), m_document(document), m_opener(new DataOpener(document, this)), m_pages(new QTabWidget) {
+    setWindowTitle("Hebbench");
+    setAcceptDrops(true);
+    addFileMenu();
+    addEditMenu();
+    auto* runBar = new RunBar(document, *menuBar()->addMenu(tr("&Run")));
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Hebbench"), this, &MainWindow::showAbout);
+
+    auto* side = new QSplitter(Qt::Vertical);
+    side->addWidget(new SetupPanel(document, *m_opener));
+    side->addWidget(new HistoryPanel(document));
+    side->setChildrenCollapsible(false);
+    side->setSizes({450, 200});
+    auto* body = new QSplitter;
+    body->addWidget(side);
+    body->addWidget(m_pages);
+    body->setStretchFactor(1, 1);
+    body->setSizes({256, 1024});
+    auto* banner = new ProblemBanner;
+    connect(&document, &Document::problem, banner, &ProblemBanner::setMessage);
+
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(2);
+    column->addWidget(banner);
+    column->addWidget(body, 1);
+    column->addWidget(runBar);
+    addPages();
+    resize(1280, 720);
+    runBar->findChild<QWidget*>("run")->setFocus();
+}
+
+void MainWindow::addPages() {
+    m_pages->setObjectName("pages");
+    m_pages->setDocumentMode(true);
+    auto* dataPage = new DataPage;
+    connect(&m_document, &Document::dataChanged, dataPage,
+            [this, dataPage] { dataPage->setDataset(m_document.data()); });
+    m_pages->addTab(dataPage, tr("&Data"));
+    m_pages->setCurrentIndex(m_pages->addTab(new LearnPage(m_document), tr("&Learn")));
+}
+
+void MainWindow::addFileMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&File"));
+    m_opener->addActionsTo(*menu);
+    menu->addSeparator();
+    menu->addAction(tr("&Export Figures…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportFigures);
+    menu->addSeparator();
+    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::addEditMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&Edit"));
+    QAction* undo = m_document.undoStack().createUndoAction(this);
+    QAction* redo = m_document.undoStack().createRedoAction(this);
+    undo->setShortcuts(QKeySequence::Undo);
+    redo->setShortcuts(QKeySequence::Redo);
+    menu->addActions({undo, redo});
+    menu->addSeparator();
+    menu->addAction(tr("Reset &Settings"), this,
+                    [this] { m_document.editSettings(Document::openingSettings(), tr("Reset settings")); });
+}
+
+void MainWindow::exportFigures() {
+    std::vector<ChartSpec> charts =
+        m_document.shown() ? runCharts(m_document.shown()->result) : std::vector<ChartSpec>();
+    if (charts.empty()) {
+        emit m_document.problem(tr("There are no figures yet: press Run."));
+        return;
+    }
+    auto* dialog = new ExportDialog(std::move(charts), m_document.chartEdits(), this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &ExportDialog::edited, &m_document, &Document::editChart);
+    dialog->open();
+}
+
+void MainWindow::showAbout() {
+    QString credits;
+    for (const std::vector<Sample>* list : {&samples(), &photographs()})
+        for (const Sample& sample : *list)
+            credits += QString::fromStdString(sample.title + ": " + sample.credit).toHtmlEscaped() + "<br>";
+    QMessageBox::about(
+        this, tr("About Hebbench"),
+        tr("<h3>Hebbench %1</h3><p>A workbench for extreme learning machines with Hebbian learning, intrinsic "
+           "plasticity and pruning by sensitivity. Free software under the GNU GPL, version 3.</p>"
+           "<p><b>Samples</b><br><small>%2</small></p>")
+            .arg(HEBBENCH_VERSION, credits));
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->urls().size() == 1 && event->mimeData()->urls().front().isLocalFile())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    m_opener->import(event->mimeData()->urls().front().toLocalFile().toStdString());
+}
+
+} // namespace hebb
