@@ -90,7 +90,7 @@ Table readPacked(const File& file, const ReadRequest& request) {
 /// Formats that users bring and that cannot be read, with what to do instead.
 void refuseKnownStrangers(const File& file) {
     const std::string head = file.head(8);
-    if (isOneOf(file.suffix(), {"names", "md"}) || folded(file.baseName()).starts_with("readme") ||
+    if (isOneOf(file.suffix(), {"names", "md"}) || isOneOf(file.baseName(), {"readme", "readme.txt"}) ||
         file.baseName().ends_with(".meta.txt"))
         file.fail("describes data, and is not itself data. Open the file or folder that it describes.");
     if (head.starts_with("\xd0\xcf\x11\xe0"))

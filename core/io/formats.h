@@ -25,8 +25,9 @@ struct Format {
 [[nodiscard]] std::string dataFileFilter();
 
 /// Reads a file of any format, compressed or not.
-[[nodiscard]] Table readFile(const File& file, const ReadRequest& request);
+[[nodiscard]] Table readFile(const File& packed, const ReadRequest& request);
 /// Reads the data set that the files of a folder or an archive make up.
-[[nodiscard]] Table readCollection(const std::string& source, const std::vector<File>& files, const ReadRequest& request);
+[[nodiscard]] Table readCollection(const std::string& source, const std::vector<File>& files,
+                                   const ReadRequest& request);
 
 } // namespace hebb

@@ -10,8 +10,12 @@
 namespace hebb {
 namespace {
 
-bool isDigit(char c) { return c >= '0' && c <= '9'; }
-char lowerAscii(char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; }
+bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+char lowerAscii(char c) {
+    return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c;
+}
 
 /// Takes the leading digits off the text, and returns them without leading zeros.
 std::string_view takeDigits(std::string_view& text) {
@@ -28,7 +32,8 @@ std::string folded(std::string_view text) {
 }
 
 bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words, [text](std::string_view word) { return std::ranges::equal(text, word, {}, lowerAscii); });
+    return std::ranges::any_of(
+        words, [text](std::string_view word) { return std::ranges::equal(text, word, {}, lowerAscii); });
 }
 
 bool naturalLess(std::string_view left, std::string_view right) {
@@ -62,7 +67,7 @@ bool labelLess(std::string_view left, std::string_view right) {
 
 std::string inQuotes(std::string_view text) {
     constexpr int most = 40;
-    QString shown = QString::fromUtf8(text.data(), qsizetype(std::min<std::size_t>(text.size(), 8 * most)));
+    QString shown = QString::fromUtf8(QByteArrayView(text.substr(0, 8 * most)));
     for (QChar& c : shown)
         if (c.category() == QChar::Other_Control)
             c = u' ';
@@ -72,7 +77,8 @@ std::string inQuotes(std::string_view text) {
 std::string shortList(const std::vector<std::string>& names, std::size_t most) {
     if (names.size() <= most)
         return joinList(names);
-    return concat(joinList({names.begin(), names.begin() + std::ptrdiff_t(most)}), " and ", names.size() - most, " more");
+    return concat(joinList({names.begin(), names.begin() + std::ptrdiff_t(most)}), " and ", names.size() - most,
+                  " more");
 }
 
 std::string counted(long long count, std::string_view noun) {

@@ -25,7 +25,7 @@ const Sample& findSample(const std::string& name) {
     throw InputError(concat("There is no sample ", inQuotes(name), ". The samples are ", joinList(names), "."));
 }
 
-Dataset readSample(const Sample& sample, ReadRequest request) {
+Dataset readSample(const Sample& sample, const ReadRequest& request) {
     Dataset data = interpret(readFile(File::open(sample.path), request), request);
     if (request.options.target.empty()) // A sample's last column is its target for certain.
         std::erase_if(data.notes, [](const std::string& note) { return note.find("--target") != std::string::npos; });
@@ -38,9 +38,10 @@ Dataset readSource(const std::string& source, const ReadRequest& request) try {
         return readSample(findSample(source.substr(samplePrefix.size())), request);
     const QFileInfo info(QDir::cleanPath(QDir().absoluteFilePath(QString::fromStdString(source))));
     const std::string name = info.fileName().toStdString();
-    Dataset data = interpret(info.isDir() && !source.empty() ? readCollection(name, listFolder(source, request.control), request)
-                                                             : readFile(File::open(source), request),
-                             request);
+    Dataset data =
+        interpret(info.isDir() && !source.empty() ? readCollection(name, listFolder(source, request.control), request)
+                                                  : readFile(File::open(source), request),
+                  request);
     data.name = name;
     return data;
 } catch (const std::bad_alloc&) {
@@ -78,7 +79,8 @@ void appendTestSplit(Dataset& data, Dataset test) {
         throw InputError(concat(test.name, ": has no ", joinList(data.schema.targets), " to test against."));
     if (data.schema.task == Task::Classification &&
         std::ranges::none_of(test.labels, [knownClasses](int label) { return label >= 0 && label < knownClasses; }))
-        throw InputError(concat(test.name, ": its classes (", shortList({test.schema.classes.begin() + knownClasses, test.schema.classes.end()}),
+        throw InputError(concat(test.name, ": its classes (",
+                                shortList({test.schema.classes.begin() + knownClasses, test.schema.classes.end()}),
                                 ") are not those of the training data (", shortList(data.schema.classes), ")."));
     if (data.testRows > 0)
         data.notes.push_back(concat("The source's own test split is replaced by ", test.name, "."));
@@ -127,7 +129,8 @@ Dataset readDataset(const std::string& source, const ReadOptions& options, const
     const double share = options.test.empty() ? 1 : 0.7;
     Dataset data = readSource(source, {options, control.part(0, share)});
     if (!options.test.empty())
-        appendTestSplit(data, readSource(options.test, {optionsForTest(options, data.reading), control.part(share, 1), &data.schema}));
+        appendTestSplit(data, readSource(options.test, {optionsForTest(options, data.reading), control.part(share, 1),
+                                                        &data.schema}));
     if (data.testRows == data.rows())
         data.testRows = 0;
     if (data.schema.image)
@@ -135,7 +138,8 @@ Dataset readDataset(const std::string& source, const ReadOptions& options, const
     return data;
 }
 
-Dataset readDatasetFor(const Schema& schema, const std::string& source, const ReadOptions& options, const Control& control) {
+Dataset readDatasetFor(const Schema& schema, const std::string& source, const ReadOptions& options,
+                       const Control& control) {
     return readSource(source, {options, control, &schema});
 }
 

@@ -6,18 +6,19 @@
 namespace hebb {
 
 /// CSV, TSV, whitespace-separated text and Orange's .tab.
-[[nodiscard]] Table readDelimited(const File& file, const ReadRequest& request);
+[[nodiscard]] Table readDelimited(const File& source, const ReadRequest& request);
 [[nodiscard]] Table readXlsx(const File& file, const ReadRequest& request);
 [[nodiscard]] bool looksLikeArff(const File& file);
 [[nodiscard]] Table readArff(const File& file, const ReadRequest& request);
 [[nodiscard]] bool looksLikeLibsvm(const File& file);
-[[nodiscard]] Table readLibsvm(const File& file, const ReadRequest& request);
+[[nodiscard]] Table readLibsvm(const File& source, const ReadRequest& request);
 
 [[nodiscard]] Table readMat(const File& file, const ReadRequest& request);
 /// Whether it is a .npy or an IDX file: one array.
 [[nodiscard]] bool isArrayFile(const File& file);
 /// Such files, as the inputs, labels and test split of one data set.
-[[nodiscard]] Table readArrayFiles(const std::string& source, const std::vector<File>& files, const ReadRequest& request);
+[[nodiscard]] Table readArrayFiles(const std::string& source, const std::vector<File>& files,
+                                   const ReadRequest& request);
 
 [[nodiscard]] bool isCifarBatch(const File& file);
 /// Reads the batches among the files, and the names of the classes if they are there too.

@@ -1,4 +1,4 @@
-# libFuzzer programs, a reader each. They need Clang; tests/fuzz/run builds and runs them.
+# The libFuzzer program for the readers. It needs Clang; tests/fuzz/run builds and runs it.
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(FastFloat REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -22,11 +22,5 @@ target_link_libraries(fuzzed_readers PUBLIC Eigen3::Eigen FastFloat::fast_float 
 
 add_executable(write_seeds write_seeds.cpp)
 target_link_libraries(write_seeds PRIVATE fuzzed_readers)
-add_custom_target(fuzzers DEPENDS write_seeds)
-
-foreach(reader delimited xlsx arff libsvm arrays images archive mat)
-    add_executable(fuzz_${reader} fuzz_reader.cpp)
-    target_compile_definitions(fuzz_${reader} PRIVATE HEBBENCH_READER="${reader}")
-    target_link_libraries(fuzz_${reader} PRIVATE fuzzed_readers -fsanitize=fuzzer)
-    add_dependencies(fuzzers fuzz_${reader})
-endforeach()
+add_executable(fuzz_reader fuzz_reader.cpp)
+target_link_libraries(fuzz_reader PRIVATE fuzzed_readers -fsanitize=fuzzer)

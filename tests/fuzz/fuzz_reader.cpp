@@ -9,12 +9,13 @@
 
 #include <cstdlib>
 
-// One program per reader, which HEBBENCH_READER names. An input may be refused with InputError; anything else that
-// goes wrong, and any data set that breaks the promises of Dataset, is a finding.
+// Fuzzes the reader that the variable HEBBENCH_READER names. An input may be refused with InputError; anything else
+// that goes wrong, and any data set that breaks the promises of Dataset, is a finding.
 namespace hebb {
 namespace {
 
-Table readInput(std::string_view reader, const std::string& bytes, const ReadRequest& request) {
+Table readInput(const std::string& bytes, const ReadRequest& request) {
+    static const QByteArray reader = qgetenv("HEBBENCH_READER");
     if (reader == "delimited")
         return readDelimited(File(bytes.size() % 4 == 0 ? "input.tab" : "input.csv", bytes), request);
     if (reader == "xlsx")
@@ -23,8 +24,10 @@ Table readInput(std::string_view reader, const std::string& bytes, const ReadReq
         return readCollection("input", unbundled(bytes), request);
     if (reader == "archive")
         return readFile(File("input", bytes), request);
-    const auto read = reader == "arff" ? readArff : reader == "libsvm" ? readLibsvm : readMat;
-    return read(File("input", bytes), request);
+    for (const auto& [name, read] : {std::pair("arff", &readArff), {"libsvm", &readLibsvm}, {"mat", &readMat}})
+        if (reader == name)
+            return read(File("input", bytes), request);
+    qFatal("HEBBENCH_READER names no reader.");
 }
 
 void require(bool promise) {
@@ -46,19 +49,13 @@ void requireSound(const Dataset& data) {
         for (int row = 0; row < std::min(data.rows(), 50); ++row) {
             const double value = data.value(row, c);
             require(!std::isinf(value) && !isText(value));
-            require(!schema.inputs[c].categorical() ||
-                    !(value < 0 || value >= double(schema.inputs[c].categories.size())));
+            require(!schema.inputs[c].categorical() || std::isnan(value) ||
+                    (value >= 0 && value < double(schema.inputs[c].categories.size())));
         }
 }
 
 } // namespace
 } // namespace hebb
-
-// matio asks for whatever size a file claims, and copes with being refused.
-extern "C" const char* __asan_default_options() {
-    constexpr bool mat = std::string_view(HEBBENCH_READER) == "mat";
-    return mat ? "allocator_may_return_null=1:max_allocation_size_mb=64" : "";
-}
 
 extern "C" int LLVMFuzzerInitialize(int*, char***) {
     hebb::setThreadCount(1);
@@ -70,12 +67,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace hebb;
     const std::string bytes(reinterpret_cast<const char*>(data), size);
     try {
-        const Dataset own = interpret(readInput(HEBBENCH_READER, bytes, {}), {});
+        const Dataset own = interpret(readInput(bytes, {}), {});
         requireSound(own);
         // As for prediction: the same file, less its end.
         const ReadRequest request{.schema = &own.schema};
-        requireSound(
-            interpret(readInput(HEBBENCH_READER, bytes.substr(0, size - size % 3 * size / 8), request), request));
+        requireSound(interpret(readInput(bytes.substr(0, size - size % 3 * size / 8), request), request));
     } catch (const InputError&) {
         return 0;
     }

@@ -136,7 +136,7 @@ void splitByNumbers(const ArrayRoles& roles, Part& part, Table& table) {
     std::vector<bool> isTest(part.rows.size());
     for (Index k = 0; k < Index(roles.testNumbers->count()); ++k) {
         const double number = roles.testNumbers->at(k) - base;
-        if (!(number >= 0 && number < double(isTest.size())))
+        if (std::isnan(number) || number < 0 || number >= double(isTest.size()))
             throw InputError(
                 concat(table.source, ": ", inQuotes(roles.testNumbers->name), " lists a row that is not there."));
         isTest[std::size_t(number)] = true;

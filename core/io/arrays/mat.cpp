@@ -177,8 +177,8 @@ Table readMat(const File& file, const ReadRequest& request) {
     std::string path = file.path();
     QTemporaryFile copy; // matio opens only paths.
     if (file.inMemory()) {
-        if (!copy.open() || copy.write(file.bytes().data(), qint64(file.size())) != qint64(file.size()) ||
-            !copy.flush())
+        const QByteArrayView bytes(file.bytes());
+        if (!copy.open() || copy.write(bytes.data(), bytes.size()) != bytes.size() || !copy.flush())
             file.fail("could not be unpacked to a temporary file.");
         path = copy.fileName().toStdString();
     }

@@ -41,7 +41,8 @@ const char* rasterFormat(std::string_view head) {
 class Decoder {
 public:
     explicit Decoder(const File& file)
-        : m_file(file.loaded()), m_bytes(QByteArray::fromRawData(m_file.bytes().data(), qsizetype(m_file.size()))),
+        : m_file(file.loaded()),
+          m_bytes(QByteArray::fromRawData(QByteArrayView(m_file.bytes()).data(), qsizetype(m_file.size()))),
           m_buffer(&m_bytes), m_reader(&m_buffer, rasterFormat(m_file.bytes())) {
         m_reader.setAutoDetectImageFormat(false);
         m_reader.setAutoTransform(true);

@@ -146,7 +146,8 @@ private:
             return std::isfinite(*number) ? *number : missingCell;
         }
         if (!attribute.dateFormat.isEmpty() && token.text.size() < 64 && attribute.dateFormat.size() < 64) {
-            const QDateTime time = QDateTime::fromString(QString::fromStdString(token.text) + " Z", attribute.dateFormat + " t");
+            const QDateTime time =
+                QDateTime::fromString(QString::fromStdString(token.text) + " Z", attribute.dateFormat + " t");
             if (time.isValid())
                 return daysAtUnixEpoch + double(time.toMSecsSinceEpoch()) / 86400e3;
         }
@@ -163,7 +164,8 @@ private:
         if (tokens.empty() || !tokens[0].is("{")) {
             const std::vector<Token> values = valuesOf(tokens, 0, tokens.size());
             if (values.size() != m_attributes.size())
-                fail("found ", counted(std::ssize(values), "value"), ", but the header declares ", m_attributes.size(), ".");
+                fail("found ", counted(std::ssize(values), "value"), ", but the header declares ", m_attributes.size(),
+                     ".");
             for (int c = 0; c < m_table.columns(); ++c)
                 cells[c] = cellOf(values[c], c);
             return;
@@ -175,7 +177,7 @@ private:
             cells[c] = m_attributes[c].omitted;
         for (std::size_t p = 0; p < pairs.size(); p += 2) {
             const double index = parseNumber(pairs[p].text).value_or(-1);
-            if (!(index >= 0 && index < m_table.columns()) || index != std::floor(index))
+            if (index < 0 || index >= m_table.columns() || index != std::floor(index))
                 fail(inQuotes(pairs[p].text), " is not an index from 0 to ", m_table.columns() - 1, ".");
             cells[int(index)] = cellOf(pairs[p + 1], int(index));
         }

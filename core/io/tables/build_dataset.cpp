@@ -25,7 +25,8 @@ void encode(Table& table, int column, std::vector<std::string>& categories, int 
     const std::ptrdiff_t known = std::ssize(categories);
     convertToCodes(table, column, categories, known > 0 ? std::max(most, table.rows()) : most);
     if (known > 0 && std::ssize(categories) > known)
-        table.notes.push_back(concat(inQuotes(table.fields[column].name), " has values that the training data did not: ",
+        table.notes.push_back(concat(inQuotes(table.fields[column].name),
+                                     " has values that the training data did not: ",
                                      shortList({categories.begin() + known, categories.end()}), "."));
 }
 
@@ -52,7 +53,8 @@ void takeTargets(Table& table, const Plan& plan, Dataset& data) {
     for (int row = 0; row < table.rows() && !plan.targets.empty(); ++row)
         without += !data.hasTarget(row);
     if (without > 0)
-        table.notes.push_back(concat(counted(without, "row"), without == 1 ? " has" : " have", " no target, and cannot be trained on or scored."));
+        table.notes.push_back(concat(counted(without, "row"), without == 1 ? " has" : " have",
+                                     " no target, and cannot be trained on or scored."));
 }
 
 void takeGroups(Table& table, int column, Dataset& data) {
@@ -91,7 +93,8 @@ MatrixD gatheredInPlace(MatrixD cells, const std::vector<int>& columns) {
 bool areBytes(const MatrixD& cells, const std::vector<int>& columns) {
     for (Index row = 0; row < cells.rows(); ++row)
         for (const int c : columns)
-            if (const double value = cells(row, c); !(value >= 0 && value <= 255) || value != int(value))
+            if (const double value = cells(row, c);
+                std::isnan(value) || value < 0 || value > 255 || value != int(value))
                 return false;
     return true;
 }

@@ -31,8 +31,8 @@ inline constexpr std::uint64_t textTag = 0x7ffc0000;
 class TextPool {
 public:
     TextPool() = default;
-    TextPool(TextPool&&) = default;
-    TextPool& operator=(TextPool&&) = default;
+    TextPool(TextPool&&) noexcept = default;
+    TextPool& operator=(TextPool&&) noexcept = default;
 
     /// The cell that stands for this text.
     [[nodiscard]] double cell(std::string_view text);

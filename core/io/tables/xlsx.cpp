@@ -93,7 +93,8 @@ public:
             if (xml.name() == u"workbookPr" && isOneOf(attribute(xml, u"date1904").toStdString(), {"1", "true"}))
                 m_firstDay = 1462;
             if (xml.name() == u"sheet" && sheetParts.contains(attribute(xml, u"id")))
-                sheets.push_back({.name = attribute(xml, u"name").toStdString(), .part = sheetParts.take(attribute(xml, u"id")),
+                sheets.push_back({.name = attribute(xml, u"name").toStdString(),
+                                  .part = sheetParts.take(attribute(xml, u"id")),
                                   .hidden = attribute(xml, u"state").contains(u"hidden", Qt::CaseInsensitive)});
         });
         if (sheets.empty())
@@ -127,7 +128,8 @@ public:
 private:
     [[nodiscard]] const File* findPart(const QString& name) const {
         const std::string wanted = folded(name.toStdString());
-        const auto found = std::ranges::find_if(m_parts, [&](const File& part) { return folded(part.name()) == wanted; });
+        const auto found =
+            std::ranges::find_if(m_parts, [&](const File& part) { return folded(part.name()) == wanted; });
         return found == m_parts.end() ? nullptr : &*found;
     }
 
@@ -135,7 +137,8 @@ private:
         const File* part = findPart(name);
         if (!part)
             m_file.fail("is not a whole workbook: it lacks ", inQuotes(name.toStdString()), ".");
-        QXmlStreamReader xml(QByteArray::fromRawData(part->bytes().data(), qsizetype(part->size())));
+        const QByteArrayView bytes(part->bytes());
+        QXmlStreamReader xml(QByteArray::fromRawData(bytes.data(), bytes.size()));
         for (std::size_t count = 1; !xml.atEnd(); ++count) {
             if (xml.readNext() == QXmlStreamReader::DTD)
                 xml.raiseError(QStringLiteral("A workbook has no document type."));
@@ -209,7 +212,7 @@ private:
         const double number = parseNumber(trimmed(stored)).value_or(missingCell);
         std::optional<double> value;
         if (type == u"s") {
-            if (!(number >= 0 && number < double(m_strings.size())))
+            if (std::isnan(number) || number < 0 || number >= double(m_strings.size()))
                 m_file.fail("a cell refers to a text that the workbook does not have.");
             value = m_strings[std::size_t(number)];
         } else if (type == u"b") {
@@ -239,8 +242,10 @@ const Sheet& chooseSheet(Workbook& book, const std::string& wanted, const File& 
     for (const Sheet& sheet : book.sheets)
         names.push_back(sheet.name);
     if (!wanted.empty()) {
-        auto found = std::ranges::find(book.sheets, folded(wanted), [](const Sheet& sheet) { return folded(sheet.name); });
-        if (const double number = parseNumber(wanted).value_or(0); found == book.sheets.end() && number >= 1 && number <= double(names.size()))
+        auto found =
+            std::ranges::find(book.sheets, folded(wanted), [](const Sheet& sheet) { return folded(sheet.name); });
+        if (const double number = parseNumber(wanted).value_or(0);
+            found == book.sheets.end() && number >= 1 && number <= double(names.size()))
             found = book.sheets.begin() + int(number) - 1;
         if (found == book.sheets.end())
             file.fail("has no sheet ", inQuotes(wanted), ". Its sheets are ", shortList(names), ".");
@@ -256,9 +261,11 @@ const Sheet& chooseSheet(Workbook& book, const std::string& wanted, const File& 
         most = std::max(most, sheet.cells);
         used += sheet.cells > 0;
     }
-    const Sheet& chosen = *std::ranges::find_if(book.sheets, [most](const Sheet& sheet) { return 2 * sheet.cells >= most; });
+    const Sheet& chosen =
+        *std::ranges::find_if(book.sheets, [most](const Sheet& sheet) { return 2 * sheet.cells >= most; });
     if (used > 1)
-        table.notes.push_back(concat("Read the sheet ", inQuotes(chosen.name), " of ", used, " in use; --sheet chooses another."));
+        table.notes.push_back(
+            concat("Read the sheet ", inQuotes(chosen.name), " of ", used, " in use; --sheet chooses another."));
     return chosen;
 }
 
@@ -324,7 +331,8 @@ Table readXlsx(const File& file, const ReadRequest& request) {
     applyLayout(layout, rows, table);
     fillCells(sheet, rows[layout.firstData].offset, left, table);
     if (sheet.uncomputed > 0)
-        table.notes.push_back(concat(counted(sheet.uncomputed, "formula"), " with no stored result read as missing; saving the "
+        table.notes.push_back(concat(counted(sheet.uncomputed, "formula"),
+                                     " with no stored result read as missing; saving the "
                                      "workbook in a spreadsheet program stores the results."));
     dropNonDataRows(table);
     return table;

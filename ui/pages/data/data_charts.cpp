@@ -42,6 +42,7 @@ std::vector<Series> colourGroups(const Dataset& data, const Rows& rows, std::vec
     std::vector<Series> groups;
     std::vector<double> edges;
     const Schema& schema = data.schema;
+    groups.reserve(schema.classes.size() + 1);
     for (const std::string& name : schema.classes)
         groups.push_back({.name = schema.classes.size() <= mostInLegend ? QString::fromStdString(name) : QString(),
                           .colour = int(groups.size())});
