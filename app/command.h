@@ -45,6 +45,9 @@ struct Command {
 [[nodiscard]] Command trainCommand();
 [[nodiscard]] Command sweepCommand();
 [[nodiscard]] Command pruneCommand();
+[[nodiscard]] Command predictCommand();
+[[nodiscard]] Command exportCommand();
+[[nodiscard]] Command updateCommand();
 
 /// What runs when no command is named.
 [[nodiscard]] Command workbenchCommand();

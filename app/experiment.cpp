@@ -5,6 +5,7 @@
 #include "core/io/model_file.h"
 #include "core/io/read_dataset.h"
 #include "core/math/parallel.h"
+#include "core/model/update.h"
 #include "ui/charts/builders/chart_words.h"
 #include "ui/charts/builders/run_charts.h"
 #include "ui/charts/chart_export.h"
@@ -54,7 +55,14 @@ void Experiment::addFlags(Command& command, const std::string& chartHelp,
     command.addOptions(chartEditOptionTable(), chartEdits);
 }
 
+void Experiment::addModelOutput(Command& command, const std::string& help) {
+    command.addOutput(help, modelPath);
+    command.add("keep-sums", "Save with the model the sums that update needs to add rows to it.", keepSums);
+}
+
 Dataset Experiment::load() {
+    if (keepSums && modelPath.empty())
+        throw UsageError("--keep-sums needs -o, the model to keep them in.");
     if (!settings.model.layers.empty() && settings.model.method != Method::Stack && settings.sweep.methods.empty())
         settings.model.method = Method::Stack;
     if (!settings.read.test.empty() && (settings.protocol.folds || settings.protocol.holdout))
@@ -76,8 +84,11 @@ RunResult Experiment::run(const Dataset& data, Stages stages, const QString& cha
     if (!figuresFolder.empty() || (stages.fit && !chartPath.empty()))
         request.watch = [](const RunResult&, RunEvent) {};
     const RunResult result = runStages(data, settings, request, ProgressBar().control());
-    if (!modelPath.empty())
-        saveModel(*(stages.prune ? result.pruned : result.fitted)->keptModel, modelPath);
+    if (!modelPath.empty()) {
+        const Model& model = *(stages.prune ? result.pruned : result.fitted)->keptModel;
+        const Rows rows = finalSplit(data, settings.protocol, settings.model.seed).train;
+        saveModel(keepSums ? withSums(model, data, rows, ProgressBar().control()) : model, modelPath);
+    }
     if (!chartPath.empty() || !figuresFolder.empty())
         writeFigures(runCharts(result), chartId);
     return result;

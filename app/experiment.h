@@ -18,6 +18,7 @@ struct Experiment {
     int threads = 0;
     bool json = false;
     std::string modelPath;
+    bool keepSums = false;
     std::string chartPath;
     std::string figuresFolder;
     ExportOptions figureOptions;
@@ -26,6 +27,9 @@ struct Experiment {
 
     /// DATA, and the options for data, model, scoring and figures.
     void addFlags(Command& command, const std::string& chartHelp, std::initializer_list<std::string_view> except = {});
+
+    /// -o and --keep-sums.
+    void addModelOutput(Command& command, const std::string& help);
 
     /// Checks the options and the output paths, then reads the data.
     [[nodiscard]] Dataset load();

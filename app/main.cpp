@@ -44,10 +44,8 @@ void declare(CLI::App& parser, const Command& command) {
 
 ExitStatus runProgram(int argc, char** argv) {
     const std::vector<Command> commands{
-        infoCommand(),
-        trainCommand(),
-        sweepCommand(),
-        pruneCommand(),
+        infoCommand(),    trainCommand(),  sweepCommand(),  pruneCommand(),
+        predictCommand(), exportCommand(), updateCommand(),
     };
     const Command workbench = workbenchCommand();
 

@@ -1,0 +1,20 @@
+#include "app/command.h"
+#include "core/io/model_export.h"
+#include "core/io/model_file.h"
+
+namespace hebb {
+
+Command exportCommand() {
+    struct Paths {
+        std::string model;
+        std::string output;
+    };
+    const auto paths = std::make_shared<Paths>();
+    Command command{"export", "Write a saved model for other programs to run."};
+    command.addPositional("MODEL", "A model that train, prune or update saved.", paths->model);
+    command.addOutput("The .onnx or .npz file to write.", paths->output).required = true;
+    command.run = [paths] { exportModel(loadModel(paths->model), paths->output); };
+    return command;
+}
+
+} // namespace hebb

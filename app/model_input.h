@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/command.h"
+#include "core/io/model_file.h"
+#include "core/io/read_options.h"
+
+namespace hebb {
+
+/// What predict and update have in common: a saved model, and new data for it.
+struct ModelInput {
+    std::string modelPath;
+    std::string source;
+    ReadOptions options;
+
+    /// MODEL, DATA, and the read options that the model's schema leaves open.
+    void addFlags(Command& command);
+    /// Throws UsageError if writing there would destroy the data or, unless that is allowed, the model.
+    void requireNotReplaced(const std::string& output, bool modelMayBe) const;
+    /// Reads with a progress bar, and prints the data's notes as messages.
+    [[nodiscard]] Dataset dataFor(const Model& model) const;
+};
+
+} // namespace hebb

@@ -1,0 +1,40 @@
+#include "core/model/update.h"
+
+#include "app/console.h"
+#include "app/model_input.h"
+#include "core/io/names.h"
+
+namespace hebb {
+namespace {
+
+struct Update {
+    ModelInput input;
+    std::string path;
+
+    void run() const {
+        requireWritable(path);
+        input.requireNotReplaced(path, true);
+        const Model before = loadModel(input.modelPath);
+        const Dataset data = input.dataFor(before);
+        const Model after = withRowsAdded(before, data, ProgressBar().control());
+        saveModel(after, path);
+        const std::vector<std::string> classes(after.schema.classes.begin() + std::ssize(before.schema.classes),
+                                               after.schema.classes.end());
+        const auto added = std::ssize(rowsToAdd(data));
+        printResult(concat("Added ", counted(added, "row"), added < data.rows() ? concat(" of ", data.rows()) : "",
+                           classes.empty() ? "." : ". New classes: " + shortList(classes) + "."));
+    }
+};
+
+} // namespace
+
+Command updateCommand() {
+    const auto update = std::make_shared<Update>();
+    Command command{"update", "Add rows to a model that was saved with --keep-sums, without training it again."};
+    update->input.addFlags(command);
+    command.addOutput("Save the updated model. It may replace MODEL.", update->path).required = true;
+    command.run = [update] { update->run(); };
+    return command;
+}
+
+} // namespace hebb
