@@ -4,6 +4,7 @@
 #include "core/data/targets.h"
 #include "core/model/model.h"
 #include "core/study/cells.h"
+#include "core/study/importance.h"
 
 #include <memory>
 
@@ -23,6 +24,7 @@ struct Assessment {
     Seconds seconds;
     std::shared_ptr<const Model> firstModel; ///< That of the first split.
     std::shared_ptr<const Model> keptModel;  ///< If asked for: trained on all rows but the test split's.
+    std::optional<Importance> importance;    ///< If asked for: of the first split's model, on its test rows.
 
     [[nodiscard]] const std::shared_ptr<const Model>& model() const { return keptModel ? keptModel : firstModel; }
 };

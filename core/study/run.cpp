@@ -79,7 +79,12 @@ private:
             m_request.keepModel ? finalSplit(m_data, m_settings.protocol, m_settings.model.seed) : Split();
         const bool oneMore = m_request.keepModel && all.train != m_splits.front().train;
         const double share = oneMore ? 1 - 2 / double(m_splits.size() + 3) : 1;
-        Assessment assessment = assess(m_data, m_splits, trainer, control.part(0, share));
+        const bool shuffles = m_settings.evaluation.importance && !m_splits.front().test.empty();
+        const double scoringShare = shuffles ? share / 2 : share;
+        Assessment assessment = assess(m_data, m_splits, trainer, control.part(0, scoringShare));
+        if (shuffles)
+            assessment.importance = permutationImportance(*assessment.firstModel, m_data, m_splits.front().test,
+                                                          m_settings.model.seed, control.part(scoringShare, share));
         if (oneMore)
             runCells(1, "Training on all rows", control.part(share, 1), [&](Index, const Control& own) {
                 assessment.keptModel = trainer(all, own, false);

@@ -30,12 +30,24 @@ const Options<SweepOptions>& sweepOptionTable() {
     return table;
 }
 
+const Options<EvaluationOptions>& evaluationOptionTable() {
+    static const Options<EvaluationOptions> table{
+        option(&EvaluationOptions::importance,
+               {.name = "importance",
+                .label = "Input importance",
+                .help = "Measure which inputs matter, by shuffling each among the first split's test rows.",
+                .group = protocolOptionTable().front().group}),
+    };
+    return table;
+}
+
 const Options<Settings>& settingsOptionTable() {
     static const Options<Settings> table = [] {
         Options<Settings> all;
         include(all, &Settings::read, readOptionTable());
         include(all, &Settings::model, modelOptionTable());
         include(all, &Settings::protocol, protocolOptionTable());
+        include(all, &Settings::evaluation, evaluationOptionTable());
         include(all, &Settings::sweep, sweepOptionTable());
         include(all, &Settings::pruning, pruneOptionTable());
         return all;

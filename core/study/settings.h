@@ -14,6 +14,12 @@ struct SweepOptions {
 
 [[nodiscard]] const Options<SweepOptions>& sweepOptionTable();
 
+struct EvaluationOptions {
+    bool importance = false;
+};
+
+[[nodiscard]] const Options<EvaluationOptions>& evaluationOptionTable();
+
 /// Everything that decides a run's numbers.
 struct Settings {
     std::string source; ///< A file, a folder or "sample:NAME".
@@ -22,6 +28,7 @@ struct Settings {
     Protocol protocol;
     SweepOptions sweep;
     PruneOptions pruning;
+    EvaluationOptions evaluation;
 };
 
 /// The options of all its parts, as one table. The source is not among them.
