@@ -33,6 +33,8 @@ struct Sweep {
     std::vector<int> sizes;  ///< Ascending.
     std::vector<Cell> cells; ///< Split by split, and within a split variant by variant.
     Seconds seconds;
+    /// Test rows per training row, for the t-test. 0 if all splits have the same test rows, which allows no test.
+    double testToTrain = 0;
 
     [[nodiscard]] size_t splits() const { return cells.size() / variants.size(); }
     /// Split by split.
