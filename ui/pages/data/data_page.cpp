@@ -84,7 +84,7 @@ void DataPage::addTabs() {
     m_columns->verticalHeader()->hide();
     m_columns->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     m_columns->horizontalHeader()->setHighlightSections(false);
-    m_columns->horizontalHeader()->setStretchLastSection(true);
+    m_columns->horizontalHeader()->setMinimumSectionSize(9 * fontMetrics().averageCharWidth());
     m_columns->horizontalHeader()->setResizeContentsPrecision(100);
     m_distribution->setObjectName("distribution");
     m_classes->setObjectName("classes");
