@@ -79,8 +79,8 @@ Dataset Experiment::load() {
 }
 
 RunResult Experiment::run(const Dataset& data, Stages stages, const QString& chartId) const {
-    // Each fold chooses a size of its own, so the size to report is that of the model on all rows.
-    RunRequest request{.stages = stages, .keepModel = !modelPath.empty() || (stages.prune && !settings.pruning.keep)};
+
+    RunRequest request{.stages = stages, .keepModel = !modelPath.empty()};
     if (!figuresFolder.empty() || (stages.fit && !chartPath.empty()))
         request.watch = [](const RunResult&, RunEvent) {};
     const RunResult result = runStages(data, settings, request, ProgressBar().control());

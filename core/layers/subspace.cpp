@@ -24,7 +24,9 @@ MatrixF drive(Learner learner, Index steps, const Control& control, const Subspa
     const int stops = watcher.show ? std::max(1, watcher.frames - 1) : 32;
     Index done = 0;
     for (int stop = 1; done < steps; ++stop) {
-        control.report("Hebbian learning", double(done) / double(steps));
+        // When frames are shown, they can take as long as the steps between them.
+        const double learned = double(done) / double(steps);
+        control.report("Hebbian learning", watcher.show ? (learned + double(stop) / stops) / 2 : learned);
         const Index next =
             std::clamp(Index(std::ceil(double(steps) * std::pow(double(stop) / stops, 3))), done + 1, steps);
         learner.step(next - done, control);

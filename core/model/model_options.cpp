@@ -153,7 +153,7 @@ const Options<ModelOptions>& modelOptionTable() {
         option(&O::seed, {.name = "seed",
                           .label = "Seed",
                           .help = "Decides every random draw, the folds too.",
-                          .group = "Model",
+                          .group = "Scoring",
                           .most = 2147483647}),
     };
     return table;

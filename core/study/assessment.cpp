@@ -4,8 +4,8 @@
 
 namespace hebb {
 
-Assessment assess(const Dataset& data, const std::vector<Split>& splits, const Trainer& trainer,
-                  const Control& control) {
+Assessment assess(const Dataset& data, const std::vector<Split>& splits, const Trainer& trainer, const Control& control,
+                  bool watched) {
     Assessment result;
     std::vector<Index> firstOutputRow;
     for (const Split& split : splits)
@@ -32,7 +32,8 @@ Assessment assess(const Dataset& data, const std::vector<Split>& splits, const T
             result.predictions.outputs.middleRows(firstOutputRow[index], outputs.rows()) = outputs;
         return {fitSeconds, watch.seconds()};
     };
-    const double firstShare = 2 / double(splits.size() + 1);
+    const double weight = watched ? 8 : 2; // The first has no other beside it, and may be slowed down to be seen.
+    const double firstShare = weight / (weight + double(splits.size() - 1));
     const Seconds first = run(0, control.part(0, firstShare));
     const Seconds rest = runCells(Index(splits.size()) - 1, "Scoring the other folds", control.part(firstShare, 1),
                                   [&run](Index cell, const Control& own) { return run(cell + 1, own); });

@@ -33,7 +33,7 @@ struct Assessment {
 using Trainer = std::function<std::shared_ptr<const Model>(const Split& split, const Control& control, bool first)>;
 
 [[nodiscard]] Assessment assess(const Dataset& data, const std::vector<Split>& splits, const Trainer& trainer,
-                                const Control& control = {});
+                                const Control& control = {}, bool watched = false);
 
 /// "accuracy" or "rmse".
 [[nodiscard]] std::string scoreName(Task task);

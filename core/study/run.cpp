@@ -47,9 +47,12 @@ public:
         };
         m_result.pruned = assessed(control, [&](const Split& split, const Control& own, bool first) {
             const ModelPointer model = fitted(split, own.part(0, 0.3), first);
-            const Trajectory trajectory =
-                pruningTrajectory(*model, m_data, split, m_settings.pruning, own.part(0.3, 0.95),
-                                  first && m_request.watch ? show : TrajectorySink());
+            // The model on all rows takes the size that the trajectory on show came to.
+            PruneOptions options = m_settings.pruning;
+            if (split.test.empty() && !first)
+                options.keep = m_result.trajectory->chosen;
+            const Trajectory trajectory = pruningTrajectory(*model, m_data, split, options, own.part(0.3, 0.95),
+                                                            first && m_request.watch ? show : TrajectorySink());
             if (first)
                 show(trajectory);
             return std::make_shared<const Model>(
@@ -81,7 +84,7 @@ private:
         const double share = oneMore ? 1 - 2 / double(m_splits.size() + 3) : 1;
         const bool shuffles = m_settings.evaluation.importance && !m_splits.front().test.empty();
         const double scoringShare = shuffles ? share / 2 : share;
-        Assessment assessment = assess(m_data, m_splits, trainer, control.part(0, scoringShare));
+        Assessment assessment = assess(m_data, m_splits, trainer, control.part(0, scoringShare), bool(m_request.watch));
         if (shuffles)
             assessment.importance = permutationImportance(*assessment.firstModel, m_data, m_splits.front().test,
                                                           m_settings.model.seed, control.part(scoringShare, share));

@@ -148,7 +148,7 @@ void RunBar::showProgress(const QString& stage, double fraction) {
     QString text = stage;
     if (m_document.runner().state() == JobRunner::State::Paused) {
         text = tr("Paused: %1").arg(stage);
-    } else if (m_watch.seconds() > 1 && done > m_startFraction + 0.02) {
+    } else if (m_watch.seconds() > 1 && done > m_startFraction + (m_watch.seconds() > 10 ? 0.01 : 0.15)) {
         const double left = m_watch.seconds() * (1 - done) / (done - m_startFraction);
         text += left < 90 ? tr(", about %1 s left").arg(std::ceil(left))
                           : tr(", about %1 min left").arg(std::round(left / 60));

@@ -52,8 +52,11 @@ Plot outputHistogram(const ResponseTrace& responses, Index node, bool fitted, in
     }
 
     const WeberTarget target(*responses.shape, responses.fittedRows);
-    const Bins range{0, std::min(1.0, target.quantile(0.99)) / bins, bins};
     const std::vector<double> after = responses.outputs(node, true);
+    // A low shape has a tail far longer than any node can follow, which would squeeze the outputs into a few bins.
+    const double reach =
+        std::clamp(1.2 * after[after.size() * 199 / 200], target.quantile(0.9), target.quantile(0.998));
+    const Bins range{0, std::min(1.0, reach) / bins, bins};
     beforeBars.points = range.percentages(before);
     plot.x.title = "Output (last bin: and above)";
     plot.title += QString(": distance %1").arg(target.distance(before), 0, 'f', 2);

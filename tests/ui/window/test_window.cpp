@@ -1,0 +1,265 @@
+#include "ui/charts/export_dialog.h"
+#include "ui/document/document.h"
+#include "ui/pages/data/import_dialog.h"
+#include "ui/widgets/chart_card.h"
+#include "ui/window/layer_editor.h"
+#include "ui/window/main_window.h"
+
+#include <QComboBox>
+#include <QDropEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMimeData>
+#include <QPushButton>
+#include <QSettings>
+#include <QSignalSpy>
+#include <QSlider>
+#include <QSpinBox>
+#include <QTemporaryDir>
+#include <QTest>
+#include <QToolButton>
+
+using namespace hebb;
+
+namespace {
+
+constexpr int patience = 120'000;
+
+struct Workbench {
+    Document document;
+    MainWindow window{document};
+
+    explicit Workbench(const std::string& source, const ReadOptions& options = {}) {
+        window.show();
+        document.editOption("nodes", "40");
+        document.editOption("folds", "3");
+        document.openData(source, options);
+        QTest::keyClick(find<QSlider>("pace"), Qt::Key_End);
+        QTRY_VERIFY_WITH_TIMEOUT(document.data(), patience);
+    }
+
+    template <class Widget>
+    [[nodiscard]] Widget* find(const QString& name) {
+        return window.findChild<Widget*>(name);
+    }
+    void press(const QString& name) { QTest::mouseClick(find<QAbstractButton>(name), Qt::LeftButton); }
+    void waitUntilIdle() { QTRY_COMPARE_WITH_TIMEOUT(document.runner().state(), JobRunner::State::Idle, patience); }
+    void run() {
+        press("run");
+        waitUntilIdle();
+    }
+    void type(const QString& option, const QString& text) {
+        auto* editor = find<QWidget>(option);
+        QTest::keyClick(editor, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(editor, text);
+        QTest::keyClick(editor, Qt::Key_Return);
+    }
+    [[nodiscard]] ChartView& view(const QString& name) { return find<ChartCard>(name + "Card")->view(); }
+    [[nodiscard]] const Plot& plot(const QString& name, size_t panel) {
+        return std::get<Plot>(view(name).spec().panels.at(panel).content);
+    }
+    [[nodiscard]] std::vector<float> pixels() {
+        return std::get<Tiles>(view("filters").spec().panels.at(0).content).pixels;
+    }
+    void clickRun(int row, Qt::KeyboardModifiers modifiers = {}) {
+        auto* history = find<QListWidget>("history");
+        QTest::mouseClick(history->viewport(), Qt::LeftButton, modifiers,
+                          history->visualItemRect(history->item(row)).center());
+    }
+};
+
+} // namespace
+
+class TestWindow : public QObject {
+    Q_OBJECT
+private slots:
+    void initTestCase() { QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, m_folder.path()); }
+    void cleanup() { JobRunner::waitForAll(); }
+
+    void onePressFillsAllFourPlots() {
+        Workbench bench("sample:digits");
+        QVERIFY(bench.window.minimumSizeHint().width() <= 1280 && bench.window.minimumSizeHint().height() <= 720);
+        bench.run();
+        QVERIFY(!bench.pixels().empty());
+        QCOMPARE_LT(bench.plot("filters", 1).series.back().points.back().y(), 20);
+        QCOMPARE(bench.plot("plasticity", 0).series.size(), 3U);
+        QCOMPARE(bench.plot("sweep", 0).series.size(), 2U);
+        QCOMPARE_GT(bench.plot("sweep", 0).series.front().points.back().y(), 85);
+        QCOMPARE(bench.plot("pruning", 0).series.front().points.size(), 40);
+
+        const RunResult& watched = bench.document.shown()->result;
+        QCOMPARE(watched.fitted->scores,
+                 runStages(*bench.document.data(), watched.settings, {.stages = {.fit = true}}).fitted->scores);
+        QCOMPARE(watched.pruned->model()->nodes(), *watched.trajectory->chosen);
+    }
+
+    void stepAndStopWorkInEveryStage() {
+        Workbench bench("sample:iris");
+        bench.document.editOption("epochs", "1");
+        bench.document.editOption("solver", "batch");
+        QSignalSpy shown(&bench.document, &Document::shownChanged);
+        const auto stepUntil = [&](const std::function<bool(const RunResult&)>& reached) {
+            do {
+                bench.press("step");
+                QVERIFY(shown.wait(patience));
+            } while (!reached(bench.document.shown()->result));
+            QCOMPARE(bench.document.runner().state(), JobRunner::State::Paused);
+        };
+        stepUntil([](const RunResult& run) { return !run.trace.empty(); });
+        stepUntil([](const RunResult& run) { return run.trace.front().nodesFitted > 0; });
+        const Index fitted = bench.document.shown()->result.trace.front().nodesFitted;
+        stepUntil([](const RunResult&) { return true; });
+        QCOMPARE(bench.document.shown()->result.trace.front().nodesFitted, fitted + 1);
+        stepUntil([](const RunResult& run) { return bool(run.sweep); });
+        stepUntil([](const RunResult& run) { return run.trajectory && run.trajectory->points.size() == 3; });
+        bench.press("stop");
+        QCOMPARE(bench.document.runner().state(), JobRunner::State::Idle);
+        QVERIFY(!bench.document.runs().at(0)->finished);
+        QCOMPARE(bench.plot("pruning", 0).series.front().points.size(), 3);
+
+        bench.press("run");
+        bench.press("pause");
+        QCOMPARE(bench.document.runner().state(), JobRunner::State::Paused);
+        bench.press("pause");
+        bench.waitUntilIdle();
+        QVERIFY(bench.document.runs().at(1)->finished);
+    }
+
+    void theTimelineGoesBackAndNodesCanBeChosen() {
+        Workbench bench("sample:digits");
+        bench.run();
+        const std::vector<float> last = bench.pixels();
+        QTest::keyClick(bench.find<QSlider>("timeline"), Qt::Key_Home);
+        QVERIFY(bench.pixels() != last);
+        QTest::keyClick(bench.find<QSlider>("timeline"), Qt::Key_End);
+        QVERIFY(bench.pixels() == last);
+
+        QTest::mouseClick(&bench.view("filters"), Qt::LeftButton, {}, bench.view("filters").pixelOfTile(0, 4));
+        QVERIFY(bench.plot("plasticity", 0).title.startsWith("Node 5:"));
+        const Plot& small = bench.plot("plasticity", 8);
+        QTest::mouseClick(&bench.view("plasticity"), Qt::LeftButton, {},
+                          bench.view("plasticity").pixelOf(8, {small.series.front().points[6].x(), *small.y.most / 2}));
+        QVERIFY(bench.plot("plasticity", 0).title.startsWith("Node 8:"));
+
+        const int width = bench.view("sweep").width();
+        QTest::mouseClick(bench.find<ChartCard>("sweepCard")->findChild<QToolButton*>("enlarge"), Qt::LeftButton);
+        QTRY_VERIFY(bench.view("sweep").width() > 1.9 * width);
+    }
+
+    void aClickOnTheTrajectoryTakesThatModel() {
+        Workbench bench("sample:auto-mpg");
+        bench.run();
+        QVERIFY(bench.plot("filters", 0).y.categories.contains("weight"));
+        QCOMPARE(bench.plot("sweep", 0).y.title, "RMSE");
+        const QPointF point = bench.plot("pruning", 0).series.front().points[40 - 7];
+        QTest::mouseClick(&bench.view("pruning"), Qt::LeftButton, {}, bench.view("pruning").pixelOf(0, point));
+        bench.waitUntilIdle();
+        QCOMPARE(bench.document.runs().size(), 2U);
+        QCOMPARE(bench.document.shown()->result.pruned->model()->nodes(), 7);
+        QVERIFY(bench.find<QLabel>("prunedScore")->text().contains("7 nodes"));
+    }
+
+    void theHistoryBringsRunsBackAndComparesThem() {
+        Workbench bench("sample:iris");
+        bench.run();
+        bench.type("nodes", "25");
+        bench.run();
+        QCOMPARE(bench.plot("pruning", 0).series.front().points.size(), 25);
+        bench.clickRun(0);
+        QCOMPARE(bench.plot("pruning", 0).series.front().points.size(), 40);
+        bench.clickRun(1, Qt::ControlModifier);
+        QCOMPARE(bench.plot("sweep", 0).series.size(), 4U);
+        QVERIFY(bench.find<QLabel>("runDetails")->text().endsWith("differ in\nnodes: 40 / 25"));
+        bench.document.undoStack().undo();
+        QCOMPARE(bench.find<QSpinBox>("nodes")->value(), 40);
+    }
+
+    void badInputIsNamedAndEarlierResultsStay() {
+        Workbench bench("sample:iris");
+        bench.run();
+        const RunPointer first = bench.document.shown();
+        auto* problem = bench.find<QLabel>("problem");
+        bench.type("rate", "fast");
+        QVERIFY(problem->isVisible() && problem->text().contains("a number"));
+        bench.type("rate", "900");
+        bench.run();
+        QVERIFY(problem->text().contains("diverged"));
+        bench.type("nodes", "1000000000");
+        bench.run();
+        QVERIFY(problem->text().contains("of memory"));
+        bench.document.openData(m_folder.filePath("absent.csv").toStdString());
+        QTRY_VERIFY(problem->text().contains("absent.csv"));
+        QCOMPARE(bench.document.shown(), first);
+        QCOMPARE(bench.document.data(), first->data);
+        QCOMPARE(bench.plot("pruning", 0).series.front().points.size(), 40);
+    }
+
+    void dataWithoutATargetGetsFiltersAndHistograms() {
+        Workbench bench("sample:digits", {.target = {"none"}});
+        bench.run();
+        QVERIFY(!bench.view("filters").spec().panels.empty() && !bench.view("plasticity").spec().panels.empty());
+        QCOMPARE(bench.view("sweep").spec().placeholder, "This data has no target.");
+    }
+
+    void aStackIsEditedAndEachLayerCanBeWatched() {
+        Workbench bench("sample:digits");
+        bench.press("Stacks");
+        bench.press("editLayers");
+        auto* editor = bench.window.findChild<LayerEditor*>();
+        QTest::mouseClick(editor->findChild<QPushButton*>("addLayer"), Qt::LeftButton);
+        QCOMPARE(editor->layers(), "psl,psl");
+        editor->accept();
+        bench.run();
+        auto* layer = bench.find<QComboBox>("layer");
+        QCOMPARE(layer->count(), 2);
+        QTest::keyClick(layer, Qt::Key_Down);
+        QCOMPARE(bench.view("filters").spec().id, "filters-layer-2");
+        QCOMPARE(bench.view("plasticity").spec().id, "plasticity-layer-2");
+    }
+
+    void aDroppedFileOpensAndEveryPlotExports() {
+        QFile file(m_folder.filePath("dropped.csv"));
+        QVERIFY(file.open(QIODevice::WriteOnly));
+        file.write("a,b,kind\n");
+        for (int row = 0; row < 60; ++row)
+            file.write(QString("%1,%2,%3\n")
+                           .arg(row * 7 % 11)
+                           .arg(row % 5 + row % 2 * 4)
+                           .arg(row % 2 == 0 ? "<b>x" : "y")
+                           .toUtf8());
+        file.close();
+
+        Workbench bench("sample:iris");
+        QMimeData dropped;
+        dropped.setUrls({QUrl::fromLocalFile(file.fileName())});
+        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QDropEvent drop({5, 5}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&bench.window, &enter);
+        QCoreApplication::sendEvent(&bench.window, &drop);
+        auto* import = bench.window.findChild<ImportDialog*>();
+        QTRY_VERIFY(import->dataset());
+        import->accept();
+        QCOMPARE(bench.document.data()->rows(), 60);
+
+        bench.run();
+        for (const QString name : {"filters", "plasticity", "sweep", "pruning"}) {
+            auto* card = bench.find<ChartCard>(name + "Card");
+            QTest::mouseClick(card->findChild<QToolButton*>("export"), Qt::LeftButton);
+            auto* dialog = card->findChild<ExportDialog*>();
+            for (const QString suffix : {".png", ".svg", ".pdf", ".csv"}) {
+                QSignalSpy exported(dialog, &ExportDialog::exported);
+                dialog->exportTo(m_folder.filePath(name + suffix));
+                QVERIFY(exported.wait(patience));
+                QCOMPARE_GT(QFile(m_folder.filePath(name + suffix)).size(), 200);
+            }
+            dialog->reject();
+        }
+    }
+
+private:
+    QTemporaryDir m_folder;
+};
+
+QTEST_MAIN(TestWindow)
+#include "test_window.moc"
