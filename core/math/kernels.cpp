@@ -1,5 +1,6 @@
 #include "core/math/kernels.h"
 
+#include <hwy/aligned_allocator.h>
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
@@ -129,6 +130,57 @@ void sanger(float* weights, Index nodes, Index width, const float* samples, Inde
     }
 }
 
+/// Two vectors of rows of A, transposed in `panel`, against so many rows of B. Only `rows` of them are written.
+template <int Count>
+HWY_INLINE void dotTile(const float* panel, Index rows, const float* b, Index stride, Index width, float* out,
+                        Index outStride) {
+    const hn::ScalableTag<float> d;
+    const auto lanes = Index(hn::Lanes(d));
+    hn::Vec<decltype(d)> sums[Count][2];
+    HWY_UNROLL(6)
+    for (int node = 0; node < Count; ++node)
+        sums[node][0] = sums[node][1] = hn::Zero(d);
+    for (Index term = 0; term < width; ++term) {
+        const auto low = hn::Load(d, panel + 2 * lanes * term);
+        const auto high = hn::Load(d, panel + 2 * lanes * term + lanes);
+        HWY_UNROLL(6)
+        for (int node = 0; node < Count; ++node) {
+            const auto weight = hn::Set(d, b[node * stride + term]);
+            sums[node][0] = hn::MulAdd(weight, low, sums[node][0]);
+            sums[node][1] = hn::MulAdd(weight, high, sums[node][1]);
+        }
+    }
+    HWY_ALIGN float tile[Count][2 * hn::MaxLanes(d)];
+    HWY_UNROLL(6)
+    for (int node = 0; node < Count; ++node) {
+        hn::Store(sums[node][0], d, tile[node]);
+        hn::Store(sums[node][1], d, tile[node] + lanes);
+    }
+    for (Index row = 0; row < rows; ++row) {
+        HWY_UNROLL(6)
+        for (int node = 0; node < Count; ++node)
+            out[row * outStride + node] = tile[node][row];
+    }
+}
+
+void dots(FloatRows a, FloatRows b, Index width, float* out) {
+    const auto height = 2 * Index(hn::Lanes(hn::ScalableTag<float>()));
+    const auto panel = hwy::AllocateAligned<float>(size_t(height * (width + 1)));
+    for (Index first = 0; first < a.count; first += height) {
+        const Index rows = std::min(height, a.count - first);
+        for (Index term = 0; term < width; ++term)
+            for (Index row = 0; row < height; ++row)
+                panel[term * height + row] = row < rows ? a.values[(first + row) * a.stride + term] : 0;
+        Index node = 0;
+        for (; node + 6 <= b.count; node += 6)
+            dotTile<6>(panel.get(), rows, b.values + node * b.stride, b.stride, width, out + first * b.count + node,
+                       b.count);
+        for (; node < b.count; ++node)
+            dotTile<1>(panel.get(), rows, b.values + node * b.stride, b.stride, width, out + first * b.count + node,
+                       b.count);
+    }
+}
+
 } // namespace hebb::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -139,6 +191,7 @@ HWY_EXPORT(activate);
 HWY_EXPORT(standardise);
 HWY_EXPORT(sum);
 HWY_EXPORT(sanger);
+HWY_EXPORT(dots);
 
 void activateRow(float* values, const float* slope, const float* bias, std::ptrdiff_t count, Activation activation) {
     HWY_DYNAMIC_DISPATCH(activate)(values, slope, bias, count, activation);
@@ -157,6 +210,10 @@ void sangerSteps(float* weights, std::ptrdiff_t nodes, std::ptrdiff_t width, con
                  float rate) {
     if (count > 0)
         HWY_DYNAMIC_DISPATCH(sanger)(weights, nodes, width, samples, count, rate);
+}
+
+void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out) {
+    HWY_DYNAMIC_DISPATCH(dots)(a, b, width, out);
 }
 
 void sortAscending(float* values, std::ptrdiff_t count) {

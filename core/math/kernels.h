@@ -23,6 +23,15 @@ void sumPixels(const std::uint8_t* pixels, std::ptrdiff_t count, std::int32_t* s
 void sangerSteps(float* weights, std::ptrdiff_t nodes, std::ptrdiff_t width, const float* samples, std::ptrdiff_t count,
                  float rate);
 
+struct FloatRows {
+    const float* values = nullptr;
+    std::ptrdiff_t count = 0;
+    std::ptrdiff_t stride = 0;
+};
+
+/// out = A B', for rows of `width` values. Every entry is summed from the first term to the last.
+void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out);
+
 void sortAscending(float* values, std::ptrdiff_t count);
 
 } // namespace hebb

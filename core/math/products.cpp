@@ -1,5 +1,6 @@
 #include "core/math/products.h"
 
+#include "core/math/kernels.h"
 #include "core/math/parallel.h"
 
 #include <cblas.h>
@@ -66,16 +67,7 @@ Matrix<Scalar> multiply(const Factor<Scalar>& a, const Factor<Scalar>& b) {
     if (a.columns() == 0)
         return Matrix<Scalar>::Zero(a.rows(), b.columns());
     Matrix<Scalar> c(a.rows(), b.columns());
-    if (uniformRowScopes == 0) {
-        multiplyInto<Scalar>(c, a, b, 1, 0);
-        return c;
-    }
-    Matrix<Scalar> flipped(c.cols(), c.rows());
-    multiplyInto<Scalar>(flipped, {b.matrix, !b.transposed}, {a.matrix, !a.transposed}, 1, 0);
-    constexpr Index tile = 16;
-    for (Index first = 0; first < c.cols(); first += tile)
-        c.middleCols(first, std::min(tile, c.cols() - first)) =
-            flipped.middleRows(first, std::min(tile, c.cols() - first)).transpose();
+    multiplyInto<Scalar>(c, a, b, 1, 0);
     return c;
 }
 
@@ -130,7 +122,11 @@ MatrixD times(const ViewD& a, const ViewD& b) {
 }
 
 MatrixF timesTransposed(const ViewF& a, const ViewF& b) {
-    return multiply<float>({a}, {b, true});
+    if (uniformRowScopes == 0)
+        return multiply<float>({a}, {b, true});
+    MatrixF c(a.rows(), b.rows());
+    dotsInOrder({a.data(), a.rows(), stride(a)}, {b.data(), b.rows(), stride(b)}, a.cols(), c.data());
+    return c;
 }
 
 MatrixD timesTransposed(const ViewD& a, const ViewD& b) {

@@ -28,8 +28,9 @@ void mirrorLower(MatrixD& square);
 /// C -= A' B.
 void subtractTransposedTimes(MatrixD& c, const ViewD& a, const ViewD& b);
 
-/// While one lives, this thread's products treat the rows of A alike, given a multiple of `multiple` rows: the same row
-/// gets the same bits wherever it stands. BLAS promises that only along its vector lanes, so it costs a transposition.
+/// While one lives, this thread's A B' in float gives the same row of A the same bits wherever it stands. BLAS does
+/// not: some of its kernels sum the rows of one tile in different orders. In double it is enough to keep to one number
+/// of rows that all its tiles divide.
 class UniformRows {
 public:
     static constexpr Index multiple = 192;

@@ -24,8 +24,6 @@ MatrixD predict(const Model& model, const Dataset& data, RowSpan rows, const Con
 }
 
 MatrixD predict(const Model& model, const Readout& readout, const Dataset& data, RowSpan rows, const Control& control) {
-    // BLAS rounds differently in small products and at the edges of its tiles, so every block is padded to one size
-    // that all its tiles divide.
     constexpr Index blockRows = UniformRows::multiple;
     MatrixD outputs(rows.size(), readout.weights.cols());
     parallelBlocks(outputs.rows(), blockRows, [&](Index first, Index count) {

@@ -127,7 +127,9 @@ private slots:
                 options.preset = preset;
                 options.epochs = 2;
                 QCOMPARE_GT(meanScore(digits, options), 0.9);
-                qInfo() << int(method) << int(preset) << meanScore(curved, options);
+                // At the paper's shape of 1, nearly every ReLU bends outside two-dimensional data.
+                QCOMPARE_LT(meanScore(curved, options),
+                            (preset == Preset::Paper ? 0.8 : 0.25) * meanScore(curved, small(Method::Linear)));
             }
         QCOMPARE_LT(std::abs(meanScore(blobs(100, 2, 4), small(Method::Majority)) - 0.25), 1e-12);
     }
