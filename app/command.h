@@ -48,6 +48,7 @@ struct Command {
 [[nodiscard]] Command predictCommand();
 [[nodiscard]] Command exportCommand();
 [[nodiscard]] Command updateCommand();
+[[nodiscard]] Command lessonsCommand();
 
 /// What runs when no command is named.
 [[nodiscard]] Command workbenchCommand();

@@ -45,7 +45,7 @@ void declare(CLI::App& parser, const Command& command) {
 ExitStatus runProgram(int argc, char** argv) {
     const std::vector<Command> commands{
         infoCommand(),    trainCommand(),  sweepCommand(),  pruneCommand(),
-        predictCommand(), exportCommand(), updateCommand(),
+        predictCommand(), exportCommand(), updateCommand(), lessonsCommand(),
     };
     const Command workbench = workbenchCommand();
 

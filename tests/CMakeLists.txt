@@ -19,3 +19,6 @@ foreach(source ${sources})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600
         ENVIRONMENT "QT_QPA_PLATFORM=offscreen;HEBBENCH_PROGRAM=$<TARGET_FILE:hebbench>")
 endforeach()
+
+add_executable(bench_lessons EXCLUDE_FROM_ALL bench/bench_lessons.cpp)
+target_link_libraries(bench_lessons PRIVATE hebbench_ui Qt6::Test)

@@ -6,3 +6,6 @@ target_link_libraries(hebbench_ui PUBLIC hebbench_core Qt6::Widgets Qt6::Svg)
 
 find_package(GIF 5 REQUIRED)
 target_link_libraries(hebbench_ui PRIVATE GIF::GIF)
+
+qt6_add_resources(lessons ${PROJECT_SOURCE_DIR}/resources/lessons/lessons.qrc)
+target_sources(hebbench_ui PRIVATE ${lessons})

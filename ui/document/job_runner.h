@@ -40,6 +40,10 @@ public:
     /// Answers at once: the job is detached, and ends at its next poll.
     void stop();
 
+    /// How often to look for news from the job. A job that is itself one frame wants it more often than the usual 30
+    /// ms.
+    void setFrameInterval(int milliseconds) { m_timer.setInterval(milliseconds); }
+
     [[nodiscard]] State state() const { return m_state; }
 
     /// Blocks until the threads of all runners have ended, stopped ones too.

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ui/pages/lessons/lesson.h"
+
+// A file each.
+namespace hebb {
+
+[[nodiscard]] LessonKind hebbLesson();
+[[nodiscard]] LessonKind filtersLesson();
+[[nodiscard]] LessonKind plasticityLesson();
+[[nodiscard]] LessonKind elmLesson();
+[[nodiscard]] LessonKind seedsLesson();
+[[nodiscard]] LessonKind pruningLesson();
+[[nodiscard]] LessonKind depthLesson();
+
+} // namespace hebb

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QWidget>
+
+class QHBoxLayout;
+class QToolButton;
+
+namespace hebb {
+
+class LessonPlayer;
+struct Knob;
+
+/// A row of controls, made from the open lesson's knobs. Each is named "knob-NAME".
+class KnobPanel : public QWidget {
+    Q_OBJECT
+public:
+    explicit KnobPanel(LessonPlayer& player, QWidget* parent = nullptr);
+
+private:
+    void rebuild();
+    [[nodiscard]] QWidget* makeCell(const Knob& knob);
+    void showState();
+
+    LessonPlayer& m_player;
+    QHBoxLayout* m_row;
+    QToolButton* m_more;
+    QList<QWidget*> m_cells; ///< One a knob.
+    int m_textStep = -1;
+};
+
+} // namespace hebb
