@@ -1,6 +1,7 @@
 #include "app/command.h"
 #include "core/base/error.h"
 #include "ui/document/document.h"
+#include "ui/pages/lessons/catalogue.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -11,7 +12,9 @@
 namespace hebb {
 namespace {
 
-void openWindow(const Settings& asked) {
+void openWindow(const Settings& asked, const std::string& lesson) {
+    if (!lesson.empty())
+        (void)loadLesson(lesson); // A wrong name or file is reported here, where it was typed.
 #ifdef Q_OS_LINUX
     // Qt would abort.
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
@@ -29,6 +32,8 @@ void openWindow(const Settings& asked) {
     Document document;
     MainWindow window(document);
     document.openData(asked.source, asked.read);
+    if (!lesson.empty())
+        window.showLesson(QString::fromStdString(lesson));
     window.show();
     QApplication::exec();
 }
@@ -41,7 +46,9 @@ Command workbenchCommand() {
     command.addPositional("DATA", "A file, a folder or sample:NAME to open in the window.", settings->source);
     command.flag("DATA").required = false;
     command.addOptions(readOptionTable(), settings->read);
-    command.run = [settings] { openWindow(*settings); };
+    const auto lesson = std::make_shared<std::string>();
+    command.add("lesson", "Open on this lesson: a name that `hebbench lessons` lists, or a lesson file.", *lesson);
+    command.run = [settings, lesson] { openWindow(*settings, *lesson); };
     return command;
 }
 

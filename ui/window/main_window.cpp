@@ -6,6 +6,7 @@
 #include "ui/document/document.h"
 #include "ui/pages/data/data_page.h"
 #include "ui/pages/learn/learn_page.h"
+#include "ui/pages/lessons/lessons_page.h"
 #include "ui/window/data_opener.h"
 #include "ui/window/history_panel.h"
 #include "ui/window/problem_banner.h"
@@ -52,6 +53,7 @@ MainWindow::MainWindow(Document& document, QWidget* parent)
     column->addWidget(body, 1);
     column->addWidget(runBar);
     addPages();
+    addLessons({side, runBar});
     resize(1280, 720);
     runBar->findChild<QWidget*>("run")->setFocus();
 }
@@ -64,6 +66,24 @@ void MainWindow::addPages() {
             [this, dataPage] { dataPage->setDataset(m_document.data()); });
     m_pages->addTab(dataPage, tr("&Data"));
     m_pages->setCurrentIndex(m_pages->addTab(new LearnPage(m_document), tr("&Learn")));
+}
+
+void MainWindow::addLessons(const QList<QWidget*>& workbench) {
+    m_lessons = new LessonsPage;
+    m_pages->addTab(m_lessons, tr("Le&ssons"));
+    connect(m_pages, &QTabWidget::currentChanged, this, [this, workbench] {
+        for (QWidget* part : workbench)
+            part->setVisible(m_pages->currentWidget() != m_lessons);
+    });
+    connect(m_lessons, &LessonsPage::datasetSent, this, [this](std::shared_ptr<const Dataset> points) {
+        m_document.setData(std::move(points), {}, {});
+        m_pages->setCurrentIndex(0);
+    });
+}
+
+void MainWindow::showLesson(const QString& nameOrPath) {
+    m_lessons->openLesson(nameOrPath);
+    m_pages->setCurrentWidget(m_lessons);
 }
 
 void MainWindow::addFileMenu() {

@@ -8,6 +8,7 @@ namespace hebb {
 
 class DataOpener;
 class Document;
+class LessonsPage;
 
 /// Assembles the panels, pages and menus around one document.
 class MainWindow : public QMainWindow {
@@ -15,12 +16,17 @@ class MainWindow : public QMainWindow {
 public:
     explicit MainWindow(Document& document, QWidget* parent = nullptr);
 
+    /// Turns to the Lessons page, with a bundled lesson or a lesson file open.
+    void showLesson(const QString& nameOrPath);
+
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
 private:
     void addPages();
+    /// A lesson takes the whole window, so these are hidden while one is shown.
+    void addLessons(const QList<QWidget*>& workbench);
     void addFileMenu();
     void addEditMenu();
     void exportFigures();
@@ -29,6 +35,7 @@ private:
     Document& m_document;
     DataOpener* m_opener;
     QTabWidget* m_pages;
+    LessonsPage* m_lessons = nullptr;
 };
 
 } // namespace hebb

@@ -4,11 +4,16 @@
 #include "ui/charts/animation.h"
 #include "ui/charts/chart_export.h"
 #include "ui/charts/export_dialog.h"
+#include "ui/charts/node_inspector.h"
+#include "ui/document/document.h"
 #include "ui/pages/lessons/catalogue.h"
 #include "ui/pages/lessons/files_menu.h"
+#include "ui/window/main_window.h"
 
+#include <QApplication>
 #include <QImageReader>
 #include <QMessageBox>
+#include <QTabWidget>
 #include <QTemporaryDir>
 
 namespace hebb {
@@ -22,10 +27,10 @@ QByteArray contents(const LessonDriver& lesson) {
     return all;
 }
 
-void pick(const LessonDriver& lesson, const QString& action) {
-    FilesMenu& menu = lesson.frame().files();
+void pick(const QWidget& owner, const QString& action) {
+    FilesMenu& menu = *owner.findChild<FilesMenu*>();
     menu.popup({});
-    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(lesson.find<QAction>(action)).center());
+    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(menu.findChild<QAction*>(action)).center());
 }
 
 } // namespace
@@ -103,13 +108,37 @@ private slots:
         std::shared_ptr<const Dataset> sent;
         connect(&lesson.page, &LessonsPage::datasetSent,
                 [&sent](std::shared_ptr<const Dataset> data) { sent = std::move(data); });
-        pick(lesson, "sendPoints");
+        pick(lesson.page, "sendPoints");
         QVERIFY(sent);
         QCOMPARE(size_t(sent->rows()), painted.size());
         QCOMPARE(sent->value(sent->rows() - 1, 1), painted.back().y);
-        pick(lesson, "dropPoints");
+        pick(lesson.page, "dropPoints");
         lesson.settle();
         QCOMPARE(lesson.player().lesson()->points().size(), size_t(300));
+    }
+
+    void theWindowTakesALessonsPointsAndInspectsTheirNodes() {
+        Document document;
+        MainWindow window(document);
+        window.showLesson("elm");
+        window.show();
+        QVERIFY(!window.findChild<QWidget*>("run")->isVisible());
+        QTRY_VERIFY_WITH_TIMEOUT(window.findChild<LessonFrame*>()->player().lesson(), 60'000);
+        pick(window, "sendPoints");
+        QVERIFY(window.findChild<QWidget*>("run")->isVisible());
+        QCOMPARE(document.data()->rows(), 300);
+
+        document.setSlowness(0);
+        document.editOption("nodes", "20");
+        document.startRun({.fit = true});
+        auto* card = window.findChild<QWidget*>("plasticityCard");
+        window.findChild<QTabWidget*>("pages")->setCurrentWidget(card->parentWidget());
+        QTRY_COMPARE_WITH_TIMEOUT(document.runs().size(), size_t(1), 60'000);
+        auto* histograms = card->findChild<ChartView*>();
+        QTest::mouseClick(histograms, Qt::LeftButton, {},
+                          histograms->chartLayout().panels.at(3).area.center().toPoint());
+        QVERIFY(window.findChild<NodeInspector*>());
+        QTRY_COMPARE(window.findChild<NodeInspector*>()->findChild<ChartView*>()->spec().title, "Node 3 of layer 1");
     }
 
     void learnsFromTheUsersPhotograph() {
@@ -142,7 +171,7 @@ private slots:
         const LessonFilm film = filmOf(*lesson.player().lesson(), 0);
         exportAnimation(film.frames, film.frame, m_folder.filePath("pruning.gif"));
         QCOMPARE(QImageReader(m_folder.filePath("pruning.gif")).imageCount(), 5);
-        pick(lesson, "exportFigures");
+        pick(lesson.page, "exportFigures");
         lesson.find<ExportDialog>()->exportAllTo(m_folder.filePath("figures"));
         QTRY_COMPARE_WITH_TIMEOUT(QDir(m_folder.filePath("figures")).entryList({"pruning-*"}).size(), 3, 60'000);
     }
@@ -154,7 +183,7 @@ private slots:
         const int usual = textSize();
         lesson.press(Qt::Key_P);
         QVERIFY(lesson.frame().isFullScreen());
-        QVERIFY(QTest::qWaitForWindowActive(&lesson.frame()));
+        QTRY_COMPARE(QApplication::activeWindow(), &lesson.frame());
         lesson.press(Qt::Key_S);
         QCOMPARE(lesson.position(), 1);
         lesson.frame().resize(1920, 1080);

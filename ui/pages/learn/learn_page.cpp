@@ -2,10 +2,12 @@
 
 #include "ui/charts/builders/chart_words.h"
 #include "ui/charts/builders/filter_chart.h"
+#include "ui/charts/builders/node_chart.h"
 #include "ui/charts/builders/plasticity_chart.h"
 #include "ui/charts/builders/pruning_chart.h"
 #include "ui/charts/builders/run_charts.h"
 #include "ui/charts/builders/sweep_chart.h"
+#include "ui/charts/node_inspector.h"
 #include "ui/widgets/chart_card.h"
 
 #include <QComboBox>
@@ -109,6 +111,18 @@ void LearnPage::chooseNode(int node) {
     m_node->setValue(node + 1);
     if (node < m_filter->maximum())
         m_filter->setValue(node + 1);
+    inspectNode();
+}
+
+void LearnPage::inspectNode() {
+    const LayerTrace* layer = layerOf(m_run);
+    if (layer == nullptr || !layer->responses || !m_run->data || !m_run->result.fitted)
+        return;
+    const Rows rows = rowRange(0, m_run->data->rows() - m_run->data->testRows);
+    NodeInspector::openBeside(this,
+                              {m_run->result.fitted->firstModel, m_run->data, rows,
+                               size_t(layer - m_run->result.trace.data()), layer->responses},
+                              m_node->value() - 1);
 }
 
 const LayerTrace* LearnPage::layerOf(const RunPointer& run) const {

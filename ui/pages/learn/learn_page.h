@@ -28,6 +28,7 @@ private:
     void showSweep();
     void showPruning();
     void chooseNode(int node);
+    void inspectNode();
 
     /// The chosen layer of a run, if it has come that far.
     [[nodiscard]] const LayerTrace* layerOf(const RunPointer& run) const;
