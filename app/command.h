@@ -50,6 +50,9 @@ struct Command {
 [[nodiscard]] Command updateCommand();
 [[nodiscard]] Command lessonsCommand();
 
+/// Prints every command and option as a Markdown page.
+void printReference(const std::vector<Command>& commands);
+
 /// What runs when no command is named.
 [[nodiscard]] Command workbenchCommand();
 

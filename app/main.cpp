@@ -51,6 +51,8 @@ ExitStatus runProgram(int argc, char** argv) {
 
     CLI::App parser("A workbench for extreme learning machines. Without a command it opens its window.", "hebbench");
     parser.set_version_flag("--version", "hebbench " HEBBENCH_VERSION);
+    const CLI::Option* reference =
+        parser.add_flag("--reference")->description("Print every command and option as Markdown");
     parser.require_subcommand(0, 1);
     declare(parser, workbench);
     for (const Command& command : commands)
@@ -59,6 +61,10 @@ ExitStatus runProgram(int argc, char** argv) {
         parser.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return parser.exit(error) == 0 ? Success : BadUsage;
+    }
+    if (reference->count() > 0) {
+        printReference(commands);
+        return Success;
     }
     const auto named = std::ranges::find_if(
         commands, [&parser](const Command& command) { return parser.got_subcommand(command.name); });

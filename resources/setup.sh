@@ -18,7 +18,11 @@ build() {
     local packages
     mapfile -t packages <"$root/resources/packages.txt"
     install_packages "${packages[@]}"
-    [ -f "$root/build/CMakeCache.txt" ] && [ -f "$root/build/cmake_install.cmake" ] || cmake -S "$root" --preset release
-    cmake --build "$root/build" --target "$1" --parallel "$(nproc)" |
-        sed -u '/Re-checking globbed directories/d; /no work to do/d'
+    mkdir -p "$root/build"
+    (
+        if command -v flock >/dev/null; then flock 9; fi # Several commands may be started at once.
+        [ -f "$root/build/cmake_install.cmake" ] || cmake -S "$root" --preset release
+        cmake --build "$root/build" --target "$1" --parallel "$(getconf _NPROCESSORS_ONLN)" |
+            sed -u '/Re-checking globbed directories/d; /no work to do/d'
+    ) 9<"$root/build"
 } >&2

@@ -1,0 +1,151 @@
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QTemporaryDir>
+#include <QTest>
+
+#include <csignal>
+
+class TestCommands : public QObject {
+    Q_OBJECT
+private:
+    struct Outcome {
+        int status = 0;
+        QByteArray output;
+        QString messages;
+
+        [[nodiscard]] QJsonObject json() const { return QJsonDocument::fromJson(output).object(); }
+    };
+
+    void start(QProcess& process, const QString& arguments) const {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+            environment.remove(name);
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(m_folder.path());
+        process.start(qEnvironmentVariable("HEBBENCH_PROGRAM"), QProcess::splitCommand(arguments));
+    }
+
+    [[nodiscard]] Outcome run(const QString& arguments) const {
+        QProcess process;
+        start(process, arguments);
+        process.waitForFinished(-1);
+        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
+                process.readAllStandardError()};
+    }
+
+    void write(const QString& name, const QByteArray& bytes) const {
+        QFile file(m_folder.filePath(name));
+        QVERIFY(file.open(QIODevice::WriteOnly));
+        file.write(bytes);
+    }
+
+    [[nodiscard]] static QByteArray read(const QString& path) {
+        QFile file(path);
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    }
+
+    QTemporaryDir m_folder;
+
+private slots:
+    void initTestCase() {
+        write("empty.csv", "");
+        write("ragged.csv", "a,b,class\n1,2,x\n3,4,y\n5,y\n6,7,x\n8,9,y\n1,1,x\n");
+        write("one.csv", "a,b,class\n" + QByteArray("1,2,x\n3,5,x\n").repeated(5));
+        write("flat.csv", "a,b,class\n" + QByteArray("1,2,x\n1,2,y\n").repeated(5));
+        write("cut.csv.gz", QByteArray::fromHex("1f8b08000000000000034b"));
+    }
+
+    void infoDescribesTheData() {
+        const QJsonObject info = run("info sample:iris --json").json();
+        QCOMPARE(info["rows"], 150);
+        QCOMPARE(info["columns"], 4);
+        QCOMPARE(info["task"], "classification");
+        QCOMPARE(info["classes"], 3);
+        QCOMPARE(info["missing"], 0);
+        QVERIFY(info["target"].isString());
+    }
+
+    void trainGivesTheSameNumbersOnAnyThreads() {
+        const QJsonObject result = run("train sample:digits --method pslelm --nodes 100 --json").json();
+        QCOMPARE_GT(result["accuracy"].toDouble(), 0.95);
+        QCOMPARE(result["nodes"], 100);
+        QCOMPARE(result["settings"]["preset"], "tuned");
+        for (const char* chosen : {"C", "rank", "shape"})
+            QCOMPARE_GT(result["settings"][chosen].toDouble(), 0);
+        QCOMPARE(result["seconds"].toObject().keys(), (QStringList{"fit", "load", "predict"}));
+        const QJsonObject again = run("train sample:digits --nodes 100 --json --threads 1 --figures figures").json();
+        QCOMPARE(again["scores"], result["scores"]);
+        for (const char* name : {"figures/filters.svg", "figures/plasticity.svg"})
+            QVERIFY(read(m_folder.filePath(name)).contains("<svg"));
+    }
+
+    void sweepAgreesWithTrain() {
+        const QJsonArray points =
+            run("sweep sample:wine --methods elm,iplelm --nodes 10,30 --repeats 2 --json --chart sweep.pdf")
+                .json()["points"]
+                .toArray();
+        QCOMPARE(points.size(), 4);
+        const QJsonObject single = run("train sample:wine --method elm --nodes 10 --repeats 2 --json").json();
+        QCOMPARE(points[0].toObject(),
+                 (QJsonObject{{"method", "elm"}, {"nodes", 10}, {"mean", single["accuracy"]}, {"std", single["std"]}}));
+        QVERIFY(read(m_folder.filePath("sweep.pdf")).startsWith("%PDF"));
+    }
+
+    void pruneFollowsTheSecondPaper() {
+        const QJsonObject result = run("prune sample:auto-mpg --nodes 60 --keep 12 --json --chart pruning.png").json();
+        QCOMPARE(result["nodes"], 12);
+        QCOMPARE_LT(result["rmse"].toDouble(), 3.5);
+        QCOMPARE(result["settings"]["method"], "elm");
+        QCOMPARE(result["settings"]["activation"], "sigmoid");
+        QVERIFY(read(m_folder.filePath("pruning.png")).startsWith("\x89PNG"));
+    }
+
+    void aFailureNamesItsCause_data() {
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("train absent.csv") << 1 << "absent.csv";
+        QTest::newRow("train empty.csv") << 1 << "empty";
+        QTest::newRow("train cut.csv.gz") << 1 << "cut.csv.gz";
+        QTest::newRow("train ragged.csv") << 1 << "line 4";
+        QTest::newRow("train one.csv") << 1 << "only one class";
+        QTest::newRow("train flat.csv") << 1 << "no usable input column";
+        QTest::newRow("train sample:iris --rate 99") << 1 << "diverged";
+        QTest::newRow("train sample:iris --nodes 900000000") << 1 << "of memory";
+        QTest::newRow("train sample:iris -o absent/model") << 1 << "folder does not exist";
+        QTest::newRow("sample:iris") << 1 << "no display";
+        QTest::newRow("train") << 2 << "DATA";
+        QTest::newRow("trian sample:iris") << 2 << "sample:iris";
+        QTest::newRow("train sample:iris --nodes 0") << 2 << "whole number from 1";
+        QTest::newRow("train sample:iris --method svm") << 2 << "one of elm";
+        QTest::newRow("train sample:iris --folds 3 --holdout 0.2") << 2 << "--holdout";
+        QTest::newRow("prune sample:iris --nodes 5 --keep 6") << 2 << "more than the 5";
+    }
+
+    void aFailureNamesItsCause() {
+        QFETCH(int, status);
+        QFETCH(QString, cause);
+        const Outcome outcome = run(QTest::currentDataTag());
+        QCOMPARE(outcome.status, status);
+        QVERIFY2(outcome.messages.contains(cause), qPrintable(outcome.messages));
+        QVERIFY(outcome.output.isEmpty());
+    }
+
+#ifdef Q_OS_UNIX
+    void anInterruptionHasItsOwnStatus() {
+        QProcess process;
+        write("guess.csv", "id,a,b\n1,1,x\n2,2,y\n3,1,x\n4,7,y\n5,3,x\n6,5,y\n7,2,x\n8,9,y\n9,1,x\n10,8,y\n");
+        start(process, "train guess.csv --solver sanger --epochs 100000 --repeats 1000");
+        process.setReadChannel(QProcess::StandardError);
+        QVERIFY(process.waitForReadyRead(-1)); // The notes on the data: it is past start-up.
+        kill(pid_t(process.processId()), SIGINT);
+        QVERIFY(process.waitForFinished(-1));
+        QCOMPARE(process.exitCode(), 130);
+    }
+#endif
+};
+
+QTEST_GUILESS_MAIN(TestCommands)
+#include "test_commands.moc"
