@@ -1,6 +1,7 @@
 #include "app/experiment.h"
 
 #include "app/console.h"
+#include "app/evaluation_output.h"
 #include "core/base/error.h"
 #include "core/io/model_file.h"
 #include "core/io/read_dataset.h"
@@ -53,6 +54,11 @@ void Experiment::addFlags(Command& command, const std::string& chartHelp,
     command.addOptions(readOptionTable(), settings.read);
     command.addOptions(exportOptionTable(), figureOptions);
     command.addOptions(chartEditOptionTable(), chartEdits);
+}
+
+void Experiment::addEvaluationFlags(Command& command) {
+    command.addOptions(evaluationOptionTable(), settings.evaluation);
+    command.add("per-class", "Also print precision, recall, F1 and ROC area for each class.", perClass);
 }
 
 void Experiment::addModelOutput(Command& command, const std::string& help) {
@@ -134,6 +140,7 @@ void Experiment::print(const RunResult& result, const Assessment& assessment, QJ
             more["scores"] = scores;
             more["protocol"] = QString::fromStdString(result.protocol);
         }
+        addEvaluation(more, assessment, *result.schema, perClass);
         more["nodes"] = qint64(model.layers.empty() ? 0 : model.nodes());
         more["parameters"] = qint64(model.parameters());
         more["settings"] = settingsJson(resolved);
@@ -147,6 +154,7 @@ void Experiment::print(const RunResult& result, const Assessment& assessment, QJ
     printResult(task == Task::None ? "No target: the layers were learned, and nothing was scored."
                                    : concat(task == Task::Classification ? "Accuracy " : "",
                                             scoreText(task, score).toStdString(), " on ", result.protocol));
+    printEvaluation(assessment, *result.schema, perClass);
     std::vector<std::string> pieces;
     for (const auto& [name, text] : resolved)
         if (text != "auto")

@@ -19,6 +19,7 @@ struct Experiment {
     bool json = false;
     std::string modelPath;
     bool keepSums = false;
+    bool perClass = false;
     std::string chartPath;
     std::string figuresFolder;
     ExportOptions figureOptions;
@@ -28,6 +29,8 @@ struct Experiment {
     /// DATA, and the options for data, model, scoring and figures.
     void addFlags(Command& command, const std::string& chartHelp, std::initializer_list<std::string_view> except = {});
 
+    /// For the commands that score one model: --per-class and --importance.
+    void addEvaluationFlags(Command& command);
     /// -o and --keep-sums.
     void addModelOutput(Command& command, const std::string& help);
 

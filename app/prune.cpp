@@ -9,6 +9,7 @@ Command pruneCommand() {
     Command command{"prune", "Train a model, remove its least sensitive nodes, and score what is left."};
     experiment->addFlags(command, "Write the pruning trajectory");
     command.addOptions(pruneOptionTable(), experiment->settings.pruning);
+    experiment->addEvaluationFlags(command);
     experiment->addModelOutput(command, "Save the pruned model, trained on all rows but the test split's.");
 
     // The second paper's setting is the plain ELM with sigmoid nodes.

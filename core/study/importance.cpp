@@ -90,4 +90,21 @@ Importance permutationImportance(const Model& model, const Dataset& data, Rows r
     return result;
 }
 
+std::vector<int> rankedInputs(const Importance& importance) {
+    std::vector<int> inputs = rowRange(0, int(importance.rise.size()));
+    std::ranges::stable_sort(inputs, std::greater(), [&importance](int input) { return importance.rise[input]; });
+    return inputs;
+}
+
+std::string inputName(const Importance& importance, const Schema& schema, int input) {
+    if (!schema.image)
+        return schema.inputs[input].name;
+    const int side = importance.squareSide;
+    const int across = squaresAlong(schema.image->width, side);
+    const auto span = [side](int square, int pixels) {
+        return concat(square * side, "-", std::min((square + 1) * side, pixels) - 1);
+    };
+    return concat("x ", span(input % across, schema.image->width), ", y ", span(input / across, schema.image->height));
+}
+
 } // namespace hebb

@@ -24,4 +24,9 @@ struct Importance {
 [[nodiscard]] Importance permutationImportance(const Model& model, const Dataset& data, Rows rows, int seed,
                                                const Control& control = {});
 
+/// Indices into Importance::rise, the most important first.
+[[nodiscard]] std::vector<int> rankedInputs(const Importance& importance);
+/// A column's name, or "x 3-5, y 0-2" for a square, counted from 0 at the top left.
+[[nodiscard]] std::string inputName(const Importance& importance, const Schema& schema, int input);
+
 } // namespace hebb

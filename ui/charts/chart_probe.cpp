@@ -66,9 +66,9 @@ void probeContent(Probe& probe, const Plot& plot, const PanelLayout& layout, QPo
             probe.column = column;
             probe.description = {describe(plot.x, "x", map->extent ? value.x() : column),
                                  describe(plot.y, "y", map->extent ? value.y() : row)};
-            if (map->scale != ColourScale::Classes)
-                probe.description.append(
-                    describe({.title = map->barTitle}, "Value", map->values[size_t(row) * map->columns + column]));
+            const double cell = map->values[size_t(row) * map->columns + column];
+            if (map->scale != ColourScale::Classes && !std::isnan(cell))
+                probe.description.append(describe({.title = map->barTitle}, "Value", cell));
         }
     }
     probeSeries(probe, plot, layout, position, reach);

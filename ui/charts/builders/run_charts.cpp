@@ -1,5 +1,6 @@
 #include "ui/charts/builders/run_charts.h"
 
+#include "ui/charts/builders/evaluation.h"
 #include "ui/charts/builders/filter_chart.h"
 #include "ui/charts/builders/plasticity_chart.h"
 #include "ui/charts/builders/pruning_chart.h"
@@ -28,6 +29,7 @@ std::vector<ChartSpec> runCharts(const RunResult& run) {
         charts.push_back(sweepChart(*run.sweep));
     if (run.trajectory)
         charts.push_back(pruningChart(*run.trajectory, run.schema->task));
+    std::ranges::move(evaluationCharts(run), std::back_inserter(charts));
     return charts;
 }
 

@@ -1,0 +1,89 @@
+#include "app/evaluation_output.h"
+
+#include "app/console.h"
+#include "ui/charts/builders/evaluation.h"
+#include "ui/charts/builders/importance_chart.h"
+
+#include <QJsonArray>
+
+namespace hebb {
+namespace {
+
+QJsonValue jsonOf(const std::optional<double>& value) {
+    return value ? QJsonValue(*value) : QJsonValue();
+}
+
+void printTable(const TableSpec& table) {
+    printResult("\n" + tableMarkdown(table).trimmed().toStdString());
+}
+
+QJsonArray classesJson(const Predictions& predictions, const Metrics& metrics, const Schema& schema) {
+    std::vector<QJsonObject> takenFor(metrics.classes.size());
+    for (const auto& [pair, count] : confusionOf(predictions))
+        takenFor[pair.first][QString::fromStdString(schema.classes[pair.second])] = count;
+    QJsonArray classes;
+    for (const ClassMetrics& each : metrics.classes)
+        classes.append(QJsonObject{{"class", QString::fromStdString(schema.classes[classes.size()])},
+                                   {"rows", each.rows},
+                                   {"precision", jsonOf(each.precision)},
+                                   {"recall", jsonOf(each.recall)},
+                                   {"f1", jsonOf(each.f1)},
+                                   {"roc_auc", jsonOf(each.rocArea)},
+                                   {"predicted_as", takenFor[classes.size()]}});
+    return classes;
+}
+
+QJsonArray targetsJson(const Metrics& metrics, const Schema& schema) {
+    QJsonArray targets;
+    for (const TargetMetrics& each : metrics.targets)
+        targets.append(QJsonObject{{"target", QString::fromStdString(schema.targets[targets.size()])},
+                                   {"rmse", each.rmse},
+                                   {"mae", each.mae},
+                                   {"r2", jsonOf(each.r2)}});
+    return targets;
+}
+
+QJsonObject importanceJson(const Importance& importance, const Schema& schema) {
+    QJsonArray inputs;
+    for (const int input : rankedInputs(importance))
+        inputs.append(QJsonObject{{"input", QString::fromStdString(inputName(importance, schema, input))},
+                                  {"rise", importance.rise[input]},
+                                  {"std", importance.shuffles > 1 ? importance.deviation[input] : QJsonValue()}});
+    return {{"rows", importance.rows}, {"shuffles", importance.shuffles}, {"inputs", inputs}};
+}
+
+} // namespace
+
+void addEvaluation(QJsonObject& object, const Assessment& assessment, const Schema& schema, bool perClass) {
+    if (assessment.predictions.rows.empty())
+        return;
+    const Metrics metrics = metricsOf(assessment.predictions);
+    if (schema.task == Task::Classification) {
+        object["balanced_accuracy"] = jsonOf(metrics.balancedAccuracy);
+        object["macro_f1"] = jsonOf(metrics.macroF1);
+        object["roc_auc"] = jsonOf(metrics.rocArea);
+        if (perClass)
+            object["per_class"] = classesJson(assessment.predictions, metrics, schema);
+    } else {
+        object["mae"] = jsonOf(metrics.mae);
+        object["r2"] = jsonOf(metrics.r2);
+        object["per_target"] = targetsJson(metrics, schema);
+    }
+    if (assessment.importance)
+        object["importance"] = importanceJson(*assessment.importance, schema);
+}
+
+void printEvaluation(const Assessment& assessment, const Schema& schema, bool perClass) {
+    if (assessment.predictions.rows.empty())
+        return;
+    const Metrics metrics = metricsOf(assessment.predictions);
+    printResult(metricsText(metrics).toStdString());
+    if (perClass || metrics.targets.size() > 1)
+        printTable(metricsTable(metrics, schema));
+    if (assessment.importance)
+        printTable(importanceTable(*assessment.importance, schema));
+    if (perClass || metrics.targets.size() > 1 || assessment.importance)
+        printResult("");
+}
+
+} // namespace hebb

@@ -1,0 +1,129 @@
+#include "core/study/metrics.h"
+
+#include "core/math/parallel.h"
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+std::optional<double> ratio(double part, double whole) {
+    return whole > 0 ? std::optional(part / whole) : std::nullopt;
+}
+
+template <class Item, class Value>
+std::optional<double> meanOf(const std::vector<Item>& items, Value valueOf) {
+    double sum = 0;
+    int count = 0;
+    for (const Item& item : items)
+        if (const std::optional<double> value = std::invoke(valueOf, item)) {
+            sum += *value;
+            ++count;
+        }
+    return ratio(sum, count);
+}
+
+/// By trapezoids, which is the chance that a row of the class outscores another row, with a tie counting half.
+std::optional<double> areaUnder(const std::vector<RocPoint>& curve) {
+    if (curve.empty())
+        return std::nullopt;
+    double area = 0;
+    for (size_t i = 1; i < curve.size(); ++i)
+        area += (curve[i].falseRate - curve[i - 1].falseRate) * (curve[i].trueRate + curve[i - 1].trueRate) / 2;
+    return area;
+}
+
+std::vector<ClassMetrics> classMetrics(const Predictions& predictions, const Control& control) {
+    std::vector<ClassMetrics> classes(predictions.truth.outputs());
+    for (const auto& [pair, count] : confusionOf(predictions)) {
+        classes[pair.first].rows += count;
+        classes[pair.second].predicted += count;
+        if (pair.first == pair.second)
+            classes[pair.first].correct = count;
+    }
+    parallelFor(std::ssize(classes), [&](Index label) {
+        control.poll();
+        ClassMetrics& each = classes[label];
+        each.precision = ratio(each.correct, each.predicted);
+        each.recall = ratio(each.correct, each.rows);
+        each.f1 = ratio(2.0 * each.correct, double(each.rows) + each.predicted);
+        each.rocArea = areaUnder(rocCurve(predictions, int(label)));
+    });
+    return classes;
+}
+
+TargetMetrics targetMetrics(const Eigen::ArrayXd& actual, const Eigen::ArrayXd& predicted) {
+    const double squaredError = (actual - predicted).square().mean();
+    TargetMetrics metrics{.rmse = std::sqrt(squaredError), .mae = (actual - predicted).abs().mean()};
+    if (actual.minCoeff() < actual.maxCoeff())
+        metrics.r2 = 1 - squaredError / (actual - actual.mean()).square().mean();
+    return metrics;
+}
+
+} // namespace
+
+Metrics metricsOf(const Predictions& predictions, const Control& control) {
+    Metrics metrics{.rows = int(predictions.rows.size())};
+    if (predictions.truth.classes())
+        metrics.classes = classMetrics(predictions, control);
+    for (Index target = 0; target < predictions.truth.values.cols(); ++target)
+        metrics.targets.push_back(targetMetrics(predictions.truth.values.col(target), predictions.outputs.col(target)));
+    for (const ClassMetrics& each : metrics.classes)
+        metrics.mistakes += each.rows - each.correct;
+    metrics.balancedAccuracy = meanOf(metrics.classes, &ClassMetrics::recall);
+    metrics.macroF1 =
+        meanOf(metrics.classes, [](const ClassMetrics& each) { return each.rows > 0 ? each.f1 : std::nullopt; });
+    metrics.rocArea = meanOf(metrics.classes, &ClassMetrics::rocArea);
+    metrics.mae = meanOf(metrics.targets, &TargetMetrics::mae);
+    metrics.r2 = meanOf(metrics.targets, &TargetMetrics::r2);
+    return metrics;
+}
+
+Confusion confusionOf(const Predictions& predictions) {
+    Confusion counts;
+    for (Index row = 0; row < predictions.outputs.rows(); ++row)
+        ++counts[{predictions.truth.labels[row], predictedClass(predictions.outputs, row)}];
+    return counts;
+}
+
+std::vector<RocPoint> rocCurve(const Predictions& predictions, int label) {
+    const std::vector<int>& labels = predictions.truth.labels;
+    const auto positives = std::ranges::count(labels, label);
+    const auto negatives = std::ssize(labels) - positives;
+    if (positives == 0 || negatives == 0 || label >= predictions.outputs.cols())
+        return {};
+    std::vector<std::pair<double, bool>> ranked(labels.size());
+    for (Index row = 0; row < std::ssize(labels); ++row)
+        ranked[row] = {predictions.outputs(row, label), labels[row] == label};
+    std::ranges::sort(ranked, std::greater());
+
+    std::vector<RocPoint> curve(1);
+    double hits = 0;
+    for (size_t taken = 1; taken <= ranked.size(); ++taken) {
+        hits += double(ranked[taken - 1].second);
+        if (taken == ranked.size() || ranked[taken].first != ranked[taken - 1].first)
+            curve.push_back({(double(taken) - hits) / double(negatives), hits / double(positives)});
+    }
+    return curve;
+}
+
+Rows worstRows(const Predictions& predictions) {
+    const MatrixD& outputs = predictions.outputs;
+    const VectorD losses = predictions.truth.losses(outputs);
+    std::vector<std::pair<double, int>> ranked;
+    for (Index row = 0; row < outputs.rows(); ++row) {
+        if (!predictions.truth.classes()) {
+            ranked.emplace_back(-losses[row], predictions.rows[row]);
+        } else if (losses[row] > 0) {
+            const int label = predictions.truth.labels[row];
+            const double own = label < outputs.cols() ? outputs(row, label) : 0;
+            ranked.emplace_back(own - outputs.row(row).maxCoeff(), predictions.rows[row]);
+        }
+    }
+    std::ranges::sort(ranked);
+    Rows rows;
+    std::ranges::transform(ranked, std::back_inserter(rows), &std::pair<double, int>::second);
+    return rows;
+}
+
+} // namespace hebb
