@@ -9,7 +9,7 @@
 namespace hebb {
 namespace {
 
-constexpr Index mostFilters = 64;
+constexpr Index mostFilters = 48;
 constexpr Index mostFrames = 120;
 constexpr Index frameBytes = Index(64) << 20;
 constexpr Index probeRows = 1024;
@@ -18,13 +18,18 @@ constexpr Index mostQuantiles = 1024;
 
 } // namespace
 
+Index filtersMeasured(Index filters, Index inputs) {
+    return std::min(filters, std::max<Index>(1, inputs / 2));
+}
+
 Recorder::Recorder(TraceSink sink, std::optional<ImageShape> image, std::vector<std::string> inputNames,
                    Control control)
     : m_sink(std::move(sink)), m_image(image), m_inputNames(std::move(inputNames)), m_control(std::move(control)) {}
 
 void Recorder::beginLayer(const LayerRecipe& recipe, const RowSource& centredInputs) {
     const Index affordable = std::max<Index>(1, frameBytes / (16 * centredInputs.columns)); // Eight frames at least.
-    m_filters = std::min({mostFilters, affordable, Index(recipe.rank.value_or(*recipe.nodes))});
+    const Index legible = centredInputs.columns > 2000 ? mostFilters / 2 : mostFilters;     // Large tiles need room.
+    m_filters = std::min({legible, affordable, Index(recipe.rank.value_or(*recipe.nodes))});
     m_reference = principalAxes(centredInputs, m_filters, m_control);
     m_probe = gather(centredInputs.head(probeRows), m_control);
     const bool first = m_trace.empty();
@@ -43,7 +48,8 @@ SubspaceWatcher Recorder::watcher() {
 }
 
 double Recorder::capturedBy(const ViewF& orthonormal) const {
-    return std::min(1.0, timesTransposed(m_probe, orthonormal).cast<double>().squaredNorm() /
+    const ViewF leading = orthonormal.topRows(filtersMeasured(orthonormal.rows(), orthonormal.cols()));
+    return std::min(1.0, timesTransposed(m_probe, leading).cast<double>().squaredNorm() /
                              std::max(1e-300, m_probe.cast<double>().squaredNorm()));
 }
 

@@ -6,6 +6,9 @@
 
 namespace hebb {
 
+/// How many of the leading filters captured variance is measured for. As many as there are inputs would hold it all.
+[[nodiscard]] Index filtersMeasured(Index filters, Index inputs);
+
 /// Builds a fit's trace, within a fixed number of bytes per layer, and shows it to a sink.
 class Recorder {
 public:

@@ -1,5 +1,7 @@
 #include "ui/charts/builders/filter_chart.h"
 
+#include "core/model/recorder.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -31,7 +33,8 @@ Plot anglePlot(const LayerTrace& layer, size_t frame, int chosen) {
 }
 
 Plot capturedPlot(const LayerTrace& layer, size_t frame) {
-    Series line{.name = "Captured", .colour = 3};
+    const auto& last = layer.frames.back()->filters;
+    Series line{.name = QString("Captured by %1").arg(filtersMeasured(last.rows(), last.cols())), .colour = 3};
     for (size_t index = 1; index <= frame; ++index)
         line.points.append({double(layer.frames[index]->samplesSeen), 100 * layer.frames[index]->captured});
     return {.x = samplesAxis(layer),
