@@ -18,7 +18,8 @@ namespace {
 double OptionInfo::number(std::string_view text) const {
     const std::optional<double> value = parseNumber(trimmed(text));
     const bool whole = kind == OptionKind::Integer;
-    if (!value || !(*value >= least && *value <= most) || (whole && *value != std::floor(*value)))
+    const bool inRange = value >= least && value <= most;
+    if (!inRange || (whole && *value != std::floor(*value)))
         refuse(*this,
                concat(whole ? "a whole number" : "a number", " from ", exactNumber(least), " to ", exactNumber(most)),
                text);

@@ -69,8 +69,8 @@ void weighClasses(Targets& targets, const Schema& schema, const std::string& wei
             const size_t equals = entry.rfind('=');
             const auto name = std::ranges::find(schema.classes, trimmed(std::string_view(entry).substr(0, equals)));
             const std::optional<double> weight = parseNumber(trimmed(std::string_view(entry).substr(equals + 1)));
-            if (equals == std::string::npos || name == schema.classes.end() || !weight ||
-                !(*weight >= 1e-6 && *weight <= 1e6))
+            const bool inRange = weight >= 1e-6 && weight <= 1e6;
+            if (equals == std::string::npos || name == schema.classes.end() || !inRange)
                 throw UsageError(
                     concat("--class-weights takes equal, balanced, or CLASS=WEIGHT with a class of the data "
                            "and a weight from 1e-6 to 1e6; found \"",
