@@ -2,7 +2,7 @@
 
 #include "app/console.h"
 #include "app/model_input.h"
-#include "core/io/names.h"
+#include "core/io/addition_text.h"
 
 namespace hebb {
 namespace {
@@ -18,11 +18,7 @@ struct Update {
         const Dataset data = input.dataFor(before);
         const Model after = withRowsAdded(before, data, ProgressBar().control());
         saveModel(after, path);
-        const std::vector<std::string> classes(after.schema.classes.begin() + std::ssize(before.schema.classes),
-                                               after.schema.classes.end());
-        const auto added = std::ssize(rowsToAdd(data));
-        printResult(concat("Added ", counted(added, "row"), added < data.rows() ? concat(" of ", data.rows()) : "",
-                           classes.empty() ? "." : ". New classes: " + shortList(classes) + "."));
+        printResult(describeAddition(before.schema, data));
     }
 };
 

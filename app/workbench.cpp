@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "core/base/error.h"
+#include "core/io/model_file.h"
 #include "ui/document/document.h"
 #include "ui/pages/lessons/catalogue.h"
 #include "ui/window/main_window.h"
@@ -31,7 +32,10 @@ void openWindow(const Settings& asked, const std::string& lesson) {
 
     Document document;
     MainWindow window(document);
-    document.openData(asked.source, asked.read);
+    if (isModelFile(asked.source))
+        window.openModel(asked.source);
+    else
+        document.openData(asked.source, asked.read);
     if (!lesson.empty())
         window.showLesson(QString::fromStdString(lesson));
     window.show();
@@ -43,7 +47,7 @@ void openWindow(const Settings& asked, const std::string& lesson) {
 Command workbenchCommand() {
     const auto settings = std::make_shared<Settings>(Document::openingSettings());
     Command command{"hebbench"};
-    command.addPositional("DATA", "A file, a folder or sample:NAME to open in the window.", settings->source);
+    command.addPositional("DATA", "A file, a folder, sample:NAME or a model to open in the window.", settings->source);
     command.flag("DATA").required = false;
     command.addOptions(readOptionTable(), settings->read);
     const auto lesson = std::make_shared<std::string>();

@@ -4,6 +4,7 @@
 #include "core/io/files/archive.h"
 #include "core/io/models/model_arrays.h"
 #include "core/io/models/schema_json.h"
+#include "core/io/own_files.h"
 
 #include <QJsonDocument>
 
@@ -81,6 +82,10 @@ std::string encodeModel(const Model& model) {
 
 Model decodeModel(std::string bytes, const std::string& name) {
     return readModel(File(name, std::move(bytes)));
+}
+
+bool isModelFile(const std::string& path) {
+    return isOwnFile(path, modelSuffix, manifestName);
 }
 
 void saveModel(const Model& model, const std::string& path) {

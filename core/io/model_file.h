@@ -12,6 +12,8 @@ inline constexpr std::string_view modelSuffix = "hbmodel";
 /// Throws InputError, starting with `name`, if the bytes are no model, are damaged, or are of a newer format.
 [[nodiscard]] Model decodeModel(std::string bytes, const std::string& name);
 
+[[nodiscard]] bool isModelFile(const std::string& path);
+
 /// Writes atomically. Throws InputError if it cannot.
 void saveModel(const Model& model, const std::string& path);
 [[nodiscard]] Model loadModel(const std::string& path);

@@ -1,10 +1,12 @@
 #include "ui/window/main_window.h"
 
+#include "core/io/model_file.h"
 #include "core/io/samples.h"
 #include "ui/charts/builders/run_charts.h"
 #include "ui/charts/export_dialog.h"
 #include "ui/document/document.h"
 #include "ui/pages/data/data_page.h"
+#include "ui/pages/evaluate/evaluate_page.h"
 #include "ui/pages/learn/learn_page.h"
 #include "ui/pages/lessons/lessons_page.h"
 #include "ui/window/data_opener.h"
@@ -27,6 +29,7 @@ MainWindow::MainWindow(Document& document, QWidget* parent)
     : QMainWindow(parent), m_document(document), m_opener(new DataOpener(document, this)), m_pages(new QTabWidget) {
     setWindowTitle("Hebbench");
     setAcceptDrops(true);
+    m_evaluate = new EvaluatePage(document);
     addFileMenu();
     addEditMenu();
     auto* runBar = new RunBar(document, *menuBar()->addMenu(tr("&Run")));
@@ -66,6 +69,12 @@ void MainWindow::addPages() {
             [this, dataPage] { dataPage->setDataset(m_document.data()); });
     m_pages->addTab(dataPage, tr("&Data"));
     m_pages->setCurrentIndex(m_pages->addTab(new LearnPage(m_document), tr("&Learn")));
+    m_pages->addTab(m_evaluate, tr("E&valuate"));
+    connect(&m_evaluate->desk(), &ModelDesk::arrived, this, [this] { m_pages->setCurrentWidget(m_evaluate); });
+}
+
+void MainWindow::openModel(const std::string& path) {
+    m_evaluate->desk().open(path);
 }
 
 void MainWindow::addLessons(const QList<QWidget*>& workbench) {
@@ -89,6 +98,8 @@ void MainWindow::showLesson(const QString& nameOrPath) {
 void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     m_opener->addActionsTo(*menu);
+    menu->addSeparator();
+    m_evaluate->addActionsTo(*menu);
     menu->addSeparator();
     menu->addAction(tr("&Export Figures…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportFigures);
     menu->addSeparator();
@@ -139,7 +150,11 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    m_opener->import(event->mimeData()->urls().front().toLocalFile().toStdString());
+    const std::string path = event->mimeData()->urls().front().toLocalFile().toStdString();
+    if (isModelFile(path))
+        openModel(path);
+    else
+        m_opener->import(path);
 }
 
 } // namespace hebb

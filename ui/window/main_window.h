@@ -8,6 +8,7 @@ namespace hebb {
 
 class DataOpener;
 class Document;
+class EvaluatePage;
 class LessonsPage;
 
 /// Assembles the panels, pages and menus around one document.
@@ -18,6 +19,8 @@ public:
 
     /// Turns to the Lessons page, with a bundled lesson or a lesson file open.
     void showLesson(const QString& nameOrPath);
+    /// Reads a saved model in the background, and turns to the Evaluate page.
+    void openModel(const std::string& path);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -35,6 +38,7 @@ private:
     Document& m_document;
     DataOpener* m_opener;
     QTabWidget* m_pages;
+    EvaluatePage* m_evaluate = nullptr;
     LessonsPage* m_lessons = nullptr;
 };
 

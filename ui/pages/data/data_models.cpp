@@ -47,8 +47,9 @@ std::vector<bool> dateVariables(const Dataset& data) {
     return dates;
 }
 
-void SampleModel::setDataset(std::shared_ptr<const Dataset> data) {
+void SampleModel::setDataset(std::shared_ptr<const Dataset> data, std::function<QString(int)> answer) {
     beginResetModel();
+    m_answer = std::move(answer);
     m_data = m_form == Form::Table || (data && data->schema.image) ? std::move(data) : nullptr;
     m_rows.reset();
     m_thumbnails.clear();
@@ -69,11 +70,18 @@ int SampleModel::rowCount(const QModelIndex& parent) const {
 }
 
 int SampleModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() || !m_data ? 0 : m_form == Form::Table ? variableCount(*m_data) : 1;
+    return parent.isValid() || !m_data ? 0 : m_form == Form::Table ? variableCount(*m_data) + int(bool(m_answer)) : 1;
 }
 
 int SampleModel::variableAt(int column) const {
-    return targetsFirst(*m_data, column);
+    return m_answer && column == 0 ? -1 : targetsFirst(*m_data, column - int(bool(m_answer)));
+}
+
+QString SampleModel::caption(int sample) const {
+    const QString label =
+        m_data->schema.targets.empty() ? QString::number(sample + 1) : text(sample, m_data->columns());
+    const QString answer = m_answer ? m_answer(sample) : QString();
+    return answer.isEmpty() ? label : label + "\n→ " + answer;
 }
 
 QString SampleModel::text(int sample, int variable) const {
@@ -93,6 +101,8 @@ QString SampleModel::description(int sample) const {
     for (int variable = m_data->columns(); variable < std::min(variableCount(*m_data), m_data->columns() + 5);
          ++variable)
         lines << QString::fromStdString(variableName(*m_data, variable)) + ": " + text(sample, variable);
+    if (const QString answer = m_answer ? m_answer(sample) : QString(); !answer.isEmpty())
+        lines << tr("Predicted: %1").arg(answer);
     return plainToolTip(lines.join(u'\n'));
 }
 
@@ -108,11 +118,15 @@ QVariant SampleModel::data(const QModelIndex& index, int role) const {
             return *m_thumbnails[sample];
         }
         if (role == Qt::DisplayRole)
-            return m_data->schema.targets.empty() ? QString::number(sample + 1) : text(sample, variable);
+            return caption(sample);
         if (role == Qt::SizeHintRole)
-            return QSize(thumbnailSide + 6, thumbnailSide + 8 + QFontMetrics(QFont()).height());
+            return QSize(thumbnailSide + 6, thumbnailSide + 8 + (m_answer ? 2 : 1) * QFontMetrics(QFont()).height());
         return role == Qt::ToolTipRole ? description(sample) : QVariant();
     }
+    if (variable < 0 && role == Qt::TextAlignmentRole && m_data->schema.task == Task::Regression)
+        return rightAligned;
+    if (variable < 0)
+        return role == Qt::DisplayRole ? m_answer(sample) : QVariant();
     if (role == Qt::DisplayRole)
         return text(sample, variable);
     if (role == Qt::TextAlignmentRole && variableCategories(*m_data, variable).empty())
@@ -132,7 +146,9 @@ QVariant SampleModel::headerData(int section, Qt::Orientation orientation, int r
     }
     const int variable = variableAt(section);
     const bool target = variable >= m_data->columns();
-    const auto name = [&] { return QString::fromStdString(variableName(*m_data, variable)); };
+    const auto name = [&] {
+        return variable < 0 ? tr("Predicted") : QString::fromStdString(variableName(*m_data, variable));
+    };
     if (role == Qt::DisplayRole)
         return name();
     if (role == Qt::ToolTipRole)

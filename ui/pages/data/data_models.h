@@ -17,7 +17,7 @@ namespace hebb {
 /// Whether a variable was read from dates.
 [[nodiscard]] std::vector<bool> dateVariables(const Dataset& data);
 
-/// A row per sample: either its targets and then its inputs, or its image.
+/// A row per sample: either its targets and then its inputs, or its image. A model's answer may go with it.
 class SampleModel : public QAbstractTableModel {
     Q_OBJECT
 public:
@@ -26,7 +26,7 @@ public:
 
     SampleModel(Form form, QObject* parent) : QAbstractTableModel(parent), m_form(form) {}
 
-    void setDataset(std::shared_ptr<const Dataset> data);
+    void setDataset(std::shared_ptr<const Dataset> data, std::function<QString(int row)> answer = {});
     /// Shows only these rows, or all.
     void setRows(std::optional<Rows> rows);
 
@@ -37,13 +37,16 @@ public:
 
 private:
     [[nodiscard]] int sampleAt(int row) const { return m_rows ? (*m_rows)[row] : row; }
+    /// -1 for the answer's column.
     [[nodiscard]] int variableAt(int column) const;
+    [[nodiscard]] QString caption(int sample) const;
     [[nodiscard]] QString text(int sample, int variable) const;
     [[nodiscard]] QString description(int sample) const;
 
     Form m_form;
     std::shared_ptr<const Dataset> m_data;
     std::optional<Rows> m_rows;
+    std::function<QString(int)> m_answer;
     SampleImages m_images;
     mutable QCache<int, QImage> m_thumbnails{1000};
     std::vector<bool> m_dates;

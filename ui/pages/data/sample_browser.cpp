@@ -69,11 +69,12 @@ SampleBrowser::SampleBrowser(QWidget* parent)
     setDataset(nullptr);
 }
 
-void SampleBrowser::setDataset(const std::shared_ptr<const Dataset>& dataset) {
+void SampleBrowser::setDataset(const std::shared_ptr<const Dataset>& dataset,
+                               const std::function<QString(int)>& answer) {
     const bool images = dataset && dataset->schema.image;
     m_total = dataset ? dataset->rows() : 0;
-    m_tableModel->setDataset(dataset);
-    m_thumbnailModel->setDataset(dataset);
+    m_tableModel->setDataset(dataset, answer);
+    m_thumbnailModel->setDataset(dataset, answer);
     m_form->setVisible(images);
     m_form->setCurrentIndex(images);
     showAll();

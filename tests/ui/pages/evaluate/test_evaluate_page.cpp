@@ -1,0 +1,205 @@
+#include "core/io/model_export.h"
+#include "core/io/model_file.h"
+#include "tests/core/io/reader_test.h"
+#include "tests/support/synthetic.h"
+#include "ui/charts/builders/run_charts.h"
+#include "ui/charts/builders/run_tables.h"
+#include "ui/charts/table_view.h"
+#include "ui/pages/evaluate/evaluate_page.h"
+#include "ui/widgets/chart_card.h"
+#include "ui/window/main_window.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QComboBox>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QSignalSpy>
+#include <QTabWidget>
+
+using namespace hebb;
+
+namespace {
+
+constexpr int patience = 60'000;
+
+/// The window on some data, turned to the Evaluate page.
+struct Bench {
+    Document document;
+    MainWindow window{document};
+    EvaluatePage* page = window.findChild<EvaluatePage*>();
+    QSignalSpy problems{&document, &Document::problem};
+
+    Bench() {
+        window.show();
+        get<QTabWidget>("pages").setCurrentWidget(page);
+    }
+
+    template <class Widget>
+    Widget& get(const char* name) const {
+        auto* found = name == QString("pages") ? window.findChild<Widget*>(name) : page->findChild<Widget*>(name);
+        if (!found)
+            qFatal("The page has no %s.", name);
+        return *found;
+    }
+
+    [[nodiscard]] bool run(Dataset data, Stages stages = {.fit = true}) {
+        document.setData(std::make_shared<const Dataset>(std::move(data)), {}, {});
+        document.editSettings({.model = {.method = Method::Elm, .nodes = 30}}, "Settings");
+        document.setSlowness(0);
+        document.startRun(stages);
+        return QTest::qWaitFor([this] { return !document.runs().empty() && view("mainCard").isVisible(); }, patience);
+    }
+
+    /// Triggers an action, types the path into its dialog, and waits for the work.
+    void use(const char* action, const std::string& path) const {
+        get<QAction>(action).trigger();
+        auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+        QVERIFY(dialog);
+        auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+        name->setText(QString::fromStdString(path));
+        QTest::keyClick(name, Qt::Key_Return);
+        QTRY_VERIFY_WITH_TIMEOUT(page->desk().jobs().state() == JobRunner::State::Idle, patience);
+    }
+
+    [[nodiscard]] ChartView& view(const char* card) const { return get<ChartCard>(card).view(); }
+    [[nodiscard]] const Plot& plot(const char* card) const {
+        return std::get<Plot>(view(card).spec().panels.at(0).content);
+    }
+    [[nodiscard]] QAbstractItemModel& samples() const { return *get<QTableView>("sampleTable").model(); }
+    [[nodiscard]] QString summary() const { return get<QLabel>("evaluationSummary").text(); }
+    [[nodiscard]] QString problem() const { return problems.back().front().toString(); }
+};
+
+void clickRow(QTableView& table, int row) {
+    QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(row, 0)).center());
+}
+
+std::string bytesOf(const std::string& path) {
+    QFile file(QString::fromStdString(path));
+    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
+}
+
+} // namespace
+
+class TestEvaluatePage : public QObject {
+    Q_OBJECT
+private slots:
+    void initTestCase() { QApplication::setAttribute(Qt::AA_DontUseNativeDialogs); }
+    void cleanup() { JobRunner::waitForAll(); }
+
+    void aClickOnACellShowsItsSamples() {
+        Bench bench;
+        QVERIFY(!bench.get<QAction>("saveModel").isEnabled());
+        QVERIFY(bench.run(synthetic::blobs(300, 2, 3)));
+        const QAbstractItemModelTester tester(&bench.samples());
+        const QStringList counts = bench.plot("mainCard").heatMap.value_or(HeatMap()).cellTexts;
+        QCOMPARE(bench.samples().rowCount(), 300 - counts[0].toInt() - counts[4].toInt() - counts[8].toInt());
+        ChartView& matrix = bench.view("mainCard");
+        for (int cell = 0; cell < 9; ++cell) {
+            const int actual = cell / 3;
+            QTest::mouseClick(&matrix, Qt::LeftButton, {}, matrix.pixelOf(0, QPoint(cell % 3, actual)));
+            QCOMPARE(bench.samples().rowCount(), counts[cell].toInt());
+            for (int row = 0; row < bench.samples().rowCount(); ++row) {
+                QCOMPARE(bench.samples().index(row, 0).data(), QString("c%1").arg(cell % 3));
+                QCOMPARE(bench.samples().index(row, 1).data(), QString("c%1").arg(actual));
+            }
+        }
+        clickRow(bench.get<TableView>("metricsTable"), 1);
+        QCOMPARE(bench.samples().rowCount(), 100);
+        auto& confusions = bench.get<TableView>("confusionTable");
+        bench.get<QTabWidget>("findingsTabs").setCurrentWidget(&confusions);
+        clickRow(confusions, 0);
+        QCOMPARE(bench.samples().rowCount(), confusions.model()->index(0, 2).data().toInt());
+    }
+
+    void regressionOffersBothModelsAndItsInputs() {
+        Bench bench;
+        QVERIFY(bench.run(synthetic::surface(400, 3), {.fit = true, .prune = true}));
+        ChartView& scatter = bench.view("mainCard");
+        QCOMPARE(scatter.spec().id, "predicted");
+        QTest::mousePress(&scatter, Qt::LeftButton, {}, scatter.pixelOf(0, {2, 1}));
+        QTest::mouseMove(&scatter, scatter.pixelOf(0, {4, 4}));
+        QTest::mouseRelease(&scatter, Qt::LeftButton, {}, scatter.pixelOf(0, {4, 4}));
+        QVERIFY(bench.samples().rowCount() > 0);
+        for (int row = 0; row < bench.samples().rowCount(); ++row)
+            QCOMPARE_LT(std::abs(bench.samples().index(row, 1).data().toDouble() - 3), 1.1);
+
+        QTest::keyClick(&bench.get<QComboBox>("modelChoice"), Qt::Key_Down);
+        QTRY_COMPARE(scatter.spec().id, "predicted-pruned");
+        QCOMPARE(bench.page->desk().model(), bench.document.shown()->result.pruned->keptModel);
+        QVERIFY(bench.view("importanceCard").spec().panels.empty());
+        bench.get<QTabWidget>("findingsTabs").setCurrentWidget(&bench.get<ChartCard>("importanceCard"));
+        QTRY_VERIFY_WITH_TIMEOUT(!bench.view("importanceCard").spec().panels.empty(), patience);
+        QCOMPARE(bench.plot("importanceCard").y.categories, QStringList({"x2", "x1", "x3"}));
+
+        QStringList ids;
+        for (const ChartSpec& chart : runCharts(bench.document.shown()->result))
+            ids << chart.id;
+        QVERIFY(ids.contains("residuals") && ids.contains("residuals-pruned") && ids.removeDuplicates() == 0);
+        QCOMPARE(runTables(bench.document.shown()->result).back().id, "per-target-pruned");
+    }
+
+    void predictsAndSavesWithOrWithoutTheTarget() {
+        Bench bench;
+        const Scratch scratch;
+        QVERIFY(bench.run(synthetic::blobs(90, 2, 3)));
+        const QAbstractItemModelTester tester(bench.get<QTableView>("predictionTable").model());
+        bench.use("predictFile", scratch.write("bare.csv", "X2,x1\n0.5,1\n-1,0.25\n"));
+        QTRY_VERIFY(bench.summary().startsWith("Predicted 2 rows"));
+        QVERIFY(bench.get<QTableView>("predictionTable").isVisible() && !bench.view("mainCard").isVisible());
+        bench.use("savePredictions", scratch.path("out.csv"));
+        QCOMPARE(bytesOf(scratch.path("out.csv")), bench.page->desk().newRows()->table.csv(false));
+        bench.page->desk().savePredictions(scratch.path("bare.csv"), false);
+        QTRY_VERIFY(bench.problem().contains("choose another name"));
+
+        bench.use("predictFile", scratch.write("full.csv", "x1,x2,class\n1,2,c0\n0,1,<b>new\n2,2,\n-1,0,c1\n"));
+        QTRY_VERIFY(bench.summary().contains("the 3 rows with a target"));
+        QVERIFY(bench.plot("mainCard").y.categories.contains("<b>new"));
+        QTest::keyClick(&bench.get<QComboBox>("rowsChoice"), Qt::Key_Up);
+        QTRY_VERIFY(bench.summary().contains("folds"));
+
+        bench.use("predictFile", scratch.write("short.csv", "x1,other\n1,2\n3,4\n"));
+        VERIFY_HAS(bench.problem(), "x2");
+    }
+
+    void savesExportsOpensAndAddsRows() {
+        Bench bench;
+        const Scratch scratch;
+        QVERIFY(bench.run(synthetic::blobs(90, 2, 3)));
+        const std::shared_ptr<const Model> model = bench.page->desk().model();
+        bench.use("saveModel", scratch.path("plain"));
+        bench.use("saveModelWithSums", scratch.path("sums"));
+        bench.use("exportModel", scratch.path("net.npz"));
+        QCOMPARE(bytesOf(scratch.path("plain.hbmodel")), encodeModel(*model));
+        QCOMPARE(bytesOf(scratch.path("net.npz")), encodeNpz(*model));
+
+        const std::string more = scratch.write("more.csv", "x1,x2,class\n9,9,far\n9,8,far\n8,9,far\n");
+        bench.use("addRows", more);
+        VERIFY_HAS(bench.get<QLabel>("modelStatus").text(), "Added 3 rows. New classes: far.");
+        const MatrixD updated = bench.page->desk().model()->readout.weights;
+        bench.use("openModel", scratch.path("sums.hbmodel"));
+        bench.use("addRows", more);
+        QCOMPARE_LT(synthetic::relativeGap(bench.page->desk().model()->readout.weights, updated), 1e-12);
+
+        bench.get<QTabWidget>("pages").setCurrentIndex(0);
+        QMimeData mime;
+        mime.setUrls({QUrl::fromLocalFile(QString::fromStdString(scratch.write("M", encodeModel(*model))))});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &mime, Qt::LeftButton, {});
+        QDropEvent drop({9, 9}, Qt::CopyAction, &mime, Qt::LeftButton, {});
+        QApplication::sendEvent(&bench.window, &enter);
+        QApplication::sendEvent(&bench.window, &drop);
+        QTRY_VERIFY(bench.page->isVisible());
+        QCOMPARE(bench.get<QComboBox>("modelChoice").currentText(), "M");
+        bench.use("addRows", more);
+        VERIFY_HAS(bench.problem(), "Save Model with Sums");
+        bench.use("openModel", more);
+        VERIFY_HAS(bench.problem(), "more.csv");
+    }
+};
+
+QTEST_MAIN(TestEvaluatePage)
+#include "test_evaluate_page.moc"

@@ -1,0 +1,240 @@
+#include "ui/pages/evaluate/evaluate_page.h"
+
+#include "core/io/names.h"
+#include "ui/pages/data/data_models.h"
+#include "ui/pages/evaluate/findings_view.h"
+#include "ui/pages/evaluate/model_actions.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QMenu>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QStackedWidget>
+
+namespace hebb {
+namespace {
+
+constexpr size_t mostNotes = 3;
+
+QLabel* plainLabel(const char* name) {
+    auto* label = new QLabel;
+    label->setObjectName(name);
+    label->setTextFormat(Qt::PlainText);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    return label;
+}
+
+QComboBox* chooser(const char* name, const QString& tip) {
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setToolTip(tip);
+    box->setAccessibleName(tip);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(20);
+    return box;
+}
+
+/// Leaves the box alone if it has these items, so that an open list stays open during a run.
+void fill(QComboBox& box, const QList<std::pair<QString, int>>& items, int chosen) {
+    QList<std::pair<QString, int>> present;
+    for (int index = 0; index < box.count(); ++index)
+        present.append({box.itemText(index), box.itemData(index).toInt()});
+    if (present != items) {
+        box.clear();
+        for (const auto& [text, value] : items)
+            box.addItem(text, value);
+    }
+    box.setCurrentIndex(box.findData(chosen));
+    box.setEnabled(!items.empty());
+}
+
+QString withNodes(const QString& name, const std::shared_ptr<const Model>& model) {
+    return model && !model->layers.empty() ? name + ", " + QString::fromStdString(counted(model->nodes(), "node")) : name;
+}
+
+QString describe(const Model& model) {
+    const Schema& schema = model.schema;
+    std::vector<std::string> inputs;
+    inputs.reserve(schema.inputs.size());
+    for (const Column& column : schema.inputs)
+        inputs.push_back(column.name);
+    return QString::fromStdString(concat(
+        infoOf(model.options.method).title, model.layers.empty() ? "" : " with " + counted(model.nodes(), "node"),
+        "\nInputs: ",
+        schema.image ? concat("images of ", schema.image->width, "×", schema.image->height) : shortList(inputs, 20),
+        "\nTarget: ", schema.targets.empty() ? "none" : shortList(schema.targets),
+        schema.classes.empty() ? "" : concat(" (", shortList(schema.classes), ")")));
+}
+
+} // namespace
+
+EvaluatePage::EvaluatePage(Document& document, QWidget* parent)
+    : QWidget(parent), m_document(document), m_desk(document), m_actions(new ModelActions(m_desk, this)),
+      m_model(chooser("modelChoice", tr("The model to evaluate, save and predict with"))),
+      m_rows(chooser("rowsChoice", tr("The rows on which it is evaluated"))), m_status(plainLabel("modelStatus")),
+      m_summary(plainLabel("evaluationSummary")), m_text(plainLabel("evaluationText")),
+      m_view(new FindingsView(document)), m_body(new QStackedWidget) {
+    m_text->setAlignment(Qt::AlignCenter);
+    m_body->addWidget(m_text);
+    m_body->addWidget(m_view);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(4, 4, 4, 4);
+    column->setSpacing(4);
+    column->addLayout(makeBar());
+    column->addWidget(m_summary);
+    column->addWidget(m_body, 1);
+
+    connect(m_model, &QComboBox::activated, this, [this] { m_desk.choose(ModelChoice(m_model->currentData().toInt())); });
+    connect(m_rows, &QComboBox::activated, this, [this] {
+        m_wantsNewRows = m_rows->currentData().toBool();
+        refresh();
+    });
+    connect(&m_desk, &ModelDesk::changed, this, &EvaluatePage::refresh);
+    connect(&m_desk, &ModelDesk::arrived, this, [this] {
+        m_wantsNewRows = true;
+        refresh();
+    });
+    connect(&m_desk, &ModelDesk::done, m_status, &QLabel::setText);
+    connect(&document, &Document::runsChanged, m_status, &QLabel::clear);
+    connect(&m_jobs, &JobRunner::failed, this, &EvaluatePage::showText);
+}
+
+QHBoxLayout* EvaluatePage::makeBar() {
+    auto* bar = new QHBoxLayout;
+    m_model->setPlaceholderText(tr("No model yet"));
+    m_rows->setPlaceholderText(tr("No rows yet"));
+    bar->addWidget(m_model);
+    bar->addWidget(new QLabel(tr("on")));
+    bar->addWidget(m_rows);
+    bar->addWidget(m_status, 1);
+    bar->addWidget(makeProgress());
+    const auto addMenuButton = [bar](const char* name, const QString& text, const QString& tip) -> QMenu& {
+        auto* button = new QPushButton(text);
+        button->setObjectName(name);
+        button->setToolTip(tip);
+        button->setMenu(new QMenu(button));
+        bar->addWidget(button);
+        return *button->menu();
+    };
+    m_actions->addModelActionsTo(addMenuButton("modelMenu", tr("&Model"), tr("Open, save, export or add rows")));
+    m_actions->addPredictionActionsTo(addMenuButton("predictMenu", tr("&Predict"), tr("Apply the model to new data")));
+    return bar;
+}
+
+QWidget* EvaluatePage::makeProgress() {
+    auto* progress = new QProgressBar;
+    progress->setFixedWidth(100);
+    auto* stop = new QPushButton(tr("Stop"));
+    stop->setObjectName("stopModelJob");
+    stop->setToolTip(tr("Stop reading, predicting or adding rows"));
+    auto* both = new QWidget;
+    auto* row = new QHBoxLayout(both);
+    row->setContentsMargins({});
+    row->addWidget(progress);
+    row->addWidget(stop);
+    both->hide();
+    connect(stop, &QPushButton::clicked, &m_desk.jobs(), &JobRunner::stop);
+    connect(&m_desk.jobs(), &JobRunner::stateChanged, both, [this, both, progress](JobRunner::State state) {
+        both->setVisible(state != JobRunner::State::Idle);
+        progress->reset();
+        m_status->clear();
+    });
+    connect(&m_desk.jobs(), &JobRunner::progressed, both, [this, progress](const QString& stage, double fraction) {
+        m_status->setText(stage);
+        progress->setValue(int(100 * fraction));
+    });
+    return both;
+}
+
+void EvaluatePage::addActionsTo(QMenu& menu) const {
+    m_actions->addModelActionsTo(*menu.addMenu(tr("Mode&l")));
+    m_actions->addPredictionActionsTo(*menu.addMenu(tr("Predi&ct")));
+}
+
+void EvaluatePage::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void EvaluatePage::refresh() {
+    if (!isVisible())
+        return;
+    const Subject subject{m_wantsNewRows ? m_desk.newRows() : nullptr, m_desk.assessment(), m_document.shown(),
+                          m_desk.choice() == ModelChoice::Pruned};
+    const bool same = !subject.empty() && !m_subject.empty() && subject.newRows == m_subject.newRows &&
+                      (subject.newRows || (subject.assessment == m_subject.assessment && subject.data() == m_subject.data()));
+    m_subject = subject;
+    showChoices();
+    if (same)
+        return;
+    m_jobs.stop();
+    if (subject.empty())
+        return showText(whyEmpty());
+    if (m_body->currentWidget() == m_text)
+        m_text->setText(tr("Evaluating…"));
+    m_jobs.start([this, subject](const Job& job) -> Delivery {
+        return [this, findings = std::make_shared<const Findings>(subject, job.control)] { showFindings(findings); };
+    });
+}
+
+void EvaluatePage::showChoices() {
+    QList<std::pair<QString, int>> models;
+    if (m_desk.offers(ModelChoice::Fitted))
+        models.append({withNodes(tr("Fitted"), m_document.shown()->result.fitted->model()), int(ModelChoice::Fitted)});
+    if (m_desk.offers(ModelChoice::Pruned))
+        models.append({withNodes(tr("Pruned"), m_document.shown()->result.pruned->model()), int(ModelChoice::Pruned)});
+    if (m_desk.offers(ModelChoice::Opened))
+        models.append({m_desk.openedName(), int(ModelChoice::Opened)});
+    fill(*m_model, models, int(m_desk.choice()));
+
+    QList<std::pair<QString, int>> rows;
+    if (m_subject.assessment && !m_subject.assessment->predictions.rows.empty())
+        rows.append({tr("%1 held-out rows").arg(m_subject.assessment->predictions.rows.size()), 0});
+    if (const auto newRows = m_desk.newRows())
+        rows.append({QString::fromStdString(newRows->data.name), 1});
+    fill(*m_rows, rows, int(m_subject.newRows != nullptr));
+}
+
+void EvaluatePage::showFindings(const std::shared_ptr<const Findings>& findings) {
+    std::vector<std::string> notes;
+    if (findings->subject.newRows)
+        notes = findings->subject.newRows->data.notes;
+    m_summary->setToolTip(plainToolTip(
+        findings->subject.newRows
+            ? QString::fromStdString(joinList(notes, "\n"))
+            : tr("Each row was predicted by a model that was not trained on it.\nThe first figure is the mean over the "
+                 "splits; the others pool the rows of the first repeat.")));
+    if (notes.size() > mostNotes) {
+        notes.resize(mostNotes);
+        notes.emplace_back("…");
+    }
+    m_summary->setText((findings->summary + '\n' + QString::fromStdString(joinList(notes, " "))).trimmed());
+    m_summary->show();
+    m_view->setFindings(findings);
+    m_body->setCurrentWidget(m_view);
+}
+
+void EvaluatePage::showText(const QString& text) {
+    m_summary->hide();
+    m_text->setText(text);
+    m_body->setCurrentWidget(m_text);
+    m_view->setFindings(nullptr);
+}
+
+QString EvaluatePage::whyEmpty() const {
+    const std::shared_ptr<const Model> model = m_desk.model();
+    if (model && model->schema.task == Task::None)
+        return describe(*model) + "\n\n" + tr("Without a target there is nothing to evaluate or predict.");
+    if (model)
+        return describe(*model) + "\n\n" +
+               tr("Choose Predict to apply it to a table, an image or a folder.\nRows that have the target are scored.");
+    if (m_document.runner().state() != JobRunner::State::Idle)
+        return tr("The run has not scored a model yet.");
+    return m_document.shown() ? tr("This run scored no single model. Press Run, or open a saved model.")
+                              : tr("Where a model goes wrong, and which inputs matter.\nPress Run, or open a saved model.");
+}
+
+} // namespace hebb

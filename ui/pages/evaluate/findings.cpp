@@ -1,0 +1,106 @@
+#include "ui/pages/evaluate/findings.h"
+
+#include "core/base/error.h"
+#include "core/io/names.h"
+#include "ui/charts/builders/chart_words.h"
+#include "ui/charts/builders/evaluation.h"
+
+namespace hebb {
+namespace {
+
+constexpr size_t mostConfusions = 500;
+
+Predictions scoredPart(const NewRows& rows) {
+    const Rows& scored = rows.table.scoredRows();
+    return {scored, rows.table.outputs()(scored, Eigen::all), Targets::of(rows.data, scored)};
+}
+
+QString scoreOn(Task task, const std::vector<double>& scores, const std::string& where) {
+    return (task == Task::Classification ? "Accuracy " : "") + scoreText(task, spreadOf(scores)) + " on " +
+           QString::fromStdString(where) + ". ";
+}
+
+} // namespace
+
+std::shared_ptr<const Dataset> Subject::data() const {
+    return newRows ? std::shared_ptr<const Dataset>(newRows, &newRows->data) : run->data;
+}
+
+Importance Subject::importance(const Control& control) const {
+    if (newRows)
+        return permutationImportance(*newRows->model, newRows->data, newRows->table.scoredRows(),
+                                     newRows->model->options.seed, control);
+    if (assessment->importance)
+        return *assessment->importance;
+    if (!run->data || !assessment->firstModel)
+        throw InputError("This needs the run's data and its first split's model. Run it again.");
+    const Settings& settings = run->result.settings;
+    return permutationImportance(*assessment->firstModel, *run->data,
+                                 makeSplits(*run->data, settings.protocol, settings.model.seed).front().test,
+                                 settings.model.seed, control);
+}
+
+Findings::Findings(Subject evaluated, const Control& control)
+    : subject(std::move(evaluated)),
+      predictions(subject.newRows ? scoredPart(*subject.newRows) : subject.assessment->predictions) {
+    const Schema& schema = subject.schema();
+    if (!scored()) {
+        summary = QString::fromStdString(concat("Predicted ", counted(subject.newRows->table.rows(), "row"),
+                                                ". There is no ", shortList(schema.targets), " to score against."));
+        return;
+    }
+    metrics = metricsOf(predictions, control);
+    summary = (subject.newRows ? scoreOn(schema.task, {predictions.truth.score(predictions.outputs)},
+                                         concat("the ", counted(metrics.rows, "row"), " with a target"))
+                               : scoreOn(schema.task, subject.assessment->scores, subject.run->result.protocol)) +
+              metricsText(metrics) + '.';
+    charts = predictionCharts(predictions, metrics, schema);
+    for (ChartSpec& chart : charts)
+        chart = ofPruned(std::move(chart), subject.pruned);
+    table = ofPruned(metricsTable(metrics, schema), subject.pruned);
+    if (schema.task == Task::Classification)
+        listConfusions();
+    worst = worstRows(predictions);
+    m_indexOfRow.resize(size_t(std::ranges::max(predictions.rows)) + 1, -1);
+    for (int index = 0; const int row : predictions.rows)
+        m_indexOfRow[row] = index++;
+}
+
+void Findings::listConfusions() {
+    const Confusion counts = confusionOf(predictions);
+    for (const auto& [pair, count] : counts)
+        if (pair.first != pair.second)
+            confusions.push_back(pair);
+    std::ranges::stable_sort(confusions, std::greater(), [&counts](const auto& pair) { return counts.at(pair); });
+    confusions.resize(std::min(confusions.size(), mostConfusions));
+    confusionTable = {"confusions", "The commonest mistakes", {"Actual", "Predicted", "Rows", "Share of class (%)"}};
+    const std::vector<std::string>& names = subject.schema().classes;
+    for (const auto& pair : confusions)
+        confusionTable.rows.push_back({QString::fromStdString(names[pair.first]),
+                                       QString::fromStdString(names[pair.second]), counts.at(pair),
+                                       100.0 * counts.at(pair) / metrics.classes[pair.first].rows});
+}
+
+QString Findings::answerFor(int row) const {
+    const int index = subject.newRows ? row : row < std::ssize(m_indexOfRow) ? m_indexOfRow[row] : -1;
+    if (index < 0)
+        return {};
+    const MatrixD& outputs = subject.newRows ? subject.newRows->table.outputs() : predictions.outputs;
+    if (subject.schema().task == Task::Classification)
+        return QString::fromStdString(subject.schema().classes[predictedClass(outputs, index)]);
+    std::vector<std::string> numbers;
+    for (const double value : outputs.row(index))
+        numbers.push_back(roundedNumber(value, std::abs(value) < 1e4 ? 4 : 7));
+    return QString::fromStdString(shortList(numbers));
+}
+
+Rows Findings::rowsWhere(const std::function<bool(Index)>& holds) const {
+    Rows rows;
+    for (Index index = 0; index < std::ssize(predictions.rows); ++index)
+        if (holds(index))
+            rows.push_back(predictions.rows[index]);
+    std::ranges::sort(rows);
+    return rows;
+}
+
+} // namespace hebb

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/study/metrics.h"
+#include "ui/charts/chart_spec.h"
+#include "ui/charts/table_spec.h"
+#include "ui/pages/evaluate/model_desk.h"
+
+namespace hebb {
+
+/// What the page evaluates: new rows if there are any, or else a run's assessment on its held-out rows.
+struct Subject {
+    std::shared_ptr<const NewRows> newRows;
+    std::shared_ptr<const Assessment> assessment;
+    RunPointer run;
+    bool pruned = false;
+
+    [[nodiscard]] bool empty() const { return !newRows && (!assessment || assessment->predictions.rows.empty()); }
+    /// Null if the run's data is no longer at hand.
+    [[nodiscard]] std::shared_ptr<const Dataset> data() const;
+    [[nodiscard]] const Schema& schema() const { return newRows ? newRows->data.schema : *run->result.schema; }
+    /// The run's own if it has it, or else worked out. Throws InputError if it cannot be.
+    [[nodiscard]] Importance importance(const Control& control) const;
+};
+
+/// All that the page shows of a subject but the importance, made on a worker.
+struct Findings {
+    Findings(Subject evaluated, const Control& control);
+
+    /// New rows may have no target, and then there are only their predictions.
+    [[nodiscard]] bool scored() const { return !predictions.rows.empty(); }
+    /// The model's answer for a row of the data; empty if it gave none.
+    [[nodiscard]] QString answerFor(int row) const;
+    /// The scored rows for whose index in `predictions` this holds.
+    [[nodiscard]] Rows rowsWhere(const std::function<bool(Index)>& holds) const;
+
+    Subject subject;
+    Predictions predictions;
+    Metrics metrics;
+    QString summary;
+    std::array<ChartSpec, 2> charts;
+    TableSpec table;
+    TableSpec confusionTable;                     ///< The commonest mistakes first.
+    std::vector<std::pair<int, int>> confusions; ///< The actual and the predicted class of each of its rows.
+    Rows worst;
+
+private:
+    void listConfusions();
+
+    std::vector<int> m_indexOfRow; ///< In `predictions`, or -1.
+};
+
+} // namespace hebb

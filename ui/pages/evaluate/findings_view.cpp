@@ -1,0 +1,197 @@
+#include "ui/pages/evaluate/findings_view.h"
+
+#include "ui/charts/builders/class_charts.h"
+#include "ui/charts/builders/evaluation.h"
+#include "ui/charts/builders/importance_chart.h"
+#include "ui/charts/builders/regression_charts.h"
+#include "ui/charts/table_view.h"
+#include "ui/pages/data/sample_browser.h"
+#include "ui/pages/evaluate/findings.h"
+#include "ui/pages/evaluate/prediction_model.h"
+#include "ui/widgets/chart_card.h"
+
+#include <QHeaderView>
+#include <QLabel>
+#include <QTabWidget>
+#include <QToolButton>
+
+namespace hebb {
+namespace {
+
+enum Tab { FiguresTab, ConfusionsTab, SecondChartTab, ImportanceTab, PredictionsTab };
+
+} // namespace
+
+FindingsView::FindingsView(Document& document, QWidget* parent)
+    : QSplitter(parent), m_main(new ChartCard(document, "mainCard")), m_second(new ChartCard(document, "secondCard")),
+      m_importance(new ChartCard(document, "importanceCard")), m_table(new TableView), m_confusions(new TableView),
+      m_predictionModel(new PredictionModel(this)), m_predictions(new QTableView), m_tabs(new QTabWidget),
+      m_samples(new SampleBrowser), m_side(new QSplitter) {
+    m_table->setObjectName("metricsTable");
+    m_table->setToolTip(tr("A dash is a figure that these rows do not define. Right-click to copy or export"));
+    m_confusions->setObjectName("confusionTable");
+    m_confusions->setToolTip(tr("The commonest mistakes. Click one to see its samples"));
+    m_predictions->setObjectName("predictionTable");
+    m_predictions->setAccessibleName(tr("Predictions"));
+    m_predictions->setToolTip(tr("Click a row to see its sample. Scores are not probabilities"));
+    m_predictions->setModel(m_predictionModel);
+    m_predictions->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_predictions->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_predictions->setTabKeyNavigation(false);
+    m_predictions->setWordWrap(false);
+    m_predictions->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+
+    m_tabs->setObjectName("findingsTabs");
+    m_tabs->addTab(m_table, {});
+    m_tabs->addTab(m_confusions, tr("Mistakes"));
+    m_tabs->addTab(m_second, {});
+    m_tabs->addTab(m_importance, tr("Inputs"));
+    m_tabs->addTab(m_predictions, tr("Predictions"));
+    m_tabs->setTabToolTip(ImportanceTab, tr("Which inputs matter: the loss when each is shuffled"));
+    m_samples->setObjectName("evaluatedSamples");
+    m_side->addWidget(m_tabs);
+    m_side->addWidget(m_samples);
+    addWidget(m_main);
+    addWidget(m_side);
+    for (QSplitter* splitter : {static_cast<QSplitter*>(this), m_side})
+        splitter->setChildrenCollapsible(false);
+    setSizes({5000, 5000});
+
+    auto* worst = new QToolButton;
+    worst->setObjectName("showWorst");
+    worst->setText(tr("Worst rows"));
+    worst->setToolTip(tr("Show the samples that the model gets most wrong"));
+    worst->setAutoRaise(true);
+    connect(worst, &QToolButton::clicked, this, &FindingsView::showWorst);
+    auto* hint = new QLabel;
+    hint->setObjectName("hint");
+    hint->setEnabled(false);
+    hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_main->addControl(hint, 1);
+    m_main->addControl(worst);
+    for (ChartCard* card : {m_main, m_second, m_importance}) {
+        card->offerEnlarging();
+        connect(card, &ChartCard::enlarged, this, [this, card](bool large) {
+            (card == m_main ? static_cast<QWidget*>(m_side) : m_main)->setVisible(!large);
+            m_samples->setVisible(!large);
+        });
+    }
+    connectSelections();
+
+    connect(m_tabs, &QTabWidget::currentChanged, this, &FindingsView::measureIfNeeded);
+    const auto say = [this](const QString& text) { m_importance->setPlaceholder(tr("Which inputs matter"), text); };
+    connect(&m_importanceJobs, &JobRunner::failed, this, say);
+    connect(&m_importanceJobs, &JobRunner::progressed, this,
+            [say](const QString& stage, double fraction) { say(stage + QString("… %1%").arg(int(100 * fraction))); });
+}
+
+void FindingsView::connectSelections() {
+    connect(&m_main->view(), &ChartView::cellClicked, this, [this](int, int row, int column) {
+        const std::vector<int> labels = confusionClasses(m_findings->metrics);
+        showCell(labels[row], labels[column]);
+    });
+    connect(&m_main->view(), &ChartView::regionSelected, this,
+            [this](int panel, QRectF region) { showRegion(RegressionView::Predicted, panel, region); });
+    connect(&m_second->view(), &ChartView::regionSelected, this,
+            [this](int panel, QRectF region) { showRegion(RegressionView::Residual, panel, region); });
+    connect(m_table, &TableView::rowClicked, this, &FindingsView::showClass);
+    connect(m_confusions, &TableView::rowClicked, this,
+            [this](int row) { showCell(m_findings->confusions[row].first, m_findings->confusions[row].second); });
+    for (const auto signal : {&QTableView::clicked, &QTableView::activated})
+        connect(m_predictions, signal, this,
+                [this](const QModelIndex& index) { m_samples->showRows({index.row()}, tr("the one chosen")); });
+}
+
+void FindingsView::setFindings(std::shared_ptr<const Findings> findings) {
+    m_importanceJobs.stop();
+    m_importance->setPlaceholder(tr("Which inputs matter"), tr("Shuffling inputs…"));
+    m_findings = std::move(findings);
+    m_predictionModel->setRows(m_findings ? m_findings->subject.newRows : nullptr);
+    if (!m_findings) {
+        m_samples->setDataset(nullptr);
+        return;
+    }
+    for (int index = 0; ChartCard * card : {m_main, m_second}) {
+        card->setSpec(m_findings->charts[index++]);
+        card->view().resetZoom();
+    }
+    m_table->setSpec(m_findings->table);
+    m_confusions->setSpec(m_findings->confusionTable);
+    m_samples->setDataset(m_findings->subject.data(),
+                          [findings = m_findings](int row) { return findings->answerFor(row); });
+    m_measured = true; // Not while tabs come and go.
+    arrange();
+    m_measured = false;
+    showWorst();
+    measureIfNeeded();
+}
+
+void FindingsView::arrange() {
+    const bool scored = m_findings->scored();
+    const bool classes = m_findings->subject.schema().task == Task::Classification;
+    for (ChartCard* card : {m_main, m_second, m_importance})
+        card->findChild<QToolButton*>("enlarge")->setChecked(false);
+    for (ChartCard* card : {m_main, m_second})
+        card->view().setDragMode(classes ? ChartView::Pan : ChartView::Select);
+    m_main->setVisible(scored);
+    m_main->findChild<QLabel*>("hint")->setText(classes ? tr("Click a cell for its samples")
+                                                        : tr("Drag over points for their samples"));
+    const bool fresh = !m_tabs->isTabVisible(FiguresTab) ||
+                       m_tabs->tabText(FiguresTab) != (classes ? tr("Classes") : tr("Targets"));
+    m_tabs->setTabText(FiguresTab, classes ? tr("Classes") : tr("Targets"));
+    m_tabs->setTabText(SecondChartTab, classes ? tr("ROC") : tr("Residuals"));
+    for (const Tab tab : {FiguresTab, SecondChartTab, ImportanceTab})
+        m_tabs->setTabVisible(tab, scored);
+    m_tabs->setTabVisible(ConfusionsTab, !m_findings->confusions.empty());
+    m_tabs->setTabVisible(PredictionsTab, m_findings->subject.newRows != nullptr);
+    // A table of a row or two would leave the place empty.
+    if (!scored || fresh || !m_tabs->isTabVisible(m_tabs->currentIndex()))
+        m_tabs->setCurrentIndex(!scored ? PredictionsTab : m_findings->table.rows.size() > 2 ? FiguresTab : SecondChartTab);
+    if (const auto orientation = scored ? Qt::Vertical : Qt::Horizontal; fresh || orientation != m_side->orientation()) {
+        m_side->setOrientation(orientation);
+        m_side->setSizes({scored ? 5800 : 4000, scored ? 4200 : 6000});
+    }
+    m_samples->setVisible(m_findings->subject.data() != nullptr);
+}
+
+void FindingsView::showWorst() {
+    if (m_findings->scored())
+        m_samples->showRows(m_findings->worst, m_findings->metrics.classes.empty() ? tr("largest error first")
+                                                                                   : tr("mistakes, worst first"));
+}
+
+void FindingsView::showClass(int actual) {
+    if (m_findings->metrics.classes.empty())
+        return;
+    const std::vector<int>& labels = m_findings->predictions.truth.labels;
+    m_samples->showRows(m_findings->rowsWhere([&](Index index) { return labels[index] == actual; }),
+                        tr("class %1").arg(QString::fromStdString(m_findings->subject.schema().classes[actual])));
+}
+
+void FindingsView::showCell(int actual, int predicted) {
+    const Predictions& predictions = m_findings->predictions;
+    const std::vector<std::string>& names = m_findings->subject.schema().classes;
+    m_samples->showRows(
+        m_findings->rowsWhere([&](Index index) {
+            return predictions.truth.labels[index] == actual && predictedClass(predictions.outputs, index) == predicted;
+        }),
+        tr("%1 predicted as %2").arg(QString::fromStdString(names[actual]), QString::fromStdString(names[predicted])));
+}
+
+void FindingsView::showRegion(RegressionView view, int target, const QRectF& region) {
+    m_samples->showRows(m_findings->rowsWhere([&](Index index) {
+        return region.contains(regressionPoint(view, m_findings->predictions, index, target));
+    }),
+                        tr("selected"));
+}
+
+void FindingsView::measureIfNeeded() {
+    if (!m_findings || m_tabs->currentIndex() != ImportanceTab || std::exchange(m_measured, true))
+        return;
+    m_importanceJobs.start([this, subject = m_findings->subject](const Job& job) -> Delivery {
+        return [this, chart = ofPruned(importanceChart(subject.importance(job.control), subject.schema()),
+                                       subject.pruned)] { m_importance->setSpec(chart); };
+    });
+}
+
+} // namespace hebb

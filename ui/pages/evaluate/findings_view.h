@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ui/document/job_runner.h"
+
+#include <QSplitter>
+
+class QTableView;
+class QTabWidget;
+
+namespace hebb {
+
+class ChartCard;
+class Document;
+class PredictionModel;
+class SampleBrowser;
+class TableView;
+enum class RegressionView;
+struct Findings;
+
+/// The charts and tables of some findings, beside the samples behind whatever is clicked.
+class FindingsView : public QSplitter {
+    Q_OBJECT
+public:
+    explicit FindingsView(Document& document, QWidget* parent = nullptr);
+
+    /// Null lets go of the last ones.
+    void setFindings(std::shared_ptr<const Findings> findings);
+
+private:
+    void connectSelections();
+    void arrange();
+    void showWorst();
+    void showClass(int actual);
+    void showCell(int actual, int predicted);
+    void showRegion(RegressionView view, int target, const QRectF& region);
+    /// Measures the importance, once its tab is open.
+    void measureIfNeeded();
+
+    std::shared_ptr<const Findings> m_findings;
+    bool m_measured = false;
+    JobRunner m_importanceJobs;
+
+    ChartCard* m_main;
+    ChartCard* m_second;
+    ChartCard* m_importance;
+    TableView* m_table;
+    TableView* m_confusions;
+    PredictionModel* m_predictionModel;
+    QTableView* m_predictions;
+    QTabWidget* m_tabs;
+    SampleBrowser* m_samples;
+    QSplitter* m_side;
+};
+
+} // namespace hebb

@@ -1,0 +1,131 @@
+#include "ui/pages/evaluate/model_actions.h"
+
+#include "core/io/formats.h"
+#include "core/io/model_export.h"
+#include "core/io/model_file.h"
+#include "ui/charts/save_dialogs.h"
+#include "ui/pages/evaluate/model_desk.h"
+
+#include <QFileDialog>
+#include <QMenu>
+
+namespace hebb {
+namespace {
+
+QString filterOf(std::string_view title, std::string_view suffix) {
+    return QString::fromStdString(concat(title, " (*.", suffix, ")"));
+}
+
+/// The dialog's filters with "all files" first, since a single image is as good as a table here.
+QString newRowsFilter() {
+    return QObject::tr("Tables and images (*);;") + QString::fromStdString(dataFileFilter());
+}
+
+} // namespace
+
+ModelActions::ModelActions(ModelDesk& desk, QWidget* owner) : QObject(owner), m_desk(desk), m_owner(owner) {
+    addModelActions();
+    addPredictionActions();
+}
+
+void ModelActions::addModelActions() {
+    const QString filter = filterOf("Hebbench model", modelSuffix);
+    const auto saver = [this, filter](bool sums) {
+        return [=, this] {
+            askToSave(tr("Save model"), "model", {filter}, [=, this](const auto& path) { m_desk.save(path, sums); });
+        };
+    };
+    const auto adder = [this](const QString& rowsFilter) {
+        return [=, this] { askToOpen(tr("Add rows"), rowsFilter, [this](const auto& path) { m_desk.addRows(path); }); };
+    };
+    add(m_modelActions, "openModel", tr("Open Mode&l…"), tr("Open a saved model, to predict with it"), Need::Nothing,
+        [this, filter] {
+            askToOpen(tr("Open model"), filter + tr(";;All files (*)"), [this](const auto& path) { m_desk.open(path); });
+        });
+    add(m_modelActions, "saveModel", tr("Sa&ve Model…"), tr("Save the model chosen on the Evaluate page"), Need::Model,
+        saver(false))
+        ->setShortcut(Qt::CTRL | Qt::Key_M);
+    add(m_modelActions, "saveModelWithSums", tr("Save Model &with Sums…"),
+        tr("A larger file, to which rows can be added later"), Need::Readout, saver(true));
+    add(m_modelActions, "exportModel", tr("E&xport Model…"), tr("Write the model as ONNX or as NumPy arrays"),
+        Need::Model, [this] {
+            QStringList filters;
+            for (const ModelExport& format : modelExports)
+                filters << filterOf(format.title, format.suffix);
+            askToSave(tr("Export model"), "model", filters, [this](const auto& path) { m_desk.exportTo(path); });
+        });
+    const QString addTip = tr("Learn from more rows without starting again: the hidden layers stay (OS-ELM)");
+    add(m_modelActions, "addRows", tr("A&dd Rows…"), addTip, Need::Readout, adder(newRowsFilter()));
+    add(m_modelActions, "addFolder", tr("Add a Folder of Rows…"), addTip, Need::Readout, adder({}));
+}
+
+void ModelActions::addPredictionActions() {
+    const auto predictor = [this](const QString& filter) {
+        return [=, this] { askToOpen(tr("Predict"), filter, [this](const auto& path) { m_desk.predict(path); }); };
+    };
+    const auto saver = [this](bool scores) {
+        return [=, this] {
+            askToSave(tr("Save predictions"), "predictions", {filterOf("CSV", "csv")},
+                      [=, this](const auto& path) { m_desk.savePredictions(path, scores); });
+        };
+    };
+    add(m_predictionActions, "predictFile", tr("Predict a &Table or Image…"),
+        tr("Apply the model to a file, with or without the target"), Need::Readout, predictor(newRowsFilter()))
+        ->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_P);
+    add(m_predictionActions, "predictFolder", tr("Predict a F&older…"), tr("Apply the model to a folder of images"),
+        Need::Readout, predictor({}));
+    add(m_predictionActions, "savePredictions", tr("Save Predi&ctions…"), tr("Write a row of CSV for each new row"),
+        Need::Predictions, saver(false));
+    add(m_predictionActions, "saveScores", tr("Save Predictions with &Scores…"),
+        tr("With each class's score. Scores are not probabilities"), Need::ClassScores, saver(true));
+}
+
+QAction* ModelActions::add(QList<QAction*>& list, const char* name, const QString& text, const QString& tip, Need need,
+                           const std::function<void()>& ask) {
+    auto* action = new QAction(text, this);
+    action->setObjectName(name);
+    action->setToolTip(tip);
+    const auto enable = [this, action, need] {
+        action->setEnabled(m_desk.jobs().state() == JobRunner::State::Idle && has(need));
+    };
+    enable();
+    connect(&m_desk, &ModelDesk::changed, action, enable);
+    connect(&m_desk.jobs(), &JobRunner::stateChanged, action, enable);
+    connect(action, &QAction::triggered, this, ask);
+    list.append(action);
+    return action;
+}
+
+bool ModelActions::has(Need need) const {
+    if (need == Need::Nothing || !m_desk.model())
+        return need == Need::Nothing;
+    const Task task = m_desk.model()->schema.task;
+    if (need == Need::Model || need == Need::Readout)
+        return need == Need::Model || task != Task::None;
+    return m_desk.newRows() && (need == Need::Predictions || task == Task::Classification);
+}
+
+void ModelActions::addModelActionsTo(QMenu& menu) const {
+    menu.setToolTipsVisible(true);
+    menu.addActions(m_modelActions);
+}
+
+void ModelActions::addPredictionActionsTo(QMenu& menu) const {
+    menu.setToolTipsVisible(true);
+    menu.addActions(m_predictionActions);
+}
+
+void ModelActions::askToOpen(const QString& title, const QString& filter, const PathHandler& chosen) {
+    auto* dialog = new QFileDialog(m_owner->window(), title, {}, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(filter.isEmpty() ? QFileDialog::Directory : QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, [chosen](const QString& path) { chosen(path.toStdString()); });
+    dialog->open();
+}
+
+void ModelActions::askToSave(const QString& title, const QString& stem, const QStringList& filters,
+                             const PathHandler& chosen) {
+    askForSavePath(m_owner->window(), title, stem, filters, [chosen](const QString& path) { chosen(path.toStdString()); });
+}
+
+} // namespace hebb

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QObject>
+#include <QStringList>
+
+#include <functional>
+
+class QAction;
+class QMenu;
+
+namespace hebb {
+
+class ModelDesk;
+
+/// The commands of a ModelDesk with their file dialogs, for the File menu and the Evaluate page's buttons.
+class ModelActions : public QObject {
+    Q_OBJECT
+public:
+    ModelActions(ModelDesk& desk, QWidget* owner);
+
+    void addModelActionsTo(QMenu& menu) const;
+    void addPredictionActionsTo(QMenu& menu) const;
+
+private:
+    enum class Need { Nothing, Model, Readout, Predictions, ClassScores };
+    using PathHandler = std::function<void(const std::string& path)>;
+
+    void addModelActions();
+    void addPredictionActions();
+    QAction* add(QList<QAction*>& list, const char* name, const QString& text, const QString& tip, Need need,
+                 const std::function<void()>& ask);
+    [[nodiscard]] bool has(Need need) const;
+    /// An empty filter asks for a folder.
+    void askToOpen(const QString& title, const QString& filter, const PathHandler& chosen);
+    void askToSave(const QString& title, const QString& stem, const QStringList& filters, const PathHandler& chosen);
+
+    ModelDesk& m_desk;
+    QWidget* m_owner;
+    QList<QAction*> m_modelActions;
+    QList<QAction*> m_predictionActions;
+};
+
+} // namespace hebb

@@ -1,0 +1,154 @@
+#include "ui/pages/evaluate/model_desk.h"
+
+#include "core/base/error.h"
+#include "core/io/addition_text.h"
+#include "core/io/atomic_file.h"
+#include "core/io/model_export.h"
+#include "core/io/model_file.h"
+#include "core/io/read_dataset.h"
+#include "core/model/update.h"
+
+#include <QFileInfo>
+
+namespace hebb {
+namespace {
+
+QFileInfo fileOf(const std::string& path) {
+    return QFileInfo(QString::fromStdString(path));
+}
+
+} // namespace
+
+ModelDesk::ModelDesk(Document& document, QObject* parent) : QObject(parent), m_document(document) {
+    connect(&m_jobs, &JobRunner::failed, &document, &Document::problem);
+    connect(&document, &Document::shownChanged, this, [this] {
+        const int number = m_document.shown() ? m_document.shown()->number : 0;
+        if (std::exchange(m_runNumber, number) != number && number > 0 && m_wish == ModelChoice::Opened)
+            m_wish = ModelChoice::Fitted;
+        emit changed();
+    });
+}
+
+std::shared_ptr<const Assessment> ModelDesk::assessmentOf(ModelChoice choice) const {
+    const RunPointer& run = m_document.shown();
+    if (!run || choice == ModelChoice::Opened)
+        return nullptr;
+    return choice == ModelChoice::Fitted ? run->result.fitted : run->result.pruned;
+}
+
+bool ModelDesk::offers(ModelChoice choice) const {
+    return choice == ModelChoice::Opened ? m_opened != nullptr : assessmentOf(choice) != nullptr;
+}
+
+ModelChoice ModelDesk::choice() const {
+    if (offers(m_wish))
+        return m_wish;
+    return offers(ModelChoice::Pruned) ? ModelChoice::Pruned : ModelChoice::Fitted;
+}
+
+void ModelDesk::choose(ModelChoice choice) {
+    m_wish = choice;
+    emit changed();
+}
+
+std::shared_ptr<const Model> ModelDesk::model() const {
+    return choice() == ModelChoice::Opened ? m_opened : assessment() ? assessment()->keptModel : nullptr;
+}
+
+std::shared_ptr<const NewRows> ModelDesk::newRows() const {
+    return m_newRows && m_newRows->model == model() ? m_newRows : nullptr;
+}
+
+std::function<Model(const Control&)> ModelDesk::modelWithSums() const {
+    return [model = model(), run = assessment() ? m_document.shown() : nullptr](const Control& control) {
+        if (model->sums)
+            return *model;
+        if (!run)
+            throw InputError("This model was saved without the sums that adding rows needs. Train it again, and use "
+                             "Save Model with Sums.");
+        if (!run->data)
+            throw InputError("The data of this run is not open, so the sums of its rows cannot be made.");
+        const Settings& settings = run->result.settings;
+        return withSums(*model, *run->data, finalSplit(*run->data, settings.protocol, settings.model.seed).train,
+                        control);
+    };
+}
+
+void ModelDesk::start(JobRunner::Work work) {
+    // A run that began while a file dialog was open has taken the model away.
+    emit m_document.problem(model() ? QString() : tr("There is no model yet. Wait for the run, or open one."));
+    if (model())
+        m_jobs.start(std::move(work));
+}
+
+void ModelDesk::write(const std::string& path, std::function<void(const Control&)> work) {
+    start([this, path, work = std::move(work)](const Job& job) -> Delivery {
+        work(job.control);
+        return [this, path] { emit done(tr("Saved %1.").arg(fileOf(path).fileName())); };
+    });
+}
+
+void ModelDesk::takeOpened(std::shared_ptr<const Model> model, const QString& name) {
+    m_opened = std::move(model);
+    m_openedName = name;
+    choose(ModelChoice::Opened);
+    emit arrived();
+}
+
+void ModelDesk::open(const std::string& path) {
+    emit m_document.problem({});
+    m_jobs.start([this, path](const Job&) -> Delivery {
+        return [this, path, model = std::make_shared<const Model>(loadModel(path))] {
+            takeOpened(model, fileOf(path).fileName());
+        };
+    });
+}
+
+void ModelDesk::save(const std::string& path, bool addSums) {
+    write(path, [path, addSums, model = model(), summed = modelWithSums()](const Control& control) {
+        saveModel(addSums ? summed(control) : *model, path);
+    });
+}
+
+void ModelDesk::exportTo(const std::string& path) {
+    write(path, [path, model = model()](const Control&) { exportModel(*model, path); });
+}
+
+void ModelDesk::predict(const std::string& source) {
+    start([this, source, model = model()](const Job& job) -> Delivery {
+        Dataset data = readDatasetFor(model->schema, source, {}, job.control.part(0, 0.5));
+        PredictionTable table(*model, data, job.control.part(0.5, 1));
+        return
+            [this, rows = std::make_shared<const NewRows>(NewRows{source, model, std::move(data), std::move(table)})] {
+                m_newRows = rows;
+                emit changed();
+                emit arrived();
+            };
+    });
+}
+
+void ModelDesk::savePredictions(const std::string& path, bool scores) {
+    write(path, [path, scores, rows = m_newRows](const Control&) {
+        if (fileOf(path) == fileOf(rows->source))
+            throw InputError(path + " holds the rows that were predicted; choose another name.");
+        writeFileAtomically(QString::fromStdString(path), rows->table.csv(scores));
+    });
+}
+
+void ModelDesk::addRows(const std::string& source) {
+    const QString name = choice() == ModelChoice::Opened ? m_openedName : tr("Run %1").arg(m_runNumber);
+    start([this, source, name, summed = modelWithSums()](const Job& job) -> Delivery {
+        Model before = summed(job.control.part(0, 0.4));
+        const Dataset data = readDatasetFor(before.schema, source, {}, job.control.part(0.4, 0.6));
+        const Schema schema = before.schema;
+        const auto after =
+            std::make_shared<const Model>(withRowsAdded(std::move(before), data, job.control.part(0.6, 1)));
+        const QString message = QString::fromStdString(describeAddition(schema, data));
+        return [this, after, source, name, message] {
+            takeOpened(after, name + " + " + fileOf(source).fileName());
+            emit done(tr("%1 Save the model to keep them.").arg(message));
+        };
+    });
+}
+
+} // namespace hebb

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/io/prediction_table.h"
+#include "ui/document/document.h"
+
+namespace hebb {
+
+enum class ModelChoice { Fitted, Pruned, Opened };
+
+/// A file or folder, and a model's answers for it.
+struct NewRows {
+    std::string source;
+    std::shared_ptr<const Model> model;
+    Dataset data;
+    PredictionTable table;
+};
+
+/// The model in hand, which is one of the shown run's or an opened one, and what can be done with it. All work runs in
+/// the background, and failures go to Document::problem.
+class ModelDesk : public QObject {
+    Q_OBJECT
+public:
+    explicit ModelDesk(Document& document, QObject* parent = nullptr);
+
+    [[nodiscard]] bool offers(ModelChoice choice) const;
+    /// The user's last choice if it is on offer, or else one of the run's.
+    [[nodiscard]] ModelChoice choice() const;
+    void choose(ModelChoice choice);
+
+    /// Each is null if there is none. An opened model has no assessment.
+    [[nodiscard]] std::shared_ptr<const Model> model() const;
+    [[nodiscard]] std::shared_ptr<const Assessment> assessment() const { return assessmentOf(choice()); }
+    /// The last rows that this model predicted.
+    [[nodiscard]] std::shared_ptr<const NewRows> newRows() const;
+    [[nodiscard]] const QString& openedName() const { return m_openedName; }
+
+    void open(const std::string& path);
+    /// Sums that the model has are always kept.
+    void save(const std::string& path, bool addSums);
+    void exportTo(const std::string& path);
+    void predict(const std::string& source);
+    void savePredictions(const std::string& path, bool scores);
+    /// The result takes the opened model's place.
+    void addRows(const std::string& source);
+    [[nodiscard]] JobRunner& jobs() { return m_jobs; }
+
+signals:
+    void changed();
+    /// There is a new model or there are new rows to look at.
+    void arrived();
+    void done(const QString& message);
+
+private:
+    [[nodiscard]] std::shared_ptr<const Assessment> assessmentOf(ModelChoice choice) const;
+    /// Makes, on a worker, the model with the sums of its training rows.
+    [[nodiscard]] std::function<Model(const Control&)> modelWithSums() const;
+    /// For work on the model in hand.
+    void start(JobRunner::Work work);
+    void write(const std::string& path, std::function<void(const Control&)> work);
+    void takeOpened(std::shared_ptr<const Model> model, const QString& name);
+
+    Document& m_document;
+    ModelChoice m_wish = ModelChoice::Fitted;
+    int m_runNumber = 0;
+    std::shared_ptr<const Model> m_opened;
+    QString m_openedName;
+    std::shared_ptr<const NewRows> m_newRows;
+    JobRunner m_jobs;
+};
+
+} // namespace hebb
