@@ -48,6 +48,7 @@ struct Command {
 [[nodiscard]] Command predictCommand();
 [[nodiscard]] Command exportCommand();
 [[nodiscard]] Command updateCommand();
+[[nodiscard]] Command runCommand();
 [[nodiscard]] Command lessonsCommand();
 
 /// Prints every command and option as a Markdown page.

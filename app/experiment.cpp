@@ -4,12 +4,14 @@
 #include "app/evaluation_output.h"
 #include "core/base/error.h"
 #include "core/io/model_file.h"
+#include "core/io/project_file.h"
 #include "core/io/read_dataset.h"
 #include "core/math/parallel.h"
 #include "core/model/update.h"
 #include "ui/charts/builders/chart_words.h"
 #include "ui/charts/builders/run_charts.h"
 #include "ui/charts/chart_export.h"
+#include "ui/report/report.h"
 
 #include <QJsonArray>
 
@@ -35,6 +37,30 @@ QJsonObject settingsJson(const OptionValues& values) {
 
 } // namespace
 
+void addScores(QJsonObject& json, const Assessment& assessment, Task task) {
+    if (task == Task::None)
+        return;
+    const Spread score = spreadOf(assessment.scores);
+    QJsonArray scores;
+    std::ranges::copy(assessment.scores, std::back_inserter(scores));
+    json[QString::fromStdString(scoreName(task))] = score.mean;
+    json["std"] = score.deviation;
+    json["scores"] = scores;
+}
+
+QJsonArray pointsJson(const Sweep& sweep) {
+    QJsonArray points;
+    for (size_t variant = 0; variant < sweep.variants.size(); ++variant)
+        for (size_t size = 0; size < sweep.sizes.size(); ++size) {
+            const Spread spread = sweep.spread(variant, size);
+            points.append(QJsonObject{{"method", QString::fromStdString(sweep.variants[variant].name)},
+                                      {"nodes", sweep.sizes[size]},
+                                      {"mean", spread.mean},
+                                      {"std", spread.deviation}});
+        }
+    return points;
+}
+
 Dataset readWithNotes(const std::string& source, const ReadOptions& options) {
     Dataset data = readDataset(source, options, ProgressBar().control());
     for (const std::string& note : data.notes)
@@ -46,19 +72,25 @@ void Experiment::addFlags(Command& command, const std::string& chartHelp,
                           std::initializer_list<std::string_view> except) {
     command.addPositional("DATA", "A file, a folder or sample:NAME.", settings.source);
     command.addOptions(modelOptionTable(), settings.model, except);
-    command.addOptions(machineOptionTable(), *this);
     command.addOptions(protocolOptionTable(), settings.protocol);
-    command.add("json", "Print the result as one JSON object.", json);
     command.add("chart", chartHelp + " to this .svg, .pdf, .png or .csv file.", chartPath);
-    command.add("figures", "Write every figure of the run into this folder.", figuresFolder);
+    command.add("project", "Save the run as a project (.hbproj), for the window or the command run.", projectPath);
     command.addOptions(readOptionTable(), settings.read);
-    command.addOptions(exportOptionTable(), figureOptions);
+    addOutputFlags(command);
     command.addOptions(chartEditOptionTable(), chartEdits);
 }
 
 void Experiment::addEvaluationFlags(Command& command) {
     command.addOptions(evaluationOptionTable(), settings.evaluation);
     command.add("per-class", "Also print precision, recall, F1 and ROC area for each class.", perClass);
+}
+
+void Experiment::addOutputFlags(Command& command) {
+    command.addOptions(machineOptionTable(), *this);
+    command.add("json", "Print the result as one JSON object.", json);
+    command.add("figures", "Write every figure of the run into this folder.", figuresFolder);
+    command.add("report", "Write a report to this .pdf or .html file.", reportPath);
+    command.addOptions(exportOptionTable(), figureOptions);
 }
 
 void Experiment::addModelOutput(Command& command, const std::string& help) {
@@ -77,6 +109,8 @@ Dataset Experiment::load() {
         (void)figureFormatOf(QString::fromStdString(chartPath));
     requireWritable(chartPath);
     requireWritable(modelPath);
+    requireWritable(projectPath);
+    checkReportPath();
     setThreadCount(threads);
     const Stopwatch watch;
     Dataset data = readWithNotes(settings.source, settings.read);
@@ -85,9 +119,9 @@ Dataset Experiment::load() {
 }
 
 RunResult Experiment::run(const Dataset& data, Stages stages, const QString& chartId) const {
-
-    RunRequest request{.stages = stages, .keepModel = !modelPath.empty()};
-    if (!figuresFolder.empty() || (stages.fit && !chartPath.empty()))
+    const bool asProject = !reportPath.empty() || !projectPath.empty();
+    RunRequest request{.stages = stages, .keepModel = !modelPath.empty() || asProject};
+    if (asProject || !figuresFolder.empty() || (stages.fit && !chartPath.empty()))
         request.watch = [](const RunResult&, RunEvent) {};
     const RunResult result = runStages(data, settings, request, ProgressBar().control());
     if (!modelPath.empty()) {
@@ -97,6 +131,19 @@ RunResult Experiment::run(const Dataset& data, Stages stages, const QString& cha
     }
     if (!chartPath.empty() || !figuresFolder.empty())
         writeFigures(runCharts(result), chartId);
+    if (asProject) {
+        const std::shared_ptr<const Dataset> borrowed(&data, [](const Dataset*) {});
+        Project project{.settings = settings,
+                        .data = borrowed,
+                        .runs = {std::make_shared<const Run>(Run{1, result, borrowed, true})}};
+        EditsById edits;
+        for (const ChartSpec& chart : runCharts(result))
+            edits[chart.id] = chartEdits;
+        project.chartEdits = editsToText(edits);
+        if (!projectPath.empty())
+            saveProject(project, projectPath);
+        writeReportOf(project);
+    }
     return result;
 }
 
@@ -118,6 +165,19 @@ void Experiment::writeFigures(const std::vector<ChartSpec>& charts, const QStrin
         exportCharts(edited, QString::fromStdString(figuresFolder), figureOptions);
 }
 
+void Experiment::checkReportPath() const {
+    if (!reportPath.empty())
+        requireReportSuffix(QString::fromStdString(reportPath));
+    requireWritable(reportPath);
+}
+
+void Experiment::writeReportOf(const Project& project) const {
+    if (reportPath.empty())
+        return;
+    startHeadlessGraphics();
+    writeReport(project, QString::fromStdString(reportPath), figureOptions, ProgressBar().control());
+}
+
 QJsonObject Experiment::secondsJson(const Seconds& seconds) const {
     return {{"load", loadSeconds}, {"fit", seconds.fit}, {"predict", seconds.predict}};
 }
@@ -132,14 +192,9 @@ void Experiment::print(const RunResult& result, const Assessment& assessment, QJ
             resolved[each.name] = each.get(settings.pruning);
 
     if (json) {
-        if (task != Task::None) {
-            QJsonArray scores;
-            std::ranges::copy(assessment.scores, std::back_inserter(scores));
-            more[QString::fromStdString(scoreName(task))] = score.mean;
-            more["std"] = score.deviation;
-            more["scores"] = scores;
+        addScores(more, assessment, task);
+        if (task != Task::None)
             more["protocol"] = QString::fromStdString(result.protocol);
-        }
         addEvaluation(more, assessment, *result.schema, perClass);
         more["nodes"] = qint64(model.layers.empty() ? 0 : model.nodes());
         more["parameters"] = qint64(model.parameters());

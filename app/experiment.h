@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/command.h"
-#include "core/study/run.h"
+#include "core/study/project.h"
 #include "ui/charts/chart_edits.h"
 #include "ui/charts/export_options.h"
 
@@ -11,6 +11,11 @@ namespace hebb {
 
 /// Reads the data with a progress bar, and prints its notes as messages.
 [[nodiscard]] Dataset readWithNotes(const std::string& source, const ReadOptions& options);
+
+/// Adds the mean score under its name, with "std" and "scores", unless there is no target.
+void addScores(QJsonObject& json, const Assessment& assessment, Task task);
+/// A sweep's "points".
+[[nodiscard]] QJsonArray pointsJson(const Sweep& sweep);
 
 /// What train, sweep and prune have in common: their flags, the run, and its files.
 struct Experiment {
@@ -22,6 +27,8 @@ struct Experiment {
     bool perClass = false;
     std::string chartPath;
     std::string figuresFolder;
+    std::string reportPath;
+    std::string projectPath;
     ExportOptions figureOptions;
     ChartEdits chartEdits;
     double loadSeconds = 0;
@@ -31,6 +38,10 @@ struct Experiment {
 
     /// For the commands that score one model: --per-class and --importance.
     void addEvaluationFlags(Command& command);
+
+    /// Those of them that suit a project too: threads, JSON, the report, and the figures and their style.
+    void addOutputFlags(Command& command);
+
     /// -o and --keep-sums.
     void addModelOutput(Command& command, const std::string& help);
 
@@ -39,6 +50,10 @@ struct Experiment {
     /// Runs the stages, and writes --chart (the chart of that id), --figures and the model.
     [[nodiscard]] RunResult run(const Dataset& data, Stages stages, const QString& chartId) const;
     void writeFigures(const std::vector<ChartSpec>& charts, const QString& chartId) const;
+
+    // Neither does anything without --report.
+    void checkReportPath() const;
+    void writeReportOf(const Project& project) const;
 
     [[nodiscard]] QJsonObject secondsJson(const Seconds& seconds) const;
     /// The result of train and prune, as text or as JSON with these further keys.

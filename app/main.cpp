@@ -44,8 +44,8 @@ void declare(CLI::App& parser, const Command& command) {
 
 ExitStatus runProgram(int argc, char** argv) {
     const std::vector<Command> commands{
-        infoCommand(),    trainCommand(),  sweepCommand(),  pruneCommand(),
-        predictCommand(), exportCommand(), updateCommand(), lessonsCommand(),
+        infoCommand(),   trainCommand(),  sweepCommand(), pruneCommand(),   predictCommand(),
+        exportCommand(), updateCommand(), runCommand(),   lessonsCommand(),
     };
     const Command workbench = workbenchCommand();
 
@@ -94,6 +94,9 @@ ExitStatus runReportingErrors(int argc, char** argv) {
 int main(int argc, char** argv) {
     // Files are replaced atomically, so there is nothing to tidy up first.
     std::signal(SIGINT, [](int) { std::_Exit(hebb::Interrupted); });
+#ifdef SIGXFSZ
+    std::signal(SIGXFSZ, SIG_IGN); // A write past the limit on a file's size then fails as on a full disk.
+#endif
     const int status = hebb::runReportingErrors(argc, argv);
     // A stopped job may still be inside a factorisation: do not wait for it, or take BLAS from under it.
     std::fflush(nullptr);

@@ -5,22 +5,6 @@
 #include <QJsonArray>
 
 namespace hebb {
-namespace {
-
-QJsonArray pointsJson(const Sweep& sweep) {
-    QJsonArray points;
-    for (size_t variant = 0; variant < sweep.variants.size(); ++variant)
-        for (size_t size = 0; size < sweep.sizes.size(); ++size) {
-            const Spread spread = sweep.spread(variant, size);
-            points.append(QJsonObject{{"method", QString::fromStdString(sweep.variants[variant].name)},
-                                      {"nodes", sweep.sizes[size]},
-                                      {"mean", spread.mean},
-                                      {"std", spread.deviation}});
-        }
-    return points;
-}
-
-} // namespace
 
 Command sweepCommand() {
     const auto experiment = std::make_shared<Experiment>();

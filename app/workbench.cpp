@@ -1,11 +1,14 @@
 #include "app/command.h"
 #include "core/base/error.h"
 #include "core/io/model_file.h"
+#include "core/io/project_file.h"
 #include "ui/document/document.h"
 #include "ui/pages/lessons/catalogue.h"
 #include "ui/window/main_window.h"
+#include "ui/window/project_actions.h"
 
 #include <QApplication>
+#include <QStandardPaths>
 
 #include <array>
 #include <clocale>
@@ -34,11 +37,15 @@ void openWindow(const Settings& asked, const std::string& lesson) {
     MainWindow window(document);
     if (isModelFile(asked.source))
         window.openModel(asked.source);
+    else if (isProjectFile(asked.source))
+        window.projects().open(QString::fromStdString(asked.source));
     else
         document.openData(asked.source, asked.read);
     if (!lesson.empty())
         window.showLesson(QString::fromStdString(lesson));
     window.show();
+    window.projects().startAutosave(
+        QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery", lesson.empty());
     QApplication::exec();
 }
 
@@ -47,7 +54,8 @@ void openWindow(const Settings& asked, const std::string& lesson) {
 Command workbenchCommand() {
     const auto settings = std::make_shared<Settings>(Document::openingSettings());
     Command command{"hebbench"};
-    command.addPositional("DATA", "A file, a folder, sample:NAME or a model to open in the window.", settings->source);
+    command.addPositional("DATA", "A file, a folder, sample:NAME, a project or a model to open in the window.",
+                          settings->source);
     command.flag("DATA").required = false;
     command.addOptions(readOptionTable(), settings->read);
     const auto lesson = std::make_shared<std::string>();

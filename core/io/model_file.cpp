@@ -1,34 +1,18 @@
 #include "core/io/model_file.h"
 
 #include "core/io/atomic_file.h"
-#include "core/io/files/archive.h"
+#include "core/io/files/package.h"
 #include "core/io/models/model_arrays.h"
 #include "core/io/models/schema_json.h"
 #include "core/io/own_files.h"
-
-#include <QJsonDocument>
 
 #include <algorithm>
 
 namespace hebb {
 namespace {
 
-constexpr int formatVersion = 1;
-constexpr auto formatName = "hebbench-model";
-constexpr auto manifestName = "model.json";
-
-std::string manifestOf(const Model& model) {
-    QJsonObject options;
-    for (const Option<ModelOptions>& each : modelOptionTable())
-        options[QString::fromStdString(each.name)] = QString::fromStdString(each.get(model.options));
-    return QJsonDocument(QJsonObject{{"format", formatName},
-                                     {"version", formatVersion},
-                                     {"program", "Hebbench " HEBBENCH_VERSION},
-                                     {"schema", schemaToJson(model.schema)},
-                                     {"options", options},
-                                     {"layers", QString::fromStdString(printLayers(model.recipe))}})
-        .toJson(QJsonDocument::Compact)
-        .toStdString();
+PackageFormat modelFormat() {
+    return {"model", 1, "The commands train and prune write one with -o."};
 }
 
 /// Options only tell how a model was made, so those that another release has added or dropped do no harm.
@@ -51,33 +35,24 @@ Model modelOf(const QJsonObject& manifest, const std::vector<File>& members) {
 }
 
 Model readModel(const File& file) {
-    const std::vector<File> members = isArchive(file) ? readArchive(file) : std::vector<File>();
-    const File* text = findMember(members, manifestName);
-    if (text == nullptr)
-        file.fail("is not a Hebbench model. The commands train and prune write one with -o.");
-    const QJsonObject manifest =
-        QJsonDocument::fromJson(QByteArray(text->bytes().data(), qsizetype(text->size()))).object();
-    const int version = manifest[u"version"].toInt();
-    if (manifest[u"format"] != formatName || version < 1)
-        file.fail("is damaged, or is not a Hebbench model: ", manifestName, " does not name the format.");
-    if (version > formatVersion)
-        file.fail("has format version ", version, ", and this Hebbench reads up to version ", formatVersion,
-                  ". Open it with a newer release.");
-    try {
-        return modelOf(manifest, members);
-    } catch (const std::runtime_error& fault) { // A bad option is the file's fault too.
-        file.fail("cannot be opened: ", fault.what());
-    }
+    Model model;
+    readPackage(modelFormat(), file, [&model](const QJsonObject& manifest, const std::vector<File>& members) {
+        model = modelOf(manifest, members);
+    });
+    return model;
 }
 
 } // namespace
 
 std::string encodeModel(const Model& model) {
     std::vector<File> members = modelArrays(model);
-    members.emplace(members.begin(), manifestName, manifestOf(model));
     if (model.sums)
         std::ranges::move(sumsArrays(*model.sums), std::back_inserter(members));
-    return writeZip(members, false); // Learned weights hardly compress.
+    return writePackage(modelFormat(),
+                        {{"schema", schemaToJson(model.schema)},
+                         {"options", optionsToJson(modelOptionTable(), model.options)},
+                         {"layers", QString::fromStdString(printLayers(model.recipe))}},
+                        std::move(members));
 }
 
 Model decodeModel(std::string bytes, const std::string& name) {

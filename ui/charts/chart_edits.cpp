@@ -220,4 +220,19 @@ const Options<ChartEdits>& chartEditOptionTable() {
     return table;
 }
 
+std::map<std::string, OptionValues> editsToText(const EditsById& edits) {
+    std::map<std::string, OptionValues> text;
+    for (const auto& [id, edit] : edits)
+        if (edit != ChartEdits())
+            text[id.toStdString()] = changedOptions(chartEditOptionTable(), edit);
+    return text;
+}
+
+EditsById editsFromText(const std::map<std::string, OptionValues>& text) {
+    EditsById edits;
+    for (const auto& [id, values] : text)
+        edits[QString::fromStdString(id)] = withOptions(chartEditOptionTable(), values);
+    return edits;
+}
+
 } // namespace hebb

@@ -53,6 +53,10 @@ using EditsById = std::map<QString, ChartEdits>;
 /// the next character as it is: --y-range "1=0:1;2=:50", --rename "elm=Random weights".
 [[nodiscard]] const Options<ChartEdits>& chartEditOptionTable();
 
+/// As a project holds them: by id, the options that are set. Reading throws UsageError for a value that is wrong.
+[[nodiscard]] std::map<std::string, OptionValues> editsToText(const EditsById& edits);
+[[nodiscard]] EditsById editsFromText(const std::map<std::string, OptionValues>& text);
+
 } // namespace hebb
 
 Q_DECLARE_METATYPE(hebb::ChartEdits)

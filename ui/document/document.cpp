@@ -3,7 +3,6 @@
 #include "core/base/stopwatch.h"
 #include "core/io/read_dataset.h"
 
-#include <set>
 #include <thread>
 
 namespace hebb {
@@ -78,6 +77,57 @@ void Document::editChart(const QString& id, const ChartEdits& edits) {
             std::swap(m_chartEdits[id], other);
             emit chartEditsChanged(id);
         }));
+}
+
+void Document::setReportText(const ReportText& text) {
+    if (std::exchange(m_reportText, text) != text)
+        emit reportTextChanged();
+}
+
+Project Document::project() const {
+    return {m_settings,  m_data, m_checksum, m_runs, m_selected ? m_selected->number : 0, editsToText(m_chartEdits),
+            m_reportText};
+}
+
+void Document::setProject(const Project& project) {
+    EditsById edits = editsFromText(project.chartEdits);
+    m_runner.stop();
+    m_loader.stop();
+    m_undoStack.clear();
+    m_settings = project.settings;
+    m_data = project.data;
+    m_checksum = project.checksum;
+    m_runs = project.runs;
+    m_lastNumber = m_runs.empty() ? 0 : m_runs.back()->number;
+    m_selected = m_runs.empty() ? nullptr : m_runs.back();
+    m_compared.reset();
+    for (const RunPointer& run : m_runs)
+        if (run->number == project.selected)
+            m_selected = run;
+    m_chartEdits.swap(edits);
+    edits.insert(m_chartEdits.begin(), m_chartEdits.end());
+    setReportText(project.report);
+    emit problem({});
+    emit settingsChanged();
+    emit dataChanged();
+    emit runsChanged();
+    emit shownChanged();
+    for (const auto& [id, edit] : edits)
+        emit chartEditsChanged(id);
+}
+
+void Document::takeData(const Project& found) {
+    const auto update = [&found](RunPointer& held) {
+        for (const RunPointer& run : found.runs)
+            if (held && held->number == run->number)
+                held = run;
+    };
+    std::ranges::for_each(m_runs, update);
+    update(m_selected);
+    update(m_compared);
+    emit runsChanged();
+    emit shownChanged();
+    setData(found.data, found.settings.source, found.settings.read);
 }
 
 void Document::openData(const std::string& source, const ReadOptions& options) {
@@ -175,31 +225,12 @@ void Document::endRun(bool finished) {
     if (finished || !run.result.trace.empty() || run.result.fitted || run.result.sweep) {
         m_lastNumber = run.number;
         m_runs.push_back(std::make_shared<const Run>(std::move(run)));
-        forgetOldFrames();
+        forgetOldFrames(m_runs, historyFrameBytes);
         m_selected = m_runs.back();
         m_compared.reset();
         emit runsChanged();
     }
     emit shownChanged();
-}
-
-/// Past a budget, older runs keep their curves and their last filters, but not the filters of earlier frames.
-void Document::forgetOldFrames() {
-    Index bytes = 0;
-    std::set<const FilterFrame*> counted;
-    for (auto entry = m_runs.rbegin(); entry != m_runs.rend(); ++entry) {
-        const bool over = bytes > historyFrameBytes;
-        Run run = **entry;
-        for (LayerTrace& layer : run.result.trace)
-            for (auto& frame : layer.frames)
-                if (over && frame != layer.frames.back())
-                    frame = std::make_shared<FilterFrame>(
-                        FilterFrame{frame->samplesSeen, {}, frame->angles, frame->captured});
-                else if (counted.insert(frame.get()).second)
-                    bytes += frame->filters.size() * Index(sizeof(Eigen::half));
-        if (over)
-            *entry = std::make_shared<const Run>(std::move(run));
-    }
 }
 
 } // namespace hebb

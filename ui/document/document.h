@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/study/run.h"
+#include "core/study/project.h"
 #include "ui/charts/chart_edits.h"
 #include "ui/document/job_runner.h"
 
@@ -9,15 +9,6 @@
 #include <atomic>
 
 namespace hebb {
-
-/// An entry of the history. It never changes once it is there.
-struct Run {
-    int number = 0;
-    RunResult result;
-    std::shared_ptr<const Dataset> data; ///< Null if the data is no longer at hand.
-    bool finished = false;
-};
-using RunPointer = std::shared_ptr<const Run>;
 
 /// What the window is about: data, settings, runs and chart edits. Panels observe this, and never each other.
 class Document : public QObject {
@@ -38,6 +29,17 @@ public:
     /// Can be undone.
     void editChart(const QString& id, const ChartEdits& edits);
     [[nodiscard]] QUndoStack& undoStack() { return m_undoStack; }
+
+    [[nodiscard]] const ReportText& reportText() const { return m_reportText; }
+    void setReportText(const ReportText& text);
+
+    /// All that is saved.
+    [[nodiscard]] Project project() const;
+    /// Starts afresh with this: work in progress stops, and there is nothing to undo. Throws UsageError, before
+    /// anything has changed, if its chart edits are wrong.
+    void setProject(const Project& project);
+    /// Takes the data that was found for a copy of the project, and the paths to it.
+    void takeData(const Project& found);
 
     /// Null until some is read.
     [[nodiscard]] const std::shared_ptr<const Dataset>& data() const { return m_data; }
@@ -66,6 +68,7 @@ public:
 signals:
     void settingsChanged();
     void chartEditsChanged(const QString& id);
+    void reportTextChanged();
     void dataChanged();
     void runsChanged();
     void shownChanged();
@@ -76,12 +79,13 @@ private:
     void beginRun(RunResult start, std::shared_ptr<const Dataset> data, std::function<RunResult(const Job&)> work);
     void showLive(RunResult result);
     void endRun(bool finished);
-    void forgetOldFrames();
 
     Settings m_settings = openingSettings();
     EditsById m_chartEdits;
+    ReportText m_reportText;
     QUndoStack m_undoStack;
     std::shared_ptr<const Dataset> m_data;
+    Checksum m_checksum; ///< Stands for the data of an opened project until that is found.
     std::vector<RunPointer> m_runs;
     RunPointer m_live;
     RunPointer m_selected;

@@ -1,18 +1,18 @@
 #include "ui/window/data_opener.h"
 
 #include "core/io/formats.h"
+#include "core/io/project_file.h"
 #include "core/io/samples.h"
 #include "ui/document/document.h"
 #include "ui/pages/data/import_dialog.h"
+#include "ui/window/recent_files.h"
 
 #include <QFileDialog>
 #include <QMenu>
-#include <QSettings>
 
 namespace hebb {
 namespace {
 
-constexpr int mostRecent = 10;
 const char* const recentKey = "recentData";
 
 } // namespace
@@ -28,9 +28,9 @@ DataOpener::DataOpener(Document& document, QWidget* window) : QObject(window), m
             ->addAction(QString::fromStdString(sample.title), this,
                         [this, &sample] { m_document.openData("sample:" + sample.name); })
             ->setToolTip(QString::fromStdString(sample.credit));
-    QMenu* recent = actions->addMenu(tr("&Recent Data"));
-    connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(*recent); });
-    connect(&document, &Document::dataChanged, this, &DataOpener::remember);
+    addRecentMenu(*actions, tr("&Recent Data"), recentKey, [this](const QString& path) { import(path.toStdString()); });
+    connect(&document, &Document::dataChanged, this,
+            [&document] { rememberRecent(recentKey, QString::fromStdString(document.settings().source)); });
     m_actions = actions->actions();
 }
 
@@ -39,6 +39,10 @@ void DataOpener::addActionsTo(QMenu& menu) {
 }
 
 void DataOpener::import(const std::string& source, const ReadOptions& options) {
+    if (isProjectFile(source)) {
+        emit projectChosen(QString::fromStdString(source));
+        return;
+    }
     auto* dialog = new ImportDialog(source, options, m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this,
@@ -47,9 +51,8 @@ void DataOpener::import(const std::string& source, const ReadOptions& options) {
 }
 
 void DataOpener::browse(bool folder) {
-    const QString last = QSettings().value(recentKey).toStringList().value(0);
     auto* dialog =
-        new QFileDialog(m_window, folder ? tr("Open a folder of data") : tr("Open data"), QFileInfo(last).path(),
+        new QFileDialog(m_window, folder ? tr("Open a folder of data") : tr("Open data"), recentFolder(recentKey),
                         folder ? QString() : QString::fromStdString(dataFileFilter()));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
@@ -57,25 +60,6 @@ void DataOpener::browse(bool folder) {
         dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { import(path.toStdString()); },
         Qt::QueuedConnection);
     dialog->open();
-}
-
-void DataOpener::remember() {
-    const QFileInfo file(QString::fromStdString(m_document.settings().source));
-    if (!file.exists())
-        return;
-    QSettings stored;
-    QStringList recent = stored.value(recentKey).toStringList();
-    recent.removeAll(file.absoluteFilePath());
-    recent.prepend(file.absoluteFilePath());
-    stored.setValue(recentKey, recent.mid(0, mostRecent));
-}
-
-void DataOpener::fillRecent(QMenu& menu) {
-    menu.clear();
-    for (const QString& path : QSettings().value(recentKey).toStringList())
-        menu.addAction(QString(path).replace('&', "&&"), this, [this, path] { import(path.toStdString()); });
-    if (menu.isEmpty())
-        menu.addAction(tr("None yet"))->setEnabled(false);
 }
 
 } // namespace hebb

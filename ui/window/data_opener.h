@@ -22,10 +22,12 @@ public:
     /// Shows how the source is read, for the user to correct and accept.
     void import(const std::string& source, const ReadOptions& options = {});
 
+signals:
+    /// What was to be imported is a project.
+    void projectChosen(const QString& path);
+
 private:
     void browse(bool folder);
-    void remember();
-    void fillRecent(QMenu& menu);
 
     Document& m_document;
     QWidget* m_window;

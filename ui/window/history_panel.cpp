@@ -2,8 +2,11 @@
 
 #include "ui/charts/builders/chart_words.h"
 #include "ui/document/document.h"
+#include "ui/report/run_commands.h"
 
 #include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QListWidget>
 #include <QVBoxLayout>
@@ -84,6 +87,16 @@ HistoryPanel::HistoryPanel(Document& document, QWidget* parent)
     m_list->addAction(tr("Use these settings"), this, [this] {
         if (m_list->currentRow() >= 0)
             m_document.editSettings(m_document.runs()[m_list->currentRow()]->result.settings, tr("Settings of a run"));
+    });
+    m_list->addAction(tr("Copy as command"), this, [this] {
+        if (m_list->currentRow() < 0)
+            return;
+        const QStringList lines = runCommands(m_document.runs()[m_list->currentRow()]->result);
+        if (lines.isEmpty())
+            emit m_document.problem(
+                tr("This run's data has no file. Save the project, and repeat it with: hebbench run PROJECT"));
+        else
+            QGuiApplication::clipboard()->setText(lines.join('\n'));
     });
     m_list->addAction(tr("Remove this run"), this, [this] {
         if (m_list->currentRow() >= 0)

@@ -9,9 +9,11 @@
 #include "ui/pages/evaluate/evaluate_page.h"
 #include "ui/pages/learn/learn_page.h"
 #include "ui/pages/lessons/lessons_page.h"
+#include "ui/report/report_dialog.h"
 #include "ui/window/data_opener.h"
 #include "ui/window/history_panel.h"
 #include "ui/window/problem_banner.h"
+#include "ui/window/project_actions.h"
 #include "ui/window/run_bar.h"
 #include "ui/window/setup_panel.h"
 
@@ -26,8 +28,8 @@
 namespace hebb {
 
 MainWindow::MainWindow(Document& document, QWidget* parent)
-    : QMainWindow(parent), m_document(document), m_opener(new DataOpener(document, this)), m_pages(new QTabWidget) {
-    setWindowTitle("Hebbench");
+    : QMainWindow(parent), m_document(document), m_opener(new DataOpener(document, this)),
+      m_projects(new ProjectActions(document, this)), m_pages(new QTabWidget) {
     setAcceptDrops(true);
     m_evaluate = new EvaluatePage(document);
     addFileMenu();
@@ -97,11 +99,19 @@ void MainWindow::showLesson(const QString& nameOrPath) {
 
 void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
+    m_projects->addActionsTo(*menu);
+    menu->addSeparator();
     m_opener->addActionsTo(*menu);
+    connect(m_opener, &DataOpener::projectChosen, m_projects, &ProjectActions::open);
     menu->addSeparator();
     m_evaluate->addActionsTo(*menu);
     menu->addSeparator();
     menu->addAction(tr("&Export Figures…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportFigures);
+    menu->addAction(tr("Notes an&d Report…"), QKeySequence::Print, this, [this] {
+        auto* dialog = new ReportDialog(m_document, this);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->open();
+    });
     menu->addSeparator();
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }

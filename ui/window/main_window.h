@@ -9,6 +9,7 @@ namespace hebb {
 class DataOpener;
 class Document;
 class EvaluatePage;
+class ProjectActions;
 class LessonsPage;
 
 /// Assembles the panels, pages and menus around one document.
@@ -21,6 +22,7 @@ public:
     void showLesson(const QString& nameOrPath);
     /// Reads a saved model in the background, and turns to the Evaluate page.
     void openModel(const std::string& path);
+    [[nodiscard]] ProjectActions& projects() { return *m_projects; }
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -37,6 +39,7 @@ private:
 
     Document& m_document;
     DataOpener* m_opener;
+    ProjectActions* m_projects;
     QTabWidget* m_pages;
     EvaluatePage* m_evaluate = nullptr;
     LessonsPage* m_lessons = nullptr;

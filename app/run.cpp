@@ -1,0 +1,151 @@
+#include "app/console.h"
+#include "app/experiment.h"
+#include "core/base/error.h"
+#include "core/math/parallel.h"
+#include "ui/charts/builders/chart_words.h"
+#include "ui/charts/chart_export.h"
+#include "ui/document/project_session.h"
+#include "ui/report/report.h"
+
+#include <QJsonArray>
+
+namespace hebb {
+namespace {
+
+struct Arguments {
+    std::string project;
+    std::vector<std::string> locations;
+    Experiment output;
+};
+
+/// With its finished runs and their data. If it has none, its settings are the one to make.
+Project openToRun(const Arguments& arguments) {
+    Project project = loadProjectWithEdits(arguments.project);
+    std::erase_if(project.runs, [](const RunPointer& run) { return !run->finished; });
+    if (!project.runs.empty())
+        project.settings.source.clear();
+    std::vector<DataProblem> problems = findData(project, ProgressBar().control());
+    for (const std::string& location : arguments.locations)
+        if (!problems.empty()) {
+            relocateData(project, problems.front().path, location);
+            problems = findData(project, ProgressBar().control());
+        }
+    if (!problems.empty())
+        throw InputError(problems.front().message + " Say where it is now, as it was then, with --locate.");
+    if (project.runs.empty() && !project.data)
+        throw InputError(arguments.project + ": has no data to run on.");
+    if (project.runs.empty())
+        project.runs = {std::make_shared<const Run>(Run{1, {project.settings, {true, true, true}}, project.data})};
+    return project;
+}
+
+Run again(const Run& stored) {
+    const RunResult& result = stored.result;
+    const auto& assessment = result.fitted ? result.fitted : result.pruned;
+    const RunRequest request{result.stages, !assessment || assessment->keptModel, [](const RunResult&, RunEvent) {}};
+    return {stored.number, runStages(*stored.data, result.settings, request, ProgressBar().control()), stored.data,
+            true};
+}
+
+QJsonObject assessmentJson(const Assessment& assessment, Task task) {
+    QJsonObject json{{"nodes", qint64(assessment.model()->layers.empty() ? 0 : assessment.model()->nodes())}};
+    addScores(json, assessment, task);
+    return json;
+}
+
+QJsonObject runJson(const Run& run, const std::optional<Agreement>& agreement) {
+    const RunResult& result = run.result;
+    QJsonObject json = result.fitted ? assessmentJson(*result.fitted, result.schema->task) : QJsonObject();
+    json["run"] = run.number;
+    json["data"] = QString::fromStdString(result.dataName);
+    json["method"] = QString::fromStdString(infoOf(result.settings.model.method).name);
+    json["protocol"] = QString::fromStdString(result.protocol);
+    if (result.sweep)
+        json["points"] = pointsJson(*result.sweep);
+    if (result.pruned)
+        json["pruned"] = assessmentJson(*result.pruned, result.schema->task);
+    if (agreement) {
+        json["matches"] = agreement->identical;
+        json["largest_difference"] = agreement->largestDifference;
+    }
+    return json;
+}
+
+std::string runText(const Run& run, const std::optional<Agreement>& agreement) {
+    const RunResult& result = run.result;
+    const auto score = [&result](const Assessment& assessment) {
+        return scoreText(result.schema->task, spreadOf(assessment.scores)).toStdString();
+    };
+    std::vector<std::string> parts;
+    if (result.fitted)
+        parts.push_back(result.fitted->scores.empty() ? "no target" : score(*result.fitted));
+    if (result.sweep)
+        parts.push_back(concat("a sweep of ", result.sweep->variants.size() * result.sweep->sizes.size(), " points"));
+    if (result.pruned)
+        parts.push_back(concat("pruned to ", result.pruned->model()->nodes(), " nodes, ", score(*result.pruned)));
+    return concat("Run ", run.number, ", ", infoOf(result.settings.model.method).title, " on ", result.dataName, ": ",
+                  joinList(parts, "; "), ". ",
+                  !agreement ? "The project holds no numbers to compare with."
+                  : agreement->identical
+                      ? "The numbers match the stored ones exactly."
+                      : concat("The numbers do not match the stored ones: mean scores differ by up to ",
+                               roundedNumber(100 * agreement->largestDifference, 2), "%."));
+}
+
+void writeFigures(const Project& project, const Experiment& output) {
+    startHeadlessGraphics();
+    for (const RunPointer& run : project.runs) {
+        std::vector<ChartSpec> charts = editedCharts(project, *run);
+        for (ChartSpec& chart : charts)
+            if (project.runs.size() > 1)
+                chart.id.prepend(QString("run-%1-").arg(run->number));
+        exportCharts(charts, QString::fromStdString(output.figuresFolder), output.figureOptions);
+    }
+}
+
+void runProject(const Arguments& arguments) {
+    const Experiment& output = arguments.output;
+    output.checkReportPath();
+    setThreadCount(output.threads);
+    Project project = openToRun(arguments);
+    QJsonArray runs;
+    Agreement overall{.identical = true};
+    for (RunPointer& run : project.runs) {
+        const RunPointer stored = std::exchange(run, std::make_shared<const Run>(again(*run)));
+        std::optional<Agreement> agreement;
+        if (stored->finished) {
+            agreement = agreementOf(stored->result, run->result);
+            overall = {overall.identical && agreement->identical,
+                       std::max(overall.largestDifference, agreement->largestDifference)};
+        }
+        runs.append(runJson(*run, agreement));
+        if (!output.json)
+            printResult(runText(*run, agreement));
+    }
+    if (!output.figuresFolder.empty())
+        writeFigures(project, output);
+    output.writeReportOf(project);
+    if (output.json)
+        printJson({{"runs", runs}, {"matches", overall.identical}});
+    if (!overall.close())
+        throw InputError(arguments.project + ": the stored scores were not reproduced, not even to within 1%.");
+}
+
+} // namespace
+
+Command runCommand() {
+    const auto arguments = std::make_shared<Arguments>();
+    Command command{"run", "Make a project's runs again, and compare their numbers with the stored ones."};
+    command.addPositional("PROJECT", "A project file.", arguments->project);
+    static const Options<Arguments> own{
+        option(&Arguments::locations,
+               {.name = "locate",
+                .help = "Where missing or changed data is now: a path for each, in the order in which they are named.",
+                .group = "Data"})};
+    command.addOptions(own, *arguments);
+    arguments->output.addOutputFlags(command);
+    command.run = [arguments] { runProject(*arguments); };
+    return command;
+}
+
+} // namespace hebb

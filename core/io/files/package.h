@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/base/control.h"
+#include "core/base/option.h"
+#include "core/io/files/file.h"
+
+#include <QJsonObject>
+
+// What model files and project files share: each is a zip of KIND.json, which names the format, and of arrays.
+namespace hebb {
+
+struct PackageFormat {
+    std::string kind; ///< "model".
+    int version = 1;
+    std::string origin; ///< A sentence on where such files come from.
+};
+
+/// The same contents always give the same bytes.
+[[nodiscard]] std::string writePackage(const PackageFormat& format, QJsonObject manifest, std::vector<File> members);
+
+/// Hands the contents to `take`. Throws InputError, starting with the file's name, if it is of another kind or of a
+/// newer version, if it is damaged, and for whatever `take` finds wrong.
+void readPackage(const PackageFormat& format, const File& file,
+                 const std::function<void(const QJsonObject& manifest, const std::vector<File>& members)>& take,
+                 const Control& control = {});
+
+/// Every option of the table, as text.
+template <class Owner>
+[[nodiscard]] QJsonObject optionsToJson(const Options<Owner>& table, const Owner& owner) {
+    QJsonObject json;
+    for (const Option<Owner>& each : table)
+        json[QString::fromStdString(each.name)] = QString::fromStdString(each.get(owner));
+    return json;
+}
+
+} // namespace hebb

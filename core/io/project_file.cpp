@@ -1,0 +1,73 @@
+#include "core/io/project_file.h"
+
+#include "core/io/atomic_file.h"
+#include "core/io/files/package.h"
+#include "core/io/project_data.h"
+#include "core/io/projects/project_json.h"
+#include "core/io/projects/soundness.h"
+
+#include <QFile>
+#include <QFileInfo>
+
+namespace hebb {
+namespace {
+
+constexpr Index storedFrameBytes = Index(16) << 20;
+
+PackageFormat projectFormat() {
+    return {"project", 1, "The window saves one, and so does --project."};
+}
+
+QDir folderOf(const std::string& path) {
+    return QFileInfo(QString::fromStdString(path)).absoluteDir();
+}
+
+/// Leaves a checksum in place of the data that can be read again.
+void detachData(Project& project, const Control& control) {
+    std::map<std::shared_ptr<const Dataset>, Checksum> known;
+    changeDataLinks(project, [&](const DataLink& link) {
+        if (!link.data)
+            return;
+        if (!known.contains(link.data))
+            known[link.data] = checksumOf(*link.data, control);
+        link.checksum = known[link.data];
+        if (!link.settings.source.empty())
+            link.data.reset();
+    });
+}
+
+} // namespace
+
+bool isProjectFile(const std::string& path) {
+    constexpr int firstNameAt = 30; // In a zip.
+    const QFileInfo info(QString::fromStdString(path));
+    if (info.suffix().toLower().toStdString() == projectSuffix)
+        return true;
+    QFile file(info.filePath());
+    const QByteArray head = info.isFile() && file.open(QIODevice::ReadOnly) ? file.read(64) : QByteArray();
+    return head.startsWith("PK\3\4") && head.mid(firstNameAt).startsWith("project.json");
+}
+
+void saveProject(Project project, const std::string& path, const Control& control) {
+    detachData(project, control);
+    forgetOldFrames(project.runs, storedFrameBytes);
+    std::vector<File> members;
+    const QJsonObject manifest = projectToJson(project, folderOf(path), members, control);
+    const std::string bytes = writePackage(projectFormat(), manifest, std::move(members));
+    control.poll();
+    writeFileAtomically(QString::fromStdString(path), bytes);
+}
+
+Project loadProject(const std::string& path, const Control& control) {
+    Project project;
+    readPackage(
+        projectFormat(), File::open(path),
+        [&](const QJsonObject& manifest, const std::vector<File>& members) {
+            project = projectFromJson(manifest, folderOf(path), members, control);
+            requireSound(project);
+        },
+        control);
+    return project;
+}
+
+} // namespace hebb

@@ -1,0 +1,194 @@
+#pragma once
+
+#include "core/study/project.h"
+
+// What a project file holds of each type, by name. One list serves both writing and reading, where `io` fills the
+// field in. A field that is added here needs a check in soundness.cpp if anything is indexed by it.
+namespace hebb {
+
+template <class Value, class Type>
+concept Is = std::same_as<std::remove_const_t<Value>, Type>;
+
+void fields(auto& io, Is<ImageShape> auto& image) {
+    io("width", image.width);
+    io("height", image.height);
+    io("channels", image.channels);
+}
+
+void fields(auto& io, Is<FilterFrame> auto& frame) {
+    io("samples_seen", frame.samplesSeen);
+    io("filters", frame.filters);
+    io("angles", frame.angles);
+    io("captured", frame.captured);
+}
+
+void fields(auto& io, Is<ResponseTrace> auto& responses) {
+    io("activation", responses.activation);
+    io("quantiles", responses.quantiles);
+    io("slope_before", responses.slopeBefore);
+    io("bias_before", responses.biasBefore);
+    io("slope_after", responses.slopeAfter);
+    io("bias_after", responses.biasAfter);
+    io("shape", responses.shape);
+    io("fitted_rows", responses.fittedRows);
+}
+
+void fields(auto& io, Is<LayerTrace> auto& layer) {
+    io("recipe", layer.recipe);
+    io("image", layer.image);
+    io("input_names", layer.inputNames);
+    io("training_rows", layer.trainingRows);
+    io("reference_rows", layer.referenceRows);
+    io("best_captured", layer.bestCaptured);
+    io("frames", layer.frames);
+    io("responses", layer.responses);
+    io("nodes_fitted", layer.nodesFitted);
+}
+
+void fields(auto& io, Is<Seconds> auto& seconds) {
+    io("fit", seconds.fit);
+    io("predict", seconds.predict);
+}
+
+void fields(auto& io, Is<Predictions> auto& predictions) {
+    io("rows", predictions.rows);
+    io("outputs", predictions.outputs);
+    io("labels", predictions.truth.labels);
+    io("class_weights", predictions.truth.classWeights);
+    io("values", predictions.truth.values);
+}
+
+void fields(auto& io, Is<Importance> auto& importance) {
+    io("rise", importance.rise);
+    io("deviation", importance.deviation);
+    io("square_side", importance.squareSide);
+    io("rows", importance.rows);
+    io("shuffles", importance.shuffles);
+}
+
+void fields(auto& io, Is<Assessment> auto& assessment) {
+    io("scores", assessment.scores);
+    io("predictions", assessment.predictions);
+    io("seconds", assessment.seconds);
+    io("first_model", assessment.firstModel);
+    io("kept_model", assessment.keptModel);
+    io("importance", assessment.importance);
+}
+
+void fields(auto& io, Is<Variant> auto& variant) {
+    io("name", variant.name);
+    io("title", variant.title);
+    io("model", variant.model);
+    io("pruning", variant.pruning);
+}
+
+void fields(auto& io, Is<Cell> auto& cell) {
+    io("scores", cell.scores);
+    io("seconds", cell.seconds);
+}
+
+void fields(auto& io, Is<Sweep> auto& sweep) {
+    io("task", sweep.task);
+    io("variants", sweep.variants);
+    io("sizes", sweep.sizes);
+    io("cells", sweep.cells);
+    io("seconds", sweep.seconds);
+    io("test_to_train", sweep.testToTrain);
+}
+
+void fields(auto& io, Is<PrunePoint> auto& point) {
+    io("step", point.step);
+    io("nodes", point.nodes);
+    io("removed", point.removed);
+    io("sensitivity", point.sensitivity);
+    io("training_error", point.trainingError);
+    io("validation_error", point.validationError);
+    io("validation_loss", point.validationLoss);
+    io("loss_error", point.lossError);
+    io("squared_error", point.squaredError);
+}
+
+void fields(auto& io, Is<Trajectory> auto& trajectory) {
+    io("points", trajectory.points);
+    io("initial_sensitivities", trajectory.initialSensitivities);
+    io("sensitivities", trajectory.sensitivities);
+    io("alpha", trajectory.alpha);
+    io("epsilon_se", trajectory.epsilonSe);
+    io("epsilon", trajectory.epsilon);
+    io("steps", trajectory.steps);
+    io("chosen", trajectory.chosen);
+}
+
+void fields(auto& io, Is<Stages> auto& stages) {
+    io("fit", stages.fit);
+    io("sweep", stages.sweep);
+    io("prune", stages.prune);
+}
+
+void fields(auto& io, Is<RunResult> auto& result) {
+    io("settings", result.settings);
+    io("stages", result.stages);
+    io("data_name", result.dataName);
+    io("schema", result.schema);
+    io("protocol", result.protocol);
+    io("trace", result.trace);
+    io("fitted", result.fitted);
+    io("sweep", result.sweep);
+    io("trajectory", result.trajectory);
+    io("pruned", result.pruned);
+}
+
+void fields(auto& io, Is<Dataset> auto& data) {
+    io("name", data.name);
+    io("schema", data.schema);
+    io("values", data.values);
+    io("labels", data.labels);
+    io("targets", data.targets);
+    io("groups", data.groups);
+    io("row_names", data.rowNames);
+    io("test_rows", data.testRows);
+    io("notes", data.notes);
+}
+
+void fields(auto& io, Is<Checksum> auto& checksum) {
+    io("rows", checksum.rows);
+    io("test_rows", checksum.testRows);
+}
+
+void fields(auto& io, Is<Run> auto& run) {
+    io("number", run.number);
+    io("result", run.result);
+    io("data", run.data);
+    io("finished", run.finished);
+    io("checksum", run.checksum);
+    io("made_with", run.version);
+}
+
+void fields(auto& io, Is<ReportText> auto& report) {
+    io("title", report.title);
+    io("notes", report.notes);
+    io("figures_left_out", report.figuresLeftOut);
+}
+
+void fields(auto& io, Is<Project> auto& project) {
+    io("settings", project.settings);
+    io("data", project.data);
+    io("checksum", project.checksum);
+    io("runs", project.runs);
+    io("selected", project.selected);
+    io("chart_edits", project.chartEdits);
+    io("report", project.report);
+    io("autosave_of", project.autosaveOf);
+}
+
+/// The names of an enum's values, in order.
+inline const std::vector<std::string>& namesOf(Activation) {
+    return findOption(modelOptionTable(), "activation").choices;
+}
+
+inline const std::vector<std::string>& namesOf(Task) {
+    static const std::vector<std::string> names{"classification", "regression", "none"};
+    return names;
+}
+
+} // namespace hebb
