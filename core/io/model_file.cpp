@@ -60,7 +60,7 @@ Model decodeModel(std::string bytes, const std::string& name) {
 }
 
 bool isModelFile(const std::string& path) {
-    return isOwnFile(path, modelSuffix, manifestName);
+    return isOwnFile(path, modelSuffix, "model.json");
 }
 
 void saveModel(const Model& model, const std::string& path) {

@@ -2,11 +2,11 @@
 
 #include "core/io/atomic_file.h"
 #include "core/io/files/package.h"
+#include "core/io/own_files.h"
 #include "core/io/project_data.h"
 #include "core/io/projects/project_json.h"
 #include "core/io/projects/soundness.h"
 
-#include <QFile>
 #include <QFileInfo>
 
 namespace hebb {
@@ -39,13 +39,7 @@ void detachData(Project& project, const Control& control) {
 } // namespace
 
 bool isProjectFile(const std::string& path) {
-    constexpr int firstNameAt = 30; // In a zip.
-    const QFileInfo info(QString::fromStdString(path));
-    if (info.suffix().toLower().toStdString() == projectSuffix)
-        return true;
-    QFile file(info.filePath());
-    const QByteArray head = info.isFile() && file.open(QIODevice::ReadOnly) ? file.read(64) : QByteArray();
-    return head.startsWith("PK\3\4") && head.mid(firstNameAt).startsWith("project.json");
+    return isOwnFile(path, projectSuffix, "project.json");
 }
 
 void saveProject(Project project, const std::string& path, const Control& control) {
