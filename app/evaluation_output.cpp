@@ -9,6 +9,8 @@
 namespace hebb {
 namespace {
 
+constexpr size_t mostPrintedInputs = 20;
+
 QJsonValue jsonOf(const std::optional<double>& value) {
     return value ? QJsonValue(*value) : QJsonValue();
 }
@@ -80,8 +82,14 @@ void printEvaluation(const Assessment& assessment, const Schema& schema, bool pe
     printResult(metricsText(metrics).toStdString());
     if (perClass || metrics.targets.size() > 1)
         printTable(metricsTable(metrics, schema));
-    if (assessment.importance)
-        printTable(importanceTable(*assessment.importance, schema));
+    if (assessment.importance) {
+        TableSpec table = importanceTable(*assessment.importance, schema);
+        if (table.rows.size() > mostPrintedInputs) {
+            table.header.front() += QString(" (first %1 of %2)").arg(mostPrintedInputs).arg(table.rows.size());
+            table.rows.resize(mostPrintedInputs);
+        }
+        printTable(table);
+    }
     if (perClass || metrics.targets.size() > 1 || assessment.importance)
         printResult("");
 }

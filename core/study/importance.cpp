@@ -66,8 +66,11 @@ Importance permutationImportance(const Model& model, const Dataset& data, Rows r
     result.shuffles = std::clamp(int(trials) / result.rows, 1, mostShuffles);
 
     const Targets truth = Targets::of(data, rows);
+    const MatrixD wanted = truth.block(0, result.rows).leftCols(model.schema.outputs());
     const auto errorOn = [&, all = rowRange(0, result.rows)](const std::vector<int>& columns, const Rows& donors) {
         const MatrixD outputs = predict(model, shuffled(data, rows, columns, donors), all, control.quiet());
+        if (model.schema.image)
+            return std::sqrt((outputs - wanted).array().square().mean());
         return truth.errorOf(truth.losses(outputs).mean());
     };
     const double intact = errorOn({}, rows);

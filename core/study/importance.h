@@ -5,7 +5,7 @@
 namespace hebb {
 
 /// Permutation importance: how much a model's error rises when one input is shuffled among the rows. The error is the
-/// share of wrong classes, or the RMSE.
+/// share of wrong classes or the RMSE. One square of an image seldom changes a class, so there it is the scores' RMSE.
 struct Importance {
     std::vector<double> rise;      ///< Per input column; for images per square of pixels, row by row.
     std::vector<double> deviation; ///< Of each rise, over the shuffles.

@@ -150,6 +150,12 @@ private slots:
         const Importance importance = importanceOf(data, Method::Linear);
         QCOMPARE(importance.rise.size(), 7 * 3);
         QCOMPARE(inputName(importance, data.schema, rankedInputs(importance).front()), "x 12-12, y 2-3");
+
+        data.schema.task = Task::Classification;
+        data.schema.classes = {"dark", "light"};
+        for (const double pixel : std::get<MatrixD>(data.values).col(0))
+            data.labels.push_back(int(pixel > 0));
+        QCOMPARE(rankedInputs(importanceOf(data, Method::Linear)).front(), 0);
     }
 
     void importanceDependsOnTheSeedAlone() {

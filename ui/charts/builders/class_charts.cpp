@@ -6,6 +6,7 @@ namespace hebb {
 namespace {
 
 constexpr size_t mostInMatrix = 200;
+constexpr int mostWithCounts = 20;
 constexpr size_t mostNamedCurves = 10;
 constexpr size_t namedAmongMany = 3;
 constexpr size_t mostCurves = 200;
@@ -46,13 +47,14 @@ ChartSpec confusionChart(const Predictions& predictions, const Metrics& metrics,
     const Confusion counts = confusionOf(predictions);
     const int size = int(labels.size());
     HeatMap map{.rows = size, .columns = size, .barTitle = "Share of the actual class (%)", .least = 0, .most = 100};
+    // Where counts have no room, empty cells are left blank, so that a single mistake still shows.
+    const double none = size > mostWithCounts ? NAN : 0;
     QStringList names;
     for (const int actual : labels) {
         names.append(QString::fromStdString(schema.classes[actual]));
         for (const int predicted : labels) {
             const auto found = counts.find({actual, predicted});
-            // An empty cell is blank, so that a single mistake shows among a hundred classes.
-            map.values.push_back(found == counts.end() ? NAN : 100.0 * found->second / metrics.classes[actual].rows);
+            map.values.push_back(found == counts.end() ? none : 100.0 * found->second / metrics.classes[actual].rows);
             map.cellTexts.append(found == counts.end() ? QString() : QString::number(found->second));
         }
     }
@@ -67,14 +69,14 @@ ChartSpec confusionChart(const Predictions& predictions, const Metrics& metrics,
     return {.id = "confusion",
             .title = "Confusion matrix",
             .caption = QString("How the %1 scored rows of each actual class were classified. Numbers count rows, and "
-                               "colours give their share of the actual class; a blank cell has none.")
+                               "colours give their share of the actual class.")
                            .arg(metrics.rows),
             .panels = {{std::move(plot)}}};
 }
 
 ChartSpec rocChart(const Predictions& predictions, const Metrics& metrics, const Schema& schema) {
     ChartSpec chart{.id = "roc",
-                    .title = "ROC curves",
+                    .title = "ROC curves and their areas",
                     .caption = "Each class against the rest as the threshold on its score falls, with the area under "
                                "the curve. The diagonal is chance. Scores are not probabilities.",
                     .placeholder = "ROC curves need rows of at least two classes."};
@@ -100,9 +102,10 @@ ChartSpec rocChart(const Predictions& predictions, const Metrics& metrics, const
                                    .opacity = 0.6});
         labels.resize(namedAmongMany);
     }
+    const QString area = labels.size() == 1 ? " against the rest (area %1)" : " (%1)";
     for (int colour = 0; const int label : labels)
         plot.series.push_back(
-            {.name = QString::fromStdString(schema.classes[label]) + QString(" (%1)").arg(areaOf(label), 0, 'f', 3),
+            {.name = QString::fromStdString(schema.classes[label]) + area.arg(areaOf(label), 0, 'f', 3),
              .points = curvePoints(rocCurve(predictions, label)),
              .colour = colour++});
     chart.panels.push_back({std::move(plot)});

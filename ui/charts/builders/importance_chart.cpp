@@ -7,37 +7,42 @@ namespace {
 
 constexpr size_t mostBars = 12;
 
-QString riseTitle(Task task) {
-    return task == Task::Regression ? "Rise in RMSE" : "Accuracy lost (points)";
+QString riseTitle(const Schema& schema) {
+    if (schema.task == Task::Regression)
+        return "Rise in RMSE";
+    return schema.image ? "Rise in the scores' RMSE" : "Accuracy lost (points)";
+}
+
+double riseScale(const Schema& schema) {
+    return schema.image ? 1 : scoreScale(schema.task);
 }
 
 Plot barsOf(const Importance& importance, const Schema& schema) {
     std::vector<int> inputs = rankedInputs(importance);
-    Plot plot{.x = {.title = riseTitle(schema.task)}, .y = {.reversed = true}};
+    Plot plot{.x = {.title = riseTitle(schema)}, .y = {.reversed = true}};
     if (inputs.size() > mostBars) {
         plot.x.title += QString(", largest %1 of %2").arg(mostBars).arg(inputs.size());
         inputs.resize(mostBars);
     }
     Series bars{.mark = Mark::HorizontalBars};
     for (const int input : inputs) {
-        bars.points.append({scoreScale(schema.task) * importance.rise[input], double(bars.points.size())});
+        bars.points.append({riseScale(schema) * importance.rise[input], double(bars.points.size())});
         if (importance.shuffles > 1)
-            bars.spread.push_back(scoreScale(schema.task) * importance.deviation[input]);
+            bars.spread.push_back(riseScale(schema) * importance.deviation[input]);
         plot.y.categories.append(QString::fromStdString(inputName(importance, schema, input)));
     }
     plot.series.push_back(std::move(bars));
     return plot;
 }
 
-Plot mapOf(const Importance& importance, const ImageShape& image, Task task) {
+Plot mapOf(const Importance& importance, const ImageShape& image, const Schema& schema) {
     const int side = importance.squareSide;
     HeatMap map{.rows = squaresAlong(image.height, side),
                 .columns = squaresAlong(image.width, side),
+                .values = importance.rise,
                 .scale = ColourScale::Diverging,
-                .barTitle = riseTitle(task)};
+                .barTitle = riseTitle(schema)};
     map.extent = QRectF(0, 0, map.columns * side, map.rows * side);
-    for (const double rise : importance.rise)
-        map.values.push_back(scoreScale(task) * rise);
     return {.x = {.title = "x (pixels)", .integer = true, .least = 0, .most = image.width},
             .y = {.title = "y (pixels)", .reversed = true, .integer = true, .least = 0, .most = image.height},
             .heatMap = std::move(map),
@@ -55,12 +60,12 @@ ChartSpec importanceChart(const Importance& importance, const Schema& schema) {
                     .arg(schema.image ? QString("square of %1 × %1 pixels").arg(importance.squareSide) : "column")
                     .arg(importance.rows)
                     .arg(importance.shuffles > 1 ? QString("%1 shuffles").arg(importance.shuffles) : "one shuffle"),
-            .panels = {{schema.image ? mapOf(importance, *schema.image, schema.task) : barsOf(importance, schema)}}};
+            .panels = {{schema.image ? mapOf(importance, *schema.image, schema) : barsOf(importance, schema)}}};
 }
 
 TableSpec importanceTable(const Importance& importance, const Schema& schema) {
-    TableSpec table{"input-importance", "Which inputs matter", {"Input", riseTitle(schema.task)}};
-    const double scale = scoreScale(schema.task);
+    TableSpec table{"input-importance", "Which inputs matter", {"Input", riseTitle(schema)}};
+    const double scale = riseScale(schema);
     for (const int input : rankedInputs(importance)) {
         TableCell rise = scale * importance.rise[input];
         if (importance.shuffles > 1)

@@ -53,7 +53,8 @@ void fill(QComboBox& box, const QList<std::pair<QString, int>>& items, int chose
 }
 
 QString withNodes(const QString& name, const std::shared_ptr<const Model>& model) {
-    return model && !model->layers.empty() ? name + ", " + QString::fromStdString(counted(model->nodes(), "node")) : name;
+    return model && !model->layers.empty() ? name + ", " + QString::fromStdString(counted(model->nodes(), "node"))
+                                           : name;
 }
 
 QString describe(const Model& model) {
@@ -88,7 +89,8 @@ EvaluatePage::EvaluatePage(Document& document, QWidget* parent)
     column->addWidget(m_summary);
     column->addWidget(m_body, 1);
 
-    connect(m_model, &QComboBox::activated, this, [this] { m_desk.choose(ModelChoice(m_model->currentData().toInt())); });
+    connect(m_model, &QComboBox::activated, this,
+            [this] { m_desk.choose(ModelChoice(m_model->currentData().toInt())); });
     connect(m_rows, &QComboBox::activated, this, [this] {
         m_wantsNewRows = m_rows->currentData().toBool();
         refresh();
@@ -164,8 +166,9 @@ void EvaluatePage::refresh() {
         return;
     const Subject subject{m_wantsNewRows ? m_desk.newRows() : nullptr, m_desk.assessment(), m_document.shown(),
                           m_desk.choice() == ModelChoice::Pruned};
-    const bool same = !subject.empty() && !m_subject.empty() && subject.newRows == m_subject.newRows &&
-                      (subject.newRows || (subject.assessment == m_subject.assessment && subject.data() == m_subject.data()));
+    const bool same =
+        !subject.empty() && !m_subject.empty() && subject.newRows == m_subject.newRows &&
+        (subject.newRows || (subject.assessment == m_subject.assessment && subject.data() == m_subject.data()));
     m_subject = subject;
     showChoices();
     if (same)
@@ -230,11 +233,15 @@ QString EvaluatePage::whyEmpty() const {
         return describe(*model) + "\n\n" + tr("Without a target there is nothing to evaluate or predict.");
     if (model)
         return describe(*model) + "\n\n" +
-               tr("Choose Predict to apply it to a table, an image or a folder.\nRows that have the target are scored.");
+               tr("Choose Predict to apply it to a table, an image or a folder.\nRows that have the target are "
+                  "scored.");
     if (m_document.runner().state() != JobRunner::State::Idle)
         return tr("The run has not scored a model yet.");
-    return m_document.shown() ? tr("This run scored no single model. Press Run, or open a saved model.")
-                              : tr("Where a model goes wrong, and which inputs matter.\nPress Run, or open a saved model.");
+    if (m_document.shown() && !m_document.shown()->finished)
+        return tr("The run ended before a model was scored.");
+    return m_document.shown()
+               ? tr("This run scored no single model. Press Run, or open a saved model.")
+               : tr("Where a model goes wrong, and which inputs matter.\nPress Run, or open a saved model.");
 }
 
 } // namespace hebb

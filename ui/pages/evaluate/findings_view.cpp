@@ -65,7 +65,6 @@ FindingsView::FindingsView(Document& document, QWidget* parent)
     connect(worst, &QToolButton::clicked, this, &FindingsView::showWorst);
     auto* hint = new QLabel;
     hint->setObjectName("hint");
-    hint->setEnabled(false);
     hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_main->addControl(hint, 1);
     m_main->addControl(worst);
@@ -136,8 +135,8 @@ void FindingsView::arrange() {
     m_main->setVisible(scored);
     m_main->findChild<QLabel*>("hint")->setText(classes ? tr("Click a cell for its samples")
                                                         : tr("Drag over points for their samples"));
-    const bool fresh = !m_tabs->isTabVisible(FiguresTab) ||
-                       m_tabs->tabText(FiguresTab) != (classes ? tr("Classes") : tr("Targets"));
+    const bool fresh =
+        !m_tabs->isTabVisible(FiguresTab) || m_tabs->tabText(FiguresTab) != (classes ? tr("Classes") : tr("Targets"));
     m_tabs->setTabText(FiguresTab, classes ? tr("Classes") : tr("Targets"));
     m_tabs->setTabText(SecondChartTab, classes ? tr("ROC") : tr("Residuals"));
     for (const Tab tab : {FiguresTab, SecondChartTab, ImportanceTab})
@@ -146,8 +145,11 @@ void FindingsView::arrange() {
     m_tabs->setTabVisible(PredictionsTab, m_findings->subject.newRows != nullptr);
     // A table of a row or two would leave the place empty.
     if (!scored || fresh || !m_tabs->isTabVisible(m_tabs->currentIndex()))
-        m_tabs->setCurrentIndex(!scored ? PredictionsTab : m_findings->table.rows.size() > 2 ? FiguresTab : SecondChartTab);
-    if (const auto orientation = scored ? Qt::Vertical : Qt::Horizontal; fresh || orientation != m_side->orientation()) {
+        m_tabs->setCurrentIndex(!scored                             ? PredictionsTab
+                                : m_findings->table.rows.size() > 2 ? FiguresTab
+                                                                    : SecondChartTab);
+    if (const auto orientation = scored ? Qt::Vertical : Qt::Horizontal;
+        fresh || orientation != m_side->orientation()) {
         m_side->setOrientation(orientation);
         m_side->setSizes({scored ? 5800 : 4000, scored ? 4200 : 6000});
     }
