@@ -39,7 +39,7 @@ constexpr int memberCount() {
 template <class Type>
 int membersNotStored() {
     int count = memberCount<Type>();
-    const auto io = [&count](const char*, const auto&) { --count; };
+    const auto io = [&count](const char*, const auto&, bool = false) { --count; };
     const Type value{};
     fields(io, value);
     return count;
@@ -139,7 +139,7 @@ private slots:
         m_painted = projectOf(std::make_shared<const Dataset>(synthetic::surface(60, 2)), smallSettings({}));
     }
 
-    /// If this fails, a new member needs a line in core/io/projects/fields.h.
+    /// If this fails, a new member needs a line in core/io/projects/fields.h, marked addedLater.
     void everyMemberIsStored() {
 #define STORED(Type) QCOMPARE(membersNotStored<Type>(), 0)
         STORED(Project);
@@ -379,7 +379,7 @@ private slots:
     void opensTheFirstFormat() {
         Project project = loadProject(QFINDTESTDATA("format-1.hbproj").toStdString());
         QVERIFY(findData(project).empty());
-        const RunResult& run = project.runs.at(0)->result;
+        const RunResult& run = project.runs.at(1)->result;
         QVERIFY(run.fitted && run.sweep && run.pruned && !run.trace.empty());
         QCOMPARE_GT(spreadOf(run.fitted->scores).mean, 0.8);
         QVERIFY(!reportPdf(buildReport(project)).isEmpty());

@@ -44,7 +44,7 @@ std::string modelText(const Model& model, const Settings& settings, bool ofAllRo
     const MethodInfo& method = infoOf(settings.model.method);
     if (model.recipe.empty())
         return concat("The model was the baseline ", method.title, ": ", method.summary,
-                      model.readout.C > 0 ? concat(", with C = ", roundedNumber(model.readout.C, 3)) : "", ".");
+                      model.readout.C > 0 ? concat(", with C = ", roundedNumber(model.readout.C)) : "", ".");
     std::vector<std::string> layers;
     for (const LayerRecipe& layer : model.recipe)
         layers.push_back(layerText(layer, settings));
@@ -56,26 +56,26 @@ std::string modelText(const Model& model, const Settings& settings, bool ofAllRo
                        ") with weight ", settings.model.lambda, ".");
     if (model.schema.task == Task::None)
         return text + " The data has no target, so no readout was fitted and nothing was scored.";
-    text += concat(
-        " The readout was fitted by ridge regression with the penalty 1/C and C = ", roundedNumber(model.readout.C, 3),
-        settings.model.C ? "" : ", chosen by leave-one-out on training rows",
-        settings.model.classWeights == ModelOptions().classWeights
-            ? ""
-            : ", with the class weights " + settings.model.classWeights,
-        ".");
+    text += concat(" The readout was fitted by ridge regression with the penalty 1/C and C = ",
+                   roundedNumber(model.readout.C), settings.model.C ? "" : ", chosen by leave-one-out on training rows",
+                   settings.model.classWeights == ModelOptions().classWeights
+                       ? ""
+                       : ", with the class weights " + settings.model.classWeights,
+                   ".");
     return text +
            " Automatic choices were made anew in each split, without its test rows; the values given are those of the "
            "model " +
-           (ofAllRows ? "fitted on all training rows." : "of the first split.");
+           (ofAllRows ? "fitted on all training rows, while figures of filters and histograms show the first split."
+                      : "of the first split.");
 }
 
-std::string sweepText(const Sweep& sweep) {
+std::string sweepText(const Sweep& sweep, const Settings& settings) {
     std::vector<std::string> titles;
     std::vector<std::string> sizes;
     std::ranges::transform(sweep.variants, std::back_inserter(titles), &Variant::title);
     std::ranges::transform(sweep.sizes, std::back_inserter(sizes), [](int size) { return concat(size); });
-    return concat("The sweep scored ", joinList(titles), " at ", joinList(sizes),
-                  " hidden nodes, all on the same splits and seeds.");
+    return concat("The sweep scored ", joinList(titles), " at ", joinList(sizes), " hidden nodes (",
+                  valueOf(settings, "activation"), "), all on the same splits and seeds.");
 }
 
 std::string pruningText(const RunResult& run) {
@@ -108,14 +108,14 @@ QString methodsText(const Run& run) {
     const RunResult& result = run.result;
     const Settings& settings = result.settings;
     std::vector<std::string> sentences{concat("The analysis was made with Hebbench ", run.version,
-                                              ", under its preset \"", valueOf(settings, "preset"), "\" and with seed ",
-                                              settings.model.seed,
+                                              ", which implements [1] and [2], under its preset \"",
+                                              valueOf(settings, "preset"), "\" and with seed ", settings.model.seed,
                                               ", from which every split and random weight is drawn."),
                                        preprocessingText(result)};
     if (const auto& assessment = result.fitted ? result.fitted : result.pruned)
         sentences.push_back(modelText(*assessment->model(), settings, assessment->keptModel != nullptr));
     if (result.sweep)
-        sentences.push_back(sweepText(*result.sweep));
+        sentences.push_back(sweepText(*result.sweep, settings));
     if (result.trajectory)
         sentences.push_back(pruningText(result));
     if (result.schema->task != Task::None)

@@ -56,10 +56,14 @@ QStringList runCommands(const RunResult& run) {
     if (run.stages.fit)
         lines.append(line("train", flagsOf(modelOptionTable(), model, {"method", "nodes", "seed"}) + evaluation));
     if (run.stages.sweep) {
-        // The sweep's --nodes are its sizes.
+        // The sweep's --nodes are its sizes, and it has default methods of its own.
         SweepOptions sweep = settings.sweep;
         if (sweep.sizes.empty())
-            sweep.sizes = sizesUpTo(model.nodes);
+            sweep.sizes = run.sweep ? run.sweep->sizes : sizesUpTo(model.nodes);
+        if (sweep.methods.empty() && run.sweep)
+            for (const Variant& variant : run.sweep->variants)
+                if (std::ranges::count(sweep.methods, variant.model.method) == 0)
+                    sweep.methods.push_back(variant.model.method);
         ModelOptions shared = model;
         shared.nodes = ModelOptions().nodes;
         if (std::ranges::count(sweep.methods, Method::Stack) > 0)

@@ -9,6 +9,9 @@ namespace hebb {
 template <class Value, class Type>
 concept Is = std::same_as<std::remove_const_t<Value>, Type>;
 
+/// A third argument, for a field that older files lack. It then keeps its default.
+inline constexpr bool addedLater = true;
+
 void fields(auto& io, Is<ImageShape> auto& image) {
     io("width", image.width);
     io("height", image.height);

@@ -37,7 +37,10 @@ public:
             value = narrowed<Value>(*number);
         } else {
             require(json.isObject(), "an object");
-            const auto io = [&](const char* name, auto& field) { readAt(name, json[QLatin1String(name)], field); };
+            const auto io = [&](const char* name, auto& field, bool mayLack = false) {
+                if (const QJsonValue stored = json[QLatin1String(name)]; !mayLack || !stored.isUndefined())
+                    readAt(name, stored, field);
+            };
             fields(io, value);
         }
     }

@@ -28,7 +28,9 @@ public:
             return std::isfinite(double(value)) ? QJsonValue(double(value)) : write(exactNumber(double(value)));
         } else {
             QJsonObject json;
-            const auto io = [&](const char* name, const auto& field) { json[QLatin1String(name)] = write(field); };
+            const auto io = [&](const char* name, const auto& field, bool = false) {
+                json[QLatin1String(name)] = write(field);
+            };
             fields(io, value);
             return json;
         }
