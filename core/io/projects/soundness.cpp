@@ -49,6 +49,7 @@ bool isSound(const Predictions& predictions, const Schema& schema) {
     return within(predictions.rows, 0, 1 << 30) && predictions.outputs.rows() == rows &&
            predictions.outputs.cols() == schema.outputs() && truth.rows() == rows &&
            truth.outputs() == schema.outputs() && truth.classes() == (schema.task == Task::Classification) &&
+           (truth.classes() ? truth.values.cols() == 0 : truth.labels.empty()) &&
            within(truth.labels, 0, schema.outputs());
 }
 
