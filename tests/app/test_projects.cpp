@@ -377,7 +377,7 @@ private slots:
     }
 
     void opensTheFirstFormat() {
-        Project project = loadProject(QFINDTESTDATA("format-1.hbproj").toStdString());
+        Project project = loadProject(QT_TESTCASE_SOURCEDIR "/app/format-1.hbproj");
         QVERIFY(findData(project).empty());
         const RunResult& run = project.runs.at(1)->result;
         QVERIFY(run.fitted && run.sweep && run.pruned && !run.trace.empty());
