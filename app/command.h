@@ -45,6 +45,7 @@ struct Command {
 [[nodiscard]] Command trainCommand();
 [[nodiscard]] Command sweepCommand();
 [[nodiscard]] Command pruneCommand();
+[[nodiscard]] Command studyCommand();
 [[nodiscard]] Command predictCommand();
 [[nodiscard]] Command exportCommand();
 [[nodiscard]] Command updateCommand();

@@ -18,13 +18,6 @@
 namespace hebb {
 namespace {
 
-const Options<Experiment>& machineOptionTable() {
-    static const Options<Experiment> table{option(
-        &Experiment::threads,
-        {.name = "threads", .help = "How many threads to use; 0 is one per core.", .group = "Model", .most = 1024})};
-    return table;
-}
-
 QJsonObject settingsJson(const OptionValues& values) {
     QJsonObject object;
     for (const auto& [name, text] : values) {
@@ -48,17 +41,11 @@ void addScores(QJsonObject& json, const Assessment& assessment, Task task) {
     json["scores"] = scores;
 }
 
-QJsonArray pointsJson(const Sweep& sweep) {
-    QJsonArray points;
-    for (size_t variant = 0; variant < sweep.variants.size(); ++variant)
-        for (size_t size = 0; size < sweep.sizes.size(); ++size) {
-            const Spread spread = sweep.spread(variant, size);
-            points.append(QJsonObject{{"method", QString::fromStdString(sweep.variants[variant].name)},
-                                      {"nodes", sweep.sizes[size]},
-                                      {"mean", spread.mean},
-                                      {"std", spread.deviation}});
-        }
-    return points;
+const Options<Experiment>& machineOptionTable() {
+    static const Options<Experiment> table{option(
+        &Experiment::threads,
+        {.name = "threads", .help = "How many threads to use; 0 is one per core.", .group = "Model", .most = 1024})};
+    return table;
 }
 
 Dataset readWithNotes(const std::string& source, const ReadOptions& options) {
@@ -120,7 +107,7 @@ Dataset Experiment::load() {
 
 RunResult Experiment::run(const Dataset& data, Stages stages, const QString& chartId) const {
     const bool asProject = !reportPath.empty() || !projectPath.empty();
-    RunRequest request{.stages = stages, .keepModel = !modelPath.empty() || asProject};
+    RunRequest request{.stages = stages, .keepModel = !modelPath.empty() || asProject, .cells = cells};
     if (asProject || !figuresFolder.empty() || (stages.fit && !chartPath.empty()))
         request.watch = [](const RunResult&, RunEvent) {};
     const RunResult result = runStages(data, settings, request, ProgressBar().control());

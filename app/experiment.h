@@ -31,6 +31,7 @@ struct Experiment {
     std::string projectPath;
     ExportOptions figureOptions;
     ChartEdits chartEdits;
+    CellFolder cells;
     double loadSeconds = 0;
 
     /// DATA, and the options for data, model, scoring and figures.
@@ -59,5 +60,8 @@ struct Experiment {
     /// The result of train and prune, as text or as JSON with these further keys.
     void print(const RunResult& result, const Assessment& assessment, QJsonObject more = {}) const;
 };
+
+/// --threads.
+[[nodiscard]] const Options<Experiment>& machineOptionTable();
 
 } // namespace hebb

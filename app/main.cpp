@@ -44,7 +44,7 @@ void declare(CLI::App& parser, const Command& command) {
 
 ExitStatus runProgram(int argc, char** argv) {
     const std::vector<Command> commands{
-        infoCommand(),   trainCommand(),  sweepCommand(), pruneCommand(),   predictCommand(),
+        infoCommand(),   trainCommand(),  sweepCommand(), pruneCommand(), studyCommand(),   predictCommand(),
         exportCommand(), updateCommand(), runCommand(),   lessonsCommand(),
     };
     const Command workbench = workbenchCommand();

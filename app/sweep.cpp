@@ -1,32 +1,66 @@
 #include "app/console.h"
 #include "app/experiment.h"
-#include "ui/charts/builders/sweep_chart.h"
-
-#include <QJsonArray>
+#include "app/sweep_output.h"
+#include "core/base/error.h"
+#include "core/io/cell_store.h"
+#include "core/study/sweep_plan.h"
+#include "ui/charts/builders/run_tables.h"
 
 namespace hebb {
+namespace {
+
+struct SweepCommand : Experiment {
+    std::string tablePath;
+
+    void execute() {
+        if (cells.path.empty() && cells.shards > 1)
+            throw UsageError("--shard needs --store, the folder to keep its cells in.");
+        if (cells.path.empty())
+            cells = temporaryCellFolder();
+        (void)planSweep(settings, true);
+        requireWritable(tablePath);
+        const RunResult result = run(load(), {.sweep = true}, settings.sweep.vary.empty() ? "sweep" : "heat-map");
+        printCellCounts(*result.sweep);
+        const std::vector<TableSpec> tables = runTables(result);
+        const TableSpec& comparison = *std::ranges::find(tables, "comparison", &TableSpec::id);
+        if (json) {
+            QJsonObject object = sweepJson(result);
+            object["seconds"] = secondsJson(result.sweep->seconds);
+            printJson(object);
+        } else {
+            printTables(result, tables);
+        }
+        if (!tablePath.empty())
+            exportTable(comparison, QString::fromStdString(tablePath));
+    }
+
+    void printTables(const RunResult& result, const std::vector<TableSpec>& tables) const {
+        for (const TableSpec& table : tables)
+            printResult((table.title + "\n\n" + tableMarkdown(table).trimmed() + '\n').toStdString());
+        const Seconds& seconds = result.sweep->seconds;
+        printResult(concat("On ", result.protocol, ", preset ",
+                           findOption(modelOptionTable(), "preset").get(settings.model), ", in ",
+                           roundedNumber(seconds.fit + seconds.predict, 3), " s."));
+    }
+};
+
+} // namespace
 
 Command sweepCommand() {
-    const auto experiment = std::make_shared<Experiment>();
-    Command command{"sweep", "Score several methods at several sizes, on the same folds and seeds."};
-    command.addOptions(sweepOptionTable(), experiment->settings.sweep);
+    const auto sweep = std::make_shared<SweepCommand>();
+    Command command{"sweep",
+                    "Compare methods, pruning criteria or options at several sizes, on the same folds and seeds."};
+    command.addOptions(sweepOptionTable(), sweep->settings.sweep);
     command.flag("sizes").alias = "--nodes";
-    experiment->addFlags(command, "Write the curves", {"nodes"});
-    command.run = [experiment] {
-        const RunResult result = experiment->run(experiment->load(), {.sweep = true}, "sweep");
-        const Sweep& sweep = *result.sweep;
-        if (experiment->json)
-            return printJson({{"points", pointsJson(sweep)},
-                              {"score", QString::fromStdString(scoreName(sweep.task))},
-                              {"protocol", QString::fromStdString(result.protocol)},
-                              {"preset", QString::fromStdString(
-                                             findOption(modelOptionTable(), "preset").get(result.settings.model))},
-                              {"seconds", experiment->secondsJson(sweep.seconds)}});
-        printResult(tableMarkdown(sweepTable(sweep)).trimmed().toStdString());
-        printResult(concat("\nOn ", result.protocol, ", preset ",
-                           findOption(modelOptionTable(), "preset").get(result.settings.model), ", in ",
-                           roundedNumber(sweep.seconds.fit + sweep.seconds.predict, 3), " s."));
-    };
+    sweep->addFlags(command, "Write the curves, or with --vary the heat map,", {"nodes"});
+    command.add("table", "Write the table of scores, tests and times to this .csv, .md, .tex or .html file.",
+                sweep->tablePath);
+    command.add("store",
+                "Keep each finished cell in this folder, and take those that it has. Without it, an interrupted sweep "
+                "resumes from the user's cache.",
+                sweep->cells.path);
+    addShardFlag(command, sweep->cells);
+    command.run = [sweep] { sweep->execute(); };
     return command;
 }
 

@@ -15,7 +15,8 @@ target_link_libraries(hebbench_core PUBLIC Qt6::Gui)
 find_package(FastFloat REQUIRED)
 pkg_check_modules(FileFormats REQUIRED IMPORTED_TARGET libarchive libdeflate matio)
 qt6_add_resources(samples ${PROJECT_SOURCE_DIR}/resources/samples/samples.qrc OPTIONS --no-compress)
-target_sources(hebbench_core PRIVATE ${samples})
+qt6_add_resources(studies ${PROJECT_SOURCE_DIR}/resources/studies/studies.qrc)
+target_sources(hebbench_core PRIVATE ${samples} ${studies})
 target_link_libraries(hebbench_core PRIVATE FastFloat::fast_float PkgConfig::FileFormats)
 
 # ONNX's message types alone: its operator library would slow every start of the program.

@@ -2,6 +2,7 @@
 
 #include "core/model/fit.h"
 #include "core/model/prune_model.h"
+#include "core/study/sweep_plan.h"
 
 #include <algorithm>
 
@@ -22,21 +23,13 @@ public:
     }
 
     void sweepStage(const Control& control) {
-        std::vector<Method> methods = m_settings.sweep.methods;
-        if (methods.empty())
-            methods = {m_settings.model.method, Method::Elm};
-        std::vector<Variant> variants;
-        for (const Method method : methods)
-            if (std::ranges::count(variants, infoOf(method).name, &Variant::name) == 0)
-                variants.push_back(variantOf(method, m_settings.model));
+        const SweepPlan plan = planSweep(m_settings, !m_result.stages.fit && !m_result.stages.prune);
         const auto show = [this](const Sweep& sweep) {
             m_result.sweep = std::make_shared<const Sweep>(sweep);
             m_request.watch(m_result, RunEvent::Scores);
         };
-        const std::vector<int>& sizes = m_settings.sweep.sizes;
-        m_result.sweep = std::make_shared<const Sweep>(
-            runSweep(m_data, m_splits, variants, sizes.empty() ? sizesUpTo(m_settings.model.nodes) : sizes, control,
-                     m_request.watch ? show : SweepSink()));
+        m_result.sweep = std::make_shared<const Sweep>(runSweep(m_data, m_splits, plan.variants, plan.sizes, control,
+                                                                m_request.watch ? show : SweepSink(), m_request.cells));
     }
 
     void pruneStage(const Control& control) {

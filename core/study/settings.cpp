@@ -17,7 +17,8 @@ const Options<SweepOptions>& sweepOptionTable() {
         option(&SweepOptions::methods,
                {.name = "methods",
                 .label = "Methods",
-                .help = "The methods to compare, with commas between them. Empty: the chosen method and the plain ELM.",
+                .help = "The methods to compare, with commas between them. Empty: the chosen method and the plain ELM "
+                        "and, in a sweep that runs alone, the baselines linear and majority.",
                 .group = "Sweep",
                 .choices = methodNames()}),
         option(&SweepOptions::sizes, {.name = "sizes",
@@ -26,6 +27,22 @@ const Options<SweepOptions>& sweepOptionTable() {
                                               "about six, up to the chosen number.",
                                       .group = "Sweep",
                                       .least = 1}),
+        option(&SweepOptions::criteria, {.name = "criteria",
+                                         .label = "Criteria",
+                                         .help = "Pruning criteria to compare. Each prunes a model of the largest size "
+                                                 "down to the others, beside models that were fitted at those sizes.",
+                                         .group = "Sweep",
+                                         .choices = findOption(pruneOptionTable(), "criterion").choices}),
+        option(&SweepOptions::vary, {.name = "vary",
+                                     .label = "Vary",
+                                     .help = "One or two options with their values, for a heat map: C=0.01,1,100 is "
+                                             "drawn against nodes, and rank=16,64,shape=0.5,2 against each other.",
+                                     .group = "Sweep"}),
+        option(&SweepOptions::against, {.name = "against",
+                                        .label = "Test against",
+                                        .help = "The curve that the others are tested against, such as linear or "
+                                                "elm+ips. Empty: the plain ELM, or else the first.",
+                                        .group = "Sweep"}),
     };
     return table;
 }

@@ -10,6 +10,9 @@ namespace hebb {
 struct SweepOptions {
     std::vector<Method> methods; ///< Empty: the chosen method and the plain ELM.
     std::vector<int> sizes;      ///< Empty: about six, up to the chosen width.
+    std::vector<Criterion> criteria;
+    std::vector<std::string> vary; ///< "C=1", "10", "rank=4", "8": two options, with two values each.
+    std::string against;
 };
 
 [[nodiscard]] const Options<SweepOptions>& sweepOptionTable();

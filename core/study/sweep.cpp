@@ -2,10 +2,12 @@
 
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
+#include "core/io/cell_store.h"
 #include "core/model/fit.h"
 #include "core/model/prune_model.h"
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
 
 namespace hebb {
@@ -35,11 +37,11 @@ Seconds runCell(const Dataset& data, const Split& split, const Variant& variant,
     Seconds seconds;
     Stopwatch watch;
     const auto score = [&](const Family& family) {
+        control.poll();
         seconds.fit += watch.lap();
         const std::vector<double> scores = scoreFamily(family, data, split.test, control.quiet());
         seconds.predict += watch.lap();
         sink(family.sizes, scores);
-        control.poll();
         watch.lap();
     };
     if (!variant.pruning) {
@@ -58,6 +60,38 @@ Seconds runCell(const Dataset& data, const Split& split, const Variant& variant,
     return seconds;
 }
 
+double testToTrainOf(const std::vector<Split>& splits) {
+    double test = 0;
+    double train = 0;
+    bool differ = false;
+    for (const Split& split : splits) {
+        test += double(split.test.size());
+        train += double(split.train.size());
+        differ = differ || split.test != splits.front().test;
+    }
+    return differ ? test / train : 0;
+}
+
+bool isFinished(const Cell& cell) {
+    return std::ranges::none_of(cell.scores, [](double score) { return std::isnan(score); });
+}
+
+/// Fills in the cells that are stored, and returns those of the others that fall to this shard.
+std::vector<size_t> restore(Sweep& sweep, const CellStore& store, const CellFolder& folder) {
+    const size_t width = sweep.variants.size();
+    std::vector<size_t> open;
+    for (size_t index = 0; index < sweep.cells.size(); ++index) {
+        if (std::optional<Cell> stored = store.find(index)) {
+            sweep.cells[index] = std::move(*stored);
+            ++sweep.restored;
+        } else if ((index / width + index % width) % folder.shards ==
+                   folder.shard) { // Diagonals share out slow methods.
+            open.push_back(index);
+        }
+    }
+    return open;
+}
+
 } // namespace
 
 Variant variantOf(Method method, ModelOptions options) {
@@ -72,8 +106,24 @@ std::vector<double> Sweep::scores(size_t variant, size_t size) const {
     return values;
 }
 
+std::optional<Seconds> Sweep::secondsPerSplit(size_t variant) const {
+    Seconds sum;
+    int count = 0;
+    for (size_t cell = variant; cell < cells.size(); cell += variants.size())
+        if (cells[cell].seconds.fit > 0) {
+            sum.fit += cells[cell].seconds.fit;
+            sum.predict += cells[cell].seconds.predict;
+            ++count;
+        }
+    return count > 0 ? std::optional(Seconds{sum.fit / count, sum.predict / count}) : std::nullopt;
+}
+
+size_t Sweep::finishedCells() const {
+    return std::ranges::count_if(cells, isFinished);
+}
+
 Sweep runSweep(const Dataset& data, const std::vector<Split>& splits, std::vector<Variant> variants,
-               std::vector<int> sizes, const Control& control, const SweepSink& sink) {
+               std::vector<int> sizes, const Control& control, const SweepSink& sink, const CellFolder& folder) {
     if (data.schema.task == Task::None)
         throw InputError(concat(data.name, " has no target, so there is nothing to score."));
     if (variants.empty() || sizes.empty())
@@ -87,23 +137,31 @@ Sweep runSweep(const Dataset& data, const std::vector<Split>& splits, std::vecto
     const size_t width = sweep.variants.size();
     sweep.cells.assign(splits.size() * width,
                        {std::vector(sweep.sizes.size(), std::numeric_limits<double>::quiet_NaN())});
+    sweep.testToTrain = testToTrainOf(splits);
+    const CellStore store(folder, data, splits, sweep);
+    const std::vector<size_t> open = restore(sweep, store, folder);
+    if (sink && sweep.restored > 0)
+        sink(sweep);
+
     std::mutex mutex;
-    sweep.seconds =
-        runCells(Index(sweep.cells.size()), "Sweeping sizes", control, [&](Index index, const Control& own) {
-            Cell& cell = sweep.cells[index];
-            const Seconds seconds =
-                runCell(data, splits[index / width], sweep.variants[index % width], sweep.sizes, own,
-                        [&](const std::vector<int>& done, const std::vector<double>& scores) {
-                            const std::scoped_lock lock(mutex);
-                            for (size_t entry = 0; entry < done.size(); ++entry)
-                                cell.scores[std::ranges::find(sweep.sizes, done[entry]) - sweep.sizes.begin()] =
-                                    scores[entry];
-                            if (sink)
-                                sink(sweep);
-                        });
-            const std::scoped_lock lock(mutex);
-            return cell.seconds = seconds;
-        });
+    sweep.seconds = runCells(Index(open.size()), "Sweeping sizes", control, [&](Index task, const Control& own) {
+        const size_t index = open[task];
+        Cell& cell = sweep.cells[index];
+        const Seconds seconds =
+            runCell(data, splits[index / width], sweep.variants[index % width], sweep.sizes, own,
+                    [&](const std::vector<int>& done, const std::vector<double>& scores) {
+                        const std::scoped_lock lock(mutex);
+                        for (size_t entry = 0; entry < done.size(); ++entry)
+                            cell.scores[std::ranges::find(sweep.sizes, done[entry]) - sweep.sizes.begin()] =
+                                scores[entry];
+                        if (sink)
+                            sink(sweep);
+                    });
+        store.keep(index, {cell.scores, seconds});
+        const std::scoped_lock lock(mutex);
+        return cell.seconds = seconds;
+    });
+    store.finish();
     return sweep;
 }
 

@@ -35,18 +35,32 @@ struct Sweep {
     Seconds seconds;
     /// Test rows per training row, for the t-test. 0 if all splits have the same test rows, which allows no test.
     double testToTrain = 0;
+    int restored = 0; ///< Cells that an earlier run had stored.
 
     [[nodiscard]] size_t splits() const { return cells.size() / variants.size(); }
     /// Split by split.
     [[nodiscard]] std::vector<double> scores(size_t variant, size_t size) const;
     [[nodiscard]] Spread spread(size_t variant, size_t size) const { return spreadOf(scores(variant, size)); }
+    /// The mean over the variant's finished cells.
+    [[nodiscard]] std::optional<Seconds> secondsPerSplit(size_t variant) const;
+    [[nodiscard]] size_t finishedCells() const;
+};
+
+/// Where cells are stored as they finish, so that a sweep that was stopped or killed resumes.
+struct CellFolder {
+    std::string path;       ///< Empty: nowhere.
+    bool temporary = false; ///< Only a long sweep stores its cells, and only until it is whole.
+    /// Of the cells that are not stored yet, this process runs only its share. From 0.
+    int shard = 0;
+    int shards = 1;
 };
 
 /// Called on a worker, one call at a time, whenever scores have come in.
 using SweepSink = std::function<void(const Sweep&)>;
 
 [[nodiscard]] Sweep runSweep(const Dataset& data, const std::vector<Split>& splits, std::vector<Variant> variants,
-                             std::vector<int> sizes, const Control& control = {}, const SweepSink& sink = {});
+                             std::vector<int> sizes, const Control& control = {}, const SweepSink& sink = {},
+                             const CellFolder& folder = {});
 
 /// About six round sizes that lead up to this one, and it.
 [[nodiscard]] std::vector<int> sizesUpTo(int nodes);

@@ -1,10 +1,11 @@
 #include "ui/charts/builders/run_charts.h"
 
+#include "core/study/sweep_plan.h"
+#include "ui/charts/builders/compare_charts.h"
 #include "ui/charts/builders/evaluation.h"
 #include "ui/charts/builders/filter_chart.h"
 #include "ui/charts/builders/plasticity_chart.h"
 #include "ui/charts/builders/pruning_chart.h"
-#include "ui/charts/builders/sweep_chart.h"
 
 namespace hebb {
 
@@ -26,7 +27,8 @@ std::vector<ChartSpec> runCharts(const RunResult& run) {
             charts.push_back(ofLayer(plasticityChart(layer), index, run.trace.size()));
     }
     if (run.sweep)
-        charts.push_back(sweepChart(*run.sweep));
+        std::ranges::move(sweepCharts(*run.sweep, referenceOf(run.sweep->variants, run.settings.sweep.against)),
+                          std::back_inserter(charts));
     if (run.trajectory)
         charts.push_back(pruningChart(*run.trajectory, run.schema->task));
     std::ranges::move(evaluationCharts(run), std::back_inserter(charts));

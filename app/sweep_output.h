@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/command.h"
+#include "core/study/run.h"
+
+#include <QJsonObject>
+
+// What sweep and study have in common.
+namespace hebb {
+
+/// --shard I/N.
+void addShardFlag(Command& command, CellFolder& cells);
+
+/// Says how many cells were resumed, and how many are left to other shards.
+void printCellCounts(const Sweep& sweep);
+
+/// The points with their tests, the protocol and the preset.
+[[nodiscard]] QJsonObject sweepJson(const RunResult& result);
+
+} // namespace hebb

@@ -1,0 +1,168 @@
+#include "core/study/sweep_plan.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+constexpr size_t mostVariants = 1000;
+
+template <class Value>
+void addOnce(std::vector<Value>& values, const Value& value) {
+    if (std::ranges::find(values, value) == values.end())
+        values.push_back(value);
+}
+
+const Option<ModelOptions>& variableOption(std::string_view name) {
+    std::vector<std::string> names;
+    for (const Option<ModelOptions>& each : modelOptionTable()) {
+        // The seed decides the folds, which all variants share; text may hold commas of its own.
+        if (each.name == "method" || each.name == "seed" || each.kind == OptionKind::Text)
+            continue;
+        if (each.name == name)
+            return each;
+        names.push_back(each.name);
+    }
+    throw UsageError(
+        concat("--vary takes OPTION=VALUE,VALUE for one or two of ", joinList(names), "; not \"", name, "\"."));
+}
+
+/// In {"C=1", "10", "rank=4", "8"} each piece with an equals sign begins an axis.
+std::vector<SweepAxis> parseAxes(const std::vector<std::string>& pieces) {
+    std::vector<SweepAxis> axes;
+    for (const std::string_view piece : pieces) {
+        const size_t sign = piece.find('=');
+        if (sign != std::string_view::npos || axes.empty()) {
+            const std::string& name = variableOption(trimmed(piece.substr(0, sign))).name;
+            if (std::ranges::count(axes, name, &SweepAxis::option) > 0 || axes.size() == 2)
+                throw UsageError("--vary takes one or two options, each once.");
+            axes.push_back({name});
+        }
+        const Option<ModelOptions>& varied = variableOption(axes.back().option);
+        ModelOptions model;
+        varied.set(model, trimmed(piece.substr(sign + 1)));
+        addOnce(axes.back().values, varied.get(model));
+    }
+    return axes;
+}
+
+std::string criterionName(const PruneOptions& pruning) {
+    return findOption(pruneOptionTable(), "criterion").get(pruning);
+}
+
+std::vector<Variant> withCriteria(const std::vector<Variant>& variants, const Settings& settings) {
+    std::vector<Criterion> criteria;
+    for (const Criterion criterion : settings.sweep.criteria)
+        addOnce(criteria, criterion);
+    std::vector<Variant> all;
+    for (const Variant& unpruned : variants) {
+        all.push_back(unpruned);
+        if (!hasHiddenLayer(unpruned.model.method))
+            continue;
+        for (const Criterion criterion : criteria) {
+            Variant& pruned = all.emplace_back(unpruned);
+            pruned.pruning = PruneOptions{.criterion = criterion, .q = settings.pruning.q};
+            pruned.name += "+" + criterionName(*pruned.pruning);
+            pruned.title = familyTitle(pruned);
+        }
+    }
+    return all;
+}
+
+std::vector<Variant> withValues(const std::vector<Variant>& variants, const SweepAxis& axis) {
+    std::vector<Variant> all;
+    for (const Variant& variant : variants) {
+        if (!isVaried(variant, variants)) {
+            all.push_back(variant);
+            continue;
+        }
+        for (const std::string& value : axis.values) {
+            Variant& varied = all.emplace_back(variant);
+            variableOption(axis.option).set(varied.model, value);
+            varied.name += concat(":", axis.option, "=", value);
+            varied.title += concat(", ", axis.option, " ", value);
+        }
+        if (all.size() > mostVariants)
+            throw UsageError(concat("A sweep takes at most ", mostVariants, " combinations of methods and values."));
+    }
+    return all;
+}
+
+} // namespace
+
+std::vector<Method> sweptMethods(const Settings& settings, bool withBaselines) {
+    const SweepOptions& options = settings.sweep;
+    std::vector<Method> asked = options.methods;
+    if (asked.empty()) {
+        asked = {settings.model.method};
+        if (options.vary.empty() && options.criteria.empty()) {
+            asked.push_back(Method::Elm);
+            if (withBaselines)
+                asked.insert(asked.end(), {Method::Linear, Method::Majority});
+        }
+    }
+    std::vector<Method> distinct;
+    for (const Method method : asked)
+        addOnce(distinct, method);
+    return distinct;
+}
+
+SweepPlan planSweep(const Settings& settings, bool withBaselines) {
+    std::vector<SweepAxis> axes = parseAxes(settings.sweep.vary);
+    SweepPlan plan{.sizes = settings.sweep.sizes};
+    if (const auto nodes = std::ranges::find(axes, "nodes", &SweepAxis::option); nodes != axes.end()) {
+        plan.sizes = withOptions(sweepOptionTable(), {{"sizes", joinList(nodes->values)}}).sizes;
+        axes.erase(nodes);
+    }
+    if (plan.sizes.empty())
+        plan.sizes = axes.size() == 2 ? std::vector{settings.model.nodes} : sizesUpTo(settings.model.nodes);
+
+    ModelOptions model = settings.model;
+    model.nodes = std::ranges::max(plan.sizes);
+    for (const Method method : sweptMethods(settings, withBaselines))
+        plan.variants.push_back(variantOf(method, model));
+    plan.variants = withCriteria(plan.variants, settings);
+    for (const SweepAxis& axis : axes)
+        plan.variants = withValues(plan.variants, axis);
+    (void)referenceOf(plan.variants, settings.sweep.against);
+    return plan;
+}
+
+bool isVaried(const Variant& variant, const std::vector<Variant>& all) {
+    const auto hasNodes = [](const Variant& each) { return hasHiddenLayer(each.model.method); };
+    return hasNodes(variant) || std::ranges::none_of(all, hasNodes);
+}
+
+std::vector<SweepAxis> axesOf(const std::vector<Variant>& variants) {
+    std::vector<SweepAxis> axes;
+    for (const Option<ModelOptions>& each : modelOptionTable()) {
+        SweepAxis axis{each.name};
+        for (const Variant& variant : variants)
+            if (isVaried(variant, variants))
+                addOnce(axis.values, each.get(variant.model));
+        if (axis.values.size() > 1 && each.name != "method")
+            axes.push_back(std::move(axis));
+    }
+    return axes;
+}
+
+size_t referenceOf(const std::vector<Variant>& variants, const std::string& name) {
+    std::vector<std::string> names;
+    for (const Variant& variant : variants) {
+        if (name.empty() ? variant.model.method == Method::Elm : name == variant.name || name == variant.title)
+            return names.size();
+        names.push_back(variant.name);
+    }
+    if (!name.empty())
+        throw UsageError(
+            concat("--against takes one of the sweep's curves: ", joinList(names), "; not \"", name, "\"."));
+    return 0;
+}
+
+std::string familyTitle(const Variant& variant) {
+    return infoOf(variant.model.method).title + (variant.pruning ? " + " + criterionName(*variant.pruning) : "");
+}
+
+} // namespace hebb
