@@ -14,8 +14,6 @@ namespace hebb {
 
 /// Adds the mean score under its name, with "std" and "scores", unless there is no target.
 void addScores(QJsonObject& json, const Assessment& assessment, Task task);
-/// A sweep's "points".
-[[nodiscard]] QJsonArray pointsJson(const Sweep& sweep);
 
 /// What train, sweep and prune have in common: their flags, the run, and its files.
 struct Experiment {

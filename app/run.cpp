@@ -1,5 +1,6 @@
 #include "app/console.h"
 #include "app/experiment.h"
+#include "app/sweep_output.h"
 #include "core/base/error.h"
 #include "core/math/parallel.h"
 #include "ui/charts/builders/chart_words.h"
@@ -61,7 +62,7 @@ QJsonObject runJson(const Run& run, const std::optional<Agreement>& agreement) {
     json["method"] = QString::fromStdString(infoOf(result.settings.model.method).name);
     json["protocol"] = QString::fromStdString(result.protocol);
     if (result.sweep)
-        json["points"] = pointsJson(*result.sweep);
+        json["points"] = sweepJson(result).value("points");
     if (result.pruned)
         json["pruned"] = assessmentJson(*result.pruned, result.schema->task);
     if (agreement) {

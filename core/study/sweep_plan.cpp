@@ -16,36 +16,11 @@ void addOnce(std::vector<Value>& values, const Value& value) {
 }
 
 const Option<ModelOptions>& variableOption(std::string_view name) {
-    std::vector<std::string> names;
-    for (const Option<ModelOptions>& each : modelOptionTable()) {
-        // The seed decides the folds, which all variants share; text may hold commas of its own.
-        if (each.name == "method" || each.name == "seed" || each.kind == OptionKind::Text)
-            continue;
-        if (each.name == name)
-            return each;
-        names.push_back(each.name);
-    }
-    throw UsageError(
-        concat("--vary takes OPTION=VALUE,VALUE for one or two of ", joinList(names), "; not \"", name, "\"."));
-}
-
-/// In {"C=1", "10", "rank=4", "8"} each piece with an equals sign begins an axis.
-std::vector<SweepAxis> parseAxes(const std::vector<std::string>& pieces) {
-    std::vector<SweepAxis> axes;
-    for (const std::string_view piece : pieces) {
-        const size_t sign = piece.find('=');
-        if (sign != std::string_view::npos || axes.empty()) {
-            const std::string& name = variableOption(trimmed(piece.substr(0, sign))).name;
-            if (std::ranges::count(axes, name, &SweepAxis::option) > 0 || axes.size() == 2)
-                throw UsageError("--vary takes one or two options, each once.");
-            axes.push_back({name});
-        }
-        const Option<ModelOptions>& varied = variableOption(axes.back().option);
-        ModelOptions model;
-        varied.set(model, trimmed(piece.substr(sign + 1)));
-        addOnce(axes.back().values, varied.get(model));
-    }
-    return axes;
+    const std::vector<std::string> names = variableOptions();
+    if (std::ranges::count(names, name) == 0)
+        throw UsageError(
+            concat("--vary takes OPTION=VALUE,VALUE for one or two of ", joinList(names), "; not \"", name, "\"."));
+    return findOption(modelOptionTable(), name);
 }
 
 std::string criterionName(const PruneOptions& pruning) {
@@ -90,7 +65,42 @@ std::vector<Variant> withValues(const std::vector<Variant>& variants, const Swee
     return all;
 }
 
+void requireCurve(const std::vector<Variant>& variants, const std::string& name) {
+    std::vector<std::string> names(variants.size());
+    std::ranges::transform(variants, names.begin(), &Variant::name);
+    if (!name.empty() && std::ranges::count(names, name) == 0)
+        throw UsageError(
+            concat("--against takes one of the sweep's curves: ", joinList(names), "; not \"", name, "\"."));
+}
+
 } // namespace
+
+std::vector<std::string> variableOptions() {
+    std::vector<std::string> names;
+    for (const Option<ModelOptions>& each : modelOptionTable())
+        // The seed decides the folds, which all variants share; text may hold commas of its own.
+        if (each.name != "method" && each.name != "seed" && each.kind != OptionKind::Text)
+            names.push_back(each.name);
+    return names;
+}
+
+std::vector<SweepAxis> parseAxes(const std::vector<std::string>& pieces) {
+    std::vector<SweepAxis> axes;
+    for (const std::string_view piece : pieces) {
+        const size_t sign = piece.find('=');
+        if (sign != std::string_view::npos || axes.empty()) {
+            const std::string& name = variableOption(trimmed(piece.substr(0, sign))).name;
+            if (std::ranges::count(axes, name, &SweepAxis::option) > 0 || axes.size() == 2)
+                throw UsageError("--vary takes one or two options, each once.");
+            axes.push_back({name});
+        }
+        const Option<ModelOptions>& varied = variableOption(axes.back().option);
+        ModelOptions model;
+        varied.set(model, trimmed(piece.substr(sign + 1)));
+        addOnce(axes.back().values, varied.get(model));
+    }
+    return axes;
+}
 
 std::vector<Method> sweptMethods(const Settings& settings, bool withBaselines) {
     const SweepOptions& options = settings.sweep;
@@ -126,7 +136,7 @@ SweepPlan planSweep(const Settings& settings, bool withBaselines) {
     plan.variants = withCriteria(plan.variants, settings);
     for (const SweepAxis& axis : axes)
         plan.variants = withValues(plan.variants, axis);
-    (void)referenceOf(plan.variants, settings.sweep.against);
+    requireCurve(plan.variants, settings.sweep.against);
     return plan;
 }
 
@@ -149,16 +159,10 @@ std::vector<SweepAxis> axesOf(const std::vector<Variant>& variants) {
 }
 
 size_t referenceOf(const std::vector<Variant>& variants, const std::string& name) {
-    std::vector<std::string> names;
-    for (const Variant& variant : variants) {
-        if (name.empty() ? variant.model.method == Method::Elm : name == variant.name || name == variant.title)
-            return names.size();
-        names.push_back(variant.name);
-    }
-    if (!name.empty())
-        throw UsageError(
-            concat("--against takes one of the sweep's curves: ", joinList(names), "; not \"", name, "\"."));
-    return 0;
+    auto found = std::ranges::find(variants, name, &Variant::name);
+    if (found == variants.end())
+        found = std::ranges::find(variants, Method::Elm, [](const Variant& variant) { return variant.model.method; });
+    return found == variants.end() ? 0 : found - variants.begin();
 }
 
 std::string familyTitle(const Variant& variant) {

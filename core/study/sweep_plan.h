@@ -17,6 +17,12 @@ struct SweepPlan {
     std::vector<int> sizes;
 };
 
+/// The names of the options that can be varied.
+[[nodiscard]] std::vector<std::string> variableOptions();
+
+/// In {"C=1", "10", "rank=4", "8"} each piece with an equals sign begins an axis. Throws UsageError.
+[[nodiscard]] std::vector<SweepAxis> parseAxes(const std::vector<std::string>& pieces);
+
 /// The methods that were named. If none was, the chosen one and the plain ELM, and `withBaselines` those too; but the
 /// chosen one alone where options or criteria are what is compared.
 [[nodiscard]] std::vector<Method> sweptMethods(const Settings& settings, bool withBaselines);
@@ -30,7 +36,7 @@ struct SweepPlan {
 /// The options in which the variants differ, other than the method.
 [[nodiscard]] std::vector<SweepAxis> axesOf(const std::vector<Variant>& variants);
 
-/// The variant of this name or title. For an empty name, the plain ELM or else the first. Throws UsageError.
+/// The variant of this name, or else the plain ELM, or else the first.
 [[nodiscard]] size_t referenceOf(const std::vector<Variant>& variants, const std::string& name);
 
 /// "ELM", "ELM + ips": the title without the varied values.

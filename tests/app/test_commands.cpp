@@ -82,6 +82,36 @@ private slots:
             QVERIFY(read(m_folder.filePath(name)).contains("<svg"));
     }
 
+    void aKilledStudyResumesToTheSameResult() {
+        QByteArray rows = "a,b,y\n";
+        for (int row = 0; row < 600; ++row)
+            rows += QString("%1,%2,%3.5\n").arg(row % 17).arg(row % 29).arg(row % 17 * (row % 29)).toUtf8();
+        write("product.csv", rows);
+        write("own.json", R"({"options": {"methods": "elm,pslelm", "sizes": "20,150", "folds": 5, "repeats": 9},
+            "parts": [{"name": "Product", "files": ["prod*.csv"]}, {"name": "Absent", "files": ["absent.csv"]}]})");
+        const QString study = "study own.json . --repeats 4 --json -o ";
+        QProcess process;
+        start(process, study + "killed");
+        while (QDir(m_folder.filePath("killed/cells")).entryList({"*.json"}).isEmpty() && !process.waitForFinished(1))
+            QVERIFY(process.state() != QProcess::NotRunning);
+        process.kill();
+        process.waitForFinished(-1);
+
+        const Outcome resumed = run(study + "killed");
+        QCOMPARE(resumed.status, 0);
+        QVERIFY(resumed.messages.contains("of 40 cells were taken from an earlier run"));
+        QVERIFY(resumed.messages.contains("Absent was not found"));
+        const auto pointsOf = [](const Outcome& outcome) {
+            return outcome.json().value("parts")[0]["points"].toArray();
+        };
+        QCOMPARE(pointsOf(resumed).size(), 4);
+        QCOMPARE(pointsOf(resumed), pointsOf(run(study + "whole")));
+        QVERIFY(read(m_folder.filePath("killed/own.svg")).contains("Product"));
+        QVERIFY(run("study").output.contains("gha-figure-4"));
+        QCOMPARE(run("study gha-figure-4 .").status, 1);
+        QCOMPARE(run("study gha-figure-4 . --shard 3/2").status, 2);
+    }
+
     void sweepAgreesWithTrain() {
         const QJsonArray points =
             run("sweep sample:wine --methods elm,iplelm --nodes 10,30 --repeats 2 --json --chart sweep.pdf")
@@ -89,8 +119,10 @@ private slots:
                 .toArray();
         QCOMPARE(points.size(), 4);
         const QJsonObject single = run("train sample:wine --method elm --nodes 10 --repeats 2 --json").json();
-        QCOMPARE(points[0].toObject(),
-                 (QJsonObject{{"method", "elm"}, {"nodes", 10}, {"mean", single["accuracy"]}, {"std", single["std"]}}));
+        QCOMPARE(points[0]["method"], "elm");
+        QCOMPARE(points[0]["nodes"], 10);
+        QCOMPARE(points[0]["mean"], single["accuracy"]);
+        QCOMPARE(points[0]["std"], single["std"]);
         QVERIFY(read(m_folder.filePath("sweep.pdf")).startsWith("%PDF"));
     }
 

@@ -1,6 +1,7 @@
 #include "ui/document/document.h"
 
 #include "core/base/stopwatch.h"
+#include "core/io/cell_store.h"
 #include "core/io/read_dataset.h"
 
 #include <thread>
@@ -168,12 +169,16 @@ void Document::startRun(Stages stages) {
         m_waitingForData = stages;
         return;
     }
+    startRun(stages, temporaryCellFolder());
+}
+
+void Document::startRun(Stages stages, const CellFolder& cells) {
     if (!m_data) {
         emit problem(tr("Open some data first."));
         return;
     }
     beginRun({m_settings, stages, m_data->name}, m_data,
-             [this, data = m_data, settings = m_settings, stages, slowness = m_slowness](const Job& job) {
+             [this, data = m_data, settings = m_settings, stages, cells, slowness = m_slowness](const Job& job) {
                  Stopwatch frame;
                  const auto watch = [&](const RunResult& result, RunEvent event) {
                      job.publish([this, result] { showLive(result); });
@@ -182,7 +187,7 @@ void Document::startRun(Stages stages) {
                      job.control.poll();
                      frame.lap();
                  };
-                 return runStages(*data, settings, {stages, true, watch}, job.control);
+                 return runStages(*data, settings, {stages, true, watch, cells}, job.control);
              });
 }
 

@@ -59,6 +59,8 @@ public:
 
     /// While data is being read, it starts when that is done.
     void startRun(Stages stages);
+    /// On the data that is open, with a folder of its own for the sweep's cells.
+    void startRun(Stages stages, const CellFolder& cells);
     /// Adds a run that is the shown one, pruned to so many nodes.
     void pruneShownTo(int nodes);
     [[nodiscard]] JobRunner& runner() { return m_runner; }

@@ -5,6 +5,7 @@
 #include "ui/charts/builders/run_charts.h"
 #include "ui/charts/export_dialog.h"
 #include "ui/document/document.h"
+#include "ui/pages/compare/compare_page.h"
 #include "ui/pages/data/data_page.h"
 #include "ui/pages/evaluate/evaluate_page.h"
 #include "ui/pages/learn/learn_page.h"
@@ -71,6 +72,7 @@ void MainWindow::addPages() {
             [this, dataPage] { dataPage->setDataset(m_document.data()); });
     m_pages->addTab(dataPage, tr("&Data"));
     m_pages->setCurrentIndex(m_pages->addTab(new LearnPage(m_document), tr("&Learn")));
+    m_pages->addTab(new ComparePage(m_document), tr("&Compare"));
     m_pages->addTab(m_evaluate, tr("E&valuate"));
     connect(&m_evaluate->desk(), &ModelDesk::arrived, this, [this] { m_pages->setCurrentWidget(m_evaluate); });
 }

@@ -132,7 +132,7 @@ TableSpec comparisonTable(const Sweep& sweep, size_t reference, std::optional<si
                     .header = {"Method", "Nodes", scoreTitle(sweep.task), differenceTitle(sweep)}};
     if (tested)
         table.header << "95% margin" << "p" << "Holm's p";
-    table.header << "Fit (s)" << "Predict (s)";
+    table.header << "Fit, all sizes (s)" << "Predict (s)";
     const double scale = scoreScale(sweep.task);
     for (size_t size = 0; size < sweep.sizes.size(); ++size) {
         if (onlySize.value_or(size) != size)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ui/document/document.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+
+namespace hebb {
+
+class ChartCard;
+class StudyRunner;
+class TableView;
+
+/// Methods, criteria or options on the same folds: curves, a heat map, and a table with tests and times.
+class ComparePage : public QWidget {
+    Q_OBJECT
+public:
+    explicit ComparePage(Document& document, QWidget* parent = nullptr);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    [[nodiscard]] QWidget* makeTablePanel();
+    void chooseStudy();
+    void showRun();
+    void offerChoices(const RunResult& result);
+    void showSweep();
+    void showCharts(const std::vector<ChartSpec>& charts);
+    void showStudy();
+
+    Document& m_document;
+    StudyRunner* m_study;
+    std::shared_ptr<const Sweep> m_sweep; ///< On show, if any.
+    bool m_stale = true;
+    QPushButton* m_compare;
+    QPushButton* m_studies;
+    QLabel* m_studyStatus;
+    ChartCard* m_first;
+    ChartCard* m_second;
+    QComboBox* m_reference;
+    QComboBox* m_size;
+    TableView* m_table;
+    QPushButton* m_export;
+    QLabel* m_note;
+};
+
+} // namespace hebb

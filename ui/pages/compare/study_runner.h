@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/study/study.h"
+
+#include <QObject>
+
+namespace hebb {
+
+class Document;
+
+struct StudyRequest {
+    Study study; ///< With its data located.
+    OptionValues changes;
+    std::string outputFolder;
+};
+
+/// Takes the document through a study. Each data set is opened and run as a user would, so each is a run of the
+/// history.
+class StudyRunner : public QObject {
+    Q_OBJECT
+public:
+    explicit StudyRunner(Document& document, QObject* parent = nullptr);
+
+    void start(StudyRequest request);
+    [[nodiscard]] const Study& study() const { return m_request.study; }
+    [[nodiscard]] const std::vector<PartResult>& results() const { return m_results; }
+    /// How far it has come, and what was skipped or failed.
+    [[nodiscard]] QString status() const;
+
+signals:
+    void statusChanged();
+    /// Every data set has had its turn. Not sent if the user stops the study.
+    void finished();
+
+private:
+    enum class Phase { Idle, Reading, Running };
+
+    void nextPart();
+    void runPart();
+    void endPart();
+    void finish();
+
+    Document& m_document;
+    StudyRequest m_request;
+    std::vector<PartResult> m_results;
+    size_t m_part = 0;
+    Phase m_phase = Phase::Idle;
+    QString m_progress;
+    QStringList m_notes;
+};
+
+} // namespace hebb
