@@ -44,8 +44,8 @@ void declare(CLI::App& parser, const Command& command) {
 
 ExitStatus runProgram(int argc, char** argv) {
     const std::vector<Command> commands{
-        infoCommand(),   trainCommand(),  sweepCommand(), pruneCommand(), studyCommand(),   predictCommand(),
-        exportCommand(), updateCommand(), runCommand(),   lessonsCommand(),
+        infoCommand(),    trainCommand(),  sweepCommand(),  pruneCommand(), studyCommand(),
+        predictCommand(), exportCommand(), updateCommand(), runCommand(),   lessonsCommand(),
     };
     const Command workbench = workbenchCommand();
 

@@ -105,7 +105,9 @@ private:
     [[nodiscard]] QJsonObject resultJson(const Study& study) const {
         QJsonArray parts;
         for (const auto& [part, run] : m_results) {
-            QJsonObject object = run.sweep ? sweepJson(run) : QJsonObject{{"protocol", QString::fromStdString(run.protocol)}, {"nodes", qint64(run.pruned->model()->nodes())}};
+            QJsonObject object = run.sweep ? sweepJson(run)
+                                           : QJsonObject{{"protocol", QString::fromStdString(run.protocol)},
+                                                         {"nodes", qint64(run.pruned->model()->nodes())}};
             if (run.pruned)
                 addScores(object, *run.pruned, run.schema->task);
             object["name"] = QString::fromStdString(part.name);

@@ -17,6 +17,7 @@ namespace {
 constexpr double secondsWorthKeeping = 5;
 constexpr qint64 mostCellBytes = 1 << 20;
 
+/// Every sweep pays for this, so it is a CRC: a cryptographic hash of large data would take as long as a fit.
 template <class Values>
 std::string checksumOf(const Values& values) {
     const size_t bytes = values.size() * sizeof(*values.data());
