@@ -87,7 +87,8 @@ private:
 
 QJsonObject parse(const File& file) {
     if (file.size() > mostBytes)
-        file.fail("a lesson takes at most ", byteCount(mostBytes), ", and this is ", byteCount(double(file.size())), '.');
+        file.fail("a lesson takes at most ", byteCount(mostBytes), ", and this is ", byteCount(double(file.size())),
+                  '.');
     const QByteArray bytes = QByteArray::fromStdString(file.head(file.size()));
     QJsonParseError error;
     const QJsonObject top = QJsonDocument::fromJson(bytes, &error).object();
@@ -97,7 +98,8 @@ QJsonObject parse(const File& file) {
     if (top["format"] != formatName)
         file.fail("this is not a lesson: its \"format\" is not \"", formatName, "\".");
     if (top["version"] != formatVersion)
-        file.fail("this program reads lessons whose \"version\" is ", formatVersion, ". A newer Hebbench may read this one.");
+        file.fail("this program reads lessons whose \"version\" is ", formatVersion,
+                  ". A newer Hebbench may read this one.");
     return top;
 }
 
@@ -105,10 +107,13 @@ PointList pointsOf(const Section& lesson) {
     PointList points;
     for (const QJsonValueConstRef item : lesson.list("points", 0, mostLessonPoints)) {
         const QJsonArray parts = item.toArray();
-        const Point point{parts.at(0).toDouble(NAN), parts.at(1).toDouble(NAN), parts.size() == 2 ? 0 : parts.at(2).toInt(-1)};
-        if (parts.size() > 3 || !(std::abs(point.x) <= pointReach && std::abs(point.y) <= pointReach) || point.label < 0 || point.label > 1)
-            lesson.refuse("points", concat("takes [x, y] or [x, y, class], with x and y from ", -pointReach, " to ", pointReach,
-                                           " and a class of 0 or 1; point ", points.size() + 1, " is not so"));
+        const Point point{parts.at(0).toDouble(NAN), parts.at(1).toDouble(NAN),
+                          parts.size() == 2 ? 0 : parts.at(2).toInt(-1)};
+        const bool inReach = std::abs(point.x) <= pointReach && std::abs(point.y) <= pointReach;
+        if (parts.size() > 3 || !inReach || point.label < 0 || point.label > 1)
+            lesson.refuse("points",
+                          concat("takes [x, y] or [x, y, class], with x and y from ", -pointReach, " to ", pointReach,
+                                 " and a class of 0 or 1; point ", points.size() + 1, " is not so"));
         points.push_back(point);
     }
     return points;
@@ -138,7 +143,8 @@ QJsonObject jsonOf(const OptionValues& settings) {
 LessonFile readLessonFile(const std::string& path) {
     const File file = File::open(path);
     const Section top(file, parse(file), "",
-                      {"format", "version", "kind", "title", "summary", "steps", "try", "settings", "seed", "points", "picture", "bookmark"});
+                      {"format", "version", "kind", "title", "summary", "steps", "try", "settings", "seed", "points",
+                       "picture", "bookmark"});
     LessonFile lesson{.kind = top.text("kind", longestTitle),
                       .title = top.text("title", longestTitle),
                       .summary = top.text("summary", longestText),
@@ -151,7 +157,8 @@ LessonFile readLessonFile(const std::string& path) {
     if (top.has("points"))
         lesson.start.points = pointsOf(top);
     if (top.has("picture"))
-        lesson.start.picture = std::make_shared<Picture>(pictureOf(top.section("picture", {"width", "height", "pixels"})));
+        lesson.start.picture =
+            std::make_shared<Picture>(pictureOf(top.section("picture", {"width", "height", "pixels"})));
     if (top.has("bookmark")) {
         const Section mark = top.section("bookmark", {"step", "position", "settings"});
         lesson.bookmark = {mark.whole("step", 1, int(lesson.steps.size())) - 1,
@@ -164,10 +171,17 @@ void writeLessonFile(const std::string& path, const LessonFile& lesson) {
     const auto text = &QString::fromStdString;
     QJsonArray steps;
     for (const LessonStep& step : lesson.steps)
-        steps.append(QJsonObject{{"title", text(step.title)}, {"text", text(step.text)}, {"settings", jsonOf(step.settings)}});
-    QJsonObject top{{"format", formatName}, {"version", formatVersion}, {"kind", text(lesson.kind)},
-                    {"title", text(lesson.title)}, {"summary", text(lesson.summary)}, {"steps", steps},
-                    {"try", text(lesson.challenge)}, {"settings", jsonOf(lesson.start.settings)}, {"seed", lesson.start.seed}};
+        steps.append(
+            QJsonObject{{"title", text(step.title)}, {"text", text(step.text)}, {"settings", jsonOf(step.settings)}});
+    QJsonObject top{{"format", formatName},
+                    {"version", formatVersion},
+                    {"kind", text(lesson.kind)},
+                    {"title", text(lesson.title)},
+                    {"summary", text(lesson.summary)},
+                    {"steps", steps},
+                    {"try", text(lesson.challenge)},
+                    {"settings", jsonOf(lesson.start.settings)},
+                    {"seed", lesson.start.seed}};
     if (lesson.start.points) {
         QJsonArray points;
         for (const Point& point : *lesson.start.points)
@@ -175,10 +189,12 @@ void writeLessonFile(const std::string& path, const LessonFile& lesson) {
         top["points"] = points;
     }
     if (const auto& picture = lesson.start.picture)
-        top["picture"] = QJsonObject{{"width", picture->width}, {"height", picture->height},
+        top["picture"] = QJsonObject{{"width", picture->width},
+                                     {"height", picture->height},
                                      {"pixels", QString(QByteArrayView(picture->pixels).toByteArray().toBase64())}};
     if (const auto& mark = lesson.bookmark)
-        top["bookmark"] = QJsonObject{{"step", mark->step + 1}, {"position", mark->position}, {"settings", jsonOf(mark->settings)}};
+        top["bookmark"] =
+            QJsonObject{{"step", mark->step + 1}, {"position", mark->position}, {"settings", jsonOf(mark->settings)}};
     writeFileAtomically(text(path), QJsonDocument(top).toJson());
 }
 
@@ -189,9 +205,11 @@ Picture readPicture(const std::string& path) {
     const QImage image = reader.read();
     if (image.isNull())
         file.fail("it cannot be read as an image: ", reader.errorString().toStdString(), '.');
-    const QSize size = image.size().boundedTo(image.size().scaled(mostPictureSide, mostPictureSide, Qt::KeepAspectRatio));
+    const QSize size =
+        image.size().boundedTo(image.size().scaled(mostPictureSide, mostPictureSide, Qt::KeepAspectRatio));
     if (std::min(size.width(), size.height()) < leastPictureSide)
-        file.fail("at ", image.width(), " x ", image.height(), " pixels it is too small or too thin to cut patches from.");
+        file.fail("at ", image.width(), " x ", image.height(),
+                  " pixels it is too small or too thin to cut patches from.");
     Picture picture{size.width(), size.height(), std::vector<std::uint8_t>(size_t(size.width()) * size.height())};
     writePixels(image, {size.width(), size.height()}, picture.pixels.data());
     return picture;

@@ -240,7 +240,7 @@ private slots:
         QVERIFY(inTrouble(lesson, "noise-sized"));
         takeTheWayBack(lesson);
         lesson.press(Qt::Key_E);
-        QCOMPARE_GT(shown(lesson, "rank 24:"), shown(lesson, "Random:") + 1);
+        QCOMPARE_GT(shown(lesson, "Rank 24:"), shown(lesson, "Random:") + 1);
     }
 
     void pruningTakesTheFaintestAndCostsLittleUntilTheCliff() {
@@ -288,6 +288,26 @@ private slots:
             lesson.drag("depth-pad", stroke);
             QCOMPARE(lesson.find<ChartView>("depth-scores")->spec().title, QString("The network says %1").arg(digit));
         }
+    }
+
+    void competitionFindsWhatVarianceCannot() {
+        const LessonDriver lesson("competition");
+        goToStep(lesson, 3);
+        const double atFirst = shown(lesson, "winner explains");
+        lesson.press(Qt::Key_E, 2);
+        QCOMPARE_GT(shown(lesson, "winner explains"), 2 * atFirst);
+        QCOMPARE_GT(shown(lesson, "winner explains"), 1.3 * shown(lesson, "best filter"));
+
+        // Each far point of the star has a competing arrow along its arm.
+        const Plot star = lesson.panel("competition-star", 1);
+        for (const QPointF& point : star.series[0].points) {
+            const double out = std::hypot(point.x(), point.y());
+            const auto along = [&](QPointF head) { return QPointF::dotProduct(head, point) / (2 * out); };
+            QVERIFY(out < 1.5 || along(std::ranges::max(star.series[1].points, {}, along)) > 0.96);
+        }
+        lesson.choose("whitening", "off");
+        QVERIFY(inTrouble(lesson, "Without whitening"));
+        takeTheWayBack(lesson);
     }
 
     void anySettingsGiveAScene_data() {

@@ -46,8 +46,10 @@ Plot curvePlot(const ResponseTrace& responses, int node) {
               .y = {.title = "Output"},
               .series = {curve({.name = responses.shape ? "After" : ""}, slope, bias)}};
     if (responses.shape) { // The curve before can be many times as tall.
+        plot.y.least = std::min(0.0, std::ranges::min(plot.series.front().points, {}, &QPointF::y).y());
         plot.y.most = 1.5 * std::max(1e-3, std::ranges::max(plot.series.front().points, {}, &QPointF::y).y());
-        plot.series.push_back(curve({.name = "Before", .colour = mutedColour, .dashed = true}, responses.slopeBefore[node], responses.biasBefore[node]));
+        plot.series.push_back(curve({.name = "Before", .colour = mutedColour, .dashed = true},
+                                    responses.slopeBefore[node], responses.biasBefore[node]));
     }
     return plot;
 }
@@ -71,7 +73,8 @@ Plot sensitivityPlot(const VectorD& sensitivities, int node) {
 QString targetOf(const Dataset& data, int row) {
     if (data.schema.task == Task::None || !data.hasTarget(row))
         return {};
-    return QString::fromStdString(data.schema.task == Task::Classification ? data.schema.classes[data.labels[row]] : roundedNumber(data.targets(row, 0)));
+    return QString::fromStdString(data.schema.task == Task::Classification ? data.schema.classes[data.labels[row]]
+                                                                           : roundedNumber(data.targets(row, 0)));
 }
 
 Panel samplesPanel(const NodeSurvey& survey, int node) {
@@ -89,13 +92,15 @@ Panel samplesPanel(const NodeSurvey& survey, int node) {
         }
         return {tiles};
     }
-    Plot plot{.title = title, .x = {.title = "Output"}, .y = {.reversed = true}, .series = {{.mark = Mark::HorizontalBars}}};
+    Plot plot{
+        .title = title, .x = {.title = "Output"}, .y = {.reversed = true}, .series = {{.mark = Mark::HorizontalBars}}};
     for (const int index : order) {
         const int row = survey.subject.rows[index];
         QStringList words{QString("Row %1").arg(row + 1), targetOf(data, row)};
         for (int column = 0; column < data.columns() && data.columns() <= mostValuesNamed; ++column)
             if (const Column& input = data.schema.inputs[column]; !input.categorical())
-                words.append(QString::fromStdString(concat(input.name, " = ", roundedNumber(data.value(row, column), 2))));
+                words.append(
+                    QString::fromStdString(concat(input.name, " = ", roundedNumber(data.value(row, column), 2))));
         words.removeAll(QString());
         plot.series.front().points.append({survey.outputs(index, node), double(plot.y.categories.size())});
         plot.y.categories.append(words.join(", "));
@@ -111,14 +116,17 @@ NodeSurvey surveyNodes(NodeSubject subject, const Control& control) {
     const Model& model = *subject.model;
     const std::span<const Layer> layers = std::span(model.layers).first(subject.layer + 1);
     const auto through = [layers](MatrixF inputs) { return forward(layers, std::move(inputs)); };
-    MatrixF outputs = gather(mapped(model.preprocessor.source(*subject.data, subject.rows), layers.back().outputs(), through), control);
+    MatrixF outputs = gather(
+        mapped(model.preprocessor.source(*subject.data, subject.rows), layers.back().outputs(), through), control);
     VectorD sensitivities;
     if (layers.size() == model.layers.size() && model.readout.weights.size() > 0) {
         // Sen = exp(-alpha / d) with d = |beta| |h|, and alpha putting the median node at one half, as in pruning.
-        const VectorD d = outputs.colwise().norm().cast<double>().cwiseProduct(model.readout.weights.rowwise().norm().transpose());
+        const VectorD d =
+            outputs.colwise().norm().cast<double>().cwiseProduct(model.readout.weights.rowwise().norm().transpose());
         VectorD sorted = d;
         std::sort(sorted.begin(), sorted.end());
-        sensitivities = (-std::numbers::ln2 * std::max(sorted[sorted.size() / 2], 1e-300) / d.array().max(1e-300)).exp();
+        sensitivities =
+            (-std::numbers::ln2 * std::max(sorted[sorted.size() / 2], 1e-300) / d.array().max(1e-300)).exp();
     }
     return {std::move(subject), std::move(outputs), std::move(sensitivities)};
 }
@@ -129,9 +137,16 @@ ChartSpec nodeChart(const NodeSurvey& survey, int node) {
     histogram.title.replace(QString("Node %1").arg(node + 1), "Outputs");
     ChartSpec chart{.id = "node",
                     .title = QString("Node %1 of layer %2").arg(node + 1).arg(survey.subject.layer + 1),
-                    .panels = {filterPanel(survey.subject, node), {curvePlot(responses, node)}, {histogram},
-                               {sensitivityPlot(survey.sensitivities, node)}, samplesPanel(survey, node)}};
-    const std::array<QRectF, 5> places{{{0, 0, 0.28, 0.52}, {0.28, 0, 0.32, 0.52}, {0.6, 0, 0.4, 0.52}, {0, 0.52, 0.42, 0.48}, {0.42, 0.52, 0.58, 0.48}}};
+                    .panels = {filterPanel(survey.subject, node),
+                               {curvePlot(responses, node)},
+                               {histogram},
+                               {sensitivityPlot(survey.sensitivities, node)},
+                               samplesPanel(survey, node)}};
+    const std::array<QRectF, 5> places{{{0, 0, 0.28, 0.52},
+                                        {0.28, 0, 0.32, 0.52},
+                                        {0.6, 0, 0.4, 0.52},
+                                        {0, 0.52, 0.42, 0.48},
+                                        {0.42, 0.52, 0.58, 0.48}}};
     for (size_t panel = 0; panel < places.size(); ++panel)
         chart.panels[panel].place = places[panel];
     return chart;

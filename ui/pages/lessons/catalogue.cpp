@@ -39,7 +39,7 @@ void check(const LessonKind& kind, const OptionValues& settings, const std::stri
 const std::vector<LessonKind>& lessonKinds() {
     [[maybe_unused]] static const bool registered = (registerLessons(), true);
     static const std::vector<LessonKind> kinds{hebbLesson(),  filtersLesson(), plasticityLesson(), elmLesson(),
-                                               seedsLesson(), pruningLesson(), depthLesson()};
+                                               seedsLesson(), pruningLesson(), depthLesson(),      competitionLesson()};
     return kinds;
 }
 

@@ -44,7 +44,7 @@ struct Tempo {
     QString leap; ///< "Epoch"
     int leapSteps = 1;
     double perSecond = 1;
-    int length = 1;    ///< In steps: the whole lesson if it ends, and otherwise enough to see its point.
+    int length = 1; ///< In steps: the whole lesson if it ends, and otherwise enough to see its point.
     bool ends = false;
 };
 
@@ -75,7 +75,17 @@ class Lesson {
 public:
     explicit Lesson(const LessonKind& kind) : m_kind(&kind) {}
     virtual ~Lesson() = default;
-    [[nodiscard]] virtual std::unique_ptr<Lesson> clone() const = 0;
+
+    /// The way to make one, so that it can be cloned.
+    template <class Derived>
+    [[nodiscard]] static std::unique_ptr<Lesson> make(const LessonKind& kind) {
+        std::unique_ptr<Lesson> lesson = std::make_unique<Derived>(kind);
+        lesson->m_copy = [](const Lesson& other) -> std::unique_ptr<Lesson> {
+            return std::make_unique<Derived>(static_cast<const Derived&>(other));
+        };
+        return lesson;
+    }
+    [[nodiscard]] std::unique_ptr<Lesson> clone() const { return m_copy(*this); }
 
     /// Takes a state that has a valid value for every knob. Learning goes on from where it was, if it can.
     void apply(LessonState state, const Control& control);
@@ -117,22 +127,12 @@ protected:
 
 private:
     const LessonKind* m_kind;
+    std::unique_ptr<Lesson> (*m_copy)(const Lesson&) = nullptr;
     LessonState m_state;
     PointList m_points;
     std::set<std::string> m_changed;
     int m_position = 0;
     bool m_halted = false;
-};
-
-template <class Derived>
-class LessonOf : public Lesson {
-public:
-    [[nodiscard]] std::unique_ptr<Lesson> clone() const final {
-        return std::make_unique<Derived>(static_cast<const Derived&>(*this));
-    }
-    [[nodiscard]] static std::unique_ptr<Lesson> make(const LessonKind& kind) { return std::make_unique<Derived>(kind); }
-
-    using Lesson::Lesson;
 };
 
 } // namespace hebb

@@ -31,11 +31,8 @@ LessonFrame::LessonFrame(QWidget* parent)
     column->addLayout(middle, 1);
     middle->setSpacing(10);
     middle->addWidget(m_text);
-    auto* shown = new QVBoxLayout;
-    middle->addLayout(shown, 1);
-    shown->setSpacing(1);
-    shown->addWidget(m_stage, 1);
-    shown->addWidget(makeEquation());
+    middle->addWidget(m_stage, 1);
+    column->addWidget(makeEquation());
     column->addWidget(new KnobPanel(m_player));
 
     connect(&m_player, &LessonPlayer::opened, this, &LessonFrame::showTitle);
@@ -54,6 +51,8 @@ QLayout* LessonFrame::makeTopRow() {
         m_picker->setItemData(m_picker->count() - 1, QString::fromStdString(lesson.summary), Qt::ToolTipRole);
     }
     m_picker->setObjectName("lessonPicker");
+    m_picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_picker->setMinimumContentsLength(21);
     m_picker->setAccessibleName(tr("Lesson"));
     m_picker->setToolTip(tr("Choose a lesson (L)"));
     connect(m_picker, &QComboBox::activated, this,
@@ -142,8 +141,8 @@ void LessonFrame::fitText() {
     larger.setPixelSize(int(isWindow() ? size : 1.1 * size));
     m_text->setFont(larger);
     m_stage->setTextScale(isWindow() ? 1.05 : 0.92);
-    m_text->setFixedWidth(std::min(int(22 * size), width() * 3 / 10));
-    m_picker->setFixedWidth(m_text->maximumWidth());
+    m_text->setFixedWidth(std::min(int(21 * size), width() * 3 / 10));
+
     for (QLabel* line : {m_formula, m_numbers})
         line->setFixedHeight(int(1.55 * size));
 }

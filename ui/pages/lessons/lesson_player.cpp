@@ -8,6 +8,7 @@ namespace {
 constexpr int tickMilliseconds = 25;
 constexpr int pollMilliseconds = 3;
 constexpr double longestTick = 0.1; ///< A slow machine plays slowly rather than in jumps.
+constexpr double headStart = 0.6;   ///< Of the first step, so that a slow lesson answers Play promptly.
 constexpr int mostLengthsReplayed = 10;
 constexpr int mostFilmStrides = 90;
 
@@ -157,8 +158,10 @@ void LessonPlayer::tick() {
     const double seconds = std::min(longestTick, double(m_clock.restart()) / 1000);
     if (!m_lesson || !running() || !m_watched)
         return m_timer.stop();
-    if (!m_timer.isActive())
+    if (!m_timer.isActive()) {
+        m_owedSteps = std::max(m_owedSteps, headStart);
         return m_timer.start();
+    }
     const double perSecond = m_pace * m_lesson->tempo().perSecond;
     m_owedSteps = std::min(m_owedSteps + seconds * perSecond, std::max(m_owedSteps, 1 + longestTick * perSecond));
     makeFrame();

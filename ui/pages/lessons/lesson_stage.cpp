@@ -22,9 +22,15 @@ void LessonStage::resizeEvent(QResizeEvent* /*event*/) {
     showScene();
 }
 
+bool LessonStage::eventFilter(QObject* /*watched*/, QEvent* event) {
+    // A stray drag or turn of the wheel would freeze a live plot's axes, so neither pans or zooms here.
+    return event->type() == QEvent::Wheel;
+}
+
 void LessonStage::addView() {
     auto* view = new ChartView(this);
     view->setTextScale(m_textScale);
+    view->installEventFilter(this);
     connect(view, &ChartView::dragged, this, [this](int /*panel*/, QPointF at, Qt::MouseButtons buttons, bool first) {
         const QPointF before = std::exchange(m_lastTouch, at);
         m_player.touch({first ? at : before, at, first, buttons.testFlag(Qt::RightButton)});
@@ -53,7 +59,7 @@ void LessonStage::showScene() {
         view->setGeometry(QRect(corner(place.topLeft()), corner(place.bottomRight()) - QPoint(1, 1)));
         if (view->objectName() != chart.id) {
             view->setObjectName(chart.id);
-            view->setDragMode(paintable ? ChartView::Draw : ChartView::Pan);
+            view->setDragMode(paintable ? ChartView::Draw : ChartView::Select);
         }
         view->setSpec(chart);
     }

@@ -75,7 +75,7 @@ void TransportBar::showState() {
     m_step->setEnabled(!lesson->ended());
     m_leap->setEnabled(!lesson->ended());
     m_status->setText(tr("seed %1, at %2").arg(m_player.state().seed).arg(lesson->position()) +
-                      (tempo.ends ? tr(" of %1").arg(tempo.length) : ""));
+                      (tempo.ends ? QString("/%1").arg(tempo.length) : ""));
 }
 
 } // namespace hebb

@@ -46,9 +46,9 @@ QPointF placeOf(const VectorD& scores) {
     return place;
 }
 
-class DepthLesson : public LessonOf<DepthLesson> {
+class DepthLesson : public Lesson {
 public:
-    using LessonOf::LessonOf;
+    using Lesson::Lesson;
 
     [[nodiscard]] Tempo tempo() const override {
         return {tr("Digit"), tr("Ten digits"), 10, points().empty() ? 2 : 0.0, 30};
@@ -64,7 +64,7 @@ public:
         const MatrixF h2 = through(layers[1], h1);
         const std::array outputs{h1, h2, merged(through(layers[2], h2), h1)};
         const std::array stages{&m_network->stages[0], &m_network->stages[1], m_last.get()};
-        const std::array names{tr("H1: Hebbian"), tr("H2: wide, random"),
+        const std::array names{tr("H1: Hebbian"), tr("H2: random"),
                                joined() ? tr("H: H3, then λ H1") : tr("H: H3 + λ H1")};
 
         ChartSpec journey{.id = "depth-layers", .title = tr("One digit through the layers"), .columns = 4};
@@ -232,7 +232,7 @@ LessonKind depthLesson() {
               .help = "The width of the random layer. The paper has 10000.",
               .initial = "625",
               .choices = {"16", "225", "625", "1600"}}},
-            &DepthLesson::make};
+            &Lesson::make<DepthLesson>};
 }
 
 } // namespace hebb

@@ -16,9 +16,9 @@ struct Errors {
     double test = 0;
 };
 
-class ElmLesson : public LessonOf<ElmLesson> {
+class ElmLesson : public Lesson {
 public:
-    using LessonOf::LessonOf;
+    using Lesson::Lesson;
 
     [[nodiscard]] Tempo tempo() const override {
         const int rows = int(m_split.train.size());
@@ -55,7 +55,8 @@ public:
                                  errorText(task(), errors.training), errorText(task(), errors.test));
         scene.nodes = [data = m_data, split, asked = options()] {
             FitTrace trace;
-            const auto traced = std::make_shared<Model>(fit(*data, split, asked, {}, [&trace](const FitTrace& now) { trace = now; }));
+            const auto traced =
+                std::make_shared<Model>(fit(*data, split, asked, {}, [&trace](const FitTrace& now) { trace = now; }));
             return NodeSubject{traced, data, split.train, 0, trace.front().responses};
         };
         if (ended())
@@ -163,7 +164,7 @@ LessonKind elmLesson() {
     return {"elm",
             {patternKnob("moons"),
              {.name = "nodes",
-              .label = "Hidden nodes",
+              .label = "Nodes",
               .help = "The width of the hidden layer.",
               .initial = "24",
               .least = 1,
@@ -198,7 +199,7 @@ LessonKind elmLesson() {
               .most = 0.6,
               .folded = true,
               .makesData = true}},
-            &ElmLesson::make};
+            &Lesson::make<ElmLesson>};
 }
 
 } // namespace hebb

@@ -41,12 +41,14 @@ std::vector<double> rebuildErrors(const MatrixF& rows, const MatrixF& filters) {
     return errors;
 }
 
-class FiltersLesson : public LessonOf<FiltersLesson> {
+class FiltersLesson : public Lesson {
 public:
-    using LessonOf::LessonOf;
+    using Lesson::Lesson;
 
     [[nodiscard]] Tempo tempo() const override {
-        return {tr("Sample"), tr("Epoch"), sampleCount, 1500, 6 * sampleCount};
+        const int haste =
+            m_images->across > 0 ? 5 : 1; // Patches differ less in variance from one component to the next.
+        return {tr("Sample"), tr("Epoch"), sampleCount, 1500.0 * haste, 6 * haste * sampleCount};
     }
 
     [[nodiscard]] Scene scene() const override {
@@ -189,18 +191,10 @@ private:
 } // namespace
 
 LessonKind filtersLesson() {
-    std::vector<std::string> images = photographChoices();
-    images.insert(images.begin(), "digits");
     Knob centring = centringKnob();
     centring.restarts = true;
     return {"filters",
-            {{.name = "images",
-              .label = "Images",
-              .help = "Whole digits, or patches of a photograph.",
-              .initial = "digits",
-              .choices = images,
-              .restarts = true,
-              .makesData = true},
+            {imagesKnob("digits"),
              {.name = "k",
               .label = "Filters used, k",
               .help = "How many of the first filters rebuild the image.",
@@ -223,7 +217,7 @@ LessonKind filtersLesson() {
               .choices = {"4", "8", "12", "16"},
               .folded = true,
               .restarts = true}},
-            &FiltersLesson::make,
+            &Lesson::make<FiltersLesson>,
             ownPhotograph()};
 }
 

@@ -18,9 +18,9 @@ constexpr size_t fewestPoints = 3;
 
 enum class Tool { Turn, Move, Paint, Erase };
 
-class HebbLesson : public LessonOf<HebbLesson> {
+class HebbLesson : public Lesson {
 public:
-    using LessonOf::LessonOf;
+    using Lesson::Lesson;
 
     [[nodiscard]] Tempo tempo() const override {
         return {tr("Sample"), tr("Epoch"), std::max(1, int(points().size())), 120, 1200};
@@ -303,7 +303,7 @@ LessonKind hebbLesson() {
               .choices = {"oval", "two clusters", "round"},
               .folded = true,
               .makesData = true}},
-            &HebbLesson::make};
+            &Lesson::make<HebbLesson>};
 }
 
 } // namespace hebb

@@ -12,5 +12,6 @@ namespace hebb {
 [[nodiscard]] LessonKind seedsLesson();
 [[nodiscard]] LessonKind pruningLesson();
 [[nodiscard]] LessonKind depthLesson();
+[[nodiscard]] LessonKind competitionLesson();
 
 } // namespace hebb

@@ -4,8 +4,6 @@
 #include "core/io/samples.h"
 #include "ui/charts/builders/filter_chart.h"
 
-
-
 namespace hebb {
 namespace {
 
@@ -26,14 +24,20 @@ MatrixF digitRows(Index first, Index count) {
     return std::get<MatrixU8>(digits().values).middleRows(first, count).cast<float>() / 255;
 }
 
-std::vector<std::string> photographChoices() {
-    return {"pagoda", "flower", ownChoice};
+Knob imagesKnob(const std::string& initial) {
+    return {.name = "images",
+            .label = "Images",
+            .help = "Handwritten digits, or a photograph to cut patches from.",
+            .initial = initial,
+            .choices = {"digits", "pagoda", "flower", ownChoice},
+            .restarts = true,
+            .makesData = true};
 }
 
 MatrixF photograph(const std::string& choice, const LessonState& state) {
     if (choice == ownChoice && state.picture)
         return brightnessOf(*state.picture);
-    return brightnessOf(readPicture(photographs()[choice == photographChoices()[1] ? 1 : 0].path));
+    return brightnessOf(readPicture(photographs()[choice == "flower" ? 1 : 0].path));
 }
 
 OptionValues ownPhotograph() {
@@ -47,7 +51,7 @@ std::optional<Trouble> missingPhotograph(const LessonState& state) {
         Lesson::tr(
             "You have not opened a photograph yet, so this is the pagoda. Choose Files, then Use your photograph."),
         Lesson::tr("Stay with the pagoda"),
-        {{"images", photographChoices().front()}}};
+        {{"images", "pagoda"}}};
 }
 
 Knob centringKnob() {
@@ -68,7 +72,7 @@ Knob activationKnob(const std::string& initial) {
 
 Knob shapeKnob(const std::string& initial) {
     return {.name = "shape",
-            .label = "Target shape",
+            .label = "Shape k",
             .help =
                 "The shape k of the Weber (Weibull) target: 1 is the exponential, less is sparser, and 3 is a bell.",
             .initial = initial,

@@ -17,9 +17,9 @@ namespace hebb {
 /// So many of them, from 0 (blank) to 1.
 [[nodiscard]] MatrixF digitRows(Index first, Index count);
 
-/// The choices of a knob that picks images, and the photograph that one names: the first if it is "your own" and there
-/// is none yet.
-[[nodiscard]] std::vector<std::string> photographChoices();
+/// The knob "images", whose first choice is the digits, and the photograph that another choice names: the first if it
+/// is "your own" and there is none yet.
+[[nodiscard]] Knob imagesKnob(const std::string& initial);
 [[nodiscard]] MatrixF photograph(const std::string& choice, const LessonState& state);
 /// The settings of the knob "images" that show the user's photograph, and the trouble if they do and there is none.
 [[nodiscard]] OptionValues ownPhotograph();

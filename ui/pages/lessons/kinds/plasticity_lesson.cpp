@@ -31,9 +31,9 @@ double entropyOf(const VectorD& outputs) {
     return bits;
 }
 
-class PlasticityLesson : public LessonOf<PlasticityLesson> {
+class PlasticityLesson : public Lesson {
 public:
-    using LessonOf::LessonOf;
+    using Lesson::Lesson;
 
     [[nodiscard]] Tempo tempo() const override {
         return {tr("Sample"), tr("Epoch"), inputCount, online() ? 300.0 : 6.0, online() ? 3 * inputCount : 60};
@@ -105,7 +105,7 @@ private:
         const double rate = number("rate");
         for (int step = 0; step < steps && online(); ++step) {
             const SigmoidNode next = trieschStep(m_online, inputAt(position() + step), wanted, rate);
-            if (!(next.slope > 0 && next.slope < 10 * steepest))
+            if (!std::isfinite(next.slope) || next.slope <= 0 || next.slope > 10 * steepest)
                 return step;
             m_online = next;
         }
@@ -229,11 +229,11 @@ LessonKind plasticityLesson() {
               .label = "Compare with",
               .help = "The paper's batch fit, and Triesch's online rule, whose neuron is always a sigmoid.",
               .initial = "nothing",
-              .choices = {"nothing", "batch", "batch and online"},
+              .choices = {"nothing", "batch", "online too"},
               .folded = true,
               .restarts = true},
              {.name = "rate",
-              .label = "Online rate η",
+              .label = "Rate η",
               .help = "The size of each step of the online rule.",
               .initial = "0.01",
               .least = 0.001,
@@ -246,7 +246,7 @@ LessonKind plasticityLesson() {
               .initial = "bell",
               .choices = {"bell", "two peaks", "skewed"},
               .folded = true}},
-            &PlasticityLesson::make};
+            &Lesson::make<PlasticityLesson>};
 }
 
 } // namespace hebb

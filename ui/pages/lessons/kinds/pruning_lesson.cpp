@@ -13,9 +13,9 @@ struct Pruning {
     std::vector<VectorD> sensitivities; ///< At each point of the trajectory.
 };
 
-class PruningLesson : public LessonOf<PruningLesson> {
+class PruningLesson : public Lesson {
 public:
-    using LessonOf::LessonOf;
+    using Lesson::Lesson;
 
     [[nodiscard]] Tempo tempo() const override {
         return {tr("Node"), tr("Ten nodes"), 10, 3, std::max(0, count("nodes") - count("keep")), true};
@@ -187,7 +187,7 @@ LessonKind pruningLesson() {
               .initial = "ips",
               .choices = findOption(pruneOptionTable(), "criterion").choices},
              activation},
-            &PruningLesson::make};
+            &Lesson::make<PruningLesson>};
 }
 
 } // namespace hebb

@@ -61,19 +61,20 @@ double accuracyOf(Layer layer, MatrixF hidden, std::optional<double> shape) {
     return smallDigits().test.score(outputsOf(readout, hidden.bottomRows(testRows)));
 }
 
-class SeedsLesson : public LessonOf<SeedsLesson> {
+class SeedsLesson : public Lesson {
 public:
-    using LessonOf::LessonOf;
+    using Lesson::Lesson;
 
     [[nodiscard]] Tempo tempo() const override {
         return {tr("Seed"), tr("All seeds"), seedCount, 4, seedCount - 1, true};
     }
 
     [[nodiscard]] Scene scene() const override {
-        const std::array names{tr("Random"), tr("Hebbian"), tr("Hebbian, rank %1").arg(rank())};
-        Plot scores{.x = {.least = -0.5, .most = contenders - 0.5}, .y = {.title = tr("Test accuracy (%)")}};
+        const std::array names{tr("Random"), tr("Hebbian"), tr("Rank %1").arg(rank())};
+        const int distinct = rank() < count("nodes") ? contenders : contenders - 1;
+        Plot scores{.x = {.least = -0.5, .most = distinct - 0.5}, .y = {.title = tr("Test accuracy (%)")}};
         QStringList summaries;
-        for (int contender = 0; contender < contenders; ++contender) {
+        for (int contender = 0; contender < distinct; ++contender) {
             const Spread spread = spreadOf(m_scores[contender]);
             Series dots{.mark = Mark::Points, .colour = std::array{0, 3, 2}[contender], .weight = 1.5};
             for (const double score : m_scores[contender])
@@ -158,7 +159,7 @@ private:
                 learned.row(Index(index)) = m_trials[index]->components.row(node);
         }
         return {.id = "seeds-weights",
-                .title = tr("The weights of node %1 under %2 seeds").arg(node + 1).arg(seedCount),
+                .title = tr("Node %1 under %2 seeds").arg(node + 1).arg(seedCount),
                 .panels = {{tilesOf(tr("Random"), drawn, smallDigit, ColourScale::Diverging)},
                            {tilesOf(tr("Hebbian"), learned, smallDigit, ColourScale::Diverging)}},
                 .columns = 1};
@@ -210,7 +211,8 @@ LessonKind seedsLesson() {
               .restarts = true},
              {.name = "rank",
               .label = "Rank",
-              .help = "How many components the third layer learns. Its other nodes are random mixtures of them.",
+              .help = "With a rank below the width, a third layer learns only so many components, and its other nodes "
+                      "are random mixtures of them.",
               .initial = "24",
               .least = 2,
               .most = mostNodes,
@@ -226,7 +228,7 @@ LessonKind seedsLesson() {
               .whole = true,
               .log = true},
              shape},
-            &SeedsLesson::make};
+            &Lesson::make<SeedsLesson>};
 }
 
 } // namespace hebb
