@@ -177,6 +177,7 @@ private:
         };
         const auto cellsOf = [&](size_t row) {
             std::vector<Wrapped> cells;
+            cells.reserve(columns.size());
             for (const size_t column : columns)
                 cells.emplace_back(rows[row].value(column), font(8, row == 0), widths[column] - cellGap,
                                    alignments[cells.size()]);

@@ -97,6 +97,7 @@ void fields(auto& io, Is<Sweep> auto& sweep) {
     io("cells", sweep.cells);
     io("seconds", sweep.seconds);
     io("test_to_train", sweep.testToTrain);
+    io("restored", sweep.restored, addedLater);
 }
 
 void fields(auto& io, Is<PrunePoint> auto& point) {
