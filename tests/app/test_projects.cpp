@@ -284,8 +284,9 @@ private slots:
         for (int round = 0; round < 40; ++round) {
             const pid_t child = fork();
             QVERIFY(child >= 0);
-            for (bool flip = true; child == 0; flip = !flip)
-                saved(flip ? large : m_awkward, "kill.hbproj");
+            if (child == 0)
+                for (bool flip = true;; flip = !flip)
+                    saved(flip ? large : m_awkward, "kill.hbproj");
             usleep(useconds_t(60'000 * random.uniform()));
             kill(child, SIGKILL);
             waitpid(child, nullptr, 0);
