@@ -1,6 +1,7 @@
 #include "core/study/project.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace hebb {
@@ -48,9 +49,9 @@ bool same(double left, double right) {
 void forgetOldFrames(std::vector<RunPointer>& runs, Index budgetBytes) {
     Index bytes = 0;
     std::set<const FilterFrame*> counted;
-    for (auto entry = runs.rbegin(); entry != runs.rend(); ++entry) {
+    for (RunPointer& entry : std::views::reverse(runs)) {
         const bool over = bytes > budgetBytes;
-        Run run = **entry;
+        Run run = *entry;
         for (LayerTrace& layer : run.result.trace)
             for (auto& frame : layer.frames)
                 if (over && frame != layer.frames.back())
@@ -59,7 +60,7 @@ void forgetOldFrames(std::vector<RunPointer>& runs, Index budgetBytes) {
                 else if (counted.insert(frame.get()).second)
                     bytes += frame->filters.size() * Index(sizeof(Eigen::half));
         if (over)
-            *entry = std::make_shared<const Run>(std::move(run));
+            entry = std::make_shared<const Run>(std::move(run));
     }
 }
 

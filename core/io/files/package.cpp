@@ -30,7 +30,7 @@ void readPackage(const PackageFormat& format, const File& file,
     if (text == nullptr)
         file.fail("is not a Hebbench ", format.kind, ". ", format.origin);
     const QJsonObject manifest =
-        QJsonDocument::fromJson(QByteArray(text->bytes().data(), qsizetype(text->size()))).object();
+        QJsonDocument::fromJson(QByteArray::fromStdString(std::string(text->bytes()))).object();
     const int version = manifest[u"version"].toInt();
     if (manifest[u"format"] != formatName(format) || version < 1)
         file.fail("is damaged, or is not a Hebbench ", format.kind, ": ", text->name(), " does not name the format.");
