@@ -28,7 +28,7 @@ Index placeOn(const SweepAxis& axis, const ModelOptions& model) {
 }
 
 Plot emptyHeatMap(const QString& title, const SweepAxis& across, const SweepAxis& upwards, Task task) {
-    const auto cells = qsizetype(across.values.size() * upwards.values.size());
+    const auto cells = qsizetype(across.values.size()) * qsizetype(upwards.values.size());
     return {.title = title,
             .x = categoryAxis(across),
             .y = categoryAxis(upwards),

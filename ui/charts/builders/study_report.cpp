@@ -11,6 +11,10 @@
 namespace hebb {
 namespace {
 
+QString presetOf(const RunResult& run) {
+    return QString::fromStdString(findOption(modelOptionTable(), "preset").get(run.settings.model));
+}
+
 /// Pairs of a variant and a size. A listed row that the user's changes left out of the sweep is passed over.
 std::vector<std::pair<size_t, size_t>> listedPoints(const StudyPart& part, const Sweep& sweep) {
     std::vector<std::pair<size_t, size_t>> points;
@@ -44,6 +48,8 @@ ChartSpec studyChart(const Study& study, const std::vector<PartResult>& results)
         chart.caption +=
             QString::fromStdString(concat(chart.caption.isEmpty() ? "" : " ", part.name, ": ", run.protocol, "."));
     }
+    if (!results.empty())
+        chart.title += " (" + presetOf(results.front().run) + ")";
     return chart;
 }
 
@@ -59,11 +65,9 @@ TableSpec studyTable(const Study& study, const std::vector<PartResult>& results)
     for (const auto& [part, run] : results) {
         const auto addRow = [&](const std::string& method, Index nodes, const Spread& score,
                                 std::optional<Seconds> seconds) {
-            table.rows.push_back(
-                {QString::fromStdString(part.name),
-                 QString::fromStdString(findOption(modelOptionTable(), "preset").get(run.settings.model)),
-                 QString::fromStdString(method), nodes, scoreCell(run.schema->task, score), score.count,
-                 seconds ? TableCell(seconds->fit) : TableCell()});
+            table.rows.push_back({QString::fromStdString(part.name), presetOf(run), QString::fromStdString(method),
+                                  nodes, scoreCell(run.schema->task, score), score.count,
+                                  seconds ? TableCell(seconds->fit) : TableCell()});
         };
         if (run.sweep) {
             const Sweep& sweep = *run.sweep;
