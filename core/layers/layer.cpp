@@ -61,7 +61,11 @@ void activate(const Layer& layer, MatrixF& responses) {
 MatrixF forward(std::span<const Layer> layers, MatrixF inputs) {
     std::vector<MatrixF> outputs;
     outputs.reserve(layers.size());
-    for (const Layer& layer : layers) {
+    const std::span<const Layer> convolutions = convolutionsOf(layers);
+    outputs.resize(convolutions.size()); // No skip starts at a convolution.
+    if (!convolutions.empty())
+        outputs.back() = convolve(convolutions, inputs);
+    for (const Layer& layer : layers.subspan(convolutions.size())) {
         MatrixF next = responses(layer, outputs.empty() ? inputs : outputs.back());
         activate(layer, next);
         addSkips(layer, outputs, next);
@@ -77,6 +81,8 @@ MatrixF nodeWeights(const Layer& layer, Index first, Index count) {
 }
 
 Layer keepOutputs(const Layer& layer, std::span<const int> outputs) {
+    if (layer.convolution)
+        return keepPooledOutputs(layer, outputs);
     const std::vector<int> own(outputs.begin(), std::ranges::lower_bound(outputs, layer.nodes()));
     Layer kept{.basis = layer.basis,
                .weights = layer.weights(own, Eigen::all),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/layers/convolution.h"
 #include "core/math/activation.h"
 #include "core/math/matrix.h"
 
@@ -22,11 +23,20 @@ struct Layer {
     VectorF slope;
     VectorF bias;
     Activation activation = Activation::Relu;
-    std::vector<Skip> skips; ///< Outputs past the layer's own nodes come from these alone.
+    std::vector<Skip> skips;                ///< Outputs past the layer's own nodes come from these alone.
+    std::optional<Convolution> convolution; ///< With this, the nodes are filters on patches, and there are no skips.
 
-    [[nodiscard]] Index inputs() const { return basis.size() > 0 ? basis.cols() : weights.cols(); }
+    [[nodiscard]] Index inputs() const {
+        if (convolution)
+            return convolution->layout.image.values();
+        return basis.size() > 0 ? basis.cols() : weights.cols();
+    }
     [[nodiscard]] Index nodes() const { return weights.rows(); }
-    [[nodiscard]] Index outputs() const { return skips.empty() ? nodes() : Index(skips.front().sources.size()); }
+    [[nodiscard]] Index outputs() const {
+        if (convolution)
+            return std::ssize(convolution->outputs);
+        return skips.empty() ? nodes() : Index(skips.front().sources.size());
+    }
     [[nodiscard]] Index parameters() const { return basis.size() + weights.size() + slope.size() + bias.size(); }
 };
 

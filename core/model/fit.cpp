@@ -1,6 +1,7 @@
 #include "core/model/fit.h"
 
 #include "core/math/parallel.h"
+#include "core/model/conv_layer.h"
 #include "core/model/layer_stack.h"
 #include "core/model/recorder.h"
 #include "core/model/tuning.h"
@@ -23,7 +24,7 @@ std::vector<Plan> planFamilies(const Training& training, std::vector<int> sizes,
     std::vector<Plan> plans;
     for (ModelOptions options = training.options; const int size : sizes) {
         options.nodes = size;
-        const Recipe open = recipeOf(options);
+        const Recipe open = withConvolutionsSettled(recipeOf(options), training);
         requireMemoryFor(training, open);
         const Recipe recipe = tuner.settle(open, control);
         auto plan = std::ranges::find_if(

@@ -4,6 +4,7 @@
 #include "core/layers/plasticity.h"
 #include "core/layers/random_layer.h"
 #include "core/math/parallel.h"
+#include "core/model/conv_layer.h"
 #include "core/model/recorder.h"
 
 #include <algorithm>
@@ -87,10 +88,19 @@ std::vector<Layer> learnLayers(const Training& training, Recipe& recipe, const C
             if (inputs.rows <= plasticityRows * 2 && inputs.rows * inputs.columns <= cachedValues)
                 inputs = sourceOf(gather(inputs, control));
         }
+        std::optional<Convolution> convolution;
+        if (recipe[index].kind == LayerKind::Conv) { // It learns as a dense layer whose rows are patches.
+            convolution = convolutionOf(recipe, index, *training.image);
+            inputs = sourceOf(samplePatches(convolution->layout, inputs, patchesFor(filtersOf(recipe[index])),
+                                            training.layerStream(index).stream("patches"), control));
+        }
+        const Control learning = control.part(share(0), share(0.9));
         Layer layer =
-            learnWeights(training, recipe[index], index, inputs, control.part(share(0), share(0.9)), recorder);
+            convolution ? learnFilters(training, recipe[index], index, convolution->layout, inputs, learning, recorder)
+                        : learnWeights(training, recipe[index], index, inputs, learning, recorder);
         if (recipe[index].plastic() || recorder != nullptr)
             applyPlasticity(layer, recipe[index], inputs, control.part(share(0.9), share(1)), recorder);
+        layer.convolution = std::move(convolution);
         layer.skips = skipsInto(index, recipe, training.options);
         layers.push_back(std::move(layer));
     }
@@ -103,11 +113,17 @@ void requireMemoryFor(const Training& training, const Recipe& recipe) {
     double bytes = 0;
     double received = 0;
     int widest = 0;
+    double channels = training.image ? training.image->channels : 0;
     for (const LayerRecipe& layer : recipe) {
         const double nodes = *layer.nodes;
         const bool hebbian = layer.kind == LayerKind::Psl;
         const double rank = std::min({double(layer.rank.value_or(*layer.nodes)), rows, inputs});
-        bytes += hebbian ? 28 * rank * inputs + 4 * nodes * rank : 4 * nodes * inputs;
+        if (layer.kind == LayerKind::Conv) {
+            const double values = *layer.patch * *layer.patch * std::exchange(channels, filtersOf(layer));
+            bytes += 12 * values * (double(patchesFor(filtersOf(layer))) + filtersOf(layer));
+        } else {
+            bytes += hebbian ? 28 * rank * inputs + 4 * nodes * rank : 4 * nodes * inputs;
+        }
         bytes += 8 * nodes * std::min(rows, std::max(double(plasticityRows), 1024.0 * threadCount()));
         inputs = nodes + (hebbian && training.options.merge == Merge::Join ? received : 0);
         received += hebbian ? nodes : 0;

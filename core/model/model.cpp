@@ -63,6 +63,16 @@ OptionValues resolvedSettings(const Model& model) {
         if (options.solver == Solver::Sanger)
             add({"rate"});
     }
+    if (!model.recipe.empty() && model.recipe.front().kind == LayerKind::Conv) {
+        const LayerRecipe& first = model.recipe.front();
+        options.nodes = *model.recipe.back().nodes;
+        options.filters = int(model.layers.front().nodes());
+        options.patch = first.patch;
+        options.stride = first.stride;
+        options.grid = first.grid;
+        options.mirror = std::ranges::any_of(model.recipe, &LayerRecipe::mirror);
+        add({"filters", "patch", "stride", "grid", "mirror", "epochs"});
+    }
     if (model.recipe.size() > 1) {
         options.layers = printLayers(model.recipe);
         add({"layers", "lambda", "merge"});

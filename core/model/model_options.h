@@ -7,10 +7,13 @@
 namespace hebb {
 
 /// In the order of the table of methods.
-enum class Method { Elm, Iplelm, Celm, Pslelm, Hfmelm, Stack, Linear, Majority };
+enum class Method { Elm, Iplelm, Celm, Pslelm, Hfmelm, Conv, Stack, Linear, Majority };
 enum class Preset { Tuned, Paper };
 /// How a principal-subspace layer receives the earlier ones.
 enum class Merge { Add, Join };
+
+inline constexpr int widestStride = 1000;
+inline constexpr int finestGrid = 100;
 
 /// What the user asks for. Whatever is not given is chosen by the preset, or from the training rows.
 struct ModelOptions {
@@ -24,6 +27,11 @@ struct ModelOptions {
     std::optional<Solver> solver;
     std::optional<int> epochs;
     std::optional<double> rate;
+    std::optional<int> filters;
+    std::optional<int> patch;
+    std::optional<int> stride;
+    std::optional<int> grid;
+    bool mirror = false;
     std::string layers;
     int middleNodes = 10000;
     double lambda = 0.5;

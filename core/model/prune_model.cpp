@@ -13,13 +13,20 @@ Trajectory pruningTrajectory(const Model& model, const Dataset& data, const Spli
         throw UsageError(concat("The method ", infoOf(model.options.method).name, " has no hidden nodes to prune."));
     if (data.schema.task == Task::None)
         throw InputError(concat(data.name, " has no target, and pruning needs one."));
+    const Layer& last = model.layers.back();
+    if (options.wholeFilters && !last.convolution)
+        throw UsageError("--whole-filters needs a model whose last layer is a convolution.");
+    std::vector<int> filters;
+    if (options.wholeFilters)
+        for (const int output : last.convolution->outputs)
+            filters.push_back(output % int(last.nodes()));
     const Random random = streamOf(split, model.options.seed);
     Split inner = holdOut(data, split.train, 0.2, split.timeOrder, random.stream("held-back"));
     random.stream("order").shuffle(inner.train);
     if (!split.timeOrder)
         random.stream("stream").shuffle(inner.test);
     const auto rowsOf = [&](const Rows& rows) {
-        return PruningRows{hiddenOutputs(model, data, rows), weightedTargets(data, rows, model.options)};
+        return PruningRows{hiddenOutputs(model, data, rows), weightedTargets(data, rows, model.options), filters};
     };
     return prune(rowsOf(inner.train), rowsOf(inner.test), options,
                  ridgeOptionsOf(model.options, Index(inner.train.size()), model.preprocessor.width()), control, sink);

@@ -3,11 +3,40 @@
 #include "core/base/error.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace hebb {
 namespace {
 
 constexpr size_t mostLayers = 16;
+
+/// A size of a convolution, which --layers and an option of the same name can both set.
+struct ConvSize {
+    const char* name;
+    std::optional<int> LayerRecipe::* inLayer;
+    std::optional<int> ModelOptions::* inOptions;
+};
+constexpr std::array convSizes{ConvSize{"filters", &LayerRecipe::filters, &ModelOptions::filters},
+                               ConvSize{"patch", &LayerRecipe::patch, &ModelOptions::patch},
+                               ConvSize{"stride", &LayerRecipe::stride, &ModelOptions::stride},
+                               ConvSize{"grid", &LayerRecipe::grid, &ModelOptions::grid}};
+
+/// The options speak of the convolution that sees the pixels.
+void applyConvOptions(Recipe& recipe, const ModelOptions& options) {
+    if (!std::ranges::is_partitioned(recipe, [](const LayerRecipe& layer) { return layer.kind == LayerKind::Conv; }))
+        throw UsageError("--layers: a conv layer needs images, so only other conv layers can come before it.");
+    if (recipe.empty() || recipe.front().kind != LayerKind::Conv)
+        return;
+    LayerRecipe& first = recipe.front();
+    for (const ConvSize& size : convSizes)
+        if (!(first.*size.inLayer))
+            first.*size.inLayer = options.*size.inOptions;
+    bool mirror = options.mirror;
+    for (LayerRecipe& layer : recipe)
+        mirror = std::exchange(layer.mirror, false) || mirror;
+    recipe[std::ranges::count(recipe, LayerKind::Conv, &LayerRecipe::kind) - 1].mirror = mirror;
+}
 
 LayerRecipe parseLayer(const std::string& text, int middleNodes) {
     const std::vector<std::string> fields = splitList(text, ':');
@@ -24,7 +53,12 @@ LayerRecipe parseLayer(const std::string& text, int middleNodes) {
     };
     for (size_t index = 1; index < fields.size(); ++index) {
         const std::string& field = fields[index];
-        if (field.starts_with("rank=") && layer.kind == LayerKind::Psl)
+        const auto size = std::ranges::find(convSizes, field.substr(0, field.find('=')), &ConvSize::name);
+        if (layer.kind == LayerKind::Conv && size != convSizes.end())
+            layer.*size->inLayer = int(number(size->name, field.substr(field.find('=') + 1)));
+        else if (layer.kind == LayerKind::Conv && field == "mirror")
+            layer.mirror = true;
+        else if (field.starts_with("rank=") && layer.kind == LayerKind::Psl)
             layer.rank = int(number("rank", field.substr(5)));
         else if (field.starts_with("shape=") && layer.plastic())
             layer.shape = number("shape", field.substr(6));
@@ -39,7 +73,7 @@ LayerRecipe parseLayer(const std::string& text, int middleNodes) {
 } // namespace
 
 const std::vector<std::string>& layerKindNames() {
-    static const std::vector<std::string> names{"random", "ipl", "constrained", "psl"};
+    static const std::vector<std::string> names{"random", "ipl", "constrained", "psl", "conv"};
     return names;
 }
 
@@ -52,11 +86,19 @@ Recipe parseLayers(std::string_view text, int middleNodes) {
     return recipe;
 }
 
+std::string printConvolution(const LayerRecipe& layer) {
+    std::string text;
+    for (const ConvSize& size : convSizes)
+        if (layer.*size.inLayer)
+            text += concat(":", size.name, "=", *(layer.*size.inLayer));
+    return layer.mirror ? text + ":mirror" : text;
+}
+
 std::string printLayers(const Recipe& recipe) {
     std::vector<std::string> layers;
     for (const LayerRecipe& layer : recipe)
         layers.push_back(concat(layerKindNames()[size_t(layer.kind)], layer.nodes ? concat(":", *layer.nodes) : "",
-                                layer.rank ? concat(":rank=", *layer.rank) : "",
+                                layer.rank ? concat(":rank=", *layer.rank) : "", printConvolution(layer),
                                 layer.shape ? ":shape=" + exactNumber(*layer.shape) : ""));
     return joinList(layers, ",");
 }
@@ -67,6 +109,7 @@ Recipe recipeOf(const ModelOptions& options) {
     if (stack && recipe.empty())
         throw UsageError("The method stack needs --layers, such as psl,ipl:2000,psl.");
 
+    applyConvOptions(recipe, options);
     const bool paper = options.preset == Preset::Paper;
     std::optional<int> rank = options.rank;
     for (LayerRecipe& layer : recipe) {
@@ -95,7 +138,7 @@ Solver solverOf(const ModelOptions& options) {
 bool nestsIn(const Recipe& narrow, const Recipe& wide, Solver solver) {
     if (narrow == wide)
         return true;
-    if (narrow.size() != 1 || wide.size() != 1)
+    if (narrow.size() != 1 || wide.size() != 1 || wide.front().kind == LayerKind::Conv)
         return false;
     const LayerRecipe& part = narrow.front();
     const LayerRecipe& whole = wide.front();

@@ -1,5 +1,6 @@
 #include "core/model/recorder.h"
 
+#include "core/layers/competitive.h"
 #include "core/math/decompositions.h"
 #include "core/math/products.h"
 
@@ -39,6 +40,21 @@ void Recorder::beginLayer(const LayerRecipe& recipe, const RowSource& centredInp
                        .trainingRows = centredInputs.rows,
                        .referenceRows = m_reference.rows,
                        .bestCaptured = capturedBy(m_reference.axes)});
+}
+
+void Recorder::beginConvolution(const LayerRecipe& recipe, const ImageShape& patch, const RowSource& patches) {
+    m_probe = gather(patches.head(probeRows), m_control);
+    m_trace.push_back({.recipe = recipe,
+                       .image = m_trace.empty() ? std::optional(patch) : std::nullopt,
+                       .trainingRows = patches.rows});
+}
+
+void Recorder::addCompetitiveFrame(const MatrixF& filters, Index samplesSeen) {
+    m_trace.back().frames.push_back(std::make_shared<FilterFrame>(
+        FilterFrame{.samplesSeen = samplesSeen,
+                    .filters = filters.topRows(std::min(mostFilters, filters.rows())).cast<Eigen::half>(),
+                    .captured = winnersShare(filters, m_probe)}));
+    show();
 }
 
 SubspaceWatcher Recorder::watcher() {

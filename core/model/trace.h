@@ -14,7 +14,7 @@ struct FilterFrame {
     Index samplesSeen = 0;
     Matrix<Eigen::half> filters; ///< One a row.
     VectorF angles;              ///< Degrees between each and its true principal component, where there is one.
-    double captured = 0;         ///< The share of the variance that lies in their span.
+    double captured = 0; ///< The share of the variance that lies in their span; in a convolution, along winners.
 };
 
 /// What the nodes of a layer responded with, and what plasticity made of it.
@@ -34,7 +34,7 @@ struct ResponseTrace {
 
 struct LayerTrace {
     LayerRecipe recipe;
-    std::optional<ImageShape> image;     ///< If the layer's inputs are pixels.
+    std::optional<ImageShape> image;     ///< If the layer's inputs are pixels; in a convolution, a patch.
     std::vector<std::string> inputNames; ///< If they are a table's.
     Index trainingRows = 0;
     Index referenceRows = 0;                                ///< The rows that the true components are of.

@@ -5,6 +5,20 @@
 #include <algorithm>
 
 namespace hebb {
+namespace {
+
+/// A filter should see the same patch wherever it lies, which taking off the mean image would spoil.
+Preprocessor withOneMean(const Preprocessor& pixels) {
+    std::vector<Feature> features = pixels.features();
+    double mean = 0;
+    for (const Feature& feature : features)
+        mean += feature.mean / double(features.size());
+    for (Feature& feature : features)
+        feature.mean = mean;
+    return Preprocessor(std::move(features));
+}
+
+} // namespace
 
 Random streamOf(const Split& split, int seed) {
     return Random(seed).stream("repeat", split.repeat).stream("fold", split.fold);
@@ -17,7 +31,12 @@ Targets weightedTargets(const Dataset& data, RowSpan rows, const ModelOptions& o
 }
 
 Training::Training(const Dataset& data, const Split& split, const ModelOptions& asked, const Control& control)
-    : options(asked), random(streamOf(split, asked.seed)), rows(split.train) {
+    : options(asked), random(streamOf(split, asked.seed)), rows(split.train), image(data.schema.image) {
+    const Recipe recipe = recipeOf(options);
+    const bool convolves = !recipe.empty() && recipe.front().kind == LayerKind::Conv;
+    if (convolves && !image)
+        throw InputError(concat("Convolution needs images, and ", data.name,
+                                " is a table. If its columns are pixels, give their size with --image-size WxH."));
     if (rows.size() < 2)
         throw InputError(concat(data.name, " leaves too few rows to train on: ", rows.size(), "."));
     random.stream("order").shuffle(rows);
@@ -27,7 +46,9 @@ Training::Training(const Dataset& data, const Split& split, const ModelOptions& 
                                           [this](int label) { return label >= 0 && label != targets.labels.front(); }))
         throw InputError(concat(data.name, " has only one class, \"", data.schema.classes[targets.labels.front()],
                                 "\", so there is nothing to tell apart. Is the target the right column?"));
-    preprocessor = Preprocessor::learn(data, rows, options.preset == Preset::Paper, control);
+    preprocessor = Preprocessor::learn(data, rows, options.preset == Preset::Paper && !convolves, control);
+    if (convolves)
+        preprocessor = withOneMean(preprocessor);
     inputs = preprocessor.source(data, rows);
 }
 

@@ -18,6 +18,7 @@ struct Training {
     Random random; ///< Keyed by seed, repeat and fold.
     Rows rows;     ///< In random order.
     Targets targets;
+    std::optional<ImageShape> image;
     Preprocessor preprocessor;
     RowSource inputs;
 

@@ -29,24 +29,54 @@ struct Frame {
     }
 };
 
+/// Adds the lower triangle of Z'Z, a tile a task.
+template <class Scalar>
+void addTiles(MatrixD& sum, const Matrix<Scalar>& z, const Control& control) {
+    const Index tiles = (z.cols() + blockRows - 1) / blockRows;
+    const auto start = [&](Index tile) { return tile * z.cols() / tiles; };
+    const auto columns = [&](Index tile) { return z.middleCols(start(tile), start(tile + 1) - start(tile)); };
+    parallelFor(tiles * tiles, [&](Index index) {
+        const Index down = tiles - 1 - index / tiles;
+        const Index across = index % tiles;
+        control.poll();
+        auto tile = sum.block(start(down), start(across), columns(down).cols(), columns(across).cols());
+        if (across < down)
+            tile += transposedTimes(columns(down), columns(across)).template cast<double>();
+        else if (across == down)
+            tile.template triangularView<Eigen::Lower>() += lowerGram(columns(down)).template cast<double>();
+    });
+}
+
 /// The lower triangle of the Gram matrix of sqrt(w) [H Y 1], whose last row is the sums.
 template <class Scalar>
 MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Frame& frame, const Control& control) {
     const Index width = hidden.columns + targets.outputs() + 1;
     const Vector<Scalar> origin = frame.hiddenOrigin.cast<Scalar>();
     MatrixD sum = MatrixD::Zero(width, width);
-    const Index blocks = (hidden.rows + 2 * blockRows - 1) / (2 * blockRows) * 2; // Even, for few rows on two cores.
-    parallelReduce(hidden.rows, (hidden.rows + blocks - 1) / blocks, [&](Index first, Index count) -> MergeStep {
+    const auto fill = [&](Index first, Eigen::Ref<Matrix<Scalar>> z) {
         control.report("Fitting the readout", double(first) / double(hidden.rows));
-        const MatrixF h = hidden.read(first, count);
-        const MatrixD y = targets.block(first, count);
-        Matrix<Scalar> z(count, width);
-        for (Index row = 0; row < count; ++row) {
+        const MatrixF h = hidden.read(first, z.rows());
+        const MatrixD y = targets.block(first, z.rows());
+        for (Index row = 0; row < z.rows(); ++row) {
             z.row(row) << h.row(row).cast<Scalar>() - origin,
                 (y.row(row) - frame.targetOrigin).cwiseQuotient(frame.targetUnit).cast<Scalar>(), 1;
             if (const double weight = targets.weight(first + row); weight != 1)
                 z.row(row) *= Scalar(std::sqrt(weight));
         }
+    };
+    if (width > widestBlockGram) {
+        Matrix<Scalar> z;
+        for (Index first = 0; first < hidden.rows; first += z.rows()) {
+            z.resize(std::min(4 * blockRows, hidden.rows - first), width);
+            parallelBlocks(z.rows(), 256, [&](Index row, Index count) { fill(first + row, z.middleRows(row, count)); });
+            addTiles(sum, z, control);
+        }
+        return sum;
+    }
+    const Index blocks = (hidden.rows + 2 * blockRows - 1) / (2 * blockRows) * 2; // Even, for few rows on two cores.
+    parallelReduce(hidden.rows, (hidden.rows + blocks - 1) / blocks, [&](Index first, Index count) -> MergeStep {
+        Matrix<Scalar> z(count, width);
+        fill(first, z);
         return [&sum, part = lowerGram(z)] { addLower(sum, part); };
     });
     return sum;

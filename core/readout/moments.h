@@ -16,6 +16,9 @@ struct Moments {
     [[nodiscard]] Index outputs() const { return mean.size() - nodes; }
 };
 
+/// Up to this width each thread forms the Gram matrix of its own rows; beyond it, its own tiles of one matrix.
+inline constexpr Index widestBlockGram = 3000;
+
 /// One pass over the rows, a block at a time. Blocks are summed in double and in order.
 [[nodiscard]] Moments momentsOf(const RowSource& hidden, const Targets& targets, bool precise,
                                 const Control& control = {});

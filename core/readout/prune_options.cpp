@@ -31,6 +31,11 @@ const Options<PruneOptions>& pruneOptionTable() {
                  "trajectory: a node a step, down to one. stream: the paper's steps S3 to S5, a held-back row a step.",
              .group = "Pruning",
              .choices = {"trajectory", "stream"}}),
+        option(&O::wholeFilters, {.name = "whole-filters",
+                                  .label = "Whole filters",
+                                  .help = "In a convolution, remove all the nodes of one filter before those of the "
+                                          "next, so that prediction gets quicker.",
+                                  .group = "Pruning"}),
         option(&O::alpha, {.name = "alpha",
                            .label = "Alpha",
                            .help = "The scale in Sen = exp(-alpha / d). Automatic: the median node starts at 0.5.",

@@ -11,6 +11,7 @@ struct PruneOptions {
     std::optional<int> keep;
     Criterion criterion = Criterion::Ips;
     Schedule schedule = Schedule::Trajectory;
+    bool wholeFilters = false;
     std::optional<double> alpha;
     double q = 2;
     std::optional<double> epsilon;

@@ -80,7 +80,8 @@ public:
           m_moments(momentsOf(fitted.hidden, fitted.targets, true, control.quiet())),
           m_state(m_moments, chooseC(rowRange(0, int(m_moments.nodes)), fitted.targets.classes()), ridge.intercept),
           m_training(fitted, trainingSample, m_state, control),
-          m_validation(heldBack, validationSample, m_state, control), m_rechosenAt(m_moments.nodes) {
+          m_validation(heldBack, validationSample, m_state, control), m_rechosenAt(m_moments.nodes),
+          m_groups(fitted.groups) {
         const bool weighted = fitted.targets.classes() && !fitted.targets.classWeights.isOnes();
         m_norms = hiddenNorms(fitted.hidden, m_moments, options.q, weighted, control.quiet());
         if (options.criterion == Criterion::Sa || options.criterion == Criterion::Imsap) {
@@ -173,7 +174,22 @@ private:
         }
         if (std::ranges::any_of(m_state.remaining(), [this](int node) { return m_state.drifted(node); }))
             refit(m_state.readout().C);
-        return std::ranges::min(m_state.remaining(), {}, [this](int node) { return importance(node); });
+        return std::ranges::min(m_groups.empty() ? m_state.remaining() : weakestGroup(), {},
+                                [this](int node) { return importance(node); });
+    }
+
+    /// What is left of the group that is being removed or, after it, of the one that matters least.
+    [[nodiscard]] std::vector<int> weakestGroup() const {
+        std::map<int, double> totals;
+        for (const int node : m_state.remaining())
+            totals[m_groups[node]] += std::pow(importance(node), m_options.criterion == Criterion::Exact ? 1 : 2);
+        const int last = m_path.points.back().removed;
+        const int group = last >= 0 && totals.contains(m_groups[last])
+                              ? m_groups[last]
+                              : std::ranges::min_element(totals, {}, &std::pair<const int, double>::second)->first;
+        std::vector<int> nodes = m_state.remaining();
+        std::erase_if(nodes, [&](int node) { return m_groups[node] != group; });
+        return nodes;
     }
 
     void refit(double c) {
@@ -248,6 +264,7 @@ private:
     Follower m_training;
     Follower m_validation;
     Index m_rechosenAt;
+    const std::vector<int>& m_groups;
     VectorD m_norms;
     VectorD m_meanSizes;
     VectorD m_firstRanking;

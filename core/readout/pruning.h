@@ -36,6 +36,7 @@ struct Trajectory {
 struct PruningRows {
     RowSource hidden;
     Targets targets;
+    std::vector<int> groups; ///< Empty, or a number per node: those of one number are removed one after another.
 };
 
 using TrajectorySink = std::function<void(const Trajectory&)>;

@@ -5,6 +5,7 @@
 #include "core/math/products.h"
 #include "core/readout/leave_one_out.h"
 #include "core/readout/penalty_search.h"
+#include "core/readout/wide_gcv.h"
 
 #include <algorithm>
 #include <limits>
@@ -12,8 +13,11 @@
 namespace hebb {
 namespace {
 
+constexpr Index wideNodes = 1536; // From here on an exact search for C costs seconds.
+constexpr double widestLeaveOneOut = 4000;
+
 bool leaveOneOutPays(double rows, double nodes) {
-    return rows < 3 * nodes || rows * nodes <= 4e5;
+    return rows < (nodes > widestLeaveOneOut ? 1 : 3) * nodes || rows * nodes <= 4e5;
 }
 
 RidgeFit fitOf(const NormalEquations& equations, MatrixD beta, double c, double error = 0) {
@@ -40,7 +44,12 @@ RidgeFit solveByPseudoInverse(NormalEquations equations, double c, bool precise)
 }
 
 /// GCV = RSS / (1 - df / N)^2, with df = sum e / (e + lambda) and RSS = Y'Y - beta' H'Y - lambda beta' beta.
-RidgeFit solveByGcv(NormalEquations equations, const Moments& moments, bool classes, const RidgeOptions& options) {
+RidgeFit solveByGcv(NormalEquations equations, const Moments& moments, bool classes, const RidgeOptions& options,
+                    const Control& control) {
+    if (const Index nodes = equations.hh.rows();
+        options.grid.empty() && nodes >= std::max(wideNodes, 20 * moments.outputs()))
+        if (auto wide = solveWideByGcv(equations, moments, classes, options.intercept, control))
+            return fitOf(equations, std::move(wide->beta), 1 / wide->penalty.lambda, wide->penalty.error);
     const double meanEigenvalue = equations.hh.diagonal().mean();
     const Tridiagonal form(std::move(equations.hh));
     const MatrixD right = form.rotate(equations.hy);
@@ -76,10 +85,10 @@ RidgeFit interceptAlone(const Targets& targets, Index nodes) {
 } // namespace
 
 RidgeFit solveFromMoments(const Moments& moments, const std::vector<int>& nodes, bool classes,
-                          const RidgeOptions& options) {
+                          const RidgeOptions& options, const Control& control) {
     const auto equations = [&] { return normalEquations(moments, nodes, options.intercept); };
     if (!options.C)
-        return solveByGcv(equations(), moments, classes, options);
+        return solveByGcv(equations(), moments, classes, options, control);
     if (std::optional<RidgeFit> fit = solveByCholesky(equations(), *options.C, moments.precise))
         return *std::move(fit);
     return solveByPseudoInverse(equations(), *options.C, moments.precise);
@@ -122,7 +131,7 @@ RidgeFit RidgeProblem::solve(Index nodes, const Control& control) const {
         return solveFromRows(m_rows.leftCols(nodes), m_targets, m_options, control);
     const Rows first = rowRange(0, int(nodes));
     if (!m_options.C || m_moments.precise)
-        return solveFromMoments(m_moments, first, m_targets.classes(), m_options);
+        return solveFromMoments(m_moments, first, m_targets.classes(), m_options, control);
     if (std::optional<RidgeFit> fit =
             solveByCholesky(normalEquations(m_moments, first, m_options.intercept), *m_options.C, false))
         return *std::move(fit);
@@ -134,7 +143,8 @@ double RidgeProblem::memoryNeeded(double rows, double nodes, double outputs) {
     const double side = std::min(rows, nodes);
     if (leaveOneOutPays(rows, nodes))
         return 12 * rows * nodes + 8 * rows * (side + outputs) + 32 * side * side + 160 * side * outputs;
-    return (nodes + outputs) * (nodes + outputs) * (16 + 8 * threadCount());
+    const double width = nodes + outputs;
+    return width * width * (width > widestBlockGram ? 26 : 16 + 8 * threadCount());
 }
 
 } // namespace hebb

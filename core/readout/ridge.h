@@ -44,6 +44,6 @@ private:
 
 /// The readout of some nodes from moments alone; an automatic C is chosen by generalised cross-validation.
 [[nodiscard]] RidgeFit solveFromMoments(const Moments& moments, const std::vector<int>& nodes, bool classes,
-                                        const RidgeOptions& options);
+                                        const RidgeOptions& options, const Control& control = {});
 
 } // namespace hebb

@@ -15,7 +15,7 @@
 namespace hebb {
 namespace {
 
-const QStringList fieldPrefixes{"", "", "rank=", "shape="};
+const QStringList fieldPrefixes{"", "", "rank=", "shape=", ""};
 
 } // namespace
 
@@ -23,7 +23,7 @@ LayerEditor::LayerEditor(const std::string& layers, int middleNodes, QWidget* pa
     : QDialog(parent), m_middleNodes(middleNodes), m_table(new QTableWidget(0, int(fieldPrefixes.size()))),
       m_message(new QLabel) {
     setWindowTitle(tr("Layers"));
-    m_table->setHorizontalHeaderLabels({tr("Kind"), tr("Nodes"), tr("Rank"), tr("Weber shape")});
+    m_table->setHorizontalHeaderLabels({tr("Kind"), tr("Nodes"), tr("Rank"), tr("Weber shape"), tr("For conv")});
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -73,7 +73,7 @@ LayerEditor::LayerEditor(const std::string& layers, int middleNodes, QWidget* pa
     layout->addLayout(tools);
     layout->addWidget(m_message);
     layout->addWidget(buttons);
-    resize(520, 340);
+    resize(680, 340);
 
     QStringList list = QString::fromStdString(layers).split(',');
     try {
@@ -102,6 +102,10 @@ void LayerEditor::showLayers(const QStringList& layers, int current) {
             connect(line, &QLineEdit::textChanged, this, &LayerEditor::check);
             m_table->setCellWidget(row, column++, line);
         }
+        auto* sizes = new QLineEdit(QString::fromStdString(printConvolution(layer)).mid(1));
+        sizes->setToolTip(tr("Any of filters=K:patch=P:stride=S:grid=G:mirror"));
+        connect(sizes, &QLineEdit::textChanged, this, &LayerEditor::check);
+        m_table->setCellWidget(row, int(fieldPrefixes.size()) - 1, sizes);
     }
     m_table->selectRow(current);
     check();
@@ -128,7 +132,7 @@ void LayerEditor::check() {
         (void)parseLayers(layers(), m_middleNodes);
         m_message->setText(
             tr("psl: Hebbian weights and plasticity; it also receives every earlier psl layer, times lambda. "
-               "ipl: random weights and plasticity."));
+               "ipl: random weights and plasticity. conv: Hebbian filters on patches of images."));
         m_accept->setEnabled(true);
     } catch (const UsageError& error) {
         m_message->setText(error.what());

@@ -1,5 +1,6 @@
 #include "core/io/models/model_arrays.h"
 
+#include "core/base/memory.h"
 #include "core/io/arrays/npy.h"
 #include "core/io/files/archive.h"
 
@@ -115,6 +116,12 @@ void writeLayer(const ArrayWriter& out, const Layer& layer) {
     out.add("weights", layer.weights);
     out.add("slope", layer.slope);
     out.add("bias", layer.bias);
+    if (const auto& convolution = layer.convolution) {
+        const auto& [image, patch, stride] = convolution->layout;
+        out.add("geometry", VectorI{{image.height, image.width, image.channels, patch, stride, convolution->grid,
+                                     int(convolution->mirror)}});
+        out.add("outputs", VectorI(VectorI::Map(convolution->outputs.data(), layer.outputs())));
+    }
     if (layer.skips.empty())
         return;
     VectorI from(layer.skips.size());
@@ -131,7 +138,7 @@ void writeLayer(const ArrayWriter& out, const Layer& layer) {
 }
 
 std::vector<Skip> readSkips(const ArrayReader& in, Index nodes, const std::vector<Layer>& earlier) {
-    const VectorI from = in.indices("skip_from", 1, anySize, 0, std::ssize(earlier));
+    const VectorI from = in.indices("skip_from", 1, anySize, std::ssize(convolutionsOf(earlier)), std::ssize(earlier));
     const VectorF weights = in.finite<float>("skip_weight", 1, from.size());
     const MatrixI sources = in.indices("skip_sources", from.size(), anySize, -1, 1 << 30);
     std::vector<Skip> skips;
@@ -143,6 +150,22 @@ std::vector<Skip> readSkips(const ArrayReader& in, Index nodes, const std::vecto
     return skips;
 }
 
+void readFilters(const ArrayReader& in, Index inputs, Layer& layer) {
+    const VectorI sizes = in.indices("geometry", 1, 7, 0, 1 << 20);
+    const PatchLayout layout{{sizes[1], sizes[0], sizes[2]}, sizes[3], sizes[4]};
+    const int grid = sizes[5];
+    in.require(sizes.head(6).minCoeff() > 0 && sizes.head(3).cast<double>().prod() == double(inputs) &&
+                   layout.patch <= sizes.head(2).minCoeff() && layout.stride <= widestStride &&
+                   grid <= std::min({layout.across(), layout.down(), finestGrid}) && sizes[6] <= 1 &&
+                   invertible(layer.activation),
+               "geometry", "does not fit the layer's inputs");
+    layer.weights = in.finite<float>("weights", anySize, layout.patchShape().values());
+    const VectorI outputs = in.indices("outputs", 1, anySize, 0, std::min<Index>(1 << 30, layer.nodes() * grid * grid));
+    in.require(std::ranges::is_sorted(outputs), "outputs", "is out of order");
+    requireMemory(8.0 * double(layer.nodes()) * grid * grid, "The convolution");
+    layer.convolution = {layout, grid, sizes[6] == 1, {outputs.begin(), outputs.end()}};
+}
+
 /// The layer that comes next in a model that is being read.
 Layer readLayer(const ArrayReader& in, const Model& model) {
     const std::vector<std::string> names = in.array("activation").texts;
@@ -150,16 +173,22 @@ Layer readLayer(const ArrayReader& in, const Model& model) {
     in.require(activation != activationNames().end(), "activation", "names no known activation");
     Layer layer{.activation = Activation(activation - activationNames().begin())};
 
+    const bool convolves = model.recipe[model.layers.size()].kind == LayerKind::Conv;
     Index inputs = model.nodes();
-    if (in.find("basis") != nullptr) {
+    if (!convolves && in.find("basis") != nullptr) {
         layer.basis = in.finite<float>("basis", anySize, inputs);
         inputs = layer.basis.rows();
         in.require(inputs > 0 && layer.activation != Activation::Rbf, "basis", "does not suit this layer");
     }
-    layer.weights = in.finite<float>("weights", anySize, inputs);
+    in.require(!convolves || (model.schema.image && convolutionsOf(model.layers).size() == model.layers.size()),
+               "geometry", "is of a convolution that gets no images");
+    if (convolves)
+        readFilters(in, inputs, layer);
+    else
+        layer.weights = in.finite<float>("weights", anySize, inputs);
     layer.slope = in.finite<float>("slope", 1, layer.nodes());
     layer.bias = in.finite<float>("bias", 1, layer.nodes());
-    if (in.find("skip_from") != nullptr)
+    if (!convolves && in.find("skip_from") != nullptr)
         layer.skips = readSkips(in, layer.nodes(), model.layers);
     in.require(layer.outputs() > 0, "weights", "is empty");
     return layer;

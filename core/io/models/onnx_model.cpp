@@ -83,6 +83,51 @@ Value activated(OnnxGraph& graph, const Layer& layer, const Value& responses, co
     return graph.apply(operations[size_t(layer.activation)], {argument});
 }
 
+/// The outputs of a convolution for rows of pixels. ONNX wants the channels first.
+Value pooledOutputs(OnnxGraph& graph, const Layer& layer, const Value& pixels) {
+    const Convolution& convolution = *layer.convolution;
+    const ImageShape& image = convolution.layout.image;
+    const Value rows =
+        graph.apply("Reshape", {pixels, graph.integers({-1, image.height, image.width, image.channels})});
+    const Value planes = graph.apply("Transpose", {rows}, {{"perm", {0, 3, 1, 2}}});
+    const auto slide = [&graph, &layout = convolution.layout](const Value& over, const MatrixF& filters) {
+        const Value stored =
+            graph.constant(filters, {filters.rows(), layout.patch, layout.patch, layout.image.channels});
+        return graph.apply("Conv", {over, graph.apply("Transpose", {stored}, {{"perm", {0, 3, 1, 2}}})},
+                           {{"strides", {layout.stride, layout.stride}}});
+    };
+    const MatrixF box = MatrixF::Constant(1, layer.weights.cols(), 1 / float(layer.weights.cols()));
+    const Value mean = slide(planes, box);
+    const Value variance =
+        graph.apply("Sub", {slide(graph.apply("Mul", {planes, planes}), box), graph.apply("Mul", {mean, mean})});
+    const Value spread = graph.apply(
+        "Sqrt", {graph.apply("Add", {graph.apply("Relu", {variance}), graph.scalar(contrastFloor, OnnxGraph::Float)})});
+    Value maps =
+        activated(graph, layer, graph.apply("Div", {slide(planes, layer.weights), spread}), {layer.nodes(), 1, 1});
+
+    maps = graph.apply(
+        "MatMul",
+        {maps, graph.constant(MatrixF(poolingWindows(convolution.grid, convolution.layout.across()).transpose()))});
+    maps = graph.apply("MatMul", {graph.constant(poolingWindows(convolution.grid, convolution.layout.down())), maps});
+    const Value cells = graph.apply("Flatten", {graph.apply("Transpose", {maps}, {{"perm", {0, 2, 3, 1}}})});
+    const Value pooled = graph.columns(cells, {convolution.outputs.begin(), convolution.outputs.end()});
+    return graph.apply("Mul", {graph.apply("Sign", {pooled}), graph.apply("Sqrt", {graph.apply("Abs", {pooled})})});
+}
+
+Value convolved(OnnxGraph& graph, std::span<const Layer> convolutions, const Value& pixels) {
+    const auto run = [&](Value values) {
+        for (const Layer& layer : convolutions)
+            values = pooledOutputs(graph, layer, values);
+        return values;
+    };
+    Value outputs = run(pixels);
+    if (!convolutions.back().convolution->mirror)
+        return outputs;
+    const std::vector<int> places = mirroredPlaces(convolutions.front().convolution->layout.image);
+    const Value others = run(graph.columns(pixels, {places.begin(), places.end()}));
+    return graph.apply("Mul", {graph.apply("Add", {outputs, others}), graph.scalar(0.5, OnnxGraph::Float)});
+}
+
 Value layerOutputs(OnnxGraph& graph, const Layer& layer, const Value& inputs, const std::vector<Value>& earlier) {
     std::vector<Value> terms;
     if (layer.nodes() > 0) { // Pruning may leave only what the skips bring.
@@ -123,8 +168,11 @@ std::string encodeOnnx(const Model& model) {
     OnnxGraph graph;
     graph.describe("schema", QJsonDocument(schemaToJson(model.schema)).toJson(QJsonDocument::Compact).toStdString());
     Value hidden = preprocessed(graph, model);
-    std::vector<Value> outputs;
-    for (const Layer& layer : model.layers)
+    const std::span<const Layer> convolutions = convolutionsOf(model.layers);
+    if (!convolutions.empty())
+        hidden = convolved(graph, convolutions, hidden);
+    std::vector<Value> outputs(convolutions.size());
+    for (const Layer& layer : std::span(model.layers).subspan(convolutions.size()))
         hidden = outputs.emplace_back(layerOutputs(graph, layer, hidden, outputs));
     addOutputs(graph, model, hidden);
     return graph.bytes();

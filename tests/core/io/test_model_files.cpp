@@ -78,6 +78,9 @@ class TestModelFiles : public QObject {
         for (const int keep : {0, 1, 7})
             add("method=stack;layers=psl,psl:9,psl:4;merge=join;lambda=3", keep, "classes");
         add("method=hfmelm", 7, "images");
+        add("method=conv", 0, "images");
+        add("method=conv;mirror=true;stride=2;activation=tanh", 7, "images");
+        add("method=stack;layers=conv:filters=5,conv:30,psl,psl", 0, "images");
     }
 
     static std::pair<Dataset, Model> fetchModel() {

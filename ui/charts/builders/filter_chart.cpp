@@ -59,6 +59,24 @@ std::vector<Plot> fixedPlots(const LayerTrace& layer) {
                          .colour = mutedColour}}}};
 }
 
+/// Competing filters have no true components to be compared with.
+ChartSpec competitionChart(const LayerTrace& layer, size_t frame, int chosen) {
+    const FilterFrame& now = *layer.frames[frame];
+    Tiles tiles = weightTiles(MatrixF(now.filters.cast<float>()), layer.image);
+    if (chosen >= 0 && chosen < now.filters.rows())
+        tiles.selected = chosen;
+    Plot share = capturedPlot(layer, frame);
+    share.guides.clear();
+    share.y.title = "Variance along the winner (%)";
+    return {.id = "filters",
+            .title = "Competitive Hebbian filters",
+            .caption = QString("The first %1 filters after %2 whitened patches, and the share of the patches' variance "
+                               "that lies along the filter that wins each.")
+                           .arg(now.filters.rows())
+                           .arg(now.samplesSeen),
+            .panels = {{std::move(tiles), QRectF(0, 0, 0.52, 1)}, {std::move(share), QRectF(0.52, 0, 0.48, 1)}}};
+}
+
 } // namespace
 
 Tiles weightTiles(const ViewF& weights, const std::optional<ImageShape>& shape) {
@@ -92,6 +110,8 @@ Plot weightBars(const VectorF& weights, const std::vector<std::string>& names) {
 }
 
 ChartSpec filterChart(const LayerTrace& layer, size_t frame, int chosen) {
+    if (layer.recipe.kind == LayerKind::Conv)
+        return competitionChart(layer, frame, chosen);
     const bool learned = layer.recipe.kind == LayerKind::Psl || layer.frames.size() > 1;
     const FilterFrame& now = *layer.frames[frame];
     ChartSpec chart{.id = "filters", .title = learned ? "Hebbian filters" : "Weights (drawn, not learned)"};

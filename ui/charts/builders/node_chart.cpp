@@ -23,8 +23,10 @@ Panel filterPanel(const NodeSubject& subject, int node) {
         bars.title = "Filter";
         return {bars};
     }
-    const bool pixels = subject.layer == 0 && weights.size() == model.schema.image->values();
-    Tiles tiles = weightTiles(weights, pixels ? model.schema.image : std::nullopt);
+    const auto& convolution = model.layers[subject.layer].convolution;
+    const std::optional<ImageShape> shape = convolution ? convolution->layout.patchShape() : model.schema.image;
+    const bool pixels = subject.layer == 0 && weights.size() == shape->values();
+    Tiles tiles = weightTiles(weights, pixels ? shape : std::nullopt);
     tiles.title = pixels ? "Filter" : "Filter: a cell for each input";
     return {tiles};
 }
@@ -108,6 +110,16 @@ Panel samplesPanel(const NodeSurvey& survey, int node) {
     return {plot};
 }
 
+/// Columns by output as columns by node: in a convolution, the length of those of a filter's cells.
+MatrixF byNode(const Layer& layer, MatrixF values) {
+    if (!layer.convolution)
+        return values;
+    MatrixF squares = MatrixF::Zero(values.rows(), layer.nodes());
+    for (Index output = 0; output < values.cols(); ++output)
+        squares.col(layer.convolution->outputs[output] % layer.nodes()) += values.col(output).cwiseAbs2();
+    return squares.cwiseSqrt();
+}
+
 } // namespace
 
 NodeSurvey surveyNodes(NodeSubject subject, const Control& control) {
@@ -121,14 +133,14 @@ NodeSurvey surveyNodes(NodeSubject subject, const Control& control) {
     VectorD sensitivities;
     if (layers.size() == model.layers.size() && model.readout.weights.size() > 0) {
         // Sen = exp(-alpha / d) with d = |beta| |h|, and alpha putting the median node at one half, as in pruning.
-        const VectorD d =
-            outputs.colwise().norm().cast<double>().cwiseProduct(model.readout.weights.rowwise().norm().transpose());
+        const VectorF weights = model.readout.weights.rowwise().norm().transpose().cast<float>();
+        const VectorD d = byNode(layers.back(), outputs.colwise().norm().cwiseProduct(weights)).cast<double>();
         VectorD sorted = d;
         std::sort(sorted.begin(), sorted.end());
         sensitivities =
             (-std::numbers::ln2 * std::max(sorted[sorted.size() / 2], 1e-300) / d.array().max(1e-300)).exp();
     }
-    return {std::move(subject), std::move(outputs), std::move(sensitivities)};
+    return {std::move(subject), byNode(layers.back(), std::move(outputs)), std::move(sensitivities)};
 }
 
 ChartSpec nodeChart(const NodeSurvey& survey, int node) {

@@ -8,6 +8,7 @@
 #include "ui/charts/builders/run_charts.h"
 #include "ui/charts/builders/sweep_chart.h"
 #include "ui/charts/node_inspector.h"
+#include "ui/pages/learn/feature_map_dialog.h"
 #include "ui/widgets/chart_card.h"
 
 #include <QComboBox>
@@ -15,6 +16,7 @@
 #include <QLabel>
 #include <QSlider>
 #include <QSpinBox>
+#include <QToolButton>
 
 namespace hebb {
 namespace {
@@ -84,6 +86,15 @@ void LearnPage::addControls() {
     m_filters->addControl(m_timeline, 1);
     m_filters->addControl(m_moment);
     m_plasticity->addControl(m_node);
+    m_featureMaps = control<QToolButton>("featureMaps",
+                                         tr("Show an image's feature maps, and the regions that spoke for its class"));
+    m_featureMaps->setText(tr("Feature maps…"));
+    m_plasticity->addControl(m_featureMaps);
+    connect(m_featureMaps, &QToolButton::clicked, this, [this] {
+        auto* dialog = new FeatureMapDialog(m_document, m_run, this);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->show();
+    });
     m_sweep->addControl(m_score, 1);
     m_pruning->addControl(m_prunedScore, 1);
 
@@ -164,6 +175,7 @@ void LearnPage::showRun() {
         m_layer->setCurrentIndex(same ? layers - 1 : 0);
     }
     m_layer->setVisible(layers > 1);
+    m_featureMaps->setVisible(FeatureMapDialog::suits(m_run));
     if (!same) {
         const QSignalBlocker blocker(m_timeline);
         m_timeline->setValue(m_timeline->maximum());

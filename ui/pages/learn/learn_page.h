@@ -8,6 +8,7 @@ class QComboBox;
 class QLabel;
 class QSlider;
 class QSpinBox;
+class QToolButton;
 
 namespace hebb {
 
@@ -50,6 +51,7 @@ private:
     QSpinBox* m_node;
     QLabel* m_score;
     QLabel* m_prunedScore;
+    QToolButton* m_featureMaps = nullptr;
 };
 
 } // namespace hebb

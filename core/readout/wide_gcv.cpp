@@ -1,0 +1,111 @@
+#include "core/readout/wide_gcv.h"
+
+#include "core/math/decompositions.h"
+#include "core/math/random.h"
+
+#include <algorithm>
+#include <limits>
+
+// GCV needs only forms b' f(H'H) b: with b a column of H'Y for the residual, and with random signs for the trace
+// (Hutchinson). Lanczos steps on (H'H + shift I)^-1 give each b a Gauss rule, which serves every lambda near the shift.
+namespace hebb {
+namespace {
+
+constexpr Index probes = 14;
+constexpr Index steps = 16;
+constexpr double reach = 32; // A rule of 16 points is good to 1e-5 for lambda within this factor of the shift.
+constexpr int mostShifts = 9;
+
+/// b' f(H'H) b = sum weights f(eigenvalues).
+struct GaussRule {
+    Eigen::ArrayXd eigenvalues;
+    Eigen::ArrayXd weights;
+};
+
+std::vector<GaussRule> gaussRules(const Cholesky& shifted, double shift, MatrixD current, const Control& control) {
+    const auto normalise = [](MatrixD& columns, double least) {
+        VectorD lengths = columns.colwise().norm();
+        columns.array().rowwise() *= (lengths.array() > least).select(lengths.array().inverse(), 0);
+        return lengths;
+    };
+    const VectorD lengths = normalise(current, 0);
+    MatrixD alpha(steps, current.cols());
+    MatrixD beta(steps, current.cols());
+    MatrixD behind = MatrixD::Zero(current.rows(), current.cols());
+    for (Index step = 0; step < steps; ++step) {
+        control.poll();
+        MatrixD next = shift * shifted.solve(current) - behind;
+        alpha.row(step) = next.cwiseProduct(current).colwise().sum();
+        next -= current * alpha.row(step).asDiagonal();
+        beta.row(step) = normalise(next, 1e-14);
+        behind = current * beta.row(step).asDiagonal();
+        current = std::move(next);
+    }
+    std::vector<GaussRule> rules;
+    for (Index column = 0; column < current.cols(); ++column) {
+        MatrixD jacobi = MatrixD::Zero(steps, steps);
+        jacobi.diagonal() = alpha.col(column);
+        jacobi.diagonal(1) = jacobi.diagonal(-1) = beta.col(column).head(steps - 1);
+        const Spectrum spectrum = eigenDecomposition(std::move(jacobi));
+        rules.push_back({shift * (spectrum.values.transpose().array().max(1e-30).min(1).inverse() - 1),
+                         (lengths[column] * spectrum.vectors.col(0)).array().square()});
+    }
+    return rules;
+}
+
+} // namespace
+
+std::optional<WideSolution> solveWideByGcv(const NormalEquations& equations, const Moments& moments, bool classes,
+                                           bool intercept, const Control& control) {
+    const Index outputs = equations.hy.cols();
+    MatrixD starts(equations.hy.rows(), outputs + probes);
+    Random random(1);
+    std::generate_n(starts.data(), starts.size(), [&random] { return 2.0 * random.below(2) - 1; });
+    starts.leftCols(outputs) = equations.hy;
+    const VectorD weights = outputWeights(equations.yy, classes);
+    const double meanEigenvalue = std::max(equations.hh.diagonal().mean(), 1e-30);
+
+    const auto errorAt = [&](const std::vector<GaussRule>& rules, double lambda) {
+        double residual = 0;
+        double freedom = intercept ? 1 : 0;
+        for (Index column = 0; column < starts.cols(); ++column) {
+            const auto& [e, w] = rules[column];
+            if (column < outputs)
+                residual += weights[column] *
+                            std::max(0.0, equations.yy[column] - (w * (e + 2 * lambda) / (e + lambda).square()).sum());
+            else
+                freedom += (w * e / (e + lambda)).sum() / probes;
+        }
+        const double free = 1 - freedom / moments.weight;
+        return free < 1e-3 ? std::numeric_limits<double>::infinity() : residual / (free * free);
+    };
+
+    std::optional<WideSolution> solution;
+    Penalty penalty{.lambda = meanEigenvalue / 10};
+    for (int round = 0, settled = 0; round < mostShifts; ++round) {
+        control.report("Solving the readout", 1 - 1 / (1.0 + round));
+        const double shift = penalty.lambda;
+        MatrixD penalised = equations.hh;
+        penalised.diagonal().array() += shift;
+        const std::optional<Cholesky> factor = Cholesky::of(std::move(penalised));
+        if (!factor)
+            break;
+        solution = {factor->solve(equations.hy), penalty};
+        if (settled != 0)
+            break;
+        const std::vector<GaussRule> rules = gaussRules(*factor, shift, starts, control);
+        const auto distance = [shift](double lambda) { return std::max(lambda / shift, shift / lambda); };
+        penalty = searchPenalty({}, meanEigenvalue, moments.precise, [&](std::vector<double> lambdas) {
+            for (double& lambda : lambdas)
+                lambda = distance(lambda) < reach ? errorAt(rules, lambda) : std::numeric_limits<double>::infinity();
+            return lambdas;
+        });
+        solution->penalty.error = errorAt(rules, shift);
+        if (distance(penalty.lambda) < 1.01)
+            break;
+        settled = int(distance(penalty.lambda) < 0.7 * reach);
+    }
+    return solution;
+}
+
+} // namespace hebb
