@@ -22,3 +22,7 @@ endforeach()
 
 add_executable(bench_lessons EXCLUDE_FROM_ALL bench/bench_lessons.cpp)
 target_link_libraries(bench_lessons PRIVATE hebbench_ui Qt6::Test)
+
+find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED)
+target_link_libraries(test_model_files PRIVATE onnx)

@@ -14,7 +14,7 @@ namespace {
 constexpr int mostPatchValues = 4096;
 constexpr int frames = 60;
 constexpr int usualEpochs = 3;
-constexpr double sparseShape = 0.2; // A filter is silent on about half the patches.
+constexpr double sparseShape = 0.2; // Far sparser than suits a dense layer: pooling sums hundreds of outputs.
 
 int nearest(double value, int least, int most) {
     return std::max(least, std::min(int(std::lround(value)), most));

@@ -135,6 +135,21 @@ private slots:
         QVERIFY(read(m_folder.filePath("pruning.png")).startsWith("\x89PNG"));
     }
 
+    void aSavedModelPredictsExportsAndTakesRows() {
+        write("new.csv", "B,a\n1,9\n9,1\n");
+        write("first.csv", "a,b,class\n" + QByteArray("1,8,x\n2,9,x\n9,1,y\n8,3,y\n").repeated(5));
+        write("more.csv", "class,a,b\n" + QByteArray("z,9,9\nz,8,8\n").repeated(5));
+        QCOMPARE(run("train first.csv --method elm --nodes 20 --keep-sums -o m").status, 0);
+        QCOMPARE(run("predict m new.csv").output.replace('\r', ""), "prediction\ny\nx\n");
+        QVERIFY(run("predict m more.csv -o p.csv --scores").messages.contains("Accuracy 0 on the 10 rows"));
+        QVERIFY(read(m_folder.filePath("p.csv")).startsWith("prediction,score_x,score_y"));
+        QCOMPARE(run("predict m new.csv -o new.csv").status, 2);
+        QCOMPARE(run("update m more.csv -o m").output, "Added 10 rows. New classes: z.\n");
+        QVERIFY(run("predict m more.csv").messages.contains("Accuracy 1 on"));
+        QCOMPARE(run("export m -o m.onnx").status, 0);
+        QVERIFY(!read(m_folder.filePath("m.onnx")).isEmpty());
+    }
+
     void aFailureNamesItsCause_data() {
         QTest::addColumn<int>("status");
         QTest::addColumn<QString>("cause");
@@ -153,6 +168,8 @@ private slots:
         QTest::newRow("train sample:iris --nodes 0") << 2 << "whole number from 1";
         QTest::newRow("train sample:iris --method svm") << 2 << "one of elm";
         QTest::newRow("train sample:iris --folds 3 --holdout 0.2") << 2 << "--holdout";
+        QTest::newRow("train sample:iris --method conv") << 1 << "needs images";
+        QTest::newRow("predict one.csv one.csv") << 1 << "not a Hebbench model";
         QTest::newRow("prune sample:iris --nodes 5 --keep 6") << 2 << "more than the 5";
     }
 

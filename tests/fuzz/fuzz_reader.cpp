@@ -1,5 +1,6 @@
 #include "core/io/files/archive.h"
 #include "core/io/formats.h"
+#include "core/io/model_file.h"
 #include "core/io/readers.h"
 #include "core/io/tables/interpret.h"
 #include "core/math/parallel.h"
@@ -54,6 +55,20 @@ void requireSound(const Dataset& data) {
         }
 }
 
+/// A model that opens must also predict, and save as one that opens.
+void useModel(const std::string& bytes) {
+    const Model model = decodeModel(writeZip(unbundled(bytes), false), "input");
+    const Dataset data{.schema = model.schema, .values = MatrixD(MatrixD::Ones(1, std::ssize(model.schema.inputs)))};
+    const MatrixF hidden = hiddenOutputs(model, data, Rows{0}).read(0, 1);
+    require(hidden.cols() == model.nodes() && !resolvedSettings(model).empty());
+    require(model.schema.task == Task::None || outputsOf(model.readout, hidden).cols() == model.schema.outputs());
+    try {
+        (void)decodeModel(encodeModel(model), "again");
+    } catch (const InputError&) {
+        require(false);
+    }
+}
+
 } // namespace
 } // namespace hebb
 
@@ -67,6 +82,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace hebb;
     const std::string bytes(reinterpret_cast<const char*>(data), size);
     try {
+        if (qgetenv("HEBBENCH_READER") == "model") {
+            useModel(bytes);
+            return 0;
+        }
         const Dataset own = interpret(readInput(bytes, {}), {});
         requireSound(own);
         // As for prediction: the same file, less its end.

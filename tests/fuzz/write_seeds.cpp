@@ -80,6 +80,11 @@ int main(int count, char** arguments) {
     writeSeeds(top / "archive", {gzipped(csv), writeZip(npz), writeZip(workbook), writeZip({{"d/t.csv", csv}}, false),
                                  tarred(folders), gzipped(tarred({{"t.csv.gz", gzipped(csv)}}))});
 
+    std::vector<std::string> models;
+    for (const char* name : {"/table.hbmodel", "/images.hbmodel"})
+        models.push_back(bundled(readArchive(File::open(concat(SAVED_MODELS, name)))));
+    writeSeeds(top / "model", models);
+
     std::filesystem::create_directories(top / "mat");
     writeMat(top / "mat/seed0", {{"fea", inputs}, {"gnd", labels.col(0)}, {"testIdx", MatrixD::Ones(1, 1)}},
              MAT_FT_MAT5, MAT_COMPRESSION_NONE);

@@ -6,6 +6,9 @@
 #include "tests/core/io/reader_test.h"
 #include "tests/core/io/sample_models.h"
 
+#include <onnx/checker.h>
+#include <onnx/shape_inference/implementation.h>
+
 using namespace hebb;
 using namespace hebb::fixtures;
 
@@ -106,6 +109,25 @@ private slots:
         QVERIFY(reopened.schema == model.schema);
         QVERIFY(resolvedSettings(reopened) == resolvedSettings(model));
         QVERIFY(encodeModel(reopened) == encodeModel(model));
+    }
+
+    void onnxGraphHasSoundTypesAndShapes_data() { addModels(); }
+    void onnxGraphHasSoundTypesAndShapes() {
+        onnx::ModelProto graph;
+        QVERIFY(graph.ParseFromString(encodeOnnx(fetchModel().second)));
+        onnx::checker::check_model(graph);
+        onnx::shape_inference::InferShapes(graph, onnx::OpSchemaRegistry::Instance(), {true, 1});
+    }
+
+    // These were written by release 0.1.0, with what it predicted. Add files for new formats; never replace these.
+    void modelsOfEarlierReleasesStillOpen() {
+        const std::string folder = QT_TESTCASE_SOURCEDIR "/core/io/saved";
+        for (const auto& [name, source] : {std::pair("/table", "/table.csv"), {"/images", "/images.npy"}}) {
+            const Model model = loadModel(folder + name + ".hbmodel");
+            const MatrixD outputs = PredictionTable(model, readDatasetFor(model.schema, folder + source)).outputs();
+            const MatrixD then = toMatrix<double>(decodeNpy(File::open(folder + name + "-scores.npy")));
+            QVERIFY(outputs.size() == then.size() && outputs.isApprox(then, 1e-4));
+        }
     }
 
     void modelWithoutTargetKeepsItsLayers() {

@@ -94,6 +94,24 @@ private slots:
         QCOMPARE(watched.pruned->model()->nodes(), *watched.trajectory->chosen);
     }
 
+    void aConvolutionShowsItsFeatureMaps() {
+        Workbench bench("sample:digits");
+        QVERIFY(!bench.find<QToolButton>("featureMaps")->isVisible());
+        bench.document.editOption("method", "conv");
+        bench.run();
+        QCOMPARE(bench.pixels().size(), 10U * 3 * 3);
+        bench.press("featureMaps");
+        const auto title = [&bench] { return bench.view("evidence").spec().title; };
+        QTRY_VERIFY_WITH_TIMEOUT(title().startsWith("Predicted"), patience);
+        const auto maps = [&bench] {
+            return std::get<Tiles>(bench.view("featureMaps").spec().panels.at(2).content).pixels;
+        };
+        const std::vector<float> before = maps();
+        QCOMPARE(before.size(), 10U * 6 * 6);
+        QTest::keyClick(bench.find<QSpinBox>("mappedImage"), Qt::Key_Up);
+        QTRY_VERIFY_WITH_TIMEOUT(maps() != before, patience);
+    }
+
     void stepAndStopWorkInEveryStage() {
         Workbench bench("sample:iris");
         bench.document.editOption("epochs", "1");

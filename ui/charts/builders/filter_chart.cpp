@@ -67,6 +67,7 @@ ChartSpec competitionChart(const LayerTrace& layer, size_t frame, int chosen) {
         tiles.selected = chosen;
     Plot share = capturedPlot(layer, frame);
     share.guides.clear();
+    share.series.front().name = "Captured";
     share.y.title = "Variance along the winner (%)";
     return {.id = "filters",
             .title = "Competitive Hebbian filters",
