@@ -23,8 +23,10 @@ private:
     std::function<void()> m_exchange;
 };
 
-double frameSeconds(RunEvent event) {
-    return event == RunEvent::Plasticity ? 0.06 : event == RunEvent::Pruning ? 0.015 : 0.03;
+double frameSeconds(const RunResult& result, RunEvent event) {
+    if (event == RunEvent::Filters) // They change most at the start, and the batch solver has few frames in all.
+        return result.trace.back().frames.size() <= 25 ? 0.07 : 0.02;
+    return event == RunEvent::Plasticity ? 0.05 : event == RunEvent::Pruning ? 0.015 : 0.03;
 }
 
 } // namespace
@@ -142,6 +144,13 @@ void Document::setData(std::shared_ptr<const Dataset> data, const std::string& s
     const std::optional<Stages> waiting = m_waitingForData;
     m_loader.stop();
     m_data = std::move(data);
+    // Sanger's rule belongs to the opening demonstration: on other data it can be a hundred times slower than the
+    // default.
+    if (const Settings opening = openingSettings(); m_settings.source == opening.source && source != opening.source &&
+                                                    m_settings.model.solver == opening.model.solver) {
+        m_settings.model.solver.reset();
+        emit settingsChanged();
+    }
     m_settings.source = source;
     m_settings.read = options;
     emit problem({});
@@ -182,7 +191,8 @@ void Document::startRun(Stages stages, const CellFolder& cells) {
                  Stopwatch frame;
                  const auto watch = [&](const RunResult& result, RunEvent event) {
                      job.publish([this, result] { showLive(result); });
-                     while (frame.seconds() < *slowness * frameSeconds(event) && !job.control.stop.stop_requested())
+                     while (frame.seconds() < *slowness * frameSeconds(result, event) &&
+                            !job.control.stop.stop_requested())
                          std::this_thread::sleep_for(std::chrono::milliseconds(3));
                      job.control.poll();
                      frame.lap();

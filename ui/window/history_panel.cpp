@@ -48,7 +48,7 @@ QString settingsOf(const Run& run) {
     for (const auto& [name, value] : values)
         if (value != "auto")
             pieces.push_back(concat(name, "\u00a0", value));
-    return QString::fromStdString(concat("On ", result.protocol, ". ", joinList(pieces)));
+    return QString::fromStdString(concat("On ", result.protocol, ". Kept model: ", joinList(pieces)));
 }
 
 QString differencesOf(const Run& first, const Run& second) {

@@ -78,7 +78,10 @@ private slots:
     void cleanup() { JobRunner::waitForAll(); }
 
     void onePressFillsAllFourPlots() {
+        QCOMPARE(Document().settings().model.solver, Solver::Sanger);
         Workbench bench("sample:digits");
+        QCOMPARE(bench.find<QComboBox>("solver")->currentText(), "auto");
+        QTest::keyClick(bench.find<QComboBox>("solver"), Qt::Key_End);
         QVERIFY(bench.window.minimumSizeHint().width() <= 1280 && bench.window.minimumSizeHint().height() <= 720);
         bench.run();
         QVERIFY(!bench.pixels().empty());
