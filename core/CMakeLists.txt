@@ -9,6 +9,7 @@ add_library(hebbench_core STATIC ${sources})
 target_include_directories(hebbench_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(hebbench_core PUBLIC EIGEN_DONT_PARALLELIZE HEBBENCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hebbench_core PUBLIC Eigen3::Eigen Threads::Threads PRIVATE PkgConfig::OpenBLAS PkgConfig::Highway)
+target_precompile_headers(hebbench_core PRIVATE ${commonHeaders})
 
 # Files: the only part of the core that uses Qt.
 target_link_libraries(hebbench_core PUBLIC Qt6::Gui)
