@@ -68,7 +68,9 @@ RunBar::RunBar(Document& document, QMenu& menu, QWidget* parent)
         connect(jobs, &JobRunner::stopped, this, [this] { m_status->setText(tr("Stopped.")); });
     }
     connect(&document.runner(), &JobRunner::finished, this, [this] {
-        m_status->setText(tr("Done. Click a node to look at it, or a point of the trajectory to take that model."));
+        m_status->setText(m_document.shown()->result.trajectory
+                              ? tr("Done. Click a node to look at it, or a point of the trajectory to take that model.")
+                              : tr("Done."));
     });
     showState();
 }

@@ -19,7 +19,7 @@ Plot errorPlot(const Trajectory& trajectory, std::span<const PrunePoint> points,
                     .log = most >= 20,
                     .reversed = true,
                     .integer = true,
-                    .least = 1,
+                    .least = trajectory.chosen ? std::min(trajectory.points.back().nodes, std::max(1, most - 1)) : 1,
                     .most = std::max(2, most)},
               .y = {.title = task == Task::Regression ? "RMSE" : "Error (%)"},
               .series = {training, validation}};
