@@ -26,13 +26,20 @@ std::string hebbianText(const LayerRecipe& layer, const ModelOptions& options) {
                   options.rate ? concat(", first step ", *options.rate) : "", ")");
 }
 
+std::string convolutionText(const LayerRecipe& layer) {
+    return concat("that pool, on a grid of side ", layer.grid.value_or(1),
+                  ", filters learned by competitive Hebbian learning from whitened patches of side ",
+                  layer.patch.value_or(1), " (stride ", layer.stride.value_or(1),
+                  layer.mirror ? ", averaged with the mirror image" : "", ")");
+}
+
 std::string layerText(const LayerRecipe& layer, const Settings& settings) {
-    const std::string weights =
-        layer.kind == LayerKind::Psl           ? hebbianText(layer, settings.model)
-        : layer.kind == LayerKind::Constrained ? "with weights from differences between training rows"
-        : layer.kind == LayerKind::Random || layer.kind == LayerKind::Ipl
-            ? settings.model.activation == Activation::Rbf ? "centred on random training rows" : "with random weights"
-            : concat("(", printLayers({layer}), ")");
+    const std::string weights = layer.kind == LayerKind::Psl ? hebbianText(layer, settings.model)
+                                : layer.kind == LayerKind::Constrained
+                                    ? "with weights from differences between training rows"
+                                : layer.kind == LayerKind::Conv                ? convolutionText(layer)
+                                : settings.model.activation == Activation::Rbf ? "centred on random training rows"
+                                                                               : "with random weights";
     return concat(*layer.nodes, " ", valueOf(settings, "activation"), " nodes ", weights,
                   layer.shape
                       ? concat(", each fitted by intrinsic plasticity [1] to a Weber (Weibull) distribution of shape ",
