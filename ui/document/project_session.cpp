@@ -12,6 +12,10 @@ namespace {
 /// Texts that differ whenever two projects do. Runs never change, so their numbers and paths stand for them.
 std::vector<std::string> outlineOf(Project project, bool withSource) {
     if (!withSource) {
+        // Leaving the opening sample also leaves its solver, which is no work of the user's.
+        if (const Settings opening = Document::openingSettings();
+            project.settings.source != opening.source && !project.settings.model.solver)
+            project.settings.model.solver = opening.model.solver;
         project.settings.source.clear();
         project.settings.read = {};
     }
