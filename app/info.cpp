@@ -83,6 +83,7 @@ void printAsText(const Dataset& data) {
     printResult(concat("Rows:     ", data.rows() - data.testRows,
                        data.testRows > 0 ? concat(", and ", data.testRows, " for testing") : ""));
     std::vector<std::string> inputs;
+    inputs.reserve(schema.inputs.size());
     for (const Column& column : schema.inputs)
         inputs.push_back(column.categorical() ? concat(column.name, " (", column.categories.size(), " categories)")
                                               : column.name);

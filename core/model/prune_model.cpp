@@ -1,11 +1,38 @@
 #include "core/model/prune_model.h"
 
 #include "core/base/error.h"
+#include "core/model/fit.h"
 #include "core/model/training.h"
 
+#include <algorithm>
 #include <array>
 
 namespace hebb {
+
+namespace {
+
+Split holdBack(const Dataset& data, const Split& split, int seed) {
+    const Random random = streamOf(split, seed);
+    Split inner = holdOut(data, split.train, 0.2, split.timeOrder, random.stream("held-back"));
+    random.stream("order").shuffle(inner.train);
+    if (!split.timeOrder)
+        random.stream("stream").shuffle(inner.test);
+    return inner;
+}
+
+} // namespace
+
+Model modelToPrune(const Model& model, const Dataset& data, const Split& split, const Control& control) {
+    const auto remembers = [&split](const LayerRecipe& layer) {
+        const int directions = layer.kind == LayerKind::Constrained ? *layer.nodes : layer.rank.value_or(0);
+        return 20 * size_t(directions) > split.train.size();
+    };
+    if (data.schema.task == Task::None || std::ranges::none_of(model.recipe, remembers))
+        return model;
+    Split unseen = split;
+    unseen.train = holdBack(data, split, model.options.seed).train;
+    return fit(data, unseen, model.options, control);
+}
 
 Trajectory pruningTrajectory(const Model& model, const Dataset& data, const Split& split, const PruneOptions& options,
                              const Control& control, const TrajectorySink& sink) {
@@ -20,11 +47,7 @@ Trajectory pruningTrajectory(const Model& model, const Dataset& data, const Spli
     if (options.wholeFilters)
         for (const int output : last.convolution->outputs)
             filters.push_back(output % int(last.nodes()));
-    const Random random = streamOf(split, model.options.seed);
-    Split inner = holdOut(data, split.train, 0.2, split.timeOrder, random.stream("held-back"));
-    random.stream("order").shuffle(inner.train);
-    if (!split.timeOrder)
-        random.stream("stream").shuffle(inner.test);
+    const Split inner = holdBack(data, split, model.options.seed);
     const auto rowsOf = [&](const Rows& rows) {
         return PruningRows{hiddenOutputs(model, data, rows), weightedTargets(data, rows, model.options), filters};
     };

@@ -6,6 +6,11 @@
 
 namespace hebb {
 
+/// The model whose nodes to prune: this one or, if its layers are large enough to remember single rows, one that was
+/// fitted without the rows that pruning holds back. Otherwise those rows would not stand for new ones.
+[[nodiscard]] Model modelToPrune(const Model& model, const Dataset& data, const Split& split,
+                                 const Control& control = {});
+
 /// Prunes the last layer of a model that was fitted on this split. A fifth of the training rows is held back from the
 /// readout to judge it by; test rows are never seen.
 [[nodiscard]] Trajectory pruningTrajectory(const Model& model, const Dataset& data, const Split& split,

@@ -39,17 +39,17 @@ public:
                 m_request.watch(m_result, RunEvent::Pruning);
         };
         m_result.pruned = assessed(control, [&](const Split& split, const Control& own, bool first) {
-            const ModelPointer model = fitted(split, own.part(0, 0.3), first);
+            const Model model = modelToPrune(*fitted(split, own.part(0, 0.3), first), m_data, split, own.quiet());
             // The model on all rows takes the size that the trajectory on show came to.
             PruneOptions options = m_settings.pruning;
             if (split.test.empty() && !first)
                 options.keep = m_result.trajectory->chosen;
-            const Trajectory trajectory = pruningTrajectory(*model, m_data, split, options, own.part(0.3, 0.95),
+            const Trajectory trajectory = pruningTrajectory(model, m_data, split, options, own.part(0.3, 0.95),
                                                             first && m_request.watch ? show : TrajectorySink());
             if (first)
                 show(trajectory);
             return std::make_shared<const Model>(
-                prunedModel(*model, m_data, split, trajectory, *trajectory.chosen, own.quiet()));
+                prunedModel(model, m_data, split, trajectory, *trajectory.chosen, own.quiet()));
         });
     }
 

@@ -51,7 +51,8 @@ Seconds runCell(const Dataset& data, const Split& split, const Variant& variant,
     PruneOptions pruning = *variant.pruning;
     pruning.schedule = Schedule::Trajectory;
     pruning.keep = sizes.back();
-    const Model model = fit(data, split, variant.model, control.part(0, 0.4));
+    const Model model =
+        modelToPrune(fit(data, split, variant.model, control.part(0, 0.4)), data, split, control.quiet());
     const Trajectory trajectory = pruningTrajectory(model, data, split, pruning, control.part(0.4, 1));
     for (const int size : sizes) {
         const Model pruned = prunedModel(model, data, split, trajectory, size, control.quiet());

@@ -250,6 +250,15 @@ private slots:
                  runStages(data, other, {.stages = {.prune = true}}).pruned->scores);
     }
 
+    void heldBackRowsStandForNewOnes() {
+        // A layer of full rank makes the rows that it has seen orthogonal, so that none says anything of another.
+        const Dataset data = blobs(100, 300, 5);
+        const RunResult run =
+            runStages(data, {.model = small(Method::Pslelm, 80)}, {.stages = {.fit = true, .prune = true}});
+        QCOMPARE_GT(spreadOf(run.fitted->scores).mean, 0.95);
+        QCOMPARE_LT(run.trajectory->points.front().validationError, 0.1);
+    }
+
     void classWeightsFavourTheRareClass() {
         Dataset data = blobs(600, 2, 10);
         data.schema.classes = {"common", "rare"};
