@@ -14,7 +14,8 @@ foreach(name base/control base/option base/text data/dataset data/duplicates io/
 endforeach()
 
 # The model reader, and what it takes to predict with what was read.
-foreach(name io/atomic_file io/model_file io/models/model_arrays io/models/schema_json data/preprocessor data/row_source
+foreach(name io/atomic_file io/model_file io/own_files
+        io/models/model_arrays io/models/schema_json data/preprocessor data/row_source
         layers/convolution layers/convolution_kernel layers/layer layers/patches math/activation math/decompositions
         math/kernels math/products math/random model/model model/model_options model/recipe readout/readout)
     list(APPEND sources ${core}/${name}.cpp)
@@ -29,7 +30,7 @@ target_link_options(fuzzed_readers PUBLIC -fsanitize=address,undefined)
 target_link_libraries(fuzzed_readers PUBLIC Eigen3::Eigen FastFloat::fast_float PkgConfig::FuzzLibraries Qt6::Gui)
 
 target_link_libraries(fuzzed_readers PRIVATE PkgConfig::FuzzKernels)
-set_source_files_properties(${core}/io/model_file.cpp PROPERTIES COMPILE_DEFINITIONS HEBBENCH_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(${core}/io/files/package.cpp PROPERTIES COMPILE_DEFINITIONS HEBBENCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(write_seeds write_seeds.cpp)
 target_compile_definitions(write_seeds PRIVATE SAVED_MODELS="${PROJECT_SOURCE_DIR}/tests/core/io/saved")
