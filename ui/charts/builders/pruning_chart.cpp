@@ -19,9 +19,9 @@ Plot errorPlot(const Trajectory& trajectory, std::span<const PrunePoint> points,
                     .log = most >= 20,
                     .reversed = true,
                     .integer = true,
-                    .least = trajectory.chosen ? std::min(trajectory.points.back().nodes, std::max(1, most - 1)) : 1,
+                    .least = std::max(1, std::min(points.back().nodes, most / 2)),
                     .most = std::max(2, most)},
-              .y = {.title = task == Task::Regression ? "RMSE" : "Error (%)"},
+              .y = {.title = task == Task::Regression ? "RMSE" : "Error (%)", .least = 0},
               .series = {training, validation}};
     if (whole)
         plot.guides.push_back({Qt::Vertical, double(*trajectory.chosen), QString("%1 kept").arg(*trajectory.chosen)});
