@@ -18,6 +18,7 @@ PredictionTable::PredictionTable(const Model& model, const Dataset& data, const 
 
 std::vector<std::string> PredictionTable::header(bool scores) const {
     std::vector<std::string> names;
+    names.reserve(m_targets.size() + 1 + m_classes.size());
     for (const std::string& target : m_targets)
         names.push_back(m_targets.size() == 1 ? "prediction" : "prediction_" + target);
     if (!m_rowNames.empty())
