@@ -7,6 +7,7 @@
 #include "core/model/tuning.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace hebb {
 namespace {
@@ -82,9 +83,9 @@ void fitSizes(const Dataset& data, const Split& split, const ModelOptions& optio
         total += plan.sizes.front();
     // Small ones first, so that a curve starts to fill at once.
     double done = 0;
-    for (auto plan = plans.rbegin(); plan != plans.rend(); ++plan) {
-        const double from = std::exchange(done, done + plan->sizes.front());
-        take(fitFamily(data, training, *plan, control.part(0.1 + 0.9 * from / total, 0.1 + 0.9 * done / total), sink));
+    for (const Plan& plan : std::views::reverse(plans)) {
+        const double from = std::exchange(done, done + plan.sizes.front());
+        take(fitFamily(data, training, plan, control.part(0.1 + 0.9 * from / total, 0.1 + 0.9 * done / total), sink));
     }
 }
 
