@@ -26,3 +26,8 @@ target_link_libraries(bench_lessons PRIVATE hebbench_ui Qt6::Test)
 find_package(Protobuf REQUIRED)
 find_package(ONNX REQUIRED)
 target_link_libraries(test_model_files PRIVATE onnx)
+
+# Never built: it tells clang-tidy and editors how the fuzzer's sources compile.
+add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/fuzz_reader.cpp fuzz/small_memory.cpp fuzz/write_seeds.cpp)
+target_compile_definitions(fuzz_sources PRIVATE SAVED_MODELS="")
+target_link_libraries(fuzz_sources PRIVATE hebbench_core)
