@@ -9,7 +9,8 @@ Command lessonsCommand() {
                 constexpr size_t nameWidth = 13;
                 for (const LessonKind& kind : lessonKinds()) {
                     const LessonFile lesson = loadLesson(kind.name);
-                    printResult(concat(kind.name, std::string(nameWidth - kind.name.size(), ' '), lesson.title, ". ", lesson.summary));
+                    printResult(concat(kind.name, std::string(nameWidth - kind.name.size(), ' '), lesson.title, ". ",
+                                       lesson.summary));
                 }
             }};
 }

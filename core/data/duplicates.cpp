@@ -9,9 +9,12 @@ namespace hebb {
 
 Rows firstIdenticalRows(const Dataset& data) {
     const auto bytesOf = [&data](Index row) {
-        return std::visit([row](const auto& matrix) {
-            return std::string_view(reinterpret_cast<const char*>(matrix.data() + row * matrix.cols()), matrix.cols() * sizeof(*matrix.data()));
-        }, data.values);
+        return std::visit(
+            [row](const auto& matrix) {
+                return std::string_view(reinterpret_cast<const char*>(matrix.data() + row * matrix.cols()),
+                                        matrix.cols() * sizeof(*matrix.data()));
+            },
+            data.values);
     };
     std::vector<std::pair<std::size_t, int>> hashes(data.rows());
     parallelBlocks(data.rows(), 1024, [&](Index first, Index size) {

@@ -34,7 +34,8 @@ VectorF medianColour(const VectorF& image, int channels) {
 
 Occlusion occlusionOf(const Model& model, const Dataset& data, int row, const Control& control) {
     const ImageShape& shape = *model.schema.image;
-    const VectorF image = std::visit([row](const auto& values) -> VectorF { return values.row(row).template cast<float>(); }, data.values);
+    const VectorF image = std::visit(
+        [row](const auto& values) -> VectorF { return values.row(row).template cast<float>(); }, data.values);
     const int side = std::min({shape.width, shape.height, (std::max(shape.width, shape.height) + 6) / 7});
     std::vector<std::pair<int, int>> covers;
     for (const int top : coverStarts(shape.height, side))
@@ -52,7 +53,8 @@ Occlusion occlusionOf(const Model& model, const Dataset& data, int row, const Co
     const bool classes = model.schema.task == Task::Classification;
     Occlusion result{outputs.bottomRows(1), classes ? predictedClass(outputs, rows.back()) : 0, side,
                      MatrixD::Zero(shape.height, shape.width)};
-    VectorD contrast = VectorD::Constant(outputs.cols(), classes ? -1.0 / double(std::max<Index>(1, outputs.cols() - 1)) : 0);
+    VectorD contrast =
+        VectorD::Constant(outputs.cols(), classes ? -1.0 / double(std::max<Index>(1, outputs.cols() - 1)) : 0);
     contrast[result.output] = 1;
     MatrixD counts = result.evidence;
     for (Index index = 0; const auto& [top, left] : covers) {

@@ -30,7 +30,8 @@ NodeInspector::NodeInspector(QWidget* parent) : QDialog(parent), m_node(new QSpi
     connect(m_node, &QSpinBox::valueChanged, this, &NodeInspector::showNode);
     connect(save, &QPushButton::clicked, m_view, &ChartView::openExportDialog);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(&m_runner, &JobRunner::failed, this, [this](const QString& message) { m_view->setSpec({.placeholder = message}); });
+    connect(&m_runner, &JobRunner::failed, this,
+            [this](const QString& message) { m_view->setSpec({.placeholder = message}); });
 }
 
 void NodeInspector::inspect(NodeSubject subject, int node) {

@@ -32,7 +32,8 @@ struct Array {
     void requireComplete() const;
 };
 
-/// An array of numbers with at most two dimensions; one of a single dimension becomes one row. Scalar is float or double.
+/// An array of numbers with at most two dimensions; one of a single dimension becomes one row. Scalar is float or
+/// double.
 template <class Scalar>
 [[nodiscard]] Matrix<Scalar> toMatrix(const Array& array);
 

@@ -18,8 +18,12 @@ struct IdxType {
 };
 
 const IdxType* idxType(std::string_view head) {
-    static constexpr std::array<IdxType, 6> types{{{8, ElementKind::Unsigned, 1}, {9, ElementKind::Signed, 1}, {11, ElementKind::Signed, 2},
-                                                   {12, ElementKind::Signed, 4}, {13, ElementKind::Float, 4}, {14, ElementKind::Float, 8}}};
+    static constexpr std::array<IdxType, 6> types{{{8, ElementKind::Unsigned, 1},
+                                                   {9, ElementKind::Signed, 1},
+                                                   {11, ElementKind::Signed, 2},
+                                                   {12, ElementKind::Signed, 4},
+                                                   {13, ElementKind::Float, 4},
+                                                   {14, ElementKind::Float, 8}}};
     for (const IdxType& type : types)
         if (head.size() >= 4 && head[0] == 0 && head[1] == 0 && head[2] == type.code && head[3] >= 1 && head[3] <= 4)
             return &type;
@@ -31,7 +35,11 @@ Array decodeIdx(const File& file) {
     const IdxType* type = idxType(head);
     if (!type || head.size() < 4 + 4 * std::size_t(head[3]))
         file.fail("is neither a .npy nor an IDX file, or is cut short.");
-    Array array{.kind = type->kind, .elementSize = type->size, .bigEndian = true, .storage = file, .offset = 4 + 4 * std::size_t(head[3])};
+    Array array{.kind = type->kind,
+                .elementSize = type->size,
+                .bigEndian = true,
+                .storage = file,
+                .offset = 4 + 4 * std::size_t(head[3])};
     for (std::size_t at = 4; at < array.offset; at += 4)
         array.shape.push_back(qFromBigEndian<quint32>(&head[at]));
     array.requireComplete();

@@ -16,7 +16,8 @@ namespace {
 constexpr std::string_view magic = "\x93NUMPY";
 
 std::string headerFor(const std::string& type, const std::vector<Index>& shape) {
-    std::string header = concat("{'descr': '", std::endian::native == std::endian::big ? '>' : '<', type, "', 'fortran_order': False, 'shape': (");
+    std::string header = concat("{'descr': '", std::endian::native == std::endian::big ? '>' : '<', type,
+                                "', 'fortran_order': False, 'shape': (");
     for (const Index size : shape)
         header += concat(size, ", ");
     header += "), }";
@@ -48,12 +49,14 @@ Array decodeNpy(const File& file) {
     if (start.size() < 12 || !start.starts_with(magic) || start[6] < 1 || start[6] > 3)
         file.fail("is not a .npy file of version 1 to 3.");
     const std::size_t first = start[6] == 1 ? 10 : 12;
-    const std::size_t length = start[6] == 1 ? qFromLittleEndian<quint16>(&start[8]) : qFromLittleEndian<quint32>(&start[8]);
+    const std::size_t length =
+        start[6] == 1 ? qFromLittleEndian<quint16>(&start[8]) : qFromLittleEndian<quint32>(&start[8]);
     std::string buffer;
     const std::string_view bytes = file.read(first, std::min<std::size_t>(length, 1 << 16), buffer);
     const QString header = QString::fromLatin1(bytes.data(), qsizetype(bytes.size()));
 
-    static const QRegularExpression typePattern(QStringLiteral(R"(['"]descr['"]\s*:\s*(?:\[|['"]([<>|=]?)(\w)(\d{0,7})))"));
+    static const QRegularExpression typePattern(
+        QStringLiteral(R"(['"]descr['"]\s*:\s*(?:\[|['"]([<>|=]?)(\w)(\d{0,7})))"));
     static const QRegularExpression orderPattern(QStringLiteral(R"(['"]fortran_order['"]\s*:\s*(True|False))"));
     static const QRegularExpression shapePattern(QStringLiteral(R"(['"]shape['"]\s*:\s*\(([\d\sL,]{0,400})\))"));
     const QRegularExpressionMatch type = typePattern.match(header);
@@ -62,8 +65,11 @@ Array decodeNpy(const File& file) {
     if (!type.hasMatch() || !order.hasMatch() || !shape.hasMatch())
         file.fail("its header is damaged or cut short.");
 
-    Array array{.elementSize = type.captured(3).toInt(), .bigEndian = type.captured(1) == u">",
-                .columnMajor = order.captured(1) == u"True", .storage = file, .offset = first + length};
+    Array array{.elementSize = type.captured(3).toInt(),
+                .bigEndian = type.captured(1) == u">",
+                .columnMajor = order.captured(1) == u"True",
+                .storage = file,
+                .offset = first + length};
     for (const std::string& text : splitList(shape.captured(1).remove(u'L').toStdString())) {
         const double size = parseNumber(text).value_or(-1);
         if (size < 0 || size > 1e15)
@@ -75,9 +81,13 @@ Array decodeNpy(const File& file) {
     const bool number = letter == "i" || letter == "u" || letter == "b" || (letter == "f" && array.elementSize > 1);
     if (letter == "O")
         file.fail("holds pickled Python objects, which are not opened. Save it as numbers or strings, with astype().");
-    if (text ? array.elementSize == 0 : !number || array.elementSize > 8 || !std::has_single_bit(unsigned(array.elementSize)))
+    if (text ? array.elementSize == 0
+             : !number || array.elementSize > 8 || !std::has_single_bit(unsigned(array.elementSize)))
         file.fail("holds records, complex numbers or times; only real numbers and strings can be read.");
-    array.kind = text ? ElementKind::Text : letter == "f" ? ElementKind::Float : letter == "i" ? ElementKind::Signed : ElementKind::Unsigned;
+    array.kind = text            ? ElementKind::Text
+                 : letter == "f" ? ElementKind::Float
+                 : letter == "i" ? ElementKind::Signed
+                                 : ElementKind::Unsigned;
     array.elementSize *= letter == "U" ? 4 : 1;
     array.requireComplete();
     array.storage = file.loaded();

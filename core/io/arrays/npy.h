@@ -8,7 +8,8 @@ namespace hebb {
 [[nodiscard]] Array decodeNpy(const File& file);
 
 /// The bytes of a .npy file of values that lie row by row.
-[[nodiscard]] std::string encodeNpy(const void* values, ElementKind kind, int elementSize, const std::vector<Index>& shape);
+[[nodiscard]] std::string encodeNpy(const void* values, ElementKind kind, int elementSize,
+                                    const std::vector<Index>& shape);
 
 template <class Scalar>
     requires std::is_arithmetic_v<Scalar>

@@ -57,9 +57,9 @@ public:
             archive_read_support_format_zip_seekable(handle);
             archive_read_support_format_tar(handle);
         } else {
-            for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-                                       archive_read_support_filter_xz, archive_read_support_filter_zstd,
-                                       archive_read_support_format_raw, archive_read_support_format_empty})
+            for (const auto support :
+                 {archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
+                  archive_read_support_filter_zstd, archive_read_support_format_raw, archive_read_support_format_empty})
                 support(handle);
         }
         archive_read_set_callback_data(handle, this);
@@ -156,8 +156,10 @@ std::optional<std::string> inflateAtOnce(const File& file) {
     const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     std::size_t used = 0;
-    if (!inflater || libdeflate_gzip_decompress_ex(inflater.get(), packed.bytes().data(), packed.size(), bytes.data(), size,
-                                                   &used, nullptr) != LIBDEFLATE_SUCCESS || used != packed.size())
+    if (!inflater ||
+        libdeflate_gzip_decompress_ex(inflater.get(), packed.bytes().data(), packed.size(), bytes.data(), size, &used,
+                                      nullptr) != LIBDEFLATE_SUCCESS ||
+        used != packed.size())
         return std::nullopt;
     return bytes;
 }
@@ -234,7 +236,10 @@ File decompressed(const File& file, const Control& control) {
     const std::string head = file.head(10);
     const bool gzip = head.starts_with("\x1f\x8b");
     const bool bzip2 = head.starts_with("BZh") && head.ends_with("1AY&SY");
-    if (!gzip && !bzip2 && !head.starts_with("\xfd" "7zXZ") && !head.starts_with("\x28\xb5\x2f\xfd"))
+    if (!gzip && !bzip2 &&
+        !head.starts_with("\xfd"
+                          "7zXZ") &&
+        !head.starts_with("\x28\xb5\x2f\xfd"))
         return file;
     std::string name = file.name();
     if (isOneOf(file.suffix(), {"gz", "bz2", "xz", "zst"}))

@@ -17,7 +17,8 @@ File asUtf8(const File& file, const std::string& encoding) {
     constexpr auto flags = QStringConverter::Flag::Stateless;
     QStringDecoder decoder = marked ? QStringDecoder(*marked, flags) : QStringDecoder(encoding.c_str(), flags);
     if (!decoder.isValid())
-        throw UsageError(concat("--encoding takes a name such as windows-1252 or UTF-16LE; found ", inQuotes(encoding), "."));
+        throw UsageError(
+            concat("--encoding takes a name such as windows-1252 or UTF-16LE; found ", inQuotes(encoding), "."));
     requireMemory(5.0 * double(file.size()), "Decoding " + file.name());
     const File loaded = file.loaded();
     const QString text = decoder(QByteArrayView(loaded.bytes()));
@@ -50,7 +51,8 @@ std::string cleanText(std::string_view text, const File& file, int line) {
 std::optional<std::string_view> Lines::next() {
     if (m_rest.empty())
         return std::nullopt;
-    const std::string_view line(m_rest.begin(), std::ranges::find_if(m_rest, [](char c) { return c == '\n' || c == '\r'; }));
+    const std::string_view line(m_rest.begin(),
+                                std::ranges::find_if(m_rest, [](char c) { return c == '\n' || c == '\r'; }));
     m_rest.remove_prefix(line.size());
     m_rest.remove_prefix(m_rest.starts_with("\r\n") ? 2 : !m_rest.empty());
     ++m_number;

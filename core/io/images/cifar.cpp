@@ -5,7 +5,8 @@
 
 #include <algorithm>
 
-// The binary version: a record is a label (in CIFAR-100 a coarse and a fine one), then 32x32 red, green and blue planes.
+// The binary version: a record is a label (in CIFAR-100 a coarse and a fine one), then 32x32 red, green and blue
+// planes.
 namespace hebb {
 namespace {
 

@@ -9,6 +9,7 @@ namespace hebb {
 [[nodiscard]] std::vector<bool> takeSplitFolders(std::vector<std::string>& paths);
 
 /// The class of each image: its folder, or in a flat folder the start of its name. Empty where there is none.
-[[nodiscard]] std::vector<std::string> classesFromPaths(std::vector<std::string> paths, const ReadRequest& request, Table& table);
+[[nodiscard]] std::vector<std::string> classesFromPaths(std::vector<std::string> paths, const ReadRequest& request,
+                                                        Table& table);
 
 } // namespace hebb

@@ -51,8 +51,9 @@ void writePixels(QImage image, const ImageShape& shape, std::uint8_t* pixels) {
     const int line = shape.width * shape.channels;
     for (int y = 0; y < shape.height; ++y, pixels += line) {
         if (toGrey)
-            std::transform(reinterpret_cast<const QRgb*>(image.constScanLine(y)), reinterpret_cast<const QRgb*>(image.constScanLine(y)) + line,
-                           pixels, [](QRgb pixel) { return std::uint8_t(qGray(pixel)); });
+            std::transform(reinterpret_cast<const QRgb*>(image.constScanLine(y)),
+                           reinterpret_cast<const QRgb*>(image.constScanLine(y)) + line, pixels,
+                           [](QRgb pixel) { return std::uint8_t(qGray(pixel)); });
         else
             std::copy_n(image.constScanLine(y), line, pixels);
     }
@@ -78,8 +79,9 @@ void reshapeImages(Dataset& data, const ImageShape& shape) {
     data.schema.image = shape;
     data.schema.inputs = pixelColumns(shape);
     data.schema.fileColumns.clear();
-    data.notes.push_back(concat("Converted the images from ", old.width, "x", old.height, old.channels == 3 ? " colour" : " grey", " to ",
-                                shape.width, "x", shape.height, shape.channels == 3 ? " colour." : " grey."));
+    data.notes.push_back(concat("Converted the images from ", old.width, "x", old.height,
+                                old.channels == 3 ? " colour" : " grey", " to ", shape.width, "x", shape.height,
+                                shape.channels == 3 ? " colour." : " grey."));
 }
 
 void groupIdenticalImages(Dataset& data) {
@@ -103,7 +105,8 @@ void groupIdenticalImages(Dataset& data) {
     data.groups.resize(data.rows());
     for (int row = 0, next = 0; row < data.rows(); ++row)
         data.groups[row] = root(row) == row ? next++ : data.groups[root(row)];
-    data.notes.push_back(concat(counted(copies, "image"), copies == 1 ? " is a copy of another" : " are copies of others",
+    data.notes.push_back(concat(counted(copies, "image"),
+                                copies == 1 ? " is a copy of another" : " are copies of others",
                                 "; identical images stay in one fold."));
 }
 

@@ -11,6 +11,7 @@ inline constexpr std::size_t fewestPixels = 64;
 [[nodiscard]] bool arePixels(const Table& table, const std::vector<int>& columns, const ReadOptions& options);
 
 /// If the columns are pixels, puts them in the order of ImageShape, upright, and returns the shape, with a note.
-[[nodiscard]] std::optional<ImageShape> arrangePixels(Table& table, std::vector<int>& columns, const ReadOptions& options);
+[[nodiscard]] std::optional<ImageShape> arrangePixels(Table& table, std::vector<int>& columns,
+                                                      const ReadOptions& options);
 
 } // namespace hebb

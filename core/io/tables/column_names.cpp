@@ -28,7 +28,8 @@ std::vector<int> findColumns(const Table& table, const std::vector<std::string>&
     const auto byName = [&table](const std::string& name) {
         auto found = std::ranges::find(table.fields, name, &Field::name);
         if (found == table.fields.end())
-            found = std::ranges::find(table.fields, folded(name), [](const Field& field) { return folded(field.name); });
+            found =
+                std::ranges::find(table.fields, folded(name), [](const Field& field) { return folded(field.name); });
         return found == table.fields.end() ? -1 : int(found - table.fields.begin());
     };
     const auto byNumber = [&table](const std::string& text) {
@@ -42,7 +43,8 @@ std::vector<int> findColumns(const Table& table, const std::vector<std::string>&
     for (const std::string& name : names.size() > 1 && byName(whole) >= 0 ? std::vector{whole} : names) {
         int first = byName(name);
         int last = first;
-        if (const std::vector<std::string> ends = splitList(name, '-'); first < 0 && (ends.size() == 1 || ends.size() == 2)) {
+        if (const std::vector<std::string> ends = splitList(name, '-');
+            first < 0 && (ends.size() == 1 || ends.size() == 2)) {
             first = byNumber(ends.front());
             last = byNumber(ends.back());
         }
@@ -52,7 +54,8 @@ std::vector<int> findColumns(const Table& table, const std::vector<std::string>&
             for (const Field& field : table.fields)
                 present.push_back(field.name);
             throw InputError(concat(table.source, ": there is no column ", inQuotes(name), " for --", flag, ". It has ",
-                                    counted(table.columns(), "column"), present.empty() ? "" : ": ", shortList(present, 20), "."));
+                                    counted(table.columns(), "column"), present.empty() ? "" : ": ",
+                                    shortList(present, 20), "."));
         }
         for (int c = first; c <= last; ++c)
             if (seen.insert(c).second)

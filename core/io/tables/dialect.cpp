@@ -40,7 +40,8 @@ Dialect split(std::string_view sample, std::size_t start, int line, Separator se
         const std::size_t offset = cursor.position() - sample.data();
         const std::string_view rest = sample.substr(offset);
         const std::size_t marker = std::min(rest.find_first_not_of("#%/"), rest.size());
-        const bool spaced = marker == rest.size() || std::string_view(" \r\n").find(rest[marker]) != std::string_view::npos;
+        const bool spaced =
+            marker == rest.size() || std::string_view(" \r\n").find(rest[marker]) != std::string_view::npos;
         if (rest.starts_with("```") || (startsAsComment(rest) && spaced)) {
             const std::size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
             FieldCursor inside(rest.substr(marker, end - marker), dialect.character(), cursor.line());
@@ -98,7 +99,8 @@ Dialect findDialect(const File& file, const ReadOptions& options) {
         ++line;
     };
     std::optional<Separator> separator = options.separator;
-    if (const std::string_view top = std::string_view(sample).substr(start, 5); top.size() == 5 && top.starts_with("sep=")) {
+    if (const std::string_view top = std::string_view(sample).substr(start, 5);
+        top.size() == 5 && top.starts_with("sep=")) {
         if (const auto found = std::string_view(",;\t |").find(top[4]); found != std::string_view::npos && !separator)
             separator = Separator(found);
         skipLine();
@@ -108,7 +110,8 @@ Dialect findDialect(const File& file, const ReadOptions& options) {
 
     if (!separator) {
         double best = 0;
-        for (const Separator candidate : {Separator::Comma, Separator::Semicolon, Separator::Tab, Separator::Pipe, Separator::Space})
+        for (const Separator candidate :
+             {Separator::Comma, Separator::Semicolon, Separator::Tab, Separator::Pipe, Separator::Space})
             if (const double score = plausibility(split(sample, start, line, candidate, 150)); score > best) {
                 best = score;
                 separator = candidate;
@@ -140,8 +143,9 @@ std::optional<DecimalMark> findDecimalMark(const File& file, const Dialect& dial
     if (dialect.separator == Separator::Comma) // Where the comma is the decimal mark, fields are not separated by it.
         return DecimalMark::Point;
     if (doubtful && dialect.separator == Separator::Semicolon)
-        file.failAt(doubtful->first, inQuotes(doubtful->second),
-                    " may have a decimal mark or a thousands separator. Say which with --decimal point or --decimal comma.");
+        file.failAt(
+            doubtful->first, inQuotes(doubtful->second),
+            " may have a decimal mark or a thousands separator. Say which with --decimal point or --decimal comma.");
     return std::nullopt;
 }
 

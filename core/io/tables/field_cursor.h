@@ -33,7 +33,8 @@ public:
         if (error != std::errc() || !(std::abs(value) <= std::numeric_limits<double>::max()))
             return false;
         if (first != m_at || std::abs(value) >= 1e15 || (*first == '0' && last - first > 1 && first[1] != decimalMark))
-            if (*first == '-' ? first != m_at : std::string_view(first, last).find_first_not_of("0123456789") == std::string_view::npos)
+            if (*first == '-' ? first != m_at
+                              : std::string_view(first, last).find_first_not_of("0123456789") == std::string_view::npos)
                 return false;
         const char* const start = std::exchange(m_at, last);
         if (m_separator != ' ')
@@ -52,7 +53,8 @@ public:
 private:
     [[nodiscard]] bool isBlank(char c) const { return c == ' ' || (c == '\t' && m_separator != '\t'); }
     [[nodiscard]] bool atFieldEnd() const {
-        return m_at == m_end || *m_at == m_separator || *m_at == '\n' || *m_at == '\r' || (m_separator == ' ' && *m_at == '\t');
+        return m_at == m_end || *m_at == m_separator || *m_at == '\n' || *m_at == '\r' ||
+               (m_separator == ' ' && *m_at == '\t');
     }
     void skipBlanks() {
         while (m_at != m_end && isBlank(*m_at))

@@ -13,8 +13,8 @@ Dataset withOwnSchema(Table table, const ReadOptions& options) {
     Plan plan = guessPlan(table, options);
     const std::optional<ImageShape> size = requestedImageSize(options);
     if (size && !plan.image)
-        throw InputError(concat(source, ": its ", plan.inputs.size(), " inputs are not the pixels of images of ", size->width, "x",
-                                size->height, ", nor of any other size."));
+        throw InputError(concat(source, ": its ", plan.inputs.size(), " inputs are not the pixels of images of ",
+                                size->width, "x", size->height, ", nor of any other size."));
     Dataset data = buildDataset(std::move(table), std::move(plan), options, nullptr);
     data.name = source;
     if (size)

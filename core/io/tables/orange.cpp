@@ -50,7 +50,8 @@ void takePrefix(Field& field) {
 
 void readOrangeHeader(const std::vector<TextRow>& rows, Layout& layout) {
     const auto isType = [](const std::string& cell) { return cell.empty() || declaredType(cell); };
-    const bool typed = rows.size() > 2 && rows[1].line == rows[0].line + 1 && std::ranges::all_of(rows[1].cells, isType);
+    const bool typed =
+        rows.size() > 2 && rows[1].line == rows[0].line + 1 && std::ranges::all_of(rows[1].cells, isType);
     const bool flagged = typed && rows[2].line == rows[1].line + 1;
     if (!typed || (flagged && !std::ranges::all_of(rows[2].cells, areFlags))) {
         std::ranges::for_each(layout.fields, takePrefix);

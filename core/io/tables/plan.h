@@ -20,7 +20,8 @@ void nameFields(Table& table);
 [[nodiscard]] std::string defaultName(int column);
 
 /// The columns that an option names: by name in any letter case, by number from 1, or by range.
-[[nodiscard]] std::vector<int> findColumns(const Table& table, const std::vector<std::string>& names, std::string_view flag);
+[[nodiscard]] std::vector<int> findColumns(const Table& table, const std::vector<std::string>& names,
+                                           std::string_view flag);
 
 /// Follows the options, then what the file declares, and guesses the rest, with a note for each guess.
 [[nodiscard]] Plan guessPlan(Table& table, const ReadOptions& options);

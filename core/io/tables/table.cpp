@@ -45,10 +45,12 @@ std::string Table::place(int row) const {
 void requireSize(const std::string& source, double rows, double columns, double bytesPerValue) {
     const std::string size = concat(exactNumber(rows), " rows of ", exactNumber(columns), " values");
     if (rows > mostRows || columns > mostColumns)
-        throw InputError(concat(source, ": ", size, " are past the limit of ", mostRows, " rows and ", mostColumns, " columns."));
+        throw InputError(
+            concat(source, ": ", size, " are past the limit of ", mostRows, " rows and ", mostColumns, " columns."));
     constexpr double bytesPerColumn = 500; // Its name, in several places, and its statistics.
     constexpr double bytesPerRow = 16;
-    requireMemory(rows * (columns * bytesPerValue + bytesPerRow) + columns * bytesPerColumn, concat(source, ": ", size));
+    requireMemory(rows * (columns * bytesPerValue + bytesPerRow) + columns * bytesPerColumn,
+                  concat(source, ": ", size));
 }
 
 void shrinkInPlace(MatrixD& matrix, Index rows, Index columns) {

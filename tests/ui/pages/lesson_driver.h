@@ -36,9 +36,7 @@ struct LessonDriver {
     [[nodiscard]] QString text(const QString& label) const { return find<QLabel>(label)->text(); }
 
     /// Waits for the frame that shows all that has been done.
-    void settle() const {
-        QTRY_VERIFY_WITH_TIMEOUT(!player().busy(), 120'000);
-    }
+    void settle() const { QTRY_VERIFY_WITH_TIMEOUT(!player().busy(), 120'000); }
 
     void press(Qt::Key key, int times = 1) const {
         for (int time = 0; time < times; ++time) {

@@ -39,7 +39,7 @@ struct Findings {
     QString summary;
     std::array<ChartSpec, 2> charts;
     TableSpec table;
-    TableSpec confusionTable;                     ///< The commonest mistakes first.
+    TableSpec confusionTable;                    ///< The commonest mistakes first.
     std::vector<std::pair<int, int>> confusions; ///< The actual and the predicted class of each of its rows.
     Rows worst;
 

@@ -40,7 +40,8 @@ void ModelActions::addModelActions() {
     };
     add(m_modelActions, "openModel", tr("Open Mode&l…"), tr("Open a saved model, to predict with it"), Need::Nothing,
         [this, filter] {
-            askToOpen(tr("Open model"), filter + tr(";;All files (*)"), [this](const auto& path) { m_desk.open(path); });
+            askToOpen(tr("Open model"), filter + tr(";;All files (*)"),
+                      [this](const auto& path) { m_desk.open(path); });
         });
     add(m_modelActions, "saveModel", tr("Sa&ve Model…"), tr("Save the model chosen on the Evaluate page"), Need::Model,
         saver(false))
@@ -125,7 +126,8 @@ void ModelActions::askToOpen(const QString& title, const QString& filter, const 
 
 void ModelActions::askToSave(const QString& title, const QString& stem, const QStringList& filters,
                              const PathHandler& chosen) {
-    askForSavePath(m_owner->window(), title, stem, filters, [chosen](const QString& path) { chosen(path.toStdString()); });
+    askForSavePath(m_owner->window(), title, stem, filters,
+                   [chosen](const QString& path) { chosen(path.toStdString()); });
 }
 
 } // namespace hebb

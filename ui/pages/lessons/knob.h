@@ -25,7 +25,11 @@ struct Knob {
 
 private:
     [[nodiscard]] OptionInfo info() const {
-        return {.name = name, .least = least, .most = most, .choices = choices, .kind = whole ? OptionKind::Integer : OptionKind::Real};
+        return {.name = name,
+                .least = least,
+                .most = most,
+                .choices = choices,
+                .kind = whole ? OptionKind::Integer : OptionKind::Real};
     }
 };
 
