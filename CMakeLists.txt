@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(Hebbench VERSION 0.1.0 LANGUAGES C CXX)
+project(Hebbench VERSION 0.1.0 DESCRIPTION "Workbench for extreme learning machines" LANGUAGES C CXX)
+include(GNUInstallDirs)
 
 option(HEBBENCH_TESTS "Build the tests" ON)
 option(HEBBENCH_FUZZ "Build the fuzzers, which need Clang" OFF)
@@ -15,7 +16,9 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-if(NOT MSVC)
+if(MSVC)
+    add_compile_options(/utf-8 /bigobj /Zc:preprocessor)
+else()
     # The hot loops are in OpenBLAS and Highway, so -O3 would only slow the build.
     string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
     add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-sign-compare)
@@ -29,6 +32,7 @@ if(HEBBENCH_SANITIZE)
 endif()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg)
+include(core/dependencies.cmake)
 # The moc of Qt 6.4 cannot parse libstdc++'s <concepts>, so it is told that it has read it already.
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 
@@ -36,9 +40,16 @@ set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 set(commonHeaders <Eigen/Core> <functional> <map> <memory> <optional> <span> <stop_token> <variant>)
 set(widgetHeaders ${commonHeaders} <QPainter> <QTimer> <QUndoStack> <QWidget>)
 
+# The window shows these as its help, and they are installed for reading elsewhere.
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS docs/*)
+file(GLOB frontMatter README.md CHANGELOG.md LICENSE resources/samples/README.md)
+list(APPEND manual ${frontMatter})
+
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(resources/cmake/install.cmake)
+include(resources/cmake/package.cmake)
 if(HEBBENCH_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -54,6 +54,8 @@ struct Command {
 
 /// Prints every command and option as a Markdown page.
 void printReference(const std::vector<Command>& commands);
+/// The same as a man page.
+void printManPage(const Command& workbench, std::vector<Command> commands);
 
 /// What runs when no command is named.
 [[nodiscard]] Command workbenchCommand();

@@ -49,10 +49,11 @@ ExitStatus runProgram(int argc, char** argv) {
     };
     const Command workbench = workbenchCommand();
 
-    CLI::App parser("A workbench for extreme learning machines. Without a command it opens its window.", "hebbench");
+    CLI::App parser(workbench.summary, workbench.name);
     parser.set_version_flag("--version", "hebbench " HEBBENCH_VERSION);
     const CLI::Option* reference =
         parser.add_flag("--reference")->description("Print every command and option as Markdown");
+    const CLI::Option* man = parser.add_flag("--man")->description("Print them as a man page");
     parser.require_subcommand(0, 1);
     declare(parser, workbench);
     for (const Command& command : commands)
@@ -64,6 +65,10 @@ ExitStatus runProgram(int argc, char** argv) {
     }
     if (reference->count() > 0) {
         printReference(commands);
+        return Success;
+    }
+    if (man->count() > 0) {
+        printManPage(workbench, commands);
         return Success;
     }
     const auto named = std::ranges::find_if(

@@ -1,8 +1,6 @@
 #include "app/command.h"
 #include "app/console.h"
 
-#include <map>
-
 namespace hebb {
 namespace {
 
@@ -29,40 +27,102 @@ struct Entry {
     std::vector<std::string> commands;
 };
 
-} // namespace
+struct Group {
+    std::string name;
+    std::vector<Entry> entries;
+};
 
-void printReference(const std::vector<Command>& commands) {
-    std::vector<std::string> groups;
-    std::map<std::string, std::vector<Entry>> entries;
-    printResult(
-        "# Options\n\n`hebbench --reference` prints this page. The window's forms have the same options, and project "
-        "files use the same names.\n\n| Command | What it does |\n|---|---|");
+std::vector<Group> groupsOf(const std::vector<Command>& commands) {
+    std::vector<Group> groups;
     for (const Command& command : commands) {
-        std::string usage = command.name;
         for (const Flag& flag : command.flags) {
-            if (flag.positional) {
-                usage += flag.required ? " " + flag.info.name : " [" + flag.info.name + "]";
+            if (flag.positional)
                 continue;
-            }
-            std::vector<Entry>& group = entries[flag.info.group];
-            if (group.empty())
-                groups.push_back(flag.info.group);
-            auto entry = std::ranges::find_if(group, [&flag](const Entry& each) {
+            const auto group = std::ranges::find(groups, flag.info.group, &Group::name);
+            auto& entries = (group == groups.end() ? groups.emplace_back(Group{flag.info.group}) : *group).entries;
+            const auto entry = std::ranges::find_if(entries, [&flag](const Entry& each) {
                 return each.flag->info.name == flag.info.name && each.flag->info.help == flag.info.help &&
                        each.flag->defaultValue == flag.defaultValue;
             });
-            (entry == group.end() ? group.emplace_back(Entry{&flag}) : *entry).commands.push_back(command.name);
+            (entry == entries.end() ? entries.emplace_back(Entry{&flag}) : *entry).commands.push_back(command.name);
         }
-        printResult(concat("| `", usage, "` | ", cell(command.summary), " |"));
     }
-    for (const std::string& group : groups) {
+    return groups;
+}
+
+std::string argumentsOf(const Command& command) {
+    std::string arguments;
+    for (const Flag& flag : command.flags)
+        if (flag.positional)
+            arguments += flag.required ? " " + flag.info.name : " [" + flag.info.name + "]";
+    return arguments;
+}
+
+std::string roff(const std::string& text) {
+    std::string escaped = text.starts_with('.') ? "\\&" : "";
+    for (const char letter : text)
+        escaped += letter == '-'    ? "\\-"
+                   : letter == '\\' ? "\\e"
+                   : letter == '\'' ? "\\(aq"
+                   : letter == '`'  ? "\\(ga"
+                                    : std::string{letter};
+    return escaped;
+}
+
+std::string bold(const std::string& text) {
+    return concat("\\fB", roff(text), "\\fR");
+}
+
+void printManEntry(const Entry& entry) {
+    const Flag& flag = *entry.flag;
+    const std::string values = valuesOf(flag.info);
+    printResult(concat(".TP\n", bold("--" + flag.info.name), flag.alias.empty() ? "" : ", " + bold(flag.alias),
+                       values.empty() ? "" : concat(" \\fI", roff(values), "\\fR"), "\n", roff(flag.info.help)));
+    if (!flag.defaultValue.empty())
+        printResult(concat("Default: ", roff(flag.defaultValue), "."));
+    printResult(concat("For ", joinList(entry.commands), "."));
+}
+
+} // namespace
+
+void printReference(const std::vector<Command>& commands) {
+    printResult(
+        "# Options\n\n`hebbench --reference` prints this page. The window's forms have the same options, and project "
+        "files use the same names.\n\n| Command | What it does |\n|---|---|");
+    for (const Command& command : commands)
+        printResult(concat("| `", command.name, argumentsOf(command), "` | ", cell(command.summary), " |"));
+    for (const auto& [group, entries] : groupsOf(commands)) {
         printResult(
             concat("\n## ", group, "\n\n| Option | Values | Default | Meaning | Commands |\n|---|---|---|---|---|"));
-        for (const auto& [flag, names] : entries[group])
+        for (const auto& [flag, names] : entries)
             printResult(concat("| `--", flag->info.name, flag->alias.empty() ? "" : "`, `" + flag->alias, "` | ",
                                valuesOf(flag->info), " | ", cell(flag->defaultValue), " | ", cell(flag->info.help),
                                " | ", joinList(names), " |"));
     }
+}
+
+void printManPage(const Command& workbench, std::vector<Command> commands) {
+    printResult(concat(".TH HEBBENCH 1 \"\" \"Hebbench " HEBBENCH_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
+                       ".SH NAME\nhebbench \\- workbench for extreme learning machines\n.SH SYNOPSIS\n",
+                       bold(workbench.name), argumentsOf(workbench), " [OPTIONS]\n.br\n", bold(workbench.name),
+                       " COMMAND ARGUMENTS [OPTIONS]\n.SH DESCRIPTION\n", roff(workbench.summary)));
+    for (const Flag& flag : workbench.flags)
+        if (flag.positional)
+            printResult(concat(".TP\n", flag.info.name, "\n", roff(flag.info.help)));
+    printResult(".SH COMMANDS");
+    for (const Command& command : commands)
+        printResult(concat(".TP\n", bold(command.name), argumentsOf(command), "\n", roff(command.summary)));
+    printResult(".SH OPTIONS");
+    commands.push_back({.name = "the window", .flags = workbench.flags});
+    for (const auto& [group, entries] : groupsOf(commands)) {
+        printResult(concat(".SS ", roff(group)));
+        std::ranges::for_each(entries, printManEntry);
+    }
+    printResult(concat(".SH EXIT STATUS\n0 when done, 1 on bad input, 2 on bad usage, 130 when interrupted.\n"
+                       ".SH SEE ALSO\n",
+                       bold("hebbench COMMAND --help"),
+                       " lists one command's options. The manual is under Help in the window, and in\n"
+                       ".I share/doc/hebbench\nunder the prefix of the installation, such as /usr."));
 }
 
 } // namespace hebb

@@ -53,8 +53,9 @@ void openWindow(const Settings& asked, const std::string& lesson) {
 
 Command workbenchCommand() {
     const auto settings = std::make_shared<Settings>(Document::openingSettings());
-    Command command{"hebbench"};
-    command.addPositional("DATA", "A file, a folder, sample:NAME, a project or a model to open in the window.",
+    Command command{"hebbench", "A workbench for extreme learning machines. Without a command it opens its window."};
+    command.addPositional("DATA",
+                          "A file, a folder, sample:NAME, a project, a model or a lesson file to open in the window.",
                           settings->source);
     command.flag("DATA").required = false;
     command.addOptions(readOptionTable(), settings->read);

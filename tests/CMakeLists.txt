@@ -1,5 +1,10 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
+# No test sees the user's own settings, recovery files or cache.
+set(home ${CMAKE_CURRENT_BINARY_DIR}/home)
+set(environment QT_QPA_PLATFORM=offscreen HEBBENCH_PROGRAM=$<TARGET_FILE:hebbench>
+    XDG_CONFIG_HOME=${home}/config XDG_DATA_HOME=${home}/data XDG_CACHE_HOME=${home}/cache)
+
 # Each test_NAME.cpp is a QtTest program. Those under core/ link the core alone.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.cpp)
 foreach(source ${sources})
@@ -16,18 +21,23 @@ foreach(source ${sources})
         add_dependencies(${name} hebbench)
     endif()
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600
-        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;HEBBENCH_PROGRAM=$<TARGET_FILE:hebbench>")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endforeach()
 
 add_executable(bench_lessons EXCLUDE_FROM_ALL bench/bench_lessons.cpp)
 target_link_libraries(bench_lessons PRIVATE hebbench_ui Qt6::Test)
 
-find_package(Protobuf REQUIRED)
-find_package(ONNX REQUIRED)
-target_link_libraries(test_model_files PRIVATE onnx)
+target_link_libraries(test_model_files PRIVATE
+    $<TARGET_NAME_IF_EXISTS:onnx> $<TARGET_NAME_IF_EXISTS:ONNX::onnx> Hebbench::dependencies)
 
-# Never built: it tells clang-tidy and editors how the fuzzer's sources compile.
-add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/fuzz_reader.cpp fuzz/small_memory.cpp fuzz/write_seeds.cpp)
+add_test(NAME test_install_tree COMMAND ${CMAKE_COMMAND}
+    -Dbuild=${PROJECT_BINARY_DIR} -Dwork=${CMAKE_CURRENT_BINARY_DIR}/installed -Dgenerator=${CMAKE_GENERATOR}
+    -Dcompiler=${CMAKE_CXX_COMPILER} "-Ddependencies=${CMAKE_PREFIX_PATH}"
+    -DexampleFlags=$<$<BOOL:${HEBBENCH_SANITIZE}>:-fsanitize=${HEBBENCH_SANITIZE}>
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/install/install_tree.cmake)
+
+# Never built: it tells clang-tidy and editors how the fuzzer's sources and the example compile.
+add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/fuzz_reader.cpp fuzz/small_memory.cpp fuzz/write_seeds.cpp
+    ../docs/example/example.cpp)
 target_compile_definitions(fuzz_sources PRIVATE SAVED_MODELS="")
 target_link_libraries(fuzz_sources PRIVATE hebbench_core)

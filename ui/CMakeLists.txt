@@ -10,3 +10,6 @@ target_link_libraries(hebbench_ui PRIVATE GIF::GIF)
 
 qt6_add_resources(lessons ${PROJECT_SOURCE_DIR}/resources/lessons/lessons.qrc)
 target_sources(hebbench_ui PRIVATE ${lessons})
+qt6_add_resources(hebbench_ui manual PREFIX manual BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
+qt6_add_resources(hebbench_ui icon PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources/desktop
+    FILES ${PROJECT_SOURCE_DIR}/resources/desktop/hebbench.svg)

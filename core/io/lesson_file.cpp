@@ -4,6 +4,7 @@
 #include "core/io/files/file.h"
 #include "core/io/images/image_rows.h"
 
+#include <QFileInfo>
 #include <QImageReader>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -139,6 +140,13 @@ QJsonObject jsonOf(const OptionValues& settings) {
 }
 
 } // namespace
+
+bool isLessonFile(const std::string& path) {
+    QFile file(QString::fromStdString(path));
+    const std::string suffix = QFileInfo(file).suffix().toLower().toStdString();
+    return suffix == lessonSuffix ||
+           (suffix == "json" && file.open(QIODevice::ReadOnly) && file.read(mostBytes).contains(formatName));
+}
 
 LessonFile readLessonFile(const std::string& path) {
     const File file = File::open(path);

@@ -8,6 +8,7 @@
 // A lesson's text, settings and data, as JSON. It holds data only; docs/lessons.md describes the format.
 namespace hebb {
 
+inline constexpr std::string_view lessonSuffix = "hblesson";
 inline constexpr int mostLessonPoints = 2000;
 inline constexpr int mostLessonSeed = 999'999'999;
 inline constexpr int leastPictureSide = 16;
@@ -44,6 +45,8 @@ struct LessonFile {
     std::optional<LessonBookmark> bookmark;
 };
 
+/// By its suffix, or because it is a .json file that names the format.
+[[nodiscard]] bool isLessonFile(const std::string& path);
 /// Throws InputError, naming the file and the line or key. What the kind and the settings mean is not checked here.
 [[nodiscard]] LessonFile readLessonFile(const std::string& path);
 void writeLessonFile(const std::string& path, const LessonFile& lesson);

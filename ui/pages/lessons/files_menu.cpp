@@ -52,7 +52,7 @@ void FilesMenu::fill() {
         action->setEnabled(enabled);
     };
     const std::shared_ptr<const Lesson> lesson = m_player.lesson();
-    const QString lessonFilter = tr("Hebbench lesson (*.json)");
+    const QString lessonFilter = tr("Hebbench lesson (*.json *.%1)").arg(QString::fromUtf8(lessonSuffix));
     add("openLesson", tr("&Open a lesson…"), true, [this, lessonFilter] {
         askToOpen(tr("Open a lesson"), lessonFilter, [this](const QString& path) { openLesson(path); });
     });

@@ -1,0 +1,3 @@
+# Defines Hebbench::core.
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/HebbenchTargets.cmake)
