@@ -1,9 +1,11 @@
 #include "core/base/error.h"
+#include "core/math/parallel.h"
 #include "ui/document/job_runner.h"
 
 #include <QSignalSpy>
 #include <QTest>
 
+#include <random>
 #include <semaphore>
 #include <thread>
 
@@ -66,6 +68,40 @@ private slots:
         JobRunner::waitForAll();
         QTest::qWait(80);
         QVERIFY(!delivered);
+    }
+
+    /// Mostly for the thread sanitizer: jobs on the pool, driven in any order, whose runners die under them.
+    void onlyTheCurrentJobIsHeardWhateverTheOrder() {
+        setThreadCount(4);
+        std::mt19937 random(1);
+        auto runner = std::make_unique<JobRunner>();
+        int current = 0;
+        int strays = 0;
+        const auto start = [&] {
+            runner->setFrameInterval(1);
+            runner->start([&, number = ++current](const Job& job) -> Delivery {
+                const Delivery check = [&, number] { strays += int(number != current); };
+                for (int round = 0; round < 200; ++round)
+                    parallelFor(8, [&](std::ptrdiff_t index) {
+                        job.control.report("Working", double(index) / 8);
+                        job.publish(check);
+                    });
+                return check;
+            });
+        };
+        const std::array<std::function<void()>, 8> moves{start,
+                                                         start,
+                                                         [&] { runner->pause(); },
+                                                         [&] { runner->resume(); },
+                                                         [&] { runner->step(); },
+                                                         [&] { runner->stop(); },
+                                                         [&] { runner = std::make_unique<JobRunner>(); },
+                                                         [] { QTest::qWait(2); }};
+        for (int move = 0; move < 1500; ++move)
+            moves.at(random() % moves.size())();
+        start();
+        QVERIFY(QSignalSpy(runner.get(), &JobRunner::finished).wait(60'000));
+        QCOMPARE(strays, 0);
     }
 };
 

@@ -1,3 +1,4 @@
+#include "tests/ui/window/files_by_hand.h"
 #include "ui/charts/export_dialog.h"
 #include "ui/document/document.h"
 #include "ui/pages/data/import_dialog.h"
@@ -6,11 +7,9 @@
 #include "ui/window/main_window.h"
 
 #include <QComboBox>
-#include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QMimeData>
 #include <QPushButton>
 #include <QSettings>
 #include <QSignalSpy>
@@ -252,12 +251,7 @@ private slots:
         file.close();
 
         Workbench bench("sample:iris");
-        QMimeData dropped;
-        dropped.setUrls({QUrl::fromLocalFile(file.fileName())});
-        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
-        QDropEvent drop({5, 5}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
-        QCoreApplication::sendEvent(&bench.window, &enter);
-        QCoreApplication::sendEvent(&bench.window, &drop);
+        dropFile(bench.window, file.fileName());
         auto* import = bench.window.findChild<ImportDialog*>();
         QTRY_VERIFY(import->dataset());
         import->accept();
