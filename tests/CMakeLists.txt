@@ -24,8 +24,17 @@ foreach(source ${sources})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endforeach()
 
-add_executable(bench_lessons EXCLUDE_FROM_ALL bench/bench_lessons.cpp)
-target_link_libraries(bench_lessons PRIVATE hebbench_ui Qt6::Test)
+foreach(name bench_lessons bench_window)
+    add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)
+    target_link_libraries(${name} PRIVATE hebbench_ui Qt6::Test)
+endforeach()
+
+# The job runner's test with no more than it needs, since the thread sanitizer takes a build of its own.
+add_executable(job_runner_alone EXCLUDE_FROM_ALL ui/document/test_job_runner.cpp ../ui/document/job_runner.cpp
+    ../core/base/control.cpp ../core/math/parallel.cpp)
+set_target_properties(job_runner_alone PROPERTIES AUTOMOC ON)
+target_include_directories(job_runner_alone PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(job_runner_alone PRIVATE Qt6::Test)
 
 target_link_libraries(test_model_files PRIVATE
     $<TARGET_NAME_IF_EXISTS:onnx> $<TARGET_NAME_IF_EXISTS:ONNX::onnx> Hebbench::dependencies)
