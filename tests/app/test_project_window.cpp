@@ -1,5 +1,6 @@
 #include "core/io/project_file.h"
 #include "tests/app/project_fixtures.h"
+#include "tests/ui/window/files_by_hand.h"
 #include "ui/document/document.h"
 #include "ui/widgets/chart_card.h"
 #include "ui/window/main_window.h"
@@ -53,9 +54,7 @@ struct Workbench {
     }
     void chooseFile(const QString& path) {
         QTRY_VERIFY(visible<QFileDialog>());
-        auto* name = visible<QFileDialog>()->findChild<QLineEdit*>("fileNameEdit");
-        name->setText(path);
-        QTest::keyClick(name, Qt::Key_Return);
+        typePath(*visible<QFileDialog>(), path);
     }
     void waitForRuns(size_t count) { QTRY_COMPARE_WITH_TIMEOUT(document.runs().size(), count, patience); }
     void runOn(const QString& source) {
@@ -69,14 +68,7 @@ struct Workbench {
         chooseFile(path);
         QTRY_VERIFY_WITH_TIMEOUT(!window.isWindowModified(), patience);
     }
-    void drop(const QString& path) {
-        QMimeData mime;
-        mime.setUrls({QUrl::fromLocalFile(path)});
-        QDragEnterEvent enter({600, 5}, Qt::CopyAction, &mime, Qt::LeftButton, {});
-        QApplication::sendEvent(&window, &enter);
-        QDropEvent event({600, 5}, Qt::CopyAction, &mime, Qt::LeftButton, {});
-        QApplication::sendEvent(&window, &event);
-    }
+    void drop(const QString& path) { dropFile(window, path); }
     [[nodiscard]] QString problem() { return window.findChild<QLabel*>("problem")->text(); }
 };
 
@@ -137,6 +129,32 @@ private slots:
         other.press("discard");
         other.waitForRuns(0);
         QVERIFY(!other.window.isWindowModified() && sweep.edits() == ChartEdits());
+    }
+
+    void aConvolutionReopensWithItsFeatureMaps() {
+        const auto maps = [](Workbench& bench) {
+            QTest::mouseClick(bench.window.findChild<QAbstractButton*>("featureMaps"), Qt::LeftButton);
+            const ChartView& view = bench.window.findChild<ChartCard*>("featureMapsCard")->view();
+            return QTest::qWaitFor([&view] { return !view.spec().panels.empty(); }, patience)
+                       ? std::get<Tiles>(view.spec().panels.at(2).content).pixels
+                       : std::vector<float>();
+        };
+        Workbench bench;
+        bench.document.editSettings(smallSettings({}, {{"method", "conv"}, {"nodes", "40"}}), "Small");
+        bench.document.openData("sample:digits");
+        bench.document.startRun({true, true, true});
+        bench.waitForRuns(1);
+        bench.saveAs(path("conv"));
+        QVERIFY(runProgram({"run", path("conv.hbproj"), "--json"}).json()["matches"].toBool());
+
+        Workbench other;
+        other.drop(path("conv.hbproj"));
+        QTRY_VERIFY_WITH_TIMEOUT(other.visible<QAbstractButton>("featureMaps"), patience);
+        const std::vector<float> before = maps(bench);
+        QVERIFY(!before.empty() && maps(other) == before);
+        other.document.pruneShownTo(5);
+        other.waitForRuns(2);
+        QCOMPARE(other.document.shown()->result.pruned->model()->nodes(), 5);
     }
 
     void closingAsksAndAFailedSaveKeepsTheWindow() {

@@ -33,6 +33,8 @@ MainWindow::MainWindow(Document& document, QWidget* parent)
       m_projects(new ProjectActions(document, this)), m_pages(new QTabWidget) {
     setAcceptDrops(true);
     m_evaluate = new EvaluatePage(document);
+    m_projects->protectOnClosing({std::bind_front(&ModelDesk::unsaved, &m_evaluate->desk()),
+                                  std::bind_front(&ModelDesk::whenOpenedIsSafe, &m_evaluate->desk())});
     addFileMenu();
     addEditMenu();
     auto* runBar = new RunBar(document, *menuBar()->addMenu(tr("&Run")));
@@ -120,8 +122,8 @@ void MainWindow::addFileMenu() {
 
 void MainWindow::addEditMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Edit"));
-    QAction* undo = m_document.undoStack().createUndoAction(this);
-    QAction* redo = m_document.undoStack().createRedoAction(this);
+    QAction* undo = m_document.undoStack().createUndoAction(this, tr("&Undo"));
+    QAction* redo = m_document.undoStack().createRedoAction(this, tr("&Redo"));
     undo->setShortcuts(QKeySequence::Undo);
     redo->setShortcuts(QKeySequence::Redo);
     menu->addActions({undo, redo});

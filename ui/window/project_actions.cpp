@@ -5,14 +5,13 @@
 #include "ui/document/autosave.h"
 #include "ui/document/document.h"
 #include "ui/document/project_session.h"
+#include "ui/widgets/question.h"
 #include "ui/window/recent_files.h"
 
 #include <QCloseEvent>
 #include <QDateTime>
 #include <QFileDialog>
 #include <QMenu>
-#include <QMessageBox>
-#include <QPushButton>
 
 namespace hebb {
 namespace {
@@ -21,33 +20,6 @@ const char* const recentKey = "recentProjects";
 
 QString projectFilter() {
     return QObject::tr("Hebbench project (*.%1)").arg(QString::fromUtf8(projectSuffix));
-}
-
-struct Answer {
-    const char* name;
-    QString text;
-    std::function<void()> then; ///< The last answer does nothing, and Escape gives it.
-};
-
-void ask(QWidget* window, const char* name, const QString& title, const QString& question,
-         const std::vector<Answer>& answers) {
-    if (window->findChild<QMessageBox*>(name) != nullptr)
-        return;
-    auto* box = new QMessageBox(QMessageBox::Question, title, question, QMessageBox::NoButton, window);
-    box->setObjectName(name);
-    box->setTextFormat(Qt::PlainText);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(box, &QDialog::finished, box, [box] { box->setObjectName(QString()); });
-    for (const Answer& answer : answers) {
-        QPushButton* button =
-            box->addButton(answer.text, answer.then ? QMessageBox::AcceptRole : QMessageBox::RejectRole);
-        button->setObjectName(answer.name);
-        if (&answer == answers.data())
-            box->setDefaultButton(button);
-        if (answer.then)
-            QObject::connect(button, &QPushButton::clicked, window, answer.then, Qt::QueuedConnection);
-    }
-    box->open();
 }
 
 void askForExisting(QWidget* window, const QString& title, const QString& folder, const QString& filter,
@@ -83,7 +55,7 @@ void ProjectActions::addActionsTo(QMenu& menu) {
     addRecentMenu(menu, tr("Recen&t Projects"), recentKey, [this](const QString& path) { open(path); });
     add("saveProject", tr("&Save Project"), QKeySequence::Save, [this] { save(); });
     add("saveProjectAs", tr("Save Project &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); });
-    m_locate = add("locateData", tr("&Locate Missing Data…"), {}, [this] { showDataProblems(); });
+    m_locate = add("locateData", tr("Locate M&issing Data…"), {}, [this] { showDataProblems(); });
     m_locate->setEnabled(false);
 }
 
@@ -108,13 +80,14 @@ void ProjectActions::offerToRecover(const QString& path) {
 
 bool ProjectActions::eventFilter(QObject*, QEvent* event) {
     if (event->type() != QEvent::Close || std::exchange(m_mayClose, false) ||
-        !(m_session->modified() || m_session->saving()))
+        !(m_session->modified() || m_session->saving() || (m_other.unsaved && m_other.unsaved())))
         return false;
     event->ignore();
-    whenWorkIsSafe([this] {
+    const auto close = [this] {
         m_mayClose = true;
         m_window->close();
-    });
+    };
+    whenWorkIsSafe([this, close] { m_other.whenSafe ? m_other.whenSafe(close) : close(); });
     return true;
 }
 

@@ -16,6 +16,12 @@ class ProjectSession;
 class ProjectActions : public QObject {
     Q_OBJECT
 public:
+    /// Work that is no part of a project, but that closing the window would lose as well.
+    struct OtherWork {
+        std::function<bool()> unsaved;
+        std::function<void(const std::function<void()>& then)> whenSafe;
+    };
+
     ProjectActions(Document& document, QWidget* window);
 
     void addActionsTo(QMenu& menu);
@@ -23,6 +29,7 @@ public:
     void open(const QString& path);
     /// Keeps unsaved work in this folder from now on.
     void startAutosave(const QString& folder, bool offerRecovery);
+    void protectOnClosing(OtherWork work) { m_other = std::move(work); }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -42,6 +49,7 @@ private:
     QWidget* m_window;
     ProjectSession* m_session;
     QAction* m_locate = nullptr;
+    OtherWork m_other;
     bool m_mayClose = false;
 };
 

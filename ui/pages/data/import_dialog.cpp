@@ -3,11 +3,11 @@
 #include "core/base/error.h"
 #include "core/io/names.h"
 #include "core/io/read_dataset.h"
+#include "ui/charts/dialog_buttons.h"
 #include "ui/pages/data/data_text.h"
 #include "ui/pages/data/import_form.h"
 #include "ui/pages/data/import_preview.h"
 
-#include <QDialogButtonBox>
 #include <QFileInfo>
 #include <QGridLayout>
 #include <QKeyEvent>
@@ -20,14 +20,16 @@
 
 namespace hebb {
 
-ImportDialog::ImportDialog(std::string source, ReadOptions options, QWidget* parent)
-    : QDialog(parent), m_source(std::move(source)), m_options(std::move(options)), m_form(new ImportForm),
-      m_preview(new ImportPreview), m_shape(new QLabel), m_notes(new QPlainTextEdit), m_progress(new QProgressBar) {
+ImportDialog::ImportDialog(std::string source, ReadOptions options, QWidget* parent, std::optional<Schema> schema)
+    : QDialog(parent), m_source(std::move(source)), m_options(std::move(options)), m_schema(std::move(schema)),
+      m_form(new ImportForm(m_schema.has_value())), m_preview(new ImportPreview(!m_schema)), m_shape(new QLabel),
+      m_notes(new QPlainTextEdit), m_progress(new QProgressBar) {
     setObjectName("importDialog");
     setWindowTitle(tr("Import %1").arg(QFileInfo(QString::fromStdString(m_source)).fileName()));
     resize(1040, 620);
     auto* scroll = new QScrollArea;
     scroll->setWidget(m_form);
+    scroll->setFocusPolicy(Qt::NoFocus); // It follows the focus among its fields.
     scroll->setWidgetResizable(true);
     scroll->setFrameShape(QFrame::NoFrame);
     scroll->setFixedWidth(52 * fontMetrics().averageCharWidth());
@@ -36,19 +38,12 @@ ImportDialog::ImportDialog(std::string source, ReadOptions options, QWidget* par
     m_shape->setWordWrap(true);
     m_shape->setStyleSheet(QStringLiteral("QLabel { font-weight: bold; }"));
     m_notes->setObjectName("importNotes");
+    m_notes->setAccessibleName(tr("Notes on the reading"));
     m_notes->setToolTip(tr("What was guessed or left out"));
     m_notes->setReadOnly(true);
     m_notes->setTabChangesFocus(true);
     m_notes->setFixedHeight(6 * fontMetrics().lineSpacing());
     m_progress->setTextVisible(false);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel | QDialogButtonBox::Reset);
-    m_open = buttons->button(QDialogButtonBox::Open);
-    m_open->setObjectName("importOpen");
-    m_open->setToolTip(tr("Use the data as it is shown"));
-    m_open->setDefault(true);
-    QPushButton* reset = buttons->button(QDialogButtonBox::Reset);
-    reset->setObjectName("importReset");
-    reset->setToolTip(tr("Go back to the guesses"));
 
     auto* layout = new QGridLayout(this);
     layout->addWidget(scroll, 0, 0, 3, 1);
@@ -56,7 +51,17 @@ ImportDialog::ImportDialog(std::string source, ReadOptions options, QWidget* par
     layout->addWidget(m_preview, 1, 1);
     layout->addWidget(m_notes, 2, 1);
     layout->addWidget(m_progress, 3, 0);
-    layout->addWidget(buttons, 3, 1);
+
+    auto* buttons =
+        new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel | QDialogButtonBox::Reset, this);
+    m_open = buttons->button(QDialogButtonBox::Open);
+    m_open->setObjectName("importOpen");
+    m_open->setToolTip(tr("Use the data as it is shown"));
+    m_open->setDefault(true);
+    QPushButton* reset = buttons->button(QDialogButtonBox::Reset);
+    reset->setObjectName("importReset");
+    reset->setToolTip(tr("Go back to the guesses"));
+    layout->addWidget(withEveryTabStop(buttons), 3, 1);
     layout->setRowStretch(1, 1);
 
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
@@ -114,10 +119,10 @@ void ImportDialog::read() {
     m_progress->setValue(0);
     m_progress->show();
     m_shape->setText(tr("Reading..."));
-    m_jobs.start([this, source = m_source, options = m_options](const Job& job) -> Delivery {
-        return [this, dataset = std::make_shared<const Dataset>(readDataset(source, options, job.control))] {
-            showDataset(dataset);
-        };
+    m_jobs.start([this, source = m_source, options = m_options, schema = m_schema](const Job& job) -> Delivery {
+        return [this, dataset = std::make_shared<const Dataset>(
+                          schema ? readDatasetFor(*schema, source, options, job.control)
+                                 : readDataset(source, options, job.control))] { showDataset(dataset); };
     });
 }
 

@@ -20,7 +20,8 @@ class ImportPreview;
 class ImportDialog : public QDialog {
     Q_OBJECT
 public:
-    ImportDialog(std::string source, ReadOptions options, QWidget* parent = nullptr);
+    /// With a model's schema the rows are read for that model, which settles what each column is.
+    ImportDialog(std::string source, ReadOptions options, QWidget* parent = nullptr, std::optional<Schema> schema = {});
 
     [[nodiscard]] const std::string& source() const { return m_source; }
     [[nodiscard]] const ReadOptions& options() const { return m_options; }
@@ -40,6 +41,7 @@ private:
 
     std::string m_source;
     ReadOptions m_options;
+    std::optional<Schema> m_schema;
     std::shared_ptr<const Dataset> m_data; ///< The last that could be read.
     bool m_current = false;
     JobRunner m_jobs;

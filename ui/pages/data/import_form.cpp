@@ -1,5 +1,6 @@
 #include "ui/pages/data/import_form.h"
 
+#include "core/io/names.h"
 #include "ui/pages/data/data_models.h"
 
 #include <QAction>
@@ -32,11 +33,12 @@ void fillMenu(QComboBox& menu, const OptionInfo& option, const std::vector<std::
 
 } // namespace
 
-ImportForm::ImportForm(QWidget* parent) : QWidget(parent), m_layout(new QFormLayout(this)) {
+ImportForm::ImportForm(bool forModel, QWidget* parent) : QWidget(parent), m_layout(new QFormLayout(this)) {
     m_layout->setContentsMargins(0, 0, 6, 0);
     m_layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     for (const Option<ReadOptions>& option : readOptionTable())
-        addRow(option);
+        if (!forModel || !(option.group == "Data" || isOneOf(option.name, {"numeric", "categorical"})))
+            addRow(option);
 }
 
 void ImportForm::addRow(const Option<ReadOptions>& option) {
@@ -66,7 +68,7 @@ void ImportForm::addRow(const Option<ReadOptions>& option) {
     if (option.name == "test") {
         QAction* browse =
             row.text->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
-        browse->setToolTip(tr("Choose a file"));
+        browse->setText(tr("Choose a file"));
         connect(browse, &QAction::triggered, this, [this, name] {
             auto* dialog = new QFileDialog(this, tr("Test data"));
             dialog->setAttribute(Qt::WA_DeleteOnClose);

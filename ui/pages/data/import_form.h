@@ -15,7 +15,8 @@ namespace hebb {
 class ImportForm : public QWidget {
     Q_OBJECT
 public:
-    explicit ImportForm(QWidget* parent = nullptr);
+    /// For a model, the options that choose columns are left out.
+    explicit ImportForm(bool forModel, QWidget* parent = nullptr);
 
     /// Without a reading, as after a failure, every option is offered.
     void display(const ReadOptions& options, const Reading* reading);

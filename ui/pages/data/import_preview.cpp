@@ -78,7 +78,8 @@ ReadOptions withColumnUse(ReadOptions options, const Reading& reading, int colum
     return options;
 }
 
-ImportPreview::ImportPreview(QWidget* parent) : QWidget(parent), m_table(new QTableWidget), m_images(new QListWidget) {
+ImportPreview::ImportPreview(bool usesCanChange, QWidget* parent)
+    : QWidget(parent), m_usesCanChange(usesCanChange), m_table(new QTableWidget), m_images(new QListWidget) {
     m_table->setObjectName("previewTable");
     m_table->setAccessibleName(tr("The first rows of the file"));
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
@@ -122,10 +123,12 @@ void ImportPreview::showTable(const Reading& reading) {
         auto* use = static_cast<QComboBox*>(m_table->cellWidget(0, place));
         if (!use) {
             use = new QComboBox;
+            use->setEnabled(m_usesCanChange);
             use->addItems({tr("Numbers"), tr("Categories"), tr("Target"), tr("Group"), tr("Left out")});
             connect(use, &QComboBox::activated, this,
                     [this, use](int choice) { emit useChosen(use->property("column").toInt(), ColumnUse(choice)); });
             m_table->setCellWidget(0, place, use);
+            setTabOrder(place == 0 ? m_table : m_table->cellWidget(0, place - 1), use);
         }
         use->setObjectName(QStringLiteral("use%1").arg(c + 1));
         use->setProperty("column", c);

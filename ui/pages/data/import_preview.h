@@ -20,7 +20,7 @@ enum class ColumnUse { Numbers, Categories, Target, Group, LeftOut };
 class ImportPreview : public QWidget {
     Q_OBJECT
 public:
-    explicit ImportPreview(QWidget* parent = nullptr);
+    explicit ImportPreview(bool usesCanChange, QWidget* parent = nullptr);
 
     void setDataset(const Dataset& dataset);
 
@@ -31,6 +31,7 @@ private:
     void showTable(const Reading& reading);
     void showImages(const Dataset& dataset);
 
+    bool m_usesCanChange;
     QTableWidget* m_table;
     QListWidget* m_images;
 };

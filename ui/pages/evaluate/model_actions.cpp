@@ -4,7 +4,9 @@
 #include "core/io/model_export.h"
 #include "core/io/model_file.h"
 #include "ui/charts/save_dialogs.h"
+#include "ui/pages/data/import_dialog.h"
 #include "ui/pages/evaluate/model_desk.h"
+#include "ui/widgets/question.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -14,6 +16,10 @@ namespace {
 
 QString filterOf(std::string_view title, std::string_view suffix) {
     return QString::fromStdString(concat(title, " (*.", suffix, ")"));
+}
+
+QString modelFilter() {
+    return filterOf("Hebbench model", modelSuffix);
 }
 
 /// The dialog's filters with "all files" first, since a single image is as good as a table here.
@@ -26,10 +32,11 @@ QString newRowsFilter() {
 ModelActions::ModelActions(ModelDesk& desk, QWidget* owner) : QObject(owner), m_desk(desk), m_owner(owner) {
     addModelActions();
     addPredictionActions();
+    connect(&desk, &ModelDesk::unsavedAtRisk, this, &ModelActions::askAboutUnsaved);
 }
 
 void ModelActions::addModelActions() {
-    const QString filter = filterOf("Hebbench model", modelSuffix);
+    const QString filter = modelFilter();
     const auto saver = [this, filter](bool sums) {
         return [=, this] {
             askToSave(tr("Save model"), "model", {filter}, [=, this](const auto& path) { m_desk.save(path, sums); });
@@ -57,7 +64,9 @@ void ModelActions::addModelActions() {
         });
     const QString addTip = tr("Learn from more rows without starting again: the hidden layers stay (OS-ELM)");
     add(m_modelActions, "addRows", tr("A&dd Rows…"), addTip, Need::Readout, adder(newRowsFilter()));
-    add(m_modelActions, "addFolder", tr("Add a Folder of Rows…"), addTip, Need::Readout, adder({}));
+    add(m_modelActions, "addFolder", tr("Add a &Folder of Rows…"), addTip, Need::Readout, adder({}));
+    add(m_modelActions, "addImported", tr("&Import Rows to Add…"), tr("See and correct how the file is read first"),
+        Need::Readout, [this] { askToImport(tr("Add rows"), &ModelDesk::addRows); });
 }
 
 void ModelActions::addPredictionActions() {
@@ -75,6 +84,9 @@ void ModelActions::addPredictionActions() {
         ->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_P);
     add(m_predictionActions, "predictFolder", tr("Predict a F&older…"), tr("Apply the model to a folder of images"),
         Need::Readout, predictor({}));
+    add(m_predictionActions, "predictImported", tr("&Import Rows to Predict…"),
+        tr("See and correct how the file is read first"), Need::Readout,
+        [this] { askToImport(tr("Predict"), &ModelDesk::predict); });
     add(m_predictionActions, "savePredictions", tr("Save Predi&ctions…"), tr("Write a row of CSV for each new row"),
         Need::Predictions, saver(false));
     add(m_predictionActions, "saveScores", tr("Save Predictions with &Scores…"),
@@ -122,6 +134,26 @@ void ModelActions::askToOpen(const QString& title, const QString& filter, const 
     dialog->setFileMode(filter.isEmpty() ? QFileDialog::Directory : QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this, [chosen](const QString& path) { chosen(path.toStdString()); });
     dialog->open();
+}
+
+void ModelActions::askToImport(const QString& title, void (ModelDesk::*use)(const std::string&, const ReadOptions&)) {
+    askToOpen(title, newRowsFilter(), [this, use, schema = m_desk.model()->schema](const std::string& path) {
+        auto* dialog = new ImportDialog(path, {}, m_owner->window(), schema);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        connect(dialog, &QDialog::accepted, this,
+                [this, use, dialog] { (m_desk.*use)(dialog->source(), dialog->options()); });
+        QMetaObject::invokeMethod(dialog, &QDialog::open, Qt::QueuedConnection); // Once the file dialog has gone.
+    });
+}
+
+void ModelActions::askAboutUnsaved(const std::function<void()>& then) {
+    const auto save = [this, then] {
+        askToSave(tr("Save model"), "model", {modelFilter()},
+                  [this, then](const std::string& path) { m_desk.saveOpened(path, then); });
+    };
+    ask(m_owner->window(), "unsavedModel", tr("Unsaved model"),
+        tr("The model “%1” has added rows, and is not saved.").arg(m_desk.openedName()),
+        {{"save", tr("&Save…"), save}, {"discard", tr("&Discard"), then}, {"cancel", tr("Cancel")}});
 }
 
 void ModelActions::askToSave(const QString& title, const QString& stem, const QStringList& filters,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/io/read_options.h"
+
 #include <QObject>
 #include <QStringList>
 
@@ -32,6 +34,9 @@ private:
     [[nodiscard]] bool has(Need need) const;
     /// An empty filter asks for a folder.
     void askToOpen(const QString& title, const QString& filter, const PathHandler& chosen);
+    /// Asks for a file, and then shows how it is read for the model, to be corrected.
+    void askToImport(const QString& title, void (ModelDesk::*use)(const std::string&, const ReadOptions&));
+    void askAboutUnsaved(const std::function<void()>& then);
     void askToSave(const QString& title, const QString& stem, const QStringList& filters, const PathHandler& chosen);
 
     ModelDesk& m_desk;

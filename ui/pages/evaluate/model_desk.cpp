@@ -88,25 +88,51 @@ void ModelDesk::write(const std::string& path, std::function<void(const Control&
     });
 }
 
-void ModelDesk::takeOpened(std::shared_ptr<const Model> model, const QString& name) {
+void ModelDesk::noteSaved(const std::shared_ptr<const Model>& model, const std::string& path) {
+    m_unsaved = m_unsaved && model != m_opened;
+    emit done(tr("Saved %1.").arg(fileOf(path).fileName()));
+}
+
+void ModelDesk::takeOpened(std::shared_ptr<const Model> model, const QString& name, bool unsaved) {
     m_opened = std::move(model);
     m_openedName = name;
+    m_unsaved = unsaved;
     choose(ModelChoice::Opened);
     emit arrived();
 }
 
-void ModelDesk::open(const std::string& path) {
-    emit m_document.problem({});
-    m_jobs.start([this, path](const Job&) -> Delivery {
-        return [this, path, model = std::make_shared<const Model>(loadModel(path))] {
-            takeOpened(model, fileOf(path).fileName());
+void ModelDesk::whenOpenedIsSafe(const std::function<void()>& then) {
+    if (m_unsaved)
+        emit unsavedAtRisk(then);
+    else
+        then();
+}
+
+void ModelDesk::saveOpened(const std::string& path, const std::function<void()>& then) {
+    m_jobs.start([this, path, then, model = m_opened](const Job&) -> Delivery {
+        saveModel(*model, path);
+        return [this, path, then, model] {
+            noteSaved(model, path);
+            then();
         };
     });
 }
 
+void ModelDesk::open(const std::string& path) {
+    whenOpenedIsSafe([this, path] {
+        emit m_document.problem({});
+        m_jobs.start([this, path](const Job&) -> Delivery {
+            return [this, path, model = std::make_shared<const Model>(loadModel(path))] {
+                takeOpened(model, fileOf(path).fileName(), false);
+            };
+        });
+    });
+}
+
 void ModelDesk::save(const std::string& path, bool addSums) {
-    write(path, [path, addSums, model = model(), summed = modelWithSums()](const Control& control) {
-        saveModel(addSums ? summed(control) : *model, path);
+    start([this, path, addSums, model = model(), summed = modelWithSums()](const Job& job) -> Delivery {
+        saveModel(addSums ? summed(job.control) : *model, path);
+        return [this, path, model] { noteSaved(model, path); };
     });
 }
 
@@ -114,9 +140,9 @@ void ModelDesk::exportTo(const std::string& path) {
     write(path, [path, model = model()](const Control&) { exportModel(*model, path); });
 }
 
-void ModelDesk::predict(const std::string& source) {
-    start([this, source, model = model()](const Job& job) -> Delivery {
-        Dataset data = readDatasetFor(model->schema, source, {}, job.control.part(0, 0.5));
+void ModelDesk::predict(const std::string& source, const ReadOptions& options) {
+    start([this, source, options, model = model()](const Job& job) -> Delivery {
+        Dataset data = readDatasetFor(model->schema, source, options, job.control.part(0, 0.5));
         PredictionTable table(*model, data, job.control.part(0.5, 1));
         return
             [this, rows = std::make_shared<const NewRows>(NewRows{source, model, std::move(data), std::move(table)})] {
@@ -135,20 +161,24 @@ void ModelDesk::savePredictions(const std::string& path, bool scores) {
     });
 }
 
-void ModelDesk::addRows(const std::string& source) {
+void ModelDesk::addRows(const std::string& source, const ReadOptions& options) {
     const QString name = choice() == ModelChoice::Opened ? m_openedName : tr("Run %1").arg(m_runNumber);
-    start([this, source, name, summed = modelWithSums()](const Job& job) -> Delivery {
+    const auto add = [this, source, options, name, summed = modelWithSums()](const Job& job) -> Delivery {
         Model before = summed(job.control.part(0, 0.4));
-        const Dataset data = readDatasetFor(before.schema, source, {}, job.control.part(0.4, 0.6));
+        const Dataset data = readDatasetFor(before.schema, source, options, job.control.part(0.4, 0.6));
         const Schema schema = before.schema;
         const auto after =
             std::make_shared<const Model>(withRowsAdded(std::move(before), data, job.control.part(0.6, 1)));
         const QString message = QString::fromStdString(describeAddition(schema, data));
         return [this, after, source, name, message] {
-            takeOpened(after, name + " + " + fileOf(source).fileName());
+            takeOpened(after, name + " + " + fileOf(source).fileName(), true);
             emit done(tr("%1 Save the model to keep them.").arg(message));
         };
-    });
+    };
+    if (choice() == ModelChoice::Opened) // Its rows live on in the result.
+        start(add);
+    else
+        whenOpenedIsSafe([this, add] { start(add); });
 }
 
 } // namespace hebb

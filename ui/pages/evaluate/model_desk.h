@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/prediction_table.h"
+#include "core/io/read_options.h"
 #include "ui/document/document.h"
 
 namespace hebb {
@@ -33,15 +34,20 @@ public:
     /// The last rows that this model predicted.
     [[nodiscard]] std::shared_ptr<const NewRows> newRows() const;
     [[nodiscard]] const QString& openedName() const { return m_openedName; }
+    /// Whether the opened model has added rows that are in no file.
+    [[nodiscard]] bool unsaved() const { return m_unsaved; }
+    /// Calls it now, or when an unsaved model has been saved or given up.
+    void whenOpenedIsSafe(const std::function<void()>& then);
+    void saveOpened(const std::string& path, const std::function<void()>& then);
 
     void open(const std::string& path);
     /// Sums that the model has are always kept.
     void save(const std::string& path, bool addSums);
     void exportTo(const std::string& path);
-    void predict(const std::string& source);
+    void predict(const std::string& source, const ReadOptions& options = {});
     void savePredictions(const std::string& path, bool scores);
     /// The result takes the opened model's place.
-    void addRows(const std::string& source);
+    void addRows(const std::string& source, const ReadOptions& options = {});
     [[nodiscard]] JobRunner& jobs() { return m_jobs; }
 
 signals:
@@ -49,6 +55,8 @@ signals:
     /// There is a new model or there are new rows to look at.
     void arrived();
     void done(const QString& message);
+    /// The user has to decide about the unsaved model, and `then` would lose it.
+    void unsavedAtRisk(const std::function<void()>& then);
 
 private:
     [[nodiscard]] std::shared_ptr<const Assessment> assessmentOf(ModelChoice choice) const;
@@ -57,13 +65,15 @@ private:
     /// For work on the model in hand.
     void start(JobRunner::Work work);
     void write(const std::string& path, std::function<void(const Control&)> work);
-    void takeOpened(std::shared_ptr<const Model> model, const QString& name);
+    void noteSaved(const std::shared_ptr<const Model>& model, const std::string& path);
+    void takeOpened(std::shared_ptr<const Model> model, const QString& name, bool unsaved);
 
     Document& m_document;
     ModelChoice m_wish = ModelChoice::Fitted;
     int m_runNumber = 0;
     std::shared_ptr<const Model> m_opened;
     QString m_openedName;
+    bool m_unsaved = false;
     std::shared_ptr<const NewRows> m_newRows;
     JobRunner m_jobs;
 };

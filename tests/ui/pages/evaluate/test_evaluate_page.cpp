@@ -2,9 +2,11 @@
 #include "core/io/model_file.h"
 #include "tests/core/io/reader_test.h"
 #include "tests/support/synthetic.h"
+#include "tests/ui/window/files_by_hand.h"
 #include "ui/charts/builders/run_charts.h"
 #include "ui/charts/builders/run_tables.h"
 #include "ui/charts/table_view.h"
+#include "ui/pages/data/import_dialog.h"
 #include "ui/pages/evaluate/evaluate_page.h"
 #include "ui/widgets/chart_card.h"
 #include "ui/window/main_window.h"
@@ -12,11 +14,9 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QComboBox>
-#include <QDropEvent>
-#include <QFileDialog>
 #include <QLabel>
-#include <QLineEdit>
-#include <QMimeData>
+#include <QMessageBox>
+#include <QPushButton>
 #include <QSignalSpy>
 #include <QTabWidget>
 
@@ -57,11 +57,19 @@ struct Bench {
     /// Triggers an action, types the path into its dialog, and waits for the work.
     void use(const char* action, const std::string& path) const {
         get<QAction>(action).trigger();
+        chooseFile(path);
+    }
+
+    void answer(const char* question, const char* button) const {
+        QTRY_VERIFY(window.findChild<QMessageBox*>(question));
+        QTest::mouseClick(window.findChild<QMessageBox*>(question)->findChild<QPushButton*>(button), Qt::LeftButton);
+        QCoreApplication::processEvents();
+    }
+
+    void chooseFile(const std::string& path) const {
         auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
         QVERIFY(dialog);
-        auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
-        name->setText(QString::fromStdString(path));
-        QTest::keyClick(name, Qt::Key_Return);
+        typePath(*dialog, QString::fromStdString(path));
         QTRY_VERIFY_WITH_TIMEOUT(page->desk().jobs().state() == JobRunner::State::Idle, patience);
     }
 
@@ -182,22 +190,63 @@ private slots:
         VERIFY_HAS(bench.get<QLabel>("modelStatus").text(), "Added 3 rows. New classes: far.");
         const MatrixD updated = bench.page->desk().model()->readout.weights;
         bench.use("openModel", scratch.path("sums.hbmodel"));
+        bench.answer("unsavedModel", "discard");
+        QTRY_COMPARE(bench.page->desk().openedName(), "sums.hbmodel");
         bench.use("addRows", more);
         QCOMPARE_LT(synthetic::relativeGap(bench.page->desk().model()->readout.weights, updated), 1e-12);
 
         bench.get<QTabWidget>("pages").setCurrentIndex(0);
-        QMimeData mime;
-        mime.setUrls({QUrl::fromLocalFile(QString::fromStdString(scratch.write("M", encodeModel(*model))))});
-        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &mime, Qt::LeftButton, {});
-        QDropEvent drop({9, 9}, Qt::CopyAction, &mime, Qt::LeftButton, {});
-        QApplication::sendEvent(&bench.window, &enter);
-        QApplication::sendEvent(&bench.window, &drop);
+        dropFile(bench.window, QString::fromStdString(scratch.write("M", encodeModel(*model))));
+        bench.answer("unsavedModel", "discard");
         QTRY_VERIFY(bench.page->isVisible());
         QCOMPARE(bench.get<QComboBox>("modelChoice").currentText(), "M");
         bench.use("addRows", more);
         VERIFY_HAS(bench.problem(), "Save Model with Sums");
         bench.use("openModel", more);
         VERIFY_HAS(bench.problem(), "more.csv");
+    }
+
+    void aModelWithAddedRowsIsNotLostUnasked() {
+        Bench bench;
+        const Scratch scratch;
+        QVERIFY(bench.run(synthetic::blobs(90, 2, 3)));
+        const std::string more = scratch.write("more.csv", "x1,x2,class\n9,9,far\n9,8,far\n8,9,far\n");
+        bench.use("addRows", more);
+        bench.use("addRows", more);
+        const std::shared_ptr<const Model> grown = bench.page->desk().model();
+
+        QTest::keyClick(&bench.get<QComboBox>("modelChoice"), Qt::Key_Home);
+        bench.use("saveModel", scratch.path("other"));
+        bench.use("addRows", more);
+        bench.answer("unsavedModel", "cancel");
+        for (const char* decision : {"cancel", "save"}) {
+            QVERIFY(bench.window.isVisible() && !bench.window.close());
+            bench.answer("unsavedWork", "discard");
+            bench.answer("unsavedModel", decision);
+        }
+        bench.chooseFile(scratch.path("grown"));
+        QVERIFY(!bench.window.isVisible());
+        QCOMPARE(bytesOf(scratch.path("grown.hbmodel")), encodeModel(*grown));
+    }
+
+    void theReadingOfNewRowsCanBeCorrected() {
+        Bench bench;
+        const Scratch scratch;
+        QVERIFY(bench.run(synthetic::blobs(90, 2, 3)));
+        const std::string rows = scratch.write("latin.csv", "x1,x2,class\n9,9,caf\xe9\n9,8,caf\xe9\n");
+        for (const char* action : {"predictImported", "addImported"}) {
+            bench.use(action, rows);
+            QTRY_VERIFY(qobject_cast<ImportDialog*>(QApplication::activeModalWidget()));
+            auto* dialog = qobject_cast<ImportDialog*>(QApplication::activeModalWidget());
+            QVERIFY(!dialog->findChild<QLineEdit*>("targetText"));
+            QTest::keyClicks(dialog->findChild<QLineEdit*>("encodingText"), "ISO-8859-1\r");
+            QTRY_VERIFY_WITH_TIMEOUT(dialog->dataset(), patience);
+            QSignalSpy arrived(&bench.page->desk(), &ModelDesk::arrived);
+            QTest::mouseClick(dialog->findChild<QPushButton*>("importOpen"), Qt::LeftButton);
+            QVERIFY(arrived.wait(patience));
+            const ModelDesk& desk = bench.page->desk();
+            QCOMPARE((desk.newRows() ? desk.newRows()->data.schema : desk.model()->schema).classes.back(), "café");
+        }
     }
 };
 
