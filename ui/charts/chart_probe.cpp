@@ -3,10 +3,15 @@
 #include "core/base/text.h"
 #include "ui/charts/mark_geometry.h"
 
+#include <QObject>
+
 #include <cmath>
+#include <span>
 
 namespace hebb {
 namespace {
+
+constexpr int mostSpoken = 6;
 
 QString numberText(double value) {
     return QString::fromStdString(value == std::floor(value) ? exactNumber(value) : roundedNumber(value, 5));
@@ -17,6 +22,13 @@ QString describe(const Axis& axis, const char* plainName, double value) {
     const bool named = index >= 0 && index < double(axis.categories.size());
     return (axis.title.isEmpty() ? plainName : axis.title) + ": " +
            (named ? axis.categories[qsizetype(index)] : numberText(value));
+}
+
+/// The end of a bar, which may run off the plot.
+QPointF endOfBar(Mark mark, QPointF at, const QRectF& bar) {
+    if (bar.isValid())
+        at = heldWithin(at, bar);
+    return mark == Mark::HorizontalBars ? QPointF(at.x(), bar.center().y()) : QPointF(bar.center().x(), at.y());
 }
 
 void probeSeries(Probe& probe, const Plot& plot, const PanelLayout& layout, QPointF position, double reach) {
@@ -31,10 +43,7 @@ void probeSeries(Probe& probe, const Plot& plot, const PanelLayout& layout, QPoi
             double distance = QPointF::dotProduct(at - position, at - position);
             if (standsOnAxis(series.mark)) {
                 const QRectF bar = barRect(series, i, bars[k], layout.scales) & layout.area;
-                if (bar.isValid())
-                    at = heldWithin(at, bar); // A bar may run off the plot.
-                at = series.mark == Mark::HorizontalBars ? QPointF(at.x(), bar.center().y())
-                                                         : QPointF(bar.center().x(), at.y());
+                at = endOfBar(series.mark, at, bar);
                 distance = bar.contains(position) ? reach * reach / 16 : std::max(distance, reach * reach / 8);
             }
             if (distance <= least && layout.area.adjusted(-1, -1, 1, 1).contains(at)) {
@@ -92,7 +101,80 @@ void probeContent(Probe& probe, const Tiles& tiles, const PanelLayout& layout, Q
     }
 }
 
+void addMarkRows(std::vector<QList<QPointF>>& rows, const Plot& plot, const PanelLayout& layout) {
+    const auto add = [&](QPointF at) {
+        if (isFinite(at) && layout.area.adjusted(-1, -1, 1, 1).contains(at))
+            rows.back().append(at);
+    };
+    const HeatMap* map = heatMapOf(plot);
+    for (int row = 0; map != nullptr && map->scale != ColourScale::Classes && row < map->rows; ++row) {
+        rows.emplace_back();
+        for (int column = 0; column < map->columns; ++column)
+            add(cellRect(*map, layout.scales, plot.y.reversed ? row : map->rows - 1 - row, column).center());
+    }
+    const std::vector<BarSlot> bars = barSlots(plot, layout.scales);
+    for (size_t k = 0; k < plot.series.size(); ++k) {
+        const Series& series = plot.series[k];
+        rows.emplace_back();
+        for (qsizetype i = 0; i < series.points.size() && !series.hidden; ++i) {
+            const QPointF at = layout.scales.position(series.points[i]);
+            add(standsOnAxis(series.mark)
+                    ? endOfBar(series.mark, at, barRect(series, i, bars[k], layout.scales) & layout.area)
+                    : at);
+        }
+        std::ranges::stable_sort(rows.back(), {}, series.mark == Mark::HorizontalBars ? &QPointF::y : &QPointF::x);
+    }
+}
+
+void addMarkRows(std::vector<QList<QPointF>>& rows, const Tiles& /*tiles*/, const PanelLayout& layout) {
+    rows.emplace_back();
+    for (const QRectF& tile : layout.tiles)
+        rows.back().append(tile.center());
+}
+
+QString spoken(const Plot& plot) {
+    QStringList names;
+    for (const Series& series : plot.series)
+        if (!series.name.isEmpty() && names.size() < mostSpoken && !names.contains(series.name))
+            names.append(series.name);
+    QString text = plot.heatMap ? QObject::tr("a map") : QObject::tr("a plot");
+    if (!plot.x.title.isEmpty() && !plot.y.title.isEmpty())
+        text += QObject::tr(" of %1 against %2").arg(plot.y.title, plot.x.title);
+    return names.isEmpty() ? text : text + QObject::tr(", for %1").arg(names.join(", "));
+}
+
+QString spoken(const Tiles& tiles) {
+    return QObject::tr("%1 images of %2 by %3").arg(tileCount(tiles)).arg(tiles.shape.width).arg(tiles.shape.height);
+}
+
 } // namespace
+
+std::vector<QList<QPointF>> markRows(const ChartSpec& spec, const ChartLayout& layout) {
+    std::vector<QList<QPointF>> rows;
+    for (size_t i = 0; i < layout.panels.size(); ++i)
+        if (layout.panels[i].area.isValid())
+            std::visit([&](const auto& content) { addMarkRows(rows, content, layout.panels[i]); },
+                       spec.panels[i].content);
+    std::erase_if(rows, [](const QList<QPointF>& row) { return row.isEmpty(); });
+    return rows;
+}
+
+QString spokenName(const ChartSpec& spec) {
+    const QString title = !spec.title.isEmpty() || spec.panels.empty() ? spec.title : titleOf(spec.panels.front());
+    return title.isEmpty() ? QObject::tr("Chart") : title;
+}
+
+QString spokenDescription(const ChartSpec& spec) {
+    if (spec.panels.empty())
+        return spec.placeholder;
+    QStringList parts;
+    for (const Panel& panel : std::span(spec.panels).first(std::min<size_t>(spec.panels.size(), mostSpoken)))
+        parts.append((titleOf(panel).isEmpty() ? QString() : titleOf(panel) + ": ") +
+                     std::visit([](const auto& content) { return spoken(content); }, panel.content) + '.');
+    if (spec.panels.size() > mostSpoken)
+        parts.append(QObject::tr("%1 panels in all.").arg(spec.panels.size()));
+    return (parts << spec.caption << QObject::tr("The arrow keys read the values.")).join(' ').simplified();
+}
 
 Probe probeChart(const ChartSpec& spec, const ChartLayout& layout, QPointF position) {
     Probe probe;

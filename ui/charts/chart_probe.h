@@ -17,4 +17,11 @@ struct Probe {
 
 [[nodiscard]] Probe probeChart(const ChartSpec& spec, const ChartLayout& layout, QPointF position);
 
+/// Where the things that can be read lie: a row for each series, each row of a heat map and each panel of tiles.
+[[nodiscard]] std::vector<QList<QPointF>> markRows(const ChartSpec& spec, const ChartLayout& layout);
+
+/// For those who cannot see the chart: what it is called, and what its panels show.
+[[nodiscard]] QString spokenName(const ChartSpec& spec);
+[[nodiscard]] QString spokenDescription(const ChartSpec& spec);
+
 } // namespace hebb

@@ -108,6 +108,10 @@ struct Panel {
     int part = 0; ///< Its index in ChartSpec::parts, if there are any. Its place is then within that part.
 };
 
+[[nodiscard]] inline const QString& titleOf(const Panel& panel) {
+    return std::visit([](const auto& content) -> const QString& { return content.title; }, panel.content);
+}
+
 /// One of several charts that were set as one figure, with a heading and a legend of its own.
 struct ChartPart {
     QString title;

@@ -19,6 +19,7 @@ ChartView::ChartView(QWidget* parent) : QWidget(parent) {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    setAccessibleName(spokenName(m_spec));
 }
 
 void ChartView::setSpec(ChartSpec spec) {
@@ -26,9 +27,13 @@ void ChartView::setSpec(ChartSpec spec) {
         m_zoom.clear();
         m_edits = {};
         m_drag.reset();
+        leaveMarks();
     }
     m_spec = std::move(spec);
-    setAccessibleName(m_spec.title);
+    if (const QString name = spokenName(m_spec); name != accessibleName())
+        setAccessibleName(name);
+    if (const QString description = spokenDescription(m_spec); !m_mark && description != accessibleDescription())
+        setAccessibleDescription(description);
     invalidate();
 }
 
@@ -161,7 +166,7 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
         highlight.setAlpha(40);
         painter.setBrush(highlight);
         painter.drawRect(QRectF(m_drag->start, *m_pointer).normalized() & m_drag->area);
-    } else if (m_pointer && !m_drag && m_dragMode != Draw) {
+    } else if (m_pointer && !m_drag && (m_dragMode != Draw || m_mark)) {
         paintHover(painter);
     }
 }
@@ -217,12 +222,18 @@ void ChartView::changeEvent(QEvent* event) {
 }
 
 void ChartView::leaveEvent(QEvent* /*event*/) {
+    leaveMarks();
     m_pointer.reset();
     update();
 }
 
 void ChartView::focusInEvent(QFocusEvent* event) {
     m_focusByKey = event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
+    update();
+}
+
+void ChartView::focusOutEvent(QFocusEvent* /*event*/) {
+    leaveMarks();
     update();
 }
 

@@ -8,6 +8,7 @@
 namespace hebb {
 
 /// Shows a chart. The wheel zooms, a drag pans, a double click resets, and a click on the legend hides a series.
+/// The arrow keys go from mark to mark, and Enter clicks there.
 class ChartView : public QWidget {
     Q_OBJECT
 public:
@@ -60,6 +61,7 @@ protected:
     void changeEvent(QEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void focusInEvent(QFocusEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -94,6 +96,10 @@ private:
     /// Makes the plot show what these scales put within a rectangle of pixels.
     void zoomTo(int panel, const PlotScales& scales, const QRectF& pixels);
     void zoomBy(int panel, double factor, std::optional<QPointF> centre = {});
+    /// Takes the pointer along a row of marks, or to another row. Steps beyond an end stop there.
+    void walkMarks(int along, int across);
+    void leaveMarks();
+    void selectAllInView();
     void paintHover(QPainter& painter) const;
 
     ChartSpec m_spec;
@@ -103,6 +109,7 @@ private:
     DragMode m_dragMode = Pan;
     std::optional<Drag> m_drag;
     std::optional<QPointF> m_pointer;
+    std::optional<QPoint> m_mark; ///< Where the keys have taken the pointer: a place in a row, and the row.
     bool m_focusByKey = false;
 
     // Made when first needed, so a spec that is replaced before it is painted costs nothing.

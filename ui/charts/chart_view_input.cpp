@@ -12,6 +12,7 @@ namespace hebb {
 namespace {
 
 constexpr double zoomStep = 1.25;
+constexpr int toTheEnd = 1 << 29;
 
 /// The values at two positions, rounded to a small part of a pixel so that they read well as text.
 AxisRange rangeBetween(const Scale& scale, double from, double to) {
@@ -35,6 +36,7 @@ void ChartView::zoomTo(int panel, const PlotScales& scales, const QRectF& pixels
     };
     if (usable(zoom.x) && usable(zoom.y)) {
         m_zoom[panel] = zoom;
+        leaveMarks();
         invalidate();
     }
 }
@@ -68,6 +70,37 @@ void ChartView::click(QPointF position) {
     }
 }
 
+void ChartView::walkMarks(int along, int across) {
+    const std::vector<QList<QPointF>> rows = markRows(shownSpec(), chartLayout());
+    if (rows.empty())
+        return;
+    // The first arrow finds the first mark.
+    const QPoint wanted = m_mark ? *m_mark + QPoint(along, across) : QPoint(along == toTheEnd ? along : 0, 0);
+    const int row = std::clamp(wanted.y(), 0, int(rows.size()) - 1);
+    m_mark = QPoint(std::clamp(wanted.x(), 0, int(rows[row].size()) - 1), row);
+    m_pointer = rows[row][m_mark->x()];
+    setAccessibleDescription(hoverText().join(", "));
+    update();
+}
+
+void ChartView::leaveMarks() {
+    if (!std::exchange(m_mark, std::nullopt))
+        return;
+    m_pointer.reset();
+    setAccessibleDescription(spokenDescription(m_spec));
+    update();
+}
+
+void ChartView::selectAllInView() {
+    const int panel = m_pointer ? std::max(0, probe(*m_pointer).panel) : 0;
+    if (!plotAt(panel))
+        return;
+    const PanelLayout& layout = chartLayout().panels[panel];
+    emit regionSelected(
+        panel, QRectF(layout.scales.value(layout.area.topLeft()), layout.scales.value(layout.area.bottomRight()))
+                   .normalized());
+}
+
 void ChartView::mousePressEvent(QMouseEvent* event) {
     if (m_drag && event->buttons() != event->button())
         return;
@@ -95,6 +128,7 @@ void ChartView::mousePressEvent(QMouseEvent* event) {
 }
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
+    leaveMarks();
     m_pointer = event->position();
     update();
     if (!m_drag) {
@@ -152,11 +186,25 @@ void ChartView::keyPressEvent(QKeyEvent* event) {
     if (event->matches(QKeySequence::Copy)) {
         copyToClipboard();
     } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+        const std::optional<QPointF> centre = m_mark ? m_pointer : std::nullopt;
+        const int only = centre ? probe(*centre).panel : -1;
         for (int panel = 0; panel < int(m_spec.panels.size()); ++panel)
-            zoomBy(panel, key == Qt::Key_Minus ? 1 / zoomStep : zoomStep);
+            if (!centre || panel == only)
+                zoomBy(panel, key == Qt::Key_Minus ? 1 / zoomStep : zoomStep, centre);
     } else if (key == Qt::Key_0 && isZoomed()) {
         resetZoom();
-    } else if (!direction.isNull() && isZoomed()) {
+    } else if (event->matches(QKeySequence::SelectAll) && m_dragMode == Select) {
+        selectAllInView();
+    } else if (key == Qt::Key_Home || key == Qt::Key_End) {
+        walkMarks(key == Qt::Key_End ? toTheEnd : -toTheEnd, 0);
+    } else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && m_mark) {
+        click(*m_pointer);
+    } else if (key == Qt::Key_Escape && m_mark) {
+        leaveMarks();
+    } else if (!direction.isNull() && (m_mark || !isZoomed())) {
+        const int stride = event->modifiers().testFlag(Qt::ShiftModifier) ? 10 : 1;
+        walkMarks(stride * int(direction.x()), stride * int(direction.y()));
+    } else if (!direction.isNull()) {
         for (const int panel : m_zoom.keys()) {
             if (!plotAt(panel))
                 continue;

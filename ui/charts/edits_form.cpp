@@ -9,17 +9,11 @@
 #include <cmath>
 
 namespace hebb {
-namespace {
-
-QString titleOf(const Panel& panel) {
-    return std::visit([](const auto& content) { return content.title; }, panel.content);
-}
-
-} // namespace
 
 EditsForm::EditsForm(QWidget* parent) : QScrollArea(parent) {
     setWidgetResizable(true);
     setFrameShape(NoFrame);
+    setFocusPolicy(Qt::NoFocus); // It follows the focus among its fields.
 }
 
 void EditsForm::setChart(const ChartSpec& chart, const ChartEdits& edits) {
@@ -105,6 +99,7 @@ void EditsForm::addAxisRows(QFormLayout* form, const QString& letter, const Axis
                 range.*end = typed && std::isfinite(*typed) ? typed : std::nullopt;
                 edits.range[number] = range;
             });
+        field->setAccessibleName((lower ? tr("%1 from") : tr("%1 to")).arg(letter.toUpper()));
         field->setPlaceholderText(tr("auto"));
         row->addWidget(field);
     }
@@ -127,6 +122,7 @@ void EditsForm::addSeriesRows(QFormLayout* form) {
     for (const QString& name : names) {
         auto* shown = new QCheckBox;
         shown->setObjectName("show " + name);
+        shown->setAccessibleName(tr("Show %1").arg(name));
         shown->setToolTip(tr("Show this series"));
         shown->setChecked(!m_edits.hidden.contains(name));
         connect(shown, &QCheckBox::toggled, this, [this, name](bool on) {
@@ -144,6 +140,7 @@ void EditsForm::addSeriesRows(QFormLayout* form) {
                                      else
                                          m_edits.names[name] = text;
                                  }));
+        row->itemAt(1)->widget()->setAccessibleName(tr("Name of %1").arg(name));
         form->addRow(row);
     }
 }

@@ -1,12 +1,12 @@
 #include "ui/charts/export_dialog.h"
 
 #include "ui/charts/chart_export.h"
+#include "ui/charts/dialog_buttons.h"
 #include "ui/charts/edits_form.h"
 #include "ui/charts/figure_form.h"
 #include "ui/charts/save_dialogs.h"
 
 #include <QBoxLayout>
-#include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QLabel>
 #include <QListWidget>
@@ -88,6 +88,7 @@ ExportDialog::ExportDialog(std::vector<ChartSpec> charts, const EditsById& edits
 QWidget* ExportDialog::makeChartList() {
     m_list = new QListWidget;
     m_list->setObjectName("charts");
+    m_list->setAccessibleName(tr("Charts"));
     m_list->setToolTip(
         tr("Select a chart to preview and edit it. Tick several to set them as (a), (b) of one figure."));
     m_list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -107,7 +108,7 @@ QWidget* ExportDialog::makeChartList() {
 }
 
 QWidget* ExportDialog::makeButtons() {
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close, this);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     const auto add = [&](const char* name, const QString& text, const QString& help, const std::function<void()>& act) {
         QPushButton* button = buttons->addButton(text, QDialogButtonBox::ActionRole);
@@ -132,7 +133,7 @@ QWidget* ExportDialog::makeButtons() {
     });
     for (QPushButton* button : buttons->findChildren<QPushButton*>())
         button->setAutoDefault(false); // Enter in a field only updates the preview.
-    return buttons;
+    return withEveryTabStop(buttons);
 }
 
 ExportOptions ExportDialog::options() const {

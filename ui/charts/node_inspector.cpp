@@ -2,9 +2,9 @@
 
 #include "ui/charts/builders/node_chart.h"
 #include "ui/charts/chart_view.h"
+#include "ui/charts/dialog_buttons.h"
 
 #include <QBoxLayout>
-#include <QDialogButtonBox>
 #include <QPushButton>
 #include <QSpinBox>
 
@@ -16,12 +16,14 @@ NodeInspector::NodeInspector(QWidget* parent) : QDialog(parent), m_node(new QSpi
     resize(960, 580);
     m_node->setObjectName("inspectedNode");
     m_node->setPrefix(tr("Node "));
+    m_node->setAccessibleName(tr("Node"));
     m_node->setToolTip(tr("The node to show. The up and down keys go through them."));
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close, this);
     QPushButton* save = buttons->addButton(tr("&Export…"), QDialogButtonBox::ActionRole);
+    save->setToolTip(tr("Save this chart as PNG, SVG or PDF, or its numbers as CSV"));
     auto* row = new QHBoxLayout;
     row->addWidget(m_node);
-    row->addWidget(buttons, 1);
+    row->addWidget(withEveryTabStop(buttons), 1);
     auto* column = new QVBoxLayout(this);
     column->addWidget(m_view, 1);
     column->addLayout(row);

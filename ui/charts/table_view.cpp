@@ -58,7 +58,7 @@ void TableView::setSpec(TableSpec spec) {
     const int sorted = spec.id == m_spec.id ? horizontalHeader()->sortIndicatorSection() : -1;
     const Qt::SortOrder order = horizontalHeader()->sortIndicatorOrder();
     m_spec = std::move(spec);
-    setAccessibleName(m_spec.title);
+    setAccessibleName(m_spec.title.isEmpty() ? tr("Table") : m_spec.title);
     m_model->setRowCount(0);
     m_model->setColumnCount(int(m_spec.header.size()));
     m_model->setHorizontalHeaderLabels(m_spec.header);

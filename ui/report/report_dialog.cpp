@@ -1,12 +1,12 @@
 #include "ui/report/report_dialog.h"
 
 #include "ui/charts/builders/run_charts.h"
+#include "ui/charts/dialog_buttons.h"
 #include "ui/charts/save_dialogs.h"
 #include "ui/document/document.h"
 #include "ui/report/report.h"
 
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -42,7 +42,7 @@ ReportDialog::ReportDialog(Document& document, QWidget* parent)
     m_status->setWordWrap(true);
     form->addRow(m_status);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close, this);
     const auto addButton = [&](const char* name, const QString& text, const QString& filter) {
         QPushButton* button = buttons->addButton(text, QDialogButtonBox::ActionRole);
         button->setObjectName(name);
@@ -54,7 +54,7 @@ ReportDialog::ReportDialog(Document& document, QWidget* parent)
     };
     addButton("savePdf", tr("Save &PDF…"), tr("Pages with vector figures (*.pdf)"));
     addButton("saveHtml", tr("Save &HTML…"), tr("A web page in one file (*.html)"));
-    form->addRow(buttons);
+    form->addRow(withEveryTabStop(buttons));
     if (document.runs().empty())
         m_status->setText(tr("There is nothing to report on yet: press Run."));
 

@@ -55,7 +55,6 @@ ChartCard::ChartCard(Document& document, const QString& name, QWidget* parent)
 
 void ChartCard::setSpec(ChartSpec spec) {
     m_export->setEnabled(!spec.panels.empty());
-    m_view->setAccessibleName(spec.title);
     m_view->setSpec(std::move(spec));
     applyEdits();
 }

@@ -70,6 +70,7 @@ HistoryPanel::HistoryPanel(Document& document, QWidget* parent)
     : QWidget(parent), m_document(document), m_list(new QListWidget), m_details(new QLabel) {
     m_list->setObjectName("history");
     m_list->setAccessibleName(tr("History of runs"));
+    m_list->setToolTip(tr("Select a run to see it again, or two to compare them. The context menu has more."));
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -84,11 +85,11 @@ HistoryPanel::HistoryPanel(Document& document, QWidget* parent)
     layout->addWidget(m_list, 1);
     layout->addWidget(m_details);
 
-    m_list->addAction(tr("Use these settings"), this, [this] {
+    m_list->addAction(tr("&Use these settings"), this, [this] {
         if (m_list->currentRow() >= 0)
             m_document.editSettings(m_document.runs()[m_list->currentRow()]->result.settings, tr("Settings of a run"));
     });
-    m_list->addAction(tr("Copy as command"), this, [this] {
+    m_list->addAction(tr("&Copy as command"), this, [this] {
         if (m_list->currentRow() < 0)
             return;
         const QStringList lines = runCommands(m_document.runs()[m_list->currentRow()]->result);
@@ -98,7 +99,7 @@ HistoryPanel::HistoryPanel(Document& document, QWidget* parent)
         else
             QGuiApplication::clipboard()->setText(lines.join('\n'));
     });
-    m_list->addAction(tr("Remove this run"), this, [this] {
+    m_list->addAction(tr("&Remove this run"), this, [this] {
         if (m_list->currentRow() >= 0)
             m_document.removeRun(m_document.runs()[m_list->currentRow()]);
     });

@@ -2,10 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/model/recipe.h"
+#include "ui/charts/dialog_buttons.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -27,14 +27,17 @@ LayerEditor::LayerEditor(const std::string& layers, int middleNodes, QWidget* pa
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->setTabKeyNavigation(false); // Tab would never leave it.
+    m_table->setAccessibleName(tr("Layers, first to last"));
     m_message->setTextFormat(Qt::PlainText);
     m_message->setWordWrap(true);
 
     auto* tools = new QHBoxLayout;
-    const auto addTool = [&](const QString& name, const QString& text,
+    const auto addTool = [&](const QString& name, const QString& text, const QString& tip,
                              const std::function<int(QStringList&, int)>& edit) {
         auto* button = new QPushButton(text);
         button->setObjectName(name);
+        button->setToolTip(tip);
         button->setAutoDefault(false);
         tools->addWidget(button);
         connect(button, &QPushButton::clicked, this, [this, edit] {
@@ -52,27 +55,27 @@ LayerEditor::LayerEditor(const std::string& layers, int middleNodes, QWidget* pa
             return to;
         };
     };
-    addTool("addLayer", tr("&Add"), [](QStringList& list, int row) {
+    addTool("addLayer", tr("&Add"), tr("Add a layer after the selected one"), [](QStringList& list, int row) {
         list.insert(row + 1, "psl");
         return row + 1;
     });
-    addTool("removeLayer", tr("&Remove"), [](QStringList& list, int row) {
+    addTool("removeLayer", tr("&Remove"), tr("Remove the selected layer"), [](QStringList& list, int row) {
         if (list.size() > 1)
             list.removeAt(row);
         return std::max(0, row - 1);
     });
-    addTool("moveUp", tr("&Up"), move(-1));
-    addTool("moveDown", tr("&Down"), move(1));
+    addTool("moveUp", tr("&Up"), tr("Move the selected layer towards the inputs"), move(-1));
+    addTool("moveDown", tr("&Down"), tr("Move the selected layer towards the readout"), move(1));
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    m_accept = buttons->button(QDialogButtonBox::Ok);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(m_table, 1);
     layout->addLayout(tools);
     layout->addWidget(m_message);
-    layout->addWidget(buttons);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel, this);
+    m_accept = buttons->button(QDialogButtonBox::Ok);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    layout->addWidget(withEveryTabStop(buttons));
     resize(680, 340);
 
     QStringList list = QString::fromStdString(layers).split(',');
@@ -86,6 +89,10 @@ LayerEditor::LayerEditor(const std::string& layers, int middleNodes, QWidget* pa
 }
 
 void LayerEditor::showLayers(const QStringList& layers, int current) {
+    const QStringList tips{tr("How the layer gets its weights"), tr("Its width; empty for the run's hidden nodes"),
+                           tr("How many principal components it learns"), tr("The shape that plasticity aims at"),
+                           tr("Any of filters=K:patch=P:stride=S:grid=G:mirror")};
+    QWidget* previous = m_table;
     m_table->setRowCount(int(layers.size()));
     for (int row = 0; row < layers.size(); ++row) {
         const LayerRecipe layer = parseLayers(layers[row].toStdString(), m_middleNodes).front();
@@ -103,9 +110,15 @@ void LayerEditor::showLayers(const QStringList& layers, int current) {
             m_table->setCellWidget(row, column++, line);
         }
         auto* sizes = new QLineEdit(QString::fromStdString(printConvolution(layer)).mid(1));
-        sizes->setToolTip(tr("Any of filters=K:patch=P:stride=S:grid=G:mirror"));
         connect(sizes, &QLineEdit::textChanged, this, &LayerEditor::check);
         m_table->setCellWidget(row, int(fieldPrefixes.size()) - 1, sizes);
+        for (int column = 0; column < tips.size(); ++column) {
+            QWidget* field = m_table->cellWidget(row, column);
+            field->setAccessibleName(
+                tr("Layer %1: %2").arg(row + 1).arg(m_table->horizontalHeaderItem(column)->text()));
+            field->setToolTip(tips[column]);
+            setTabOrder(std::exchange(previous, field), field);
+        }
     }
     m_table->selectRow(current);
     check();

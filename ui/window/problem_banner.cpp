@@ -17,6 +17,7 @@ ProblemBanner::ProblemBanner(QWidget* parent) : QFrame(parent), m_text(new QLabe
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* close = new QToolButton;
     close->setText(tr("Dismiss"));
+    close->setToolTip(tr("Hide this message"));
     close->setAutoRaise(true);
     connect(close, &QToolButton::clicked, this, &QWidget::hide);
     auto* row = new QHBoxLayout(this);

@@ -54,6 +54,7 @@ RunBar::RunBar(Document& document, QMenu& menu, QWidget* parent)
     row->addSpacing(12);
 
     m_progress->setRange(0, progressSteps);
+    m_progress->setAccessibleName(tr("Progress"));
     m_progress->setTextVisible(false);
     m_progress->setFixedWidth(200);
     m_status->setObjectName("status");
@@ -89,17 +90,17 @@ void RunBar::addActions(QMenu& menu) {
         layout()->addWidget(button);
         return action;
     };
-    m_run = add("run", tr("Run"), QStyle::SP_MediaPlay, Qt::Key_F5, tr("Learn, sweep sizes and prune"));
+    m_run = add("run", tr("&Run"), QStyle::SP_MediaPlay, Qt::Key_F5, tr("Learn, sweep sizes and prune"));
     m_pause =
-        add("pause", tr("Pause"), QStyle::SP_MediaPause, Qt::Key_F6, tr("Hold the run where it is, or let it go on"));
-    m_step = add("step", tr("Step"), QStyle::SP_MediaSkipForward, Qt::Key_F7, tr("Go on by one frame"));
-    m_stop = add("stop", tr("Stop"), QStyle::SP_MediaStop, Qt::Key_F8, tr("End the run, keeping what it has found"));
+        add("pause", tr("&Pause"), QStyle::SP_MediaPause, Qt::Key_F6, tr("Hold the run where it is, or let it go on"));
+    m_step = add("step", tr("S&tep"), QStyle::SP_MediaSkipForward, Qt::Key_F7, tr("Go on by one frame"));
+    m_stop = add("stop", tr("&Stop"), QStyle::SP_MediaStop, Qt::Key_F8, tr("End the run, keeping what it has found"));
     m_pause->setCheckable(true);
 
     auto* alone = new QMenu(this);
-    alone->addAction(tr("Learn and score only"), this, [this] { start(true, false, false); });
-    alone->addAction(tr("Sweep sizes only"), this, [this] { start(false, true, false); });
-    alone->addAction(tr("Prune only"), this, [this] { start(false, false, true); });
+    alone->addAction(tr("&Learn and score only"), this, [this] { start(true, false, false); });
+    alone->addAction(tr("S&weep sizes only"), this, [this] { start(false, true, false); });
+    alone->addAction(tr("Prune &only"), this, [this] { start(false, false, true); });
     menu.addSeparator();
     menu.addActions(alone->actions());
     auto* runButton = findChild<QToolButton*>("run");
@@ -135,7 +136,7 @@ void RunBar::showState() {
     const bool busy = loading || state != JobRunner::State::Idle;
     m_pause->setEnabled(state != JobRunner::State::Idle);
     m_pause->setChecked(state == JobRunner::State::Paused);
-    m_pause->setText(state == JobRunner::State::Paused ? tr("Resume") : tr("Pause"));
+    m_pause->setText(state == JobRunner::State::Paused ? tr("Res&ume") : tr("&Pause"));
     m_stop->setEnabled(busy);
     if (!busy)
         m_progress->setValue(0);

@@ -29,6 +29,7 @@ QFormLayout* addFoldedForm(QVBoxLayout& column, const QString& title) {
     auto* header = new QToolButton;
     header->setObjectName(title);
     header->setText(title);
+    header->setToolTip(QObject::tr("Show or hide these options"));
     header->setCheckable(true);
     header->setAutoRaise(true);
     header->setArrowType(Qt::RightArrow);
@@ -89,6 +90,7 @@ SetupPanel::SetupPanel(Document& document, DataOpener& opener, QWidget* parent)
     column->addStretch();
     setWidget(content);
     setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus); // It follows the focus among its fields.
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 

@@ -2,9 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/io/study_file.h"
+#include "ui/charts/dialog_buttons.h"
 
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLabel>
@@ -50,11 +50,11 @@ StudyDialog::StudyDialog(QWidget* parent)
     m_problem->setTextFormat(Qt::PlainText);
     m_problem->setWordWrap(true);
     form->addRow(m_problem);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel, this);
     m_start = buttons->addButton(tr("Start"), QDialogButtonBox::AcceptRole);
     m_start->setObjectName("startStudy");
     m_start->setToolTip(tr("Run the study. A whole one can take hours; it can be stopped and resumed."));
-    form->addRow(buttons);
+    form->addRow(withEveryTabStop(buttons));
 
     connect(buttons, &QDialogButtonBox::accepted, this, &StudyDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -40,6 +40,7 @@ DataPage::DataPage(QWidget* parent)
     m_facts->setWordWrap(true);
     m_facts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_notes->setObjectName("dataNotes");
+    m_notes->setAccessibleName(tr("Notes on the reading"));
     m_notes->setToolTip(tr("What was guessed or left out when the data was read"));
     m_notes->setReadOnly(true);
     m_notes->setTabChangesFocus(true);

@@ -47,6 +47,7 @@ SampleBrowser::SampleBrowser(QWidget* parent)
     m_views->addWidget(thumbnails);
 
     m_form->setObjectName("sampleForm");
+    m_form->setAccessibleName(tr("Form of the samples"));
     m_form->setToolTip(tr("Show the samples as their values or as images"));
     m_form->addItems({tr("Table"), tr("Images")});
     m_count->setObjectName("sampleCount");

@@ -1,10 +1,10 @@
 #include "ui/pages/learn/feature_map_dialog.h"
 
 #include "ui/charts/builders/conv_charts.h"
+#include "ui/charts/dialog_buttons.h"
 #include "ui/widgets/chart_card.h"
 
 #include <QBoxLayout>
-#include <QDialogButtonBox>
 #include <QPushButton>
 #include <QSpinBox>
 
@@ -35,11 +35,11 @@ FeatureMapDialog::FeatureMapDialog(Document& document, const RunPointer& run, QW
     m_image->setRange(1, m_data->rows());
     m_image->setValue(unseen.empty() ? 1 : unseen.front() + 1);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close, this);
     buttons->button(QDialogButtonBox::Close)->setAutoDefault(false); // Enter confirms a typed number.
     auto* row = new QHBoxLayout;
     row->addWidget(m_image);
-    row->addWidget(buttons, 1);
+    row->addWidget(withEveryTabStop(buttons), 1);
     auto* column = new QVBoxLayout(this);
     column->addWidget(m_maps, 1);
     column->addWidget(m_evidence, 1);

@@ -82,9 +82,9 @@ void FilesMenu::fill() {
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         dialog->open();
     });
-    for (int view = 0; const ChartSpec& chart : charts)
-        add("animate-" + chart.id, tr("Export animation: %1…").arg(chart.title), true,
-            [this, lesson, id = chart.id, index = view++] {
+    for (int index = 0; index < std::ssize(charts); ++index)
+        add("animate-" + charts[index].id, tr("Export animation &%1: %2…").arg(index + 1).arg(charts[index].title),
+            true, [this, lesson, id = charts[index].id, index] {
                 const LessonFilm film = filmOf(*lesson, index);
                 openAnimationExport(parentWidget(), id, film.frames, film.frame);
             });

@@ -53,6 +53,7 @@ TextPanel::TextPanel(LessonPlayer& player, QWidget* parent)
     flow->addStretch(1);
     flow->addWidget(m_note);
     auto* scroller = new QScrollArea;
+    scroller->setAccessibleName(tr("The lesson's text"));
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->setWidgetResizable(true);
