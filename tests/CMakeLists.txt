@@ -11,7 +11,9 @@ foreach(source ${sources})
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
-    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
+    if(NOT HEBBENCH_SANITIZE)
+        target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
+    endif()
     if(source MATCHES "^core/")
         target_link_libraries(${name} PRIVATE hebbench_core Qt6::Test)
     else()
@@ -42,7 +44,7 @@ target_link_libraries(test_model_files PRIVATE
 add_test(NAME test_install_tree COMMAND ${CMAKE_COMMAND}
     -Dbuild=${PROJECT_BINARY_DIR} -Dwork=${CMAKE_CURRENT_BINARY_DIR}/installed -Dgenerator=${CMAKE_GENERATOR}
     -Dcompiler=${CMAKE_CXX_COMPILER} "-Ddependencies=${CMAKE_PREFIX_PATH}"
-    -DexampleFlags=$<$<BOOL:${HEBBENCH_SANITIZE}>:-fsanitize=${HEBBENCH_SANITIZE}>
+    -DexampleFlags=${sanitizerFlag}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/install/install_tree.cmake)
 
 # Never built: it tells clang-tidy and editors how the fuzzer's sources and the example compile.
