@@ -14,7 +14,7 @@ Targets Targets::of(const Dataset& data, RowSpan rows) {
         for (const int row : rows)
             targets.labels.push_back(data.labels[row]);
     } else if (data.schema.task == Task::Regression) {
-        targets.values = data.targets(rows, Eigen::all);
+        targets.values = data.targets(rows, Eigen::indexing::all);
     }
     return targets;
 }

@@ -13,7 +13,7 @@ PredictionTable::PredictionTable(const Model& model, const Dataset& data, const 
     m_outputs = predict(model, data, m_scoredRows, control);
     std::erase_if(m_scoredRows, [&data](int row) { return !data.hasTarget(row); });
     if (!m_scoredRows.empty())
-        m_score = Targets::of(data, m_scoredRows).score(MatrixD(m_outputs(m_scoredRows, Eigen::all)));
+        m_score = Targets::of(data, m_scoredRows).score(MatrixD(m_outputs(m_scoredRows, Eigen::indexing::all)));
 }
 
 std::vector<std::string> PredictionTable::header(bool scores) const {

@@ -144,7 +144,7 @@ Layer keepPooledOutputs(const Layer& layer, std::span<const int> outputs) {
     std::ranges::sort(filters);
     filters.erase(std::unique(filters.begin(), filters.end()), filters.end());
 
-    Layer kept{.weights = layer.weights(filters, Eigen::all),
+    Layer kept{.weights = layer.weights(filters, Eigen::indexing::all),
                .slope = layer.slope(filters),
                .bias = layer.bias(filters),
                .activation = layer.activation,

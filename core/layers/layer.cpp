@@ -85,7 +85,7 @@ Layer keepOutputs(const Layer& layer, std::span<const int> outputs) {
         return keepPooledOutputs(layer, outputs);
     const std::vector<int> own(outputs.begin(), std::ranges::lower_bound(outputs, layer.nodes()));
     Layer kept{.basis = layer.basis,
-               .weights = layer.weights(own, Eigen::all),
+               .weights = layer.weights(own, Eigen::indexing::all),
                .slope = layer.slope(own),
                .bias = layer.bias(own),
                .activation = layer.activation};

@@ -60,10 +60,10 @@ MatrixF learnInSpan(const RowSource& inputs, SubspaceOptions options, const Rand
     if (!factor)
         return {};
     // With L L' the Gram matrix of the spanning rows S, Q = L^-1 S is orthonormal and Z' = L^-1 S X'.
-    const MatrixF coordinates = factor->forwardSolve(gram(spanning, Eigen::all)).transpose().cast<float>();
+    const MatrixF coordinates = factor->forwardSolve(gram(spanning, Eigen::indexing::all)).transpose().cast<float>();
     const auto size = Index(spanning.size());
     MatrixF fromRows = MatrixF::Zero(size, rows.rows());
-    fromRows(Eigen::all, spanning) = factor->forwardSolve(MatrixD::Identity(size, size)).cast<float>();
+    fromRows(Eigen::indexing::all, spanning) = factor->forwardSolve(MatrixD::Identity(size, size)).cast<float>();
     const auto expand = [&](const MatrixF& weights) { return times(times(weights, fromRows), rows); };
 
     SubspaceWatcher expanded = watcher;

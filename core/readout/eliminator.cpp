@@ -28,7 +28,7 @@ void Eliminator::refit(double c) {
     }
     m_c = 1 / lambda;
     m_beta.setZero(m_moments.nodes, m_moments.outputs());
-    m_beta(m_remaining, Eigen::all) = factor.value().solve(equations.hy);
+    m_beta(m_remaining, Eigen::indexing::all) = factor.value().solve(equations.hy);
     m_inverse.setZero(m_moments.nodes, m_moments.nodes);
     m_inverse(m_remaining, m_remaining) = factor.value().inverse();
     m_pendingRows = 0;

@@ -40,8 +40,8 @@ std::vector<std::vector<int>> groupsOf(const Schema& schema, int side) {
 Dataset shuffled(const Dataset& data, const Rows& rows, const std::vector<int>& columns, const Rows& donors) {
     return std::visit(
         [&]<class Values>(const Values& all) {
-            Values values = all(rows, Eigen::all);
-            values(Eigen::all, columns) = all(donors, columns);
+            Values values = all(rows, Eigen::indexing::all);
+            values(Eigen::indexing::all, columns) = all(donors, columns);
             return Dataset{.values = std::move(values)};
         },
         data.values);

@@ -21,7 +21,7 @@ std::vector<int> coverStarts(int length, int side) {
 VectorF medianColour(const VectorF& image, int channels) {
     VectorF colour(channels);
     for (int channel = 0; channel < channels; ++channel) {
-        VectorF values = image(Eigen::seq(channel, Eigen::last, channels));
+        VectorF values = image(Eigen::seq(channel, Eigen::indexing::last, channels));
         const auto end = std::remove_if(values.begin(), values.end(), [](float value) { return std::isnan(value); });
         const auto middle = values.begin() + (end - values.begin()) / 2;
         std::nth_element(values.begin(), middle, end);

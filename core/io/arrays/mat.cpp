@@ -20,7 +20,7 @@ using Variable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
 std::mutex matioMutex;
 std::string matioFault;
 
-void logFault(int level, char* message) {
+void logFault(int level, const char* message) {
     if (level <= MATIO_LOG_LEVEL_CRITICAL && matioFault.empty())
         matioFault = trimmed(std::string_view(message).substr(0, std::string_view(message).find('\n')));
 }
@@ -147,7 +147,7 @@ void collect(matvar_t& variable, const std::string& name, int depth, std::vector
 
 std::vector<Array> readVariables(const File& file, const std::string& path, const Control& control) {
     const std::scoped_lock lock(matioMutex);
-    Mat_LogInitFunc("hebbench", logFault);
+    Mat_LogInitFunc("hebbench", [](int level, auto* message) { logFault(level, message); }); // const in later versions.
     matioFault.clear();
     const std::unique_ptr<mat_t, int (*)(mat_t*)> mat(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
     if (!mat)

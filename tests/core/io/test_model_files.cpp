@@ -38,7 +38,7 @@ QString refusalOf(const std::string& bytes) {
 }
 
 Dataset rowsOf(Dataset data, const Rows& rows) {
-    data.values = MatrixD(std::get<MatrixD>(data.values)(rows, Eigen::all));
+    data.values = MatrixD(std::get<MatrixD>(data.values)(rows, Eigen::indexing::all));
     const Targets targets = Targets::of(data, rows);
     data.labels = targets.labels;
     data.targets = targets.values;

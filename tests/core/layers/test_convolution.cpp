@@ -120,7 +120,7 @@ private slots:
             std::erase_if(outputs, [&random](int output) { return output > 0 && random.below(6) > 0; });
             const Layer kept = keepOutputs(layer, outputs);
             const MatrixF images = uniformWeights(3, layer.inputs(), 2, random);
-            QVERIFY(convolve({&kept, 1}, images) == convolve({&layer, 1}, images)(Eigen::all, outputs));
+            QVERIFY(convolve({&kept, 1}, images) == convolve({&layer, 1}, images)(Eigen::indexing::all, outputs));
             QCOMPARE_LE(kept.nodes(), kept.outputs());
         }
     }
@@ -186,7 +186,8 @@ private slots:
     void mirrorImagesLookAlike() {
         const Dataset data = stripedImages(60, {13, 10, 3});
         Dataset mirrored = data;
-        mirrored.values = MatrixU8(std::get<MatrixU8>(data.values)(Eigen::all, mirroredPlaces(*data.schema.image)));
+        mirrored.values =
+            MatrixU8(std::get<MatrixU8>(data.values)(Eigen::indexing::all, mirroredPlaces(*data.schema.image)));
         QCOMPARE(mirrored.value(0, 1), data.value(0, 12 * 3 + 1));
         for (const std::string layers : {"conv", "conv:filters=6,conv"}) {
             const Model model = modelOf(data, "method=stack;mirror=true;layers=" + layers);

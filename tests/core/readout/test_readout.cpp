@@ -37,7 +37,7 @@ struct Problem {
     }
     [[nodiscard]] Problem withNodes(const std::vector<int>& nodes) const {
         Problem part = *this;
-        part.hidden = hidden(Eigen::all, nodes);
+        part.hidden = hidden(Eigen::indexing::all, nodes);
         return part;
     }
     [[nodiscard]] PruningRows rows() const { return {sourceOf(hidden), targets}; }
@@ -93,8 +93,8 @@ private slots:
                     Rows kept = rowRange(0, int(problem.hidden.rows()));
                     std::erase(kept, out);
                     Problem rest = problem;
-                    rest.hidden = problem.hidden(kept, Eigen::all);
-                    rest.targets.values = problem.targets.values(kept, Eigen::all);
+                    rest.hidden = problem.hidden(kept, Eigen::indexing::all);
+                    rest.targets.values = problem.targets.values(kept, Eigen::indexing::all);
                     squares += problem.residuals(rest.solve({.C = c, .precise = true}).readout).row(out).squaredNorm();
                 }
                 return squares / (problem.targets.values.array() - problem.targets.values.mean()).square().sum();
@@ -122,7 +122,7 @@ private slots:
                 const Readout refit = problem.withNodes(state.remaining())
                                           .solve({.C = 10, .intercept = intercept, .precise = true})
                                           .readout;
-                QCOMPARE_LT(relativeGap(state.weights()(state.remaining(), Eigen::all), refit.weights), 1e-8);
+                QCOMPARE_LT(relativeGap(state.weights()(state.remaining(), Eigen::indexing::all), refit.weights), 1e-8);
                 QCOMPARE_LT((state.readout().intercept - refit.intercept).norm(), 1e-8);
             }
         }

@@ -233,7 +233,7 @@ private slots:
 
             const std::vector<int> kept = merge == Merge::Join ? std::vector{7, 11} : std::vector{1, 4};
             plain.back() = keepOutputs(model.layers.back(), kept);
-            QCOMPARE_LT((forward(plain, inputs) - expected(Eigen::all, kept)).norm(), 1e-5);
+            QCOMPARE_LT((forward(plain, inputs) - expected(Eigen::indexing::all, kept)).norm(), 1e-5);
         }
     }
 

@@ -34,7 +34,7 @@ Panel filterPanel(const NodeSubject& subject, int node) {
 Plot curvePlot(const ResponseTrace& responses, int node) {
     const auto curve = [&](Series line, double slope, double bias) {
         const double least = responses.quantiles(node, 0);
-        const double most = responses.quantiles(node, Eigen::last);
+        const double most = responses.quantiles(node, Eigen::indexing::last);
         for (int step = 0; step <= 100; ++step) {
             const double response = std::lerp(least, most, step / 100.0);
             line.points.append({response, activationOf(responses.activation, slope * response + bias)});

@@ -12,7 +12,7 @@ constexpr size_t mostConfusions = 500;
 
 Predictions scoredPart(const NewRows& rows) {
     const Rows& scored = rows.table.scoredRows();
-    return {scored, rows.table.outputs()(scored, Eigen::all), Targets::of(rows.data, scored)};
+    return {scored, rows.table.outputs()(scored, Eigen::indexing::all), Targets::of(rows.data, scored)};
 }
 
 QString scoreOn(Task task, const std::vector<double>& scores, const std::string& where) {
