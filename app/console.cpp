@@ -67,7 +67,9 @@ void startHeadlessGraphics() {
     static std::array<char*, 2> arguments{name.data(), nullptr};
     if (qGuiApp != nullptr)
         return;
+#ifndef Q_OS_WIN // There the offscreen platform finds no fonts, and the usual one needs no display.
     qputenv("QT_QPA_PLATFORM", "offscreen");
+#endif
     new QGuiApplication(count, arguments.data()); // Lives until the program ends.
     std::setlocale(LC_NUMERIC, "C");
 }

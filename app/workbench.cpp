@@ -1,7 +1,5 @@
 #include "app/command.h"
 #include "core/base/error.h"
-#include "core/io/model_file.h"
-#include "core/io/project_file.h"
 #include "ui/document/document.h"
 #include "ui/pages/lessons/catalogue.h"
 #include "ui/window/main_window.h"
@@ -19,7 +17,7 @@ namespace {
 void openWindow(const Settings& asked, const std::string& lesson) {
     if (!lesson.empty())
         (void)loadLesson(lesson); // A wrong name or file is reported here, where it was typed.
-#ifdef Q_OS_LINUX
+#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
     // Qt would abort.
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
@@ -32,20 +30,23 @@ void openWindow(const Settings& asked, const std::string& lesson) {
     std::setlocale(LC_NUMERIC, "C");
     QApplication::setOrganizationName("Hebbench");
     QApplication::setApplicationName("Hebbench");
+    QApplication::setDesktopFileName("hebbench");
 
     Document document;
     MainWindow window(document);
-    if (isModelFile(asked.source))
-        window.openModel(asked.source);
-    else if (isProjectFile(asked.source))
-        window.projects().open(QString::fromStdString(asked.source));
-    else
+    const Settings opening = Document::openingSettings();
+    window.rememberLayout(/*withPage=*/asked.source == opening.source);
+    const bool lessonFile = isLessonFile(asked.source);
+    if (lessonFile) // The other pages then have their usual sample.
+        document.openData(opening.source);
+    if (!window.openOwnFile(asked.source))
         document.openData(asked.source, asked.read);
     if (!lesson.empty())
         window.showLesson(QString::fromStdString(lesson));
     window.show();
-    window.projects().startAutosave(
-        QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery", lesson.empty());
+    window.projects().startAutosave(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) +
+                                        "/recovery",
+                                    lesson.empty() && !lessonFile);
     QApplication::exec();
 }
 

@@ -56,16 +56,21 @@ struct Outcome {
     [[nodiscard]] QJsonObject json() const { return QJsonDocument::fromJson(output).object(); }
 };
 
-/// In the script, hebbench is the program under test.
-inline Outcome runShell(const QString& script, const QStringList& arguments = {}) {
+inline Outcome runProcess(const QString& program, const QStringList& arguments) {
     QProcess process;
-    process.start("sh", QStringList{"-c", R"(hebbench() { "$HEBBENCH_PROGRAM" "$@"; }; )" + script, "sh"} + arguments);
+    process.start(program, arguments);
     process.waitForFinished(-1);
     return {process.exitCode(), process.readAllStandardOutput(), process.readAllStandardError()};
 }
 
+/// In the script, hebbench is the program under test.
+inline Outcome runShell(const QString& script, const QStringList& arguments = {}) {
+    return runProcess("sh",
+                      QStringList{"-c", R"(hebbench() { "$HEBBENCH_PROGRAM" "$@"; }; )" + script, "sh"} + arguments);
+}
+
 inline Outcome runProgram(const QStringList& arguments) {
-    return runShell(R"(hebbench "$@")", arguments);
+    return runProcess(qEnvironmentVariable("HEBBENCH_PROGRAM"), arguments);
 }
 
 } // namespace hebb

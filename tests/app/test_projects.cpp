@@ -16,9 +16,10 @@
 #include <QXmlStreamReader>
 
 #include <csignal>
-#include <sys/resource.h>
+#ifdef Q_OS_UNIX
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 using namespace hebb;
 
@@ -276,6 +277,7 @@ private slots:
         QVERIFY(opened > rounds / 10 && opened < rounds * 9 / 10);
     }
 
+#ifdef Q_OS_UNIX
     void aKilledSaveLeavesTheOldOrTheNew() {
         const Project large{.data = std::make_shared<const Dataset>(synthetic::blobs(4000, 50, 3))};
         const QByteArray newBytes = readBytes(saved(large, "kill.hbproj"));
@@ -307,6 +309,7 @@ private slots:
         }
         QCOMPARE(QDir(path("")).entryList({"full*"}).size(), 2);
     }
+#endif
 
     void commandsGiveTheRunsNumbers_data() {
         QTest::addColumn<QString>("options");
@@ -362,7 +365,7 @@ private slots:
 
         QCOMPARE(runProgram({"run", file, "--report", path("r.pdf")}).status, 0);
         QVERIFY(readBytes(path("r.pdf")).contains("/FontFile2"));
-        const QString pages = runShell(QString("pdftotext '%1' -").arg(path("r.pdf"))).output;
+        const QString pages = runProcess("pdftotext", {path("r.pdf"), "-"}).output;
         for (const QString& typed :
              awkwardClasses() + QStringList{"<b>Title</b> %1", "<script>é</script>", "Mine & <yours>", "Licheng Cui"})
             QVERIFY2(text.contains(typed) && pages.contains(typed), qPrintable(typed));

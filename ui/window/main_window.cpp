@@ -1,10 +1,13 @@
 #include "ui/window/main_window.h"
 
+#include "core/io/lesson_file.h"
 #include "core/io/model_file.h"
-#include "core/io/samples.h"
+#include "core/io/project_file.h"
 #include "ui/charts/builders/run_charts.h"
 #include "ui/charts/export_dialog.h"
 #include "ui/document/document.h"
+#include "ui/help/about.h"
+#include "ui/help/help_window.h"
 #include "ui/pages/compare/compare_page.h"
 #include "ui/pages/data/data_page.h"
 #include "ui/pages/evaluate/evaluate_page.h"
@@ -17,20 +20,26 @@
 #include "ui/window/project_actions.h"
 #include "ui/window/run_bar.h"
 #include "ui/window/setup_panel.h"
+#include "ui/window/window_layout.h"
 
 #include <QDragEnterEvent>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QSplitter>
 #include <QTabWidget>
 #include <QVBoxLayout>
 
 namespace hebb {
+namespace {
+
+constexpr auto manualPageProperty = "manualPage";
+
+} // namespace
 
 MainWindow::MainWindow(Document& document, QWidget* parent)
     : QMainWindow(parent), m_document(document), m_opener(new DataOpener(document, this)),
       m_projects(new ProjectActions(document, this)), m_pages(new QTabWidget) {
+    setWindowIcon(QIcon(":/hebbench.svg"));
     setAcceptDrops(true);
     m_evaluate = new EvaluatePage(document);
     m_projects->protectOnClosing({std::bind_front(&ModelDesk::unsaved, &m_evaluate->desk()),
@@ -38,7 +47,7 @@ MainWindow::MainWindow(Document& document, QWidget* parent)
     addFileMenu();
     addEditMenu();
     auto* runBar = new RunBar(document, *menuBar()->addMenu(tr("&Run")));
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Hebbench"), this, &MainWindow::showAbout);
+    addHelpMenu();
 
     auto* side = new QSplitter(Qt::Vertical);
     side->addWidget(new SetupPanel(document, *m_opener));
@@ -63,8 +72,11 @@ MainWindow::MainWindow(Document& document, QWidget* parent)
     addPages();
     addLessons({side, runBar});
     resize(1280, 720);
+    m_layout = new WindowLayout(*this, *m_pages);
     runBar->findChild<QWidget*>("run")->setFocus();
 }
+
+MainWindow::~MainWindow() = default;
 
 void MainWindow::addPages() {
     m_pages->setObjectName("pages");
@@ -72,20 +84,41 @@ void MainWindow::addPages() {
     auto* dataPage = new DataPage;
     connect(&m_document, &Document::dataChanged, dataPage,
             [this, dataPage] { dataPage->setDataset(m_document.data()); });
-    m_pages->addTab(dataPage, tr("&Data"));
-    m_pages->setCurrentIndex(m_pages->addTab(new LearnPage(m_document), tr("&Learn")));
-    m_pages->addTab(new ComparePage(m_document), tr("&Compare"));
-    m_pages->addTab(m_evaluate, tr("E&valuate"));
+    addPage(dataPage, tr("&Data"), "docs/data.md");
+    m_pages->setCurrentIndex(addPage(new LearnPage(m_document), tr("&Learn"), "docs/window.md"));
+    addPage(new ComparePage(m_document), tr("&Compare"), "docs/comparing.md");
+    addPage(m_evaluate, tr("E&valuate"), "docs/evaluating.md");
     connect(&m_evaluate->desk(), &ModelDesk::arrived, this, [this] { m_pages->setCurrentWidget(m_evaluate); });
+}
+
+int MainWindow::addPage(QWidget* page, const QString& title, const char* manualPage) {
+    page->setProperty(manualPageProperty, manualPage);
+    return m_pages->addTab(page, title);
 }
 
 void MainWindow::openModel(const std::string& path) {
     m_evaluate->desk().open(path);
 }
 
+bool MainWindow::openOwnFile(const std::string& path) {
+    if (isModelFile(path))
+        openModel(path);
+    else if (isProjectFile(path))
+        m_projects->open(QString::fromStdString(path));
+    else if (isLessonFile(path))
+        showLesson(QString::fromStdString(path));
+    else
+        return false;
+    return true;
+}
+
+void MainWindow::rememberLayout(bool withPage) {
+    m_layout->restore(withPage);
+}
+
 void MainWindow::addLessons(const QList<QWidget*>& workbench) {
     m_lessons = new LessonsPage;
-    m_pages->addTab(m_lessons, tr("Le&ssons"));
+    addPage(m_lessons, tr("Le&ssons"), "docs/lessons.md");
     connect(m_pages, &QTabWidget::currentChanged, this, [this, workbench] {
         for (QWidget* part : workbench)
             part->setVisible(m_pages->currentWidget() != m_lessons);
@@ -130,6 +163,7 @@ void MainWindow::addEditMenu() {
     menu->addSeparator();
     menu->addAction(tr("Reset &Settings"), this,
                     [this] { m_document.editSettings(Document::openingSettings(), tr("Reset settings")); });
+    menu->addAction(tr("Reset &Panels"), this, [this] { m_layout->resetSplitters(); });
 }
 
 void MainWindow::exportFigures() {
@@ -145,17 +179,22 @@ void MainWindow::exportFigures() {
     dialog->open();
 }
 
-void MainWindow::showAbout() {
-    QString credits;
-    for (const std::vector<Sample>* list : {&samples(), &photographs()})
-        for (const Sample& sample : *list)
-            credits += QString::fromStdString(sample.title + ": " + sample.credit).toHtmlEscaped() + "<br>";
-    QMessageBox::about(
-        this, tr("About Hebbench"),
-        tr("<h3>Hebbench %1</h3><p>A workbench for extreme learning machines with Hebbian learning, intrinsic "
-           "plasticity and pruning by sensitivity. Free software under the GNU GPL, version 3.</p>"
-           "<p><b>Samples</b><br><small>%2</small></p>")
-            .arg(HEBBENCH_VERSION, credits));
+void MainWindow::addHelpMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&Help"));
+    menu->addAction(tr("Help on This &Page"), Qt::Key_F1, this,
+                    [this] { showHelp(m_pages->currentWidget()->property(manualPageProperty).toString()); });
+    menu->addAction(tr("&Getting Started"), this, [this] { showHelp("docs/getting-started.md"); });
+    menu->addAction(tr("&Manual"), this, [this] { showHelp("README.md"); });
+    menu->addSeparator();
+    menu->addAction(tr("&About Hebbench"), this, [this] { showAbout(this); });
+}
+
+void MainWindow::showHelp(const QString& manualPage) {
+    if (!m_help) {
+        m_help = std::make_unique<HelpWindow>();
+        m_help->setWindowIcon(windowIcon());
+    }
+    m_help->showPage(manualPage);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -165,9 +204,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     const std::string path = event->mimeData()->urls().front().toLocalFile().toStdString();
-    if (isModelFile(path))
-        openModel(path);
-    else
+    if (!openOwnFile(path))
         m_opener->import(path);
 }
 

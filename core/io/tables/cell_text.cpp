@@ -5,6 +5,7 @@
 #include <QDateTime>
 #include <QLocale>
 #include <QRegularExpression>
+#include <QTimeZone>
 
 #include <algorithm>
 #include <cmath>
@@ -155,7 +156,8 @@ void ConventionVote::add(const Spelling& spelling) {
 std::string dateText(double days) {
     if (!(std::abs(days) < 3e6))
         return exactNumber(days);
-    const QDateTime time = QDateTime::fromSecsSinceEpoch(std::llround((days - daysAtUnixEpoch) * 86400), Qt::UTC);
+    const QDateTime time =
+        QDateTime::fromSecsSinceEpoch(std::llround((days - daysAtUnixEpoch) * 86400), QTimeZone::utc());
     return time.toString(days == std::floor(days) ? u"yyyy-MM-dd" : u"yyyy-MM-dd HH:mm:ss").toStdString();
 }
 
