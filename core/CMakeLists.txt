@@ -12,6 +12,9 @@ target_link_libraries(hebbench_core
     PUBLIC Eigen3::Eigen Threads::Threads Qt6::Gui
     PRIVATE Hebbench::dependencies $<BUILD_INTERFACE:FastFloat::fast_float>)
 target_precompile_headers(hebbench_core PRIVATE ${commonHeaders})
+# With this pass GCC copies every integer accumulator in each step of the inner loop.
+set_source_files_properties(math/rounded_products.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
 
 qt6_add_resources(samples ${PROJECT_SOURCE_DIR}/resources/samples/samples.qrc OPTIONS --no-compress)
 qt6_add_resources(studies ${PROJECT_SOURCE_DIR}/resources/studies/studies.qrc)

@@ -2,14 +2,23 @@
 
 #include "core/math/kernels.h"
 #include "core/math/parallel.h"
+#include "core/math/rounded_products.h"
 
 #include <cblas.h>
+
+#include <utility>
 
 namespace hebb {
 namespace {
 
 constexpr Index longSide = 1024;
 thread_local int uniformRowScopes = 0;
+thread_local bool roughProducts = false;
+
+/// With a short side, rounding the factors costs what the product saves.
+bool rounds(Index rows, Index columns, Index terms) {
+    return roughProducts && std::min(rows, columns) >= 128 && terms >= 48;
+}
 
 template <class Scalar>
 int stride(const View<Scalar>& matrix) {
@@ -109,6 +118,12 @@ UniformRows::~UniformRows() {
     --uniformRowScopes;
 }
 
+RoughProducts::RoughProducts(bool wanted) : m_before(std::exchange(roughProducts, wanted && roundedProductsPay())) {}
+
+RoughProducts::~RoughProducts() {
+    roughProducts = m_before;
+}
+
 void useSerialBlas() {
     [[maybe_unused]] static const bool once = (openblas_set_num_threads(1), true);
 }
@@ -123,7 +138,7 @@ MatrixD times(const ViewD& a, const ViewD& b) {
 
 MatrixF timesTransposed(const ViewF& a, const ViewF& b) {
     if (uniformRowScopes == 0)
-        return multiply<float>({a}, {b, true});
+        return rounds(a.rows(), b.rows(), a.cols()) ? roundedTimesTransposed(a, b) : multiply<float>({a}, {b, true});
     MatrixF c(a.rows(), b.rows());
     dotsInOrder({a.data(), a.rows(), stride(a)}, {b.data(), b.rows(), stride(b)}, a.cols(), c.data());
     return c;
@@ -134,7 +149,7 @@ MatrixD timesTransposed(const ViewD& a, const ViewD& b) {
 }
 
 MatrixF transposedTimes(const ViewF& a, const ViewF& b) {
-    return multiply<float>({a, true}, {b});
+    return rounds(a.cols(), b.cols(), a.rows()) ? roundedTransposedTimes(a, b) : multiply<float>({a, true}, {b});
 }
 
 MatrixD transposedTimes(const ViewD& a, const ViewD& b) {
@@ -142,7 +157,7 @@ MatrixD transposedTimes(const ViewD& a, const ViewD& b) {
 }
 
 MatrixF lowerGram(const ViewF& a) {
-    return lowerSquare<float>({a, true});
+    return rounds(a.cols(), a.cols(), a.rows()) ? roundedLowerGram(a) : lowerSquare<float>({a, true});
 }
 
 MatrixD lowerGram(const ViewD& a) {

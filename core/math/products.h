@@ -41,6 +41,19 @@ public:
     UniformRows& operator=(const UniformRows&) = delete;
 };
 
+/// While one that is `wanted` lives, this thread's large float products A B', A'B and A'A are those of
+/// rounded_products.h, where those are quicker. It suits sums over many rows, in which their noise averages out.
+class RoughProducts {
+public:
+    explicit RoughProducts(bool wanted);
+    ~RoughProducts();
+    RoughProducts(const RoughProducts&) = delete;
+    RoughProducts& operator=(const RoughProducts&) = delete;
+
+private:
+    bool m_before;
+};
+
 /// Keeps BLAS on the calling thread, so that it never competes with the pool. Call it before any routine of BLAS.
 void useSerialBlas();
 

@@ -8,6 +8,7 @@ namespace hebb {
 namespace {
 
 constexpr Index blockRows = 1024;
+constexpr Index fewestRoughRows = 4096; // Fewer take no time in float.
 
 /// Moves Z near zero and Y near unit size, so that its products in float lose little and cannot overflow.
 struct Frame {
@@ -31,7 +32,7 @@ struct Frame {
 
 /// Adds the lower triangle of Z'Z, a tile a task.
 template <class Scalar>
-void addTiles(MatrixD& sum, const Matrix<Scalar>& z, const Control& control) {
+void addTiles(MatrixD& sum, const Matrix<Scalar>& z, bool rough, const Control& control) {
     const Index tiles = (z.cols() + blockRows - 1) / blockRows;
     const auto start = [&](Index tile) { return tile * z.cols() / tiles; };
     const auto columns = [&](Index tile) { return z.middleCols(start(tile), start(tile + 1) - start(tile)); };
@@ -39,6 +40,7 @@ void addTiles(MatrixD& sum, const Matrix<Scalar>& z, const Control& control) {
         const Index down = tiles - 1 - index / tiles;
         const Index across = index % tiles;
         control.poll();
+        const RoughProducts products(rough);
         auto tile = sum.block(start(down), start(across), columns(down).cols(), columns(across).cols());
         if (across < down)
             tile += transposedTimes(columns(down), columns(across)).template cast<double>();
@@ -53,7 +55,9 @@ MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Fra
     const Index width = hidden.columns + targets.outputs() + 1;
     const Vector<Scalar> origin = frame.hiddenOrigin.cast<Scalar>();
     MatrixD sum = MatrixD::Zero(width, width);
+    const bool rough = std::is_same_v<Scalar, float> && hidden.rows >= fewestRoughRows;
     const auto fill = [&](Index first, Eigen::Ref<Matrix<Scalar>> z) {
+        const RoughProducts products(rough);
         control.report("Fitting the readout", double(first) / double(hidden.rows));
         const MatrixF h = hidden.read(first, z.rows());
         const MatrixD y = targets.block(first, z.rows());
@@ -69,7 +73,7 @@ MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Fra
         for (Index first = 0; first < hidden.rows; first += z.rows()) {
             z.resize(std::min(4 * blockRows, hidden.rows - first), width);
             parallelBlocks(z.rows(), 256, [&](Index row, Index count) { fill(first + row, z.middleRows(row, count)); });
-            addTiles(sum, z, control);
+            addTiles(sum, z, rough, control);
         }
         return sum;
     }
@@ -77,6 +81,7 @@ MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Fra
     parallelReduce(hidden.rows, (hidden.rows + blocks - 1) / blocks, [&](Index first, Index count) -> MergeStep {
         Matrix<Scalar> z(count, width);
         fill(first, z);
+        const RoughProducts products(rough);
         return [&sum, part = lowerGram(z)] { addLower(sum, part); };
     });
     return sum;
