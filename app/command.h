@@ -28,6 +28,8 @@ struct Command {
     void addPositional(const std::string& flagName, const std::string& help, std::string& value);
     /// -o FILE.
     Flag& addOutput(const std::string& help, std::string& path);
+    /// --memory, for a command that reads data.
+    void addMemoryCap();
 
     template <class Owner>
     void addOptions(const Options<Owner>& table, Owner& owner, std::initializer_list<std::string_view> except = {}) {

@@ -74,6 +74,7 @@ void Experiment::addEvaluationFlags(Command& command) {
 
 void Experiment::addOutputFlags(Command& command) {
     command.addOptions(machineOptionTable(), *this);
+    command.addMemoryCap();
     command.add("json", "Print the result as one JSON object.", json);
     command.add("figures", "Write every figure of the run into this folder.", figuresFolder);
     command.add("report", "Write a report to this .pdf or .html file.", reportPath);

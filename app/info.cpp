@@ -18,10 +18,10 @@ struct Info {
 };
 
 Index missingValues(const Dataset& data) {
-    const auto count = [&data](const auto& values) {
-        return values.topRows(data.rows() - data.testRows).array().isNaN().count();
-    };
-    return std::visit(count, data.values);
+    Index count = 0;
+    data.forBlocks(0, data.rows() - data.testRows,
+                   [&count](const auto& block) { count += block.array().isNaN().count(); });
+    return count;
 }
 
 std::vector<int> classCounts(const Dataset& data) {
@@ -118,6 +118,7 @@ Command infoCommand() {
     command.addPositional("DATA", "A file, a folder or sample:NAME.", info->source);
     command.add("json", "Print one JSON object.", info->json);
     command.addOptions(readOptionTable(), info->options);
+    command.addMemoryCap();
     command.run = [info] {
         const Dataset data = readDataset(info->source, info->options, ProgressBar().control());
         (info->json ? printAsJson : printAsText)(data);

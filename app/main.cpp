@@ -1,6 +1,7 @@
 #include "app/command.h"
 #include "app/console.h"
 #include "core/base/error.h"
+#include "core/base/memory.h"
 
 #include <CLI/CLI.hpp>
 
@@ -73,6 +74,7 @@ ExitStatus runProgram(int argc, char** argv) {
     }
     const auto named = std::ranges::find_if(
         commands, [&parser](const Command& command) { return parser.got_subcommand(command.name); });
+    allowStreaming(named != commands.end());
     (named == commands.end() ? workbench : *named).run();
     return Success;
 }

@@ -13,6 +13,7 @@ void ModelInput::addFlags(Command& command) {
     command.addPositional("DATA", "A file, a folder or sample:NAME.", source);
     command.addOptions(readOptionTable(), options,
                        {"target", "task", "ignore", "group", "test", "numeric", "categorical"});
+    command.addMemoryCap();
 }
 
 void ModelInput::requireNotReplaced(const std::string& output, bool modelMayBe) const {

@@ -10,6 +10,11 @@
 namespace hebb {
 namespace {
 
+void printBytes(QByteArrayView bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != size_t(bytes.size()) || std::fflush(stdout) != 0)
+        throw InputError("The predictions could not be written to standard output.");
+}
+
 struct Prediction {
     ModelInput input;
     std::string path;
@@ -21,16 +26,20 @@ struct Prediction {
         const Model model = loadModel(input.modelPath);
         if (scores && model.schema.task != Task::Classification)
             throw UsageError("--scores needs a model that tells classes apart.");
-        const PredictionTable table(model, input.dataFor(model), ProgressBar().control());
-        const std::string csv = table.csv(scores);
-        if (!path.empty())
-            writeFileAtomically(QString::fromStdString(path), csv);
-        else if (std::fwrite(csv.data(), 1, csv.size(), stdout) != csv.size() || std::fflush(stdout) != 0)
-            throw InputError("The predictions could not be written to standard output.");
-        if (table.score())
+        const Dataset data = input.dataFor(model);
+        Score score;
+        const auto produce = [&](const ByteSink& write) {
+            score = PredictionTable::write(model, data, scores, ProgressBar().control(),
+                                           [&write](std::string_view bytes) { write(QByteArrayView(bytes)); });
+        };
+        if (path.empty())
+            produce(printBytes);
+        else
+            writeFileInParts(QString::fromStdString(path), produce);
+        if (score.rows() > 0)
             printMessage(concat(model.schema.task == Task::Classification ? "Accuracy " : "RMSE ",
-                                roundedNumber(*table.score()), " on the ",
-                                counted(std::ssize(table.scoredRows()), "row"), " with a target."));
+                                roundedNumber(score.value()), " on the ", counted(score.rows(), "row"),
+                                " with a target."));
     }
 };
 

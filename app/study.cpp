@@ -27,6 +27,7 @@ public:
         addChanges(command, sweepOptionTable());
         addChanges(command, pruneOptionTable());
         command.addOptions(machineOptionTable(), m_experiment);
+        command.addMemoryCap();
         command.addOptions(exportOptionTable(), m_experiment.figureOptions);
         command.addOptions(chartEditOptionTable(), m_experiment.chartEdits);
     }

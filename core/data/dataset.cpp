@@ -1,15 +1,21 @@
 #include "core/data/dataset.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace hebb {
 
 int Dataset::rows() const {
-    return std::visit([](const auto& matrix) { return int(matrix.rows()); }, values);
+    return stored ? stored->rows() : std::visit([](const auto& matrix) { return int(matrix.rows()); }, values);
 }
 
 double Dataset::value(Index row, Index column) const {
-    return std::visit([&](const auto& matrix) { return double(matrix(row, column)); }, values);
+    const int wanted = int(row);
+    return withRows({&wanted, 1}, [column](const auto& matrix, RowSpan at) { return double(matrix(at[0], column)); });
+}
+
+int Dataset::blockRows() const {
+    return std::clamp((1 << 21) / std::max(1, columns()), 1, 4096);
 }
 
 bool Dataset::hasTarget(int row) const {

@@ -10,8 +10,6 @@
 namespace hebb {
 namespace {
 
-constexpr Index blockRows = 4096;
-
 /// Sums of a column's values less `origin`, which is one of them, so that a large mean costs no precision.
 struct ColumnSums {
     double origin = 0;
@@ -19,6 +17,7 @@ struct ColumnSums {
     double sum = 0;
     double squares = 0;
     bool binary = true;
+    std::vector<double> categories; ///< How many rows have each.
 
     void add(double value) {
         if (count == 0)
@@ -36,6 +35,8 @@ struct ColumnSums {
         sum += other.sum + other.count * step;
         count += other.count;
         binary = binary && other.binary;
+        categories.resize(other.categories.size(), 0);
+        std::ranges::transform(categories, other.categories, categories.begin(), std::plus());
     }
     [[nodiscard]] double mean() const { return count > 0 ? origin + sum / count : 0; }
     [[nodiscard]] double variance() const { return count > 0 ? std::max(0.0, squares - sum * sum / count) / count : 0; }
@@ -64,11 +65,21 @@ std::vector<ColumnSums> blockSums(const MatrixU8& values, RowSpan rows) {
 }
 
 std::vector<ColumnSums> columnSums(const Dataset& data, RowSpan rows, const Control& control) {
+    const auto sumBlock = [&data](const auto& values, RowSpan places) {
+        std::vector<ColumnSums> part = blockSums(values, places);
+        for (int column = 0; column < data.columns(); ++column) {
+            std::vector<double>& counts = part[column].categories;
+            counts.assign(data.schema.inputs[column].categories.size(), 0);
+            for (const int row : counts.empty() ? RowSpan() : places)
+                if (const double code = values(row, column); !std::isnan(code))
+                    ++counts[size_t(code)];
+        }
+        return part;
+    };
     std::vector<ColumnSums> sums(data.columns());
-    parallelReduce(Index(rows.size()), blockRows, [&](Index first, Index count) -> MergeStep {
+    parallelReduce(Index(rows.size()), data.blockRows(), [&](Index first, Index count) -> MergeStep {
         control.poll();
-        auto part =
-            std::visit([&](const auto& values) { return blockSums(values, rows.subspan(first, count)); }, data.values);
+        std::vector<ColumnSums> part = data.withRows(rows.subspan(first, count), sumBlock);
         return [&sums, part = std::move(part)] {
             for (size_t column = 0; column < sums.size(); ++column)
                 sums[column].merge(part[column]);
@@ -77,16 +88,9 @@ std::vector<ColumnSums> columnSums(const Dataset& data, RowSpan rows, const Cont
     return sums;
 }
 
-void addCategories(std::vector<Feature>& features, const Dataset& data, RowSpan rows, int column, bool scaleEach) {
-    std::vector<double> counts(data.schema.inputs[column].categories.size(), 0);
-    double total = 0;
-    for (const int row : rows)
-        if (const double code = data.value(row, column); !std::isnan(code)) {
-            ++counts[size_t(code)];
-            ++total;
-        }
-    for (size_t category = 0; category < counts.size(); ++category)
-        if (const double share = counts[category] / total; share > 0 && share < 1)
+void addCategories(std::vector<Feature>& features, const ColumnSums& sums, int column, bool scaleEach) {
+    for (size_t category = 0; category < sums.categories.size(); ++category)
+        if (const double share = sums.categories[category] / sums.count; share > 0 && share < 1)
             features.push_back({column, int(category), share, scaleEach ? 1 / std::sqrt(share * (1 - share)) : 1});
 }
 
@@ -125,7 +129,7 @@ Preprocessor Preprocessor::learn(const Dataset& data, RowSpan rows, bool scaleEa
     std::vector<Feature> features;
     for (int column = 0; column < data.columns(); ++column) {
         if (data.schema.inputs[column].categorical()) {
-            addCategories(features, data, rows, column, scaleEach);
+            addCategories(features, sums[column], column, scaleEach);
             continue;
         }
         const double mean = sums[column].mean();
@@ -162,12 +166,6 @@ std::vector<std::string> Preprocessor::names(const Schema& schema) const {
 
 MatrixF Preprocessor::apply(const Dataset& data, RowSpan rows) const {
     MatrixF out(Index(rows.size()), width());
-    if (const auto* pixels = std::get_if<MatrixU8>(&data.values); pixels != nullptr && m_pixelMeans.size() > 0) {
-        for (Index row = 0; row < out.rows(); ++row)
-            standardisePixels(pixels->row(rows[row]).data(), m_pixelMeans.data(), m_pixelScales.data(), width(),
-                              out.row(row).data());
-        return out;
-    }
     const auto encode = [this](const auto* values, float* encoded) {
         for (const int index : m_numbers) {
             const Feature& feature = m_features[index];
@@ -186,12 +184,19 @@ MatrixF Preprocessor::apply(const Dataset& data, RowSpan rows) const {
                 std::fill(encoded + first, encoded + end, 0.0F);
         }
     };
-    std::visit(
-        [&](const auto& values) {
-            for (Index row = 0; row < out.rows(); ++row)
-                encode(values.row(rows[row]).data(), out.row(row).data());
-        },
-        data.values);
+    data.withRows(rows, [&]<class Scalar>(const Matrix<Scalar>& values, RowSpan places) {
+        for (Index row = 0; row < out.rows(); ++row) {
+            // Rows come in random order, which the processor cannot foresee.
+            prefetch(values.row(places[std::min(row + 2, out.rows() - 1)]).data(), values.cols() * sizeof(Scalar));
+            if constexpr (std::is_same_v<Scalar, std::uint8_t>)
+                if (m_pixelMeans.size() > 0) {
+                    standardisePixels(values.row(places[row]).data(), m_pixelMeans.data(), m_pixelScales.data(),
+                                      width(), out.row(row).data());
+                    continue;
+                }
+            encode(values.row(places[row]).data(), out.row(row).data());
+        }
+    });
     return out;
 }
 

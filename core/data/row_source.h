@@ -5,8 +5,11 @@
 
 namespace hebb {
 
+/// Past so many, a fit's rows come in the order of their file, which a disk can keep up with.
+inline constexpr Index mostShuffledRows = 1 << 16;
+
 /// Rows that are made on demand, a block at a time, from any thread and as often as needed. A fit hands them out in a
-/// seeded random order, so the first n are a fair sample.
+/// seeded random order, so the first n are a fair sample, up to mostShuffledRows.
 struct RowSource {
     Index rows = 0;
     Index columns = 0;

@@ -1,8 +1,10 @@
 #include "core/data/splits.h"
 
 #include "core/base/error.h"
+#include "core/data/row_source.h"
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 namespace hebb {
@@ -10,56 +12,51 @@ namespace {
 
 constexpr int defaultFolds = 5;
 
-/// Rows that stay together: a group, or a row by itself.
-struct Unit {
-    int label = 0;
-    int size = 0;
-    int part = 0; ///< The fold, or the side of a hold-out, that it was dealt to.
-};
-
-/// The units of some rows, and the order to deal them in: by class, and otherwise at random.
-struct Deck {
-    std::vector<Unit> units;
-    std::vector<int> unitOfRow;
-    std::vector<int> order;
-
-    Deck(const Dataset& data, const Rows& rows, bool keepGroups, Random random) {
+/// The units of some rows, and the order to deal them in: by class, and otherwise at random. A unit is rows that stay
+/// together: a group, or a row by itself.
+class Deck {
+public:
+    Deck(const Dataset& data, const Rows& rows, bool keepGroups, Random random) : m_data(data), m_rows(rows) {
         std::unordered_map<int, int> unitOfGroup;
-        for (const int row : rows) {
-            int unit = int(units.size());
-            if (keepGroups && !data.groups.empty())
-                unit = unitOfGroup.try_emplace(data.groups[row], unit).first->second;
-            if (unit == int(units.size()))
-                units.push_back({.label = data.schema.task == Task::Classification ? data.labels[row] : 0});
-            ++units[unit].size;
-            unitOfRow.push_back(unit);
+        for (const int row : keepGroups && !data.groups.empty() ? RowSpan(rows) : RowSpan()) {
+            const auto [entry, added] = unitOfGroup.try_emplace(data.groups[row], int(m_groups.size()));
+            if (added)
+                m_groups.push_back({.firstRow = row});
+            ++m_groups[entry->second].size;
+            m_unitOfRow.push_back(entry->second);
         }
-        order = rowRange(0, int(units.size()));
-        random.shuffle(order);
-        std::ranges::stable_sort(order, {}, [this](int unit) { return units[unit].label; });
+        m_order = rowRange(0, int(m_groups.empty() ? rows.size() : m_groups.size()));
+        random.shuffle(m_order);
+        sortByClass();
+        m_parts.resize(units());
     }
 
-    [[nodiscard]] Split cut(const Rows& rows, int testPart) const {
+    [[nodiscard]] size_t units() const { return m_order.size(); }
+
+    [[nodiscard]] Split cut(int testPart) const {
         Split split;
-        for (size_t index = 0; index < rows.size(); ++index)
-            (units[unitOfRow[index]].part == testPart ? split.test : split.train).push_back(rows[index]);
+        split.train.reserve(m_rows.size());
+        for (size_t index = 0; index < m_rows.size(); ++index)
+            (m_parts[m_groups.empty() ? index : m_unitOfRow[index]] == testPart ? split.test : split.train)
+                .push_back(m_rows[index]);
         return split;
     }
 
     /// Large units first, each goes to the fold with the fewest rows of its class, then the fewest in all.
     void dealFolds(int folds) {
-        std::ranges::stable_sort(order, {},
-                                 [this](int unit) { return std::pair(units[unit].label, -units[unit].size); });
         std::vector<std::pair<int, int>> load(folds);
-        int label = -1;
-        for (const int index : order) {
-            Unit& unit = units[index];
-            if (std::exchange(label, unit.label) != unit.label)
-                for (auto& [ofClass, inAll] : load)
-                    ofClass = 0;
-            unit.part = int(std::ranges::min_element(load) - load.begin());
-            load[unit.part].first += unit.size;
-            load[unit.part].second += unit.size;
+        for (size_t label = 0; label + 1 < m_classStarts.size(); ++label) {
+            const std::span ofClass(m_order.begin() + m_classStarts[label], m_order.begin() + m_classStarts[label + 1]);
+            if (!m_groups.empty())
+                std::ranges::stable_sort(ofClass, {}, [this](int unit) { return -sizeOf(unit); });
+            for (auto& fold : load)
+                fold.first = 0;
+            for (const int unit : ofClass) {
+                const auto fold = std::ranges::min_element(load);
+                m_parts[unit] = Part(fold - load.begin());
+                fold->first += sizeOf(unit);
+                fold->second += sizeOf(unit);
+            }
         }
     }
 
@@ -68,17 +65,68 @@ struct Deck {
         double seen = 0;
         double taken = 0;
         size_t takenUnits = 0;
-        for (const int index : order) {
-            Unit& unit = units[index];
-            seen += unit.size;
-            unit.part = taken + unit.size / 2.0 <= share * seen ? 1 : 0;
-            taken += unit.part * unit.size;
-            takenUnits += unit.part;
+        for (const int unit : m_order) {
+            seen += sizeOf(unit);
+            const int part = taken + sizeOf(unit) / 2.0 <= share * seen ? 1 : 0;
+            m_parts[unit] = Part(part);
+            taken += part * sizeOf(unit);
+            takenUnits += part;
         }
-        if (takenUnits == 0 || takenUnits == units.size())
-            units[order.back()].part ^= 1;
+        if (takenUnits == 0 || takenUnits == units())
+            m_parts[m_order.back()] ^= 1;
     }
+
+private:
+    using Part = std::uint16_t;
+    struct Group {
+        int firstRow = 0;
+        int size = 0;
+    };
+
+    [[nodiscard]] int sizeOf(int unit) const { return m_groups.empty() ? 1 : m_groups[unit].size; }
+    [[nodiscard]] int labelOf(int unit) const {
+        if (m_data.schema.task != Task::Classification)
+            return 0;
+        return m_data.labels[m_groups.empty() ? m_rows[unit] : m_groups[unit].firstRow];
+    }
+
+    /// A stable counting sort, so that time is linear in the rows.
+    void sortByClass() {
+        m_classStarts.assign(m_data.schema.classes.size() + 2, 0);
+        for (int unit = 0; unit < int(units()); ++unit)
+            ++m_classStarts[labelOf(unit) + 1];
+        std::partial_sum(m_classStarts.begin(), m_classStarts.end(), m_classStarts.begin());
+        std::vector<int> next = m_classStarts;
+        std::vector<int> sorted(units());
+        for (const int unit : m_order)
+            sorted[next[labelOf(unit)]++] = unit;
+        m_order = std::move(sorted);
+    }
+
+    const Dataset& m_data;
+    const Rows& m_rows;
+    std::vector<Group> m_groups; ///< Empty if each row is a unit.
+    std::vector<int> m_unitOfRow;
+    std::vector<int> m_order;
+    std::vector<int> m_classStarts; ///< In m_order.
+    std::vector<Part> m_parts;      ///< Per unit: the fold, or the side of a hold-out, that it was dealt to.
 };
+
+std::vector<bool> marksOf(const Rows& rows) {
+    std::vector<bool> marks(rows.empty() ? 0 : rows.back() + 1);
+    for (const int row : rows)
+        marks[row] = true;
+    return marks;
+}
+
+Rows rowsOf(const std::vector<bool>& marks) {
+    Rows rows;
+    rows.reserve(std::ranges::count(marks, true));
+    for (int row = 0; row < std::ssize(marks); ++row)
+        if (marks[row])
+            rows.push_back(row);
+    return rows;
+}
 
 Rows usableRows(const Dataset& data, int first, int end) {
     Rows rows = rowRange(first, end);
@@ -108,23 +156,20 @@ Split cutInTime(const Dataset& data, const Rows& rows, size_t testFirst, size_t 
     return split;
 }
 
-std::vector<Split> foldSplits(const Dataset& data, const Rows& rows, int folds, bool timeOrder, Random random) {
-    std::vector<Split> splits;
-    splits.reserve(std::min<size_t>(folds, rows.size()));
+void cutFolds(const Dataset& data, const Rows& rows, int folds, bool timeOrder, Random random,
+              const std::function<void(Split)>& take) {
     if (timeOrder) {
         requireUnits(data, rows.size(), folds + 1, concat(folds, " folds in time order"));
         for (size_t fold = 1; fold <= size_t(folds); ++fold)
-            splits.push_back(
-                cutInTime(data, rows, rows.size() * fold / (folds + 1), rows.size() * (fold + 1) / (folds + 1)));
-        return splits;
+            take(cutInTime(data, rows, rows.size() * fold / (folds + 1), rows.size() * (fold + 1) / (folds + 1)));
+        return;
     }
     Deck deck(data, rows, true, random);
-    requireUnits(data, deck.units.size(), folds, concat(folds, " folds"));
+    requireUnits(data, deck.units(), folds, concat(folds, " folds"));
     deck.dealFolds(folds);
     for (int fold = 0; fold < folds; ++fold)
-        splits.push_back(deck.cut(rows, fold));
-    std::erase_if(splits, [](const Split& split) { return split.test.empty(); }); // Very uneven groups.
-    return splits;
+        if (Split split = deck.cut(fold); !split.test.empty()) // Very uneven groups can leave a fold empty.
+            take(std::move(split));
 }
 
 void limitTraining(const Dataset& data, Split& split, const Protocol& protocol, Random random) {
@@ -133,7 +178,7 @@ void limitTraining(const Dataset& data, Split& split, const Protocol& protocol, 
         return;
     Deck deck(data, split.train, false, random.stream("train-rows"));
     deck.dealShare(double(*protocol.trainRows) / double(split.train.size()));
-    split.train = deck.cut(split.train, 1).test;
+    split.train = deck.cut(1).test;
 }
 
 bool usesTestSplit(const Dataset& data, const Protocol& protocol) {
@@ -145,6 +190,32 @@ Random repeatStream(int seed, int repeat) {
 }
 
 } // namespace
+
+PackedSplit::PackedSplit(const Split& split)
+    : m_rest{.repeat = split.repeat, .fold = split.fold, .timeOrder = split.timeOrder}, m_train(marksOf(split.train)),
+      m_test(marksOf(split.test)) {}
+
+Split PackedSplit::unpacked() const {
+    Split split = m_rest;
+    split.train = rowsOf(m_train);
+    split.test = rowsOf(m_test);
+    return split;
+}
+
+void shuffleForLearning(Rows& rows, Random random) {
+    if (std::ssize(rows) <= mostShuffledRows)
+        return random.shuffle(rows);
+    // Selection sampling, from the back: a row is taken with the chance of those still wanted among those left.
+    Rows sample;
+    auto rest = rows.rbegin();
+    for (Index left = std::ssize(rows); left > 0; --left)
+        if (random.below(left) < mostShuffledRows - std::ssize(sample))
+            sample.push_back(rows[left - 1]);
+        else
+            *rest++ = rows[left - 1];
+    random.shuffle(sample);
+    std::ranges::copy(sample, rows.begin());
+}
 
 const Options<Protocol>& protocolOptionTable() {
     static const Options<Protocol> table{
@@ -188,9 +259,9 @@ Split holdOut(const Dataset& data, const Rows& rows, double fraction, bool timeO
         return cutInTime(data, rows, rows.size() - held, rows.size());
     }
     Deck deck(data, rows, true, random);
-    requireUnits(data, deck.units.size(), 2, "holding some back");
+    requireUnits(data, deck.units(), 2, "holding some back");
     deck.dealShare(fraction);
-    return deck.cut(rows, 1);
+    return deck.cut(1);
 }
 
 Split finalSplit(const Dataset& data, const Protocol& protocol, int seed) {
@@ -199,33 +270,33 @@ Split finalSplit(const Dataset& data, const Protocol& protocol, int seed) {
     return split;
 }
 
-std::vector<Split> makeSplits(const Dataset& data, const Protocol& protocol, int seed) {
+std::vector<PackedSplit> makeSplits(const Dataset& data, const Protocol& protocol, int seed) {
     if (protocol.folds && protocol.holdout)
         throw UsageError("Give either --folds or --holdout, not both.");
     if (data.schema.task == Task::None)
-        return {finalSplit(data, protocol, seed)};
+        return {PackedSplit(finalSplit(data, protocol, seed))};
 
     const int firstTest = data.rows() - data.testRows;
     const Rows rows = usableRows(data, 0, firstTest);
-    std::vector<Split> all;
+    std::vector<PackedSplit> all;
     for (int repeat = 0; repeat < protocol.repeats; ++repeat) {
         const Random random = repeatStream(seed, repeat);
-        std::vector<Split> splits;
-        if (usesTestSplit(data, protocol))
-            splits.push_back({.train = rows, .test = usableRows(data, firstTest, data.rows())});
-        else if (protocol.holdout)
-            splits.push_back(holdOut(data, rows, *protocol.holdout, protocol.timeOrder, random));
-        else
-            splits = foldSplits(data, rows, protocol.folds.value_or(defaultFolds), protocol.timeOrder, random);
-        if (splits.front().test.empty())
-            throw InputError(
-                "No test row has a target, so there is nothing to score. To predict such rows, use predict.");
-        for (int fold = 0; Split & split : splits) {
+        int fold = 0;
+        const auto take = [&](Split split) {
+            if (split.test.empty())
+                throw InputError(
+                    "No test row has a target, so there is nothing to score. To predict such rows, use predict.");
             split.repeat = repeat;
             split.fold = fold++;
             limitTraining(data, split, protocol, random.stream("fold", split.fold));
-            all.push_back(std::move(split));
-        }
+            all.emplace_back(split);
+        };
+        if (usesTestSplit(data, protocol))
+            take({.train = rows, .test = usableRows(data, firstTest, data.rows())});
+        else if (protocol.holdout)
+            take(holdOut(data, rows, *protocol.holdout, protocol.timeOrder, random));
+        else
+            cutFolds(data, rows, protocol.folds.value_or(defaultFolds), protocol.timeOrder, random, take);
     }
     return all;
 }

@@ -25,15 +25,32 @@ struct Split {
     bool timeOrder = false; ///< Rows held back from `train` must be its last.
 };
 
+/// A split at two bits a row, so that all the folds of large data take less room than one list of its rows.
+class PackedSplit {
+public:
+    /// The rows must be in ascending order.
+    explicit PackedSplit(const Split& split);
+
+    [[nodiscard]] Split unpacked() const;
+
+private:
+    Split m_rest; ///< Without its rows.
+    std::vector<bool> m_train;
+    std::vector<bool> m_test;
+};
+
 /// The splits of every repeat, in order. Classes are spread evenly, groups stay whole, and rows without a target are
 /// left out. Data with no target has one split, with no test rows.
-[[nodiscard]] std::vector<Split> makeSplits(const Dataset& data, const Protocol& protocol, int seed);
+[[nodiscard]] std::vector<PackedSplit> makeSplits(const Dataset& data, const Protocol& protocol, int seed);
 
 /// The rows for the model that is kept: all that have a target, but for the test split.
 [[nodiscard]] Split finalSplit(const Dataset& data, const Protocol& protocol, int seed);
 
 /// Holds back about `fraction` of the rows, and at least one, as `test`.
 [[nodiscard]] Split holdOut(const Dataset& data, const Rows& rows, double fraction, bool timeOrder, Random random);
+
+/// Puts a random sample of up to mostShuffledRows first, in random order. The others keep theirs.
+void shuffleForLearning(Rows& rows, Random random);
 
 /// "5 stratified folds, 2 repeats".
 [[nodiscard]] std::string describeProtocol(const Dataset& data, const Protocol& protocol);

@@ -11,6 +11,7 @@ Targets Targets::of(const Dataset& data, RowSpan rows) {
     Targets targets;
     if (data.schema.task == Task::Classification) {
         targets.classWeights = VectorD::Ones(data.schema.outputs());
+        targets.labels.reserve(rows.size());
         for (const int row : rows)
             targets.labels.push_back(data.labels[row]);
     } else if (data.schema.task == Task::Regression) {
@@ -44,9 +45,20 @@ VectorD Targets::losses(const ViewD& outputs) const {
 }
 
 double Targets::score(const ViewD& outputs) const {
-    const double total = losses(outputs).sum();
-    const auto count = double(outputs.rows());
-    return classes() ? (count - total) / count : errorOf(total / count);
+    Score sum;
+    sum.add(*this, outputs);
+    return sum.value();
+}
+
+void Score::add(const Targets& targets, const ViewD& outputs) {
+    m_loss += targets.losses(outputs).sum();
+    m_rows += outputs.rows();
+    m_classes = targets.classes();
+}
+
+double Score::value() const {
+    const auto count = double(m_rows);
+    return m_classes ? (count - m_loss) / count : std::sqrt(m_loss / count);
 }
 
 int predictedClass(const ViewD& outputs, Index row) {

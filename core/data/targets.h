@@ -30,6 +30,19 @@ struct Targets {
     [[nodiscard]] double score(const ViewD& outputs) const;
 };
 
+/// Accuracy from 0 to 1, or RMSE, over rows that come in parts.
+class Score {
+public:
+    void add(const Targets& targets, const ViewD& outputs);
+    [[nodiscard]] Index rows() const { return m_rows; }
+    [[nodiscard]] double value() const;
+
+private:
+    double m_loss = 0;
+    Index m_rows = 0;
+    bool m_classes = false;
+};
+
 /// The class with the highest score; the first of them in a tie.
 [[nodiscard]] int predictedClass(const ViewD& outputs, Index row);
 

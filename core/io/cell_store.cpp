@@ -18,8 +18,8 @@ constexpr double secondsWorthKeeping = 5;
 constexpr qint64 mostCellBytes = 1 << 20;
 
 /// Every sweep pays for this, so it is a CRC: a cryptographic hash of large data would take as long as a fit.
-template <class Values>
-std::string checksumOf(const Values& values) {
+template <class Items>
+std::string checksumOf(const Items& values) {
     const size_t bytes = values.size() * sizeof(*values.data());
     return concat(bytes, ":", libdeflate_crc32(0, values.data(), bytes), " ");
 }
@@ -27,10 +27,11 @@ std::string checksumOf(const Values& values) {
 std::string keyOf(const Dataset& data) {
     const Schema& schema = data.schema;
     const ImageShape image = schema.image.value_or(ImageShape());
-    std::string key = concat(HEBBENCH_VERSION " ", data.values.index(), " ",
-                             std::visit([](const auto& values) { return checksumOf(values); }, data.values),
-                             checksumOf(data.labels), checksumOf(data.targets), checksumOf(data.groups), image.width,
-                             "x", image.height, " ", joinList(schema.classes));
+    std::string inputs;
+    data.forBlocks(0, data.rows(), [&inputs](const auto& block) { inputs += checksumOf(block); });
+    std::string key = concat(HEBBENCH_VERSION " ", data.values.index(), " ", inputs, checksumOf(data.labels),
+                             checksumOf(data.targets), checksumOf(data.groups), image.width, "x", image.height, " ",
+                             joinList(schema.classes));
     for (const Column& column : schema.inputs)
         key += concat(" ", column.categories.size());
     return key;
@@ -55,7 +56,7 @@ CellFolder temporaryCellFolder() {
     return {.path = cache.toStdString() + "/hebbench/cells", .temporary = true};
 }
 
-CellStore::CellStore(CellFolder folder, const Dataset& data, const std::vector<Split>& splits, const Sweep& sweep)
+CellStore::CellStore(CellFolder folder, const Dataset& data, const std::vector<PackedSplit>& splits, const Sweep& sweep)
     : m_folder(std::move(folder)), m_sizes(sweep.sizes.size()) {
     if (m_folder.path.empty())
         return;
@@ -70,7 +71,8 @@ CellStore::CellStore(CellFolder folder, const Dataset& data, const std::vector<S
     for (const Variant& variant : sweep.variants)
         options.push_back(keyOf(modelOptionTable(), variant.model) +
                           (variant.pruning ? keyOf(pruneOptionTable(), *variant.pruning) : ""));
-    for (const Split& split : splits) {
+    for (const PackedSplit& packed : splits) {
+        const Split split = packed.unpacked();
         const std::string rows = concat(checksumOf(split.train), checksumOf(split.test), split.repeat, " ", split.fold,
                                         split.timeOrder ? " in order " : " ");
         for (const std::string& variant : options)

@@ -13,7 +13,7 @@ namespace hebb {
 class CellStore {
 public:
     /// Throws InputError if the folder cannot be made. The sweep's cells are not looked at.
-    CellStore(CellFolder folder, const Dataset& data, const std::vector<Split>& splits, const Sweep& sweep);
+    CellStore(CellFolder folder, const Dataset& data, const std::vector<PackedSplit>& splits, const Sweep& sweep);
 
     /// By its index in Sweep::cells. A file that is damaged counts as none.
     [[nodiscard]] std::optional<Cell> find(size_t index) const;

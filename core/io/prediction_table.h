@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/targets.h"
 #include "core/model/model.h"
 
 namespace hebb {
@@ -10,27 +11,37 @@ public:
     /// The data comes from readDatasetFor. Throws InputError if the model was learned without a target.
     PredictionTable(const Model& model, const Dataset& data, const Control& control = {});
 
+    /// Writes the same CSV a part at a time, holding no more than a part, and scores the rows that have a target.
+    static Score write(const Model& model, const Dataset& data, bool scores, const Control& control,
+                       const std::function<void(std::string_view)>& out);
+
     /// "prediction", or "prediction_TARGET" for each of several; "file" if the rows have names; and with `scores`,
     /// "score_CLASS" for each class.
     [[nodiscard]] std::vector<std::string> header(bool scores) const;
     [[nodiscard]] Index rows() const { return m_outputs.rows(); }
     using Cell = std::variant<std::string, double>;
     [[nodiscard]] Cell cell(Index row, Index column) const;
-    [[nodiscard]] std::string csv(bool scores) const;
+    [[nodiscard]] std::string csv(bool scores) const { return csv(scores, true); }
 
     /// rows x outputs: a score per class, or the targets' values.
     [[nodiscard]] const MatrixD& outputs() const { return m_outputs; }
     /// The rows whose target the data gives, and the accuracy or RMSE on them if there are any.
     [[nodiscard]] const Rows& scoredRows() const { return m_scoredRows; }
-    [[nodiscard]] std::optional<double> score() const { return m_score; }
+    [[nodiscard]] std::optional<double> score() const;
 
 private:
+    /// With no rows yet.
+    explicit PredictionTable(const Model& model);
+    /// Takes these rows in place of those before, and adds them to the score.
+    void setRows(const Dataset& data, RowSpan rows, MatrixD outputs);
+    [[nodiscard]] std::string csv(bool scores, bool withHeader) const;
+
     std::vector<std::string> m_classes;
     std::vector<std::string> m_targets;
     std::vector<std::string> m_rowNames;
     MatrixD m_outputs;
     Rows m_scoredRows;
-    std::optional<double> m_score;
+    Score m_score;
 };
 
 } // namespace hebb

@@ -18,17 +18,15 @@ QFileInfo infoOf(const std::string& path) {
 
 std::string hashOfRows(const Dataset& data, Index first, Index count, const Control& control) {
     QCryptographicHash hash(QCryptographicHash::Blake2b_256);
-    const auto add = [&](const auto& values) {
-        constexpr qsizetype piece = 1 << 22;
-        const Index width = Index(values.size()) / data.rows();
-        const QByteArrayView bytes(reinterpret_cast<const char*>(values.data() + first * width),
-                                   count * width * Index(sizeof(*values.data())));
-        for (qsizetype done = 0; done < bytes.size(); done += piece) {
-            control.poll();
-            hash.addData(bytes.sliced(done, std::min(piece, bytes.size() - done)));
-        }
+    const auto addBytes = [&](const auto* values, Index size) {
+        control.poll();
+        hash.addData(QByteArrayView(reinterpret_cast<const char*>(values), size * Index(sizeof(*values))));
     };
-    std::visit(add, data.values);
+    const auto add = [&](const auto& values) {
+        const Index width = Index(values.size()) / data.rows();
+        addBytes(values.data() + first * width, count * width);
+    };
+    data.forBlocks(int(first), int(first + count), [&](const auto& block) { addBytes(block.data(), block.size()); });
     add(data.labels);
     add(data.targets);
     add(data.groups);

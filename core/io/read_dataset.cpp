@@ -5,6 +5,7 @@
 #include "core/io/names.h"
 #include "core/io/samples.h"
 #include "core/io/tables/interpret.h"
+#include "core/io/value_collector.h"
 
 #include <QDir>
 
@@ -48,27 +49,6 @@ Dataset readSource(const std::string& source, const ReadRequest& request) try {
     throw InputError(source + ": there is not enough memory to read it.");
 }
 
-template <class Scalar>
-void appendRows(Matrix<Scalar>& top, Index kept, const Matrix<Scalar>& bottom) {
-    top.conservativeResize(kept + bottom.rows(), top.cols());
-    top.bottomRows(bottom.rows()) = bottom;
-}
-
-template <class Scalar>
-Matrix<Scalar> takeAs(Dataset& data) {
-    if (auto* same = std::get_if<Matrix<Scalar>>(&data.values))
-        return std::move(*same);
-    return std::visit([](const auto& matrix) { return Matrix<Scalar>(matrix.template cast<Scalar>()); }, data.values);
-}
-
-template <class Scalar>
-void appendValues(Dataset& data, int kept, Dataset& test) {
-    requireSize(test.name, double(kept) + test.rows(), data.columns(), sizeof(Scalar));
-    Matrix<Scalar> values = takeAs<Scalar>(data);
-    appendRows(values, kept, takeAs<Scalar>(test));
-    data.values = std::move(values);
-}
-
 /// Makes the rows of `test` the test split, in place of any that the data had.
 void appendTestSplit(Dataset& data, Dataset test) {
     const int kept = data.rows() - data.testRows;
@@ -85,17 +65,16 @@ void appendTestSplit(Dataset& data, Dataset test) {
     if (data.testRows > 0)
         data.notes.push_back(concat("The source's own test split is replaced by ", test.name, "."));
 
-    if (data.values.index() != test.values.index() || std::holds_alternative<MatrixD>(data.values))
-        appendValues<double>(data, kept, test);
-    else if (std::holds_alternative<MatrixF>(data.values))
-        appendValues<float>(data, kept, test);
-    else
-        appendValues<std::uint8_t>(data, kept, test);
+    ValueCollector values(data.name, double(kept) + added);
+    values.appendRowsOf(data, kept);
+    values.appendRowsOf(test, added);
+    values.finish(data);
     if (data.schema.task == Task::Classification) {
         data.labels.resize(kept);
         data.labels.insert(data.labels.end(), test.labels.begin(), test.labels.end());
     } else if (data.schema.task == Task::Regression) {
-        appendRows(data.targets, kept, test.targets);
+        data.targets.conservativeResize(kept + added, data.targets.cols());
+        data.targets.bottomRows(added) = test.targets;
     }
     if (!data.groups.empty()) {
         int next = std::ranges::max(data.groups) + 1;
@@ -135,6 +114,8 @@ Dataset readDataset(const std::string& source, const ReadOptions& options, const
         data.testRows = 0;
     if (data.schema.image)
         groupIdenticalImages(data);
+    if (data.stored)
+        data.notes.emplace_back("The data is large for the memory at hand, so it is streamed from a temporary file.");
     return data;
 }
 

@@ -98,7 +98,7 @@ MatrixF learnSubspace(const RowSource& inputs, const SubspaceOptions& options, c
         components = learnInSpan(inputs, bounded, random, control, watcher);
     } else {
         const bool small = inputs.rows <= batchSamples / 2 && inputs.rows * inputs.columns <= cachedValues;
-        const RowSource source = small ? sourceOf(gather(inputs, control)) : inputs;
+        const RowSource source = small ? sourceOf(gather(inputs, control)) : inputs.head(mostShuffledRows);
         components = options.solver == Solver::Batch
                          ? learnByBatches(source, bounded, random, control, watcher)
                          : drive(SangerLearner(source, bounded.rank, options.gain, random),

@@ -1,6 +1,7 @@
 #include "core/math/kernels.h"
 
 #include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
@@ -76,6 +77,18 @@ void sum(const std::uint8_t* pixels, Index count, std::int32_t* sums, std::int32
         hn::StoreU(hn::Add(hn::LoadU(whole, sums + i), values), whole, sums + i);
         hn::StoreU(hn::Add(hn::LoadU(whole, squares + i), hn::Mul(values, values)), whole, squares + i);
     });
+}
+
+void accumulate(const float* values, Index count, double* sums) {
+    const hn::ScalableTag<double> d;
+    const auto lanes = Index(hn::Lanes(d));
+    Index i = 0;
+    for (; i + lanes <= count; i += lanes) {
+        const auto wide = hn::PromoteTo(d, hn::LoadU(hn::Rebind<float, decltype(d)>(), values + i));
+        hn::StoreU(hn::Add(hn::LoadU(d, sums + i), wide), d, sums + i);
+    }
+    for (; i < count; ++i)
+        sums[i] += values[i];
 }
 
 /// Updates `Rows` nodes and, while their weights are in registers, finds their responses to the next sample.
@@ -190,6 +203,7 @@ namespace hebb {
 HWY_EXPORT(activate);
 HWY_EXPORT(standardise);
 HWY_EXPORT(sum);
+HWY_EXPORT(accumulate);
 HWY_EXPORT(sanger);
 HWY_EXPORT(dots);
 
@@ -204,6 +218,15 @@ void standardisePixels(const std::uint8_t* pixels, const float* mean, const floa
 
 void sumPixels(const std::uint8_t* pixels, std::ptrdiff_t count, std::int32_t* sums, std::int32_t* squares) {
     HWY_DYNAMIC_DISPATCH(sum)(pixels, count, sums, squares);
+}
+
+void addWidened(const float* values, std::ptrdiff_t count, double* sums) {
+    HWY_DYNAMIC_DISPATCH(accumulate)(values, count, sums);
+}
+
+void prefetch(const void* bytes, std::size_t count) {
+    for (std::size_t offset = 0; offset < std::min<std::size_t>(count, 1024); offset += 64)
+        hwy::Prefetch(static_cast<const char*>(bytes) + offset);
 }
 
 void sangerSteps(float* weights, std::ptrdiff_t nodes, std::ptrdiff_t width, const float* samples, std::ptrdiff_t count,

@@ -18,6 +18,12 @@ void standardisePixels(const std::uint8_t* pixels, const float* mean, const floa
 /// sums += pixels; squares += pixels^2. They hold 33000 rows.
 void sumPixels(const std::uint8_t* pixels, std::ptrdiff_t count, std::int32_t* sums, std::int32_t* squares);
 
+/// sums += values.
+void addWidened(const float* values, std::ptrdiff_t count, double* sums);
+
+/// Starts to fetch the first kilobyte or so into the cache.
+void prefetch(const void* bytes, std::size_t count);
+
 /// Sanger's rule on `nodes` x `width` weights, for each of `count` samples in turn:
 /// y = W x; r = x; for each j: r -= y_j w_j; w_j += rate y_j r.
 void sangerSteps(float* weights, std::ptrdiff_t nodes, std::ptrdiff_t width, const float* samples, std::ptrdiff_t count,

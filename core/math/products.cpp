@@ -92,12 +92,6 @@ Matrix<Scalar> lowerSquare(const Factor<Scalar>& a) {
 }
 
 template <class Scalar>
-void addLowerOf(MatrixD& sum, const Matrix<Scalar>& part) {
-    for (Index row = 0; row < sum.rows(); ++row)
-        sum.row(row).head(row + 1) += part.row(row).head(row + 1).template cast<double>();
-}
-
-template <class Scalar>
 MatrixD rowGramOf(const View<Scalar>& a) {
     MatrixD sum = MatrixD::Zero(a.rows(), a.rows());
     parallelReduce(a.cols(), blockSize(a.cols()), [&](Index first, Index size) -> MergeStep {
@@ -165,11 +159,13 @@ MatrixD lowerGram(const ViewD& a) {
 }
 
 void addLower(MatrixD& sum, const MatrixF& part) {
-    addLowerOf(sum, part);
+    for (Index row = 0; row < sum.rows(); ++row)
+        addWidened(part.row(row).data(), row + 1, sum.row(row).data());
 }
 
 void addLower(MatrixD& sum, const MatrixD& part) {
-    addLowerOf(sum, part);
+    for (Index row = 0; row < sum.rows(); ++row)
+        sum.row(row).head(row + 1) += part.row(row).head(row + 1);
 }
 
 void mirrorLower(MatrixD& square) {

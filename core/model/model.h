@@ -40,6 +40,10 @@ struct Model {
 [[nodiscard]] MatrixD predict(const Model& model, const Readout& readout, const Dataset& data, RowSpan rows,
                               const Control& control = {});
 
+/// The same for consecutive parts of the rows, each of a bounded size.
+void predictInParts(const Model& model, const Readout& readout, const Dataset& data, RowSpan rows,
+                    const Control& control, const std::function<void(RowSpan part, const MatrixD& outputs)>& take);
+
 /// The options that bear on this model, with the automatic ones as they came out.
 [[nodiscard]] OptionValues resolvedSettings(const Model& model);
 

@@ -14,9 +14,9 @@ namespace {
 Split holdBack(const Dataset& data, const Split& split, int seed) {
     const Random random = streamOf(split, seed);
     Split inner = holdOut(data, split.train, 0.2, split.timeOrder, random.stream("held-back"));
-    random.stream("order").shuffle(inner.train);
+    shuffleForLearning(inner.train, random.stream("order"));
     if (!split.timeOrder)
-        random.stream("stream").shuffle(inner.test);
+        shuffleForLearning(inner.test, random.stream("stream"));
     return inner;
 }
 

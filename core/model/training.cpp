@@ -39,14 +39,14 @@ Training::Training(const Dataset& data, const Split& split, const ModelOptions& 
                                 " is a table. If its columns are pixels, give their size with --image-size WxH."));
     if (rows.size() < 2)
         throw InputError(concat(data.name, " leaves too few rows to train on: ", rows.size(), "."));
-    random.stream("order").shuffle(rows);
+    shuffleForLearning(rows, random.stream("order"));
     targets = weightedTargets(data, rows, options);
     // A fold may lack a rare class; only data that has no other is refused.
     if (targets.classes() && std::none_of(data.labels.begin(), data.labels.end() - data.testRows,
                                           [this](int label) { return label >= 0 && label != targets.labels.front(); }))
         throw InputError(concat(data.name, " has only one class, \"", data.schema.classes[targets.labels.front()],
                                 "\", so there is nothing to tell apart. Is the target the right column?"));
-    preprocessor = Preprocessor::learn(data, rows, options.preset == Preset::Paper && !convolves, control);
+    preprocessor = Preprocessor::learn(data, split.train, options.preset == Preset::Paper && !convolves, control);
     if (convolves)
         preprocessor = withOneMean(preprocessor);
     inputs = preprocessor.source(data, rows);

@@ -17,10 +17,13 @@ struct Predictions {
     Targets truth;
 };
 
+/// About so many of streamed data's predictions are kept.
+inline constexpr int streamedPredictions = 100'000;
+
 /// How well one way of training does on rows that it has not seen.
 struct Assessment {
     std::vector<double> scores; ///< Per split: accuracy, or RMSE. Empty without a target.
-    Predictions predictions;    ///< Of the first repeat's splits, together.
+    Predictions predictions;    ///< Of the first repeat's splits, together. Of streamed data, a sample.
     Seconds seconds;
     std::shared_ptr<const Model> firstModel; ///< That of the first split.
     std::shared_ptr<const Model> keptModel;  ///< If asked for: trained on all rows but the test split's.
@@ -32,7 +35,7 @@ struct Assessment {
 /// Makes a model from a split's training rows. `first` marks the one worth watching, which runs alone, before the rest.
 using Trainer = std::function<std::shared_ptr<const Model>(const Split& split, const Control& control, bool first)>;
 
-[[nodiscard]] Assessment assess(const Dataset& data, const std::vector<Split>& splits, const Trainer& trainer,
+[[nodiscard]] Assessment assess(const Dataset& data, const std::vector<PackedSplit>& splits, const Trainer& trainer,
                                 const Control& control = {}, bool watched = false);
 
 /// "accuracy" or "rmse".

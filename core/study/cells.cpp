@@ -8,7 +8,7 @@
 
 namespace hebb {
 
-Seconds runCells(std::ptrdiff_t count, std::string_view stage, const Control& control,
+Seconds runCells(std::ptrdiff_t count, std::string_view stage, const Dataset& data, const Control& control,
                  const std::function<Seconds(std::ptrdiff_t, const Control&)>& run) {
     const Stopwatch watch;
     std::mutex mutex;
@@ -22,7 +22,7 @@ Seconds runCells(std::ptrdiff_t count, std::string_view stage, const Control& co
         if (control.onProgress)
             control.onProgress(stage, done / double(count));
     };
-    parallelFor(count, [&](std::ptrdiff_t cell) {
+    const auto runOne = [&](std::ptrdiff_t cell) {
         Control own = control.quiet();
         own.onProgress = [&advance, cell](std::string_view, double fraction) { advance(cell, fraction); };
         own.report(stage, 0);
@@ -31,7 +31,12 @@ Seconds runCells(std::ptrdiff_t count, std::string_view stage, const Control& co
         const std::scoped_lock lock(mutex);
         total.fit += seconds.fit;
         total.predict += seconds.predict;
-    });
+    };
+    if (data.stored)
+        for (std::ptrdiff_t cell = 0; cell < count; ++cell)
+            runOne(cell);
+    else
+        parallelFor(count, runOne);
     const double busy = total.fit + total.predict;
     const double scale = busy > 0 ? watch.seconds() / busy : 0;
     return {total.fit * scale, total.predict * scale};

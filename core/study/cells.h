@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/control.h"
+#include "core/data/dataset.h"
 
 #include <cstddef>
 
@@ -12,8 +13,9 @@ struct Seconds {
 };
 
 /// Runs independent pieces of a study side by side, and reports their joint progress under one name. Returns the time
-/// that passed, divided between fitting and predicting as the pieces' own times were.
-Seconds runCells(std::ptrdiff_t count, std::string_view stage, const Control& control,
+/// that passed, divided between fitting and predicting as the pieces' own times were. On streamed data they take turns,
+/// since each has lists of its rows.
+Seconds runCells(std::ptrdiff_t count, std::string_view stage, const Dataset& data, const Control& control,
                  const std::function<Seconds(std::ptrdiff_t cell, const Control&)>& run);
 
 } // namespace hebb

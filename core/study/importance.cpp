@@ -38,13 +38,13 @@ std::vector<std::vector<int>> groupsOf(const Schema& schema, int side) {
 
 /// The inputs of the rows, where row i has these columns from row donors[i].
 Dataset shuffled(const Dataset& data, const Rows& rows, const std::vector<int>& columns, const Rows& donors) {
-    return std::visit(
-        [&]<class Values>(const Values& all) {
-            Values values = all(rows, Eigen::indexing::all);
-            values(Eigen::indexing::all, columns) = all(donors, columns);
-            return Dataset{.values = std::move(values)};
-        },
-        data.values);
+    Rows both = rows;
+    both.insert(both.end(), donors.begin(), donors.end());
+    return data.withRows(both, [&]<class Kind>(const Kind& all, RowSpan places) {
+        Kind values = all(places.first(rows.size()), Eigen::indexing::all);
+        values(Eigen::indexing::all, columns) = all(places.last(rows.size()), columns);
+        return Dataset{.values = std::move(values)};
+    });
 }
 
 } // namespace

@@ -34,8 +34,9 @@ VectorF medianColour(const VectorF& image, int channels) {
 
 Occlusion occlusionOf(const Model& model, const Dataset& data, int row, const Control& control) {
     const ImageShape& shape = *model.schema.image;
-    const VectorF image = std::visit(
-        [row](const auto& values) -> VectorF { return values.row(row).template cast<float>(); }, data.values);
+    const VectorF image = data.withRows({&row, 1}, [](const auto& values, RowSpan places) -> VectorF {
+        return values.row(places[0]).template cast<float>();
+    });
     const int side = std::min({shape.width, shape.height, (std::max(shape.width, shape.height) + 6) / 7});
     std::vector<std::pair<int, int>> covers;
     for (const int top : coverStarts(shape.height, side))

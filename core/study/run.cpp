@@ -73,16 +73,17 @@ private:
     std::shared_ptr<const Assessment> assessed(const Control& control, const Trainer& trainer) {
         const Split all =
             m_request.keepModel ? finalSplit(m_data, m_settings.protocol, m_settings.model.seed) : Split();
-        const bool oneMore = m_request.keepModel && all.train != m_splits.front().train;
+        const bool oneMore = m_request.keepModel && all.train != m_splits.front().unpacked().train;
         const double share = oneMore ? 1 - 2 / double(m_splits.size() + 3) : 1;
-        const bool shuffles = m_settings.evaluation.importance && !m_splits.front().test.empty();
+        const bool shuffles = m_settings.evaluation.importance && m_data.schema.task != Task::None;
         const double scoringShare = shuffles ? share / 2 : share;
         Assessment assessment = assess(m_data, m_splits, trainer, control.part(0, scoringShare), bool(m_request.watch));
         if (shuffles)
-            assessment.importance = permutationImportance(*assessment.firstModel, m_data, m_splits.front().test,
-                                                          m_settings.model.seed, control.part(scoringShare, share));
+            assessment.importance =
+                permutationImportance(*assessment.firstModel, m_data, m_splits.front().unpacked().test,
+                                      m_settings.model.seed, control.part(scoringShare, share));
         if (oneMore)
-            runCells(1, "Training on all rows", control.part(share, 1), [&](Index, const Control& own) {
+            runCells(1, "Training on all rows", m_data, control.part(share, 1), [&](Index, const Control& own) {
                 assessment.keptModel = trainer(all, own, false);
                 return Seconds();
             });
@@ -95,7 +96,7 @@ private:
     RunResult m_result;
     const RunRequest& m_request;
     const Settings& m_settings;
-    std::vector<Split> m_splits;
+    std::vector<PackedSplit> m_splits;
 };
 
 } // namespace

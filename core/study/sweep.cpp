@@ -24,11 +24,14 @@ std::vector<double> scoreFamily(const Family& family, const Dataset& data, const
         joint.weights.block(0, index * outputs, readout.weights.rows(), outputs) = readout.weights;
         joint.intercept.segment(index++ * outputs, outputs) = readout.intercept;
     }
-    const MatrixD all = predict(family.widest, joint, data, test, control);
-    const Targets targets = Targets::of(data, test);
+    std::vector<Score> sums(count);
+    predictInParts(family.widest, joint, data, test, control, [&](RowSpan rows, const MatrixD& all) {
+        const Targets targets = Targets::of(data, rows);
+        for (Index index = 0; index < count; ++index)
+            sums[index].add(targets, all.middleCols(index * outputs, outputs));
+    });
     std::vector<double> scores(count);
-    for (Index index = 0; index < count; ++index)
-        scores[index] = targets.score(all.middleCols(index * outputs, outputs));
+    std::ranges::transform(sums, scores.begin(), &Score::value);
     return scores;
 }
 
@@ -61,14 +64,16 @@ Seconds runCell(const Dataset& data, const Split& split, const Variant& variant,
     return seconds;
 }
 
-double testToTrainOf(const std::vector<Split>& splits) {
+double testToTrainOf(const std::vector<PackedSplit>& splits) {
     double test = 0;
     double train = 0;
     bool differ = false;
-    for (const Split& split : splits) {
+    const Rows firstTest = splits.front().unpacked().test;
+    for (const PackedSplit& packed : splits) {
+        const Split split = packed.unpacked();
         test += double(split.test.size());
         train += double(split.train.size());
-        differ = differ || split.test != splits.front().test;
+        differ = differ || split.test != firstTest;
     }
     return differ ? test / train : 0;
 }
@@ -123,7 +128,7 @@ size_t Sweep::finishedCells() const {
     return std::ranges::count_if(cells, isFinished);
 }
 
-Sweep runSweep(const Dataset& data, const std::vector<Split>& splits, std::vector<Variant> variants,
+Sweep runSweep(const Dataset& data, const std::vector<PackedSplit>& splits, std::vector<Variant> variants,
                std::vector<int> sizes, const Control& control, const SweepSink& sink, const CellFolder& folder) {
     if (data.schema.task == Task::None)
         throw InputError(concat(data.name, " has no target, so there is nothing to score."));
@@ -145,11 +150,11 @@ Sweep runSweep(const Dataset& data, const std::vector<Split>& splits, std::vecto
         sink(sweep);
 
     std::mutex mutex;
-    sweep.seconds = runCells(Index(open.size()), "Sweeping sizes", control, [&](Index task, const Control& own) {
+    sweep.seconds = runCells(Index(open.size()), "Sweeping sizes", data, control, [&](Index task, const Control& own) {
         const size_t index = open[task];
         Cell& cell = sweep.cells[index];
         const Seconds seconds =
-            runCell(data, splits[index / width], sweep.variants[index % width], sweep.sizes, own,
+            runCell(data, splits[index / width].unpacked(), sweep.variants[index % width], sweep.sizes, own,
                     [&](const std::vector<int>& done, const std::vector<double>& scores) {
                         const std::scoped_lock lock(mutex);
                         for (size_t entry = 0; entry < done.size(); ++entry)

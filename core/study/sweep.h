@@ -58,7 +58,7 @@ struct CellFolder {
 /// Called on a worker, one call at a time, whenever scores have come in.
 using SweepSink = std::function<void(const Sweep&)>;
 
-[[nodiscard]] Sweep runSweep(const Dataset& data, const std::vector<Split>& splits, std::vector<Variant> variants,
+[[nodiscard]] Sweep runSweep(const Dataset& data, const std::vector<PackedSplit>& splits, std::vector<Variant> variants,
                              std::vector<int> sizes, const Control& control = {}, const SweepSink& sink = {},
                              const CellFolder& folder = {});
 

@@ -57,6 +57,22 @@ double Array::at(Index place) const {
     return real ? std::bit_cast<double>(bits) : integer(bits, kind);
 }
 
+Array Array::slice(std::size_t axis, Index first, Index length) const {
+    // Along the axis that is stored outermost the run is one stretch of bytes; along the innermost, many.
+    const auto step = std::size_t(strides()[axis] * elementSize);
+    const auto stretches = std::size_t(count()) * elementSize / step / shape[axis];
+    std::string bytes;
+    std::string buffer;
+    bytes.reserve(stretches * length * step);
+    for (std::size_t k = 0; k < stretches; ++k)
+        bytes += storage.read(offset + (k * shape[axis] + first) * step, length * step, buffer);
+    Array part = *this;
+    part.shape[axis] = length;
+    part.storage = File(storage.name(), std::move(bytes));
+    part.offset = 0;
+    return part;
+}
+
 std::string Array::shapeText() const {
     std::vector<std::string> sizes;
     sizes.reserve(shape.size());

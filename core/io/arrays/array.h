@@ -15,7 +15,7 @@ struct Array {
     int elementSize = 8;
     bool bigEndian = false;
     bool columnMajor = false;
-    File storage; ///< In memory.
+    File storage; ///< In memory, unless it is large: see slice.
     std::size_t offset = 0;
     std::vector<std::string> texts; ///< The elements, if they are text.
 
@@ -26,6 +26,8 @@ struct Array {
     /// A number, by its place in the storage.
     [[nodiscard]] double at(Index place) const;
     [[nodiscard]] const char* data() const { return storage.bytes().data() + offset; }
+    /// A run along the first or the last axis, in memory. Of an array of numbers.
+    [[nodiscard]] Array slice(std::size_t axis, Index first, Index length) const;
     /// "400x4096".
     [[nodiscard]] std::string shapeText() const;
     /// Throws InputError unless the storage holds as many elements as the shape says.

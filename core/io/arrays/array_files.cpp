@@ -7,6 +7,8 @@
 
 #include <QtEndian>
 
+#include <algorithm>
+
 namespace hebb {
 namespace {
 
@@ -43,7 +45,6 @@ Array decodeIdx(const File& file) {
     for (std::size_t at = 4; at < array.offset; at += 4)
         array.shape.push_back(qFromBigEndian<quint32>(&head[at]));
     array.requireComplete();
-    array.storage = file.loaded();
     return array;
 }
 
@@ -67,6 +68,10 @@ Table readArrayFiles(const std::string& source, const std::vector<File>& files, 
                 throw;
             faults[k] = error.what();
         }
+        // A large table stays on disk, and is read in slices.
+        if (const std::vector<Index>& shape = arrays[k].shape;
+            !shape.empty() && (arrays[k].count() <= double(std::max(pieceValues(), std::ranges::max(shape)))))
+            arrays[k].storage = arrays[k].storage.loaded();
         arrays[k].name = file.baseName();
         if (file.suffix() == "npy")
             arrays[k].name.resize(arrays[k].name.size() - 4);

@@ -1,81 +1,54 @@
 #include "core/io/arrays/array_table.h"
 
+#include "core/base/memory.h"
+#include "core/data/dataset.h"
+#include "core/io/arrays/array_samples.h"
 #include "core/io/names.h"
 #include "core/io/tables/cell_text.h"
 #include "core/math/parallel.h"
 
 #include <algorithm>
-#include <cstring>
-#include <numeric>
 #include <utility>
 
 namespace hebb {
 namespace {
 
-/// Where the values of each sample lie in an array's storage.
-struct Samples {
-    const Array* array = nullptr;
-    Index count = 0;
-    Index stride = 0;
-    std::vector<Index> places; ///< Of the first sample, in the order of the table.
-    std::optional<ImageShape> image;
-
-    [[nodiscard]] double at(Index sample, std::size_t k) const { return array->at(sample * stride + places[k]); }
-};
-
-Samples samplesOf(const std::string& source, const Array& array, bool samplesFirst) {
-    const std::vector<Index> strides = array.strides();
-    const std::size_t along = samplesFirst ? 0 : array.shape.size() - 1;
-    Samples samples{&array, array.shape[along], strides[along], {0}};
-    if (array.count() == 0)
-        throw InputError(concat(source, ": ", inQuotes(array.name), " is empty."));
-    requireSize(source, double(samples.count), array.count() / double(samples.count), 1);
-    std::vector<std::size_t> axes;
-    for (std::size_t axis = 0; axis < array.shape.size(); ++axis)
-        if (axis != along && array.shape[axis] > 1)
-            axes.push_back(axis);
-    if (axes.size() == 3 && array.shape[axes[2]] != 3 && array.shape[axes[0]] == 3) // Channels first.
-        std::rotate(axes.begin(), axes.begin() + 1, axes.end());
-    if (axes.size() == 2 || (axes.size() == 3 && array.shape[axes[2]] == 3))
-        samples.image = ImageShape{int(array.shape[axes[1]]), int(array.shape[axes[0]]), axes.size() == 3 ? 3 : 1};
-    for (const std::size_t axis : axes) {
-        std::vector<Index> finer;
-        for (const Index place : samples.places)
-            for (Index k = 0; k < array.shape[axis]; ++k)
-                finer.push_back(place + k * strides[axis]);
-        samples.places = std::move(finer);
-    }
-    return samples;
-}
-
-/// The inputs and labels of one split, and the row of the table that each sample goes to.
+/// The inputs and labels of one split.
 struct Part {
-    Samples inputs;
-    std::optional<Samples> labels;
-    std::vector<int> rows;
+    ArraySamples inputs;
+    std::optional<ArraySamples> labels;
+
+    [[nodiscard]] int rows() const { return int(inputs.count()); }
+    [[nodiscard]] Part run(Index first, Index length) const {
+        return {inputs.run(first, length), labels ? std::optional(labels->run(first, length)) : std::nullopt};
+    }
 };
 
 Part partOf(const std::string& source, const ArrayPair& pair, bool samplesFirst) {
-    Part part{samplesOf(source, *pair.inputs, samplesFirst)};
+    Part part{{source, *pair.inputs, samplesFirst}};
     if (const Array* labels = pair.labels) {
         const bool either = labels->shape.front() == labels->shape.back();
-        part.labels = samplesOf(source, *labels, either ? samplesFirst : labels->shape.front() == part.inputs.count);
+        part.labels.emplace(source, *labels, either ? samplesFirst : labels->shape.front() == part.rows());
     }
     return part;
 }
 
 /// Whether each sample has a single 1 among zeros or minus ones.
-bool isOneHot(const Samples& labels) {
-    if (labels.places.size() < 2 || labels.array->kind == ElementKind::Text)
+bool isOneHot(const ArraySamples& all) {
+    if (all.width() < 2 || all.array().kind == ElementKind::Text)
         return false;
-    for (Index sample = 0; sample < labels.count; ++sample) {
-        int ones = 0;
-        for (std::size_t k = 0; k < labels.places.size(); ++k) {
-            const double value = labels.at(sample, k);
-            ones += value == 1 ? 1 : value == 0 || value == -1 ? 0 : 2;
+    const Index step = std::max<Index>(1, pieceValues() / all.width());
+    for (Index first = 0; first < all.count(); first += step) {
+        const ArraySamples labels = all.run(first, std::min(step, all.count() - first));
+        for (Index sample = 0; sample < labels.count(); ++sample) {
+            int ones = 0;
+            for (Index k = 0; k < labels.width(); ++k) {
+                const double value = labels.at(sample, k);
+                ones += value == 1 ? 1 : value == 0 || value == -1 ? 0 : 2;
+            }
+            if (ones != 1)
+                return false;
         }
-        if (ones != 1)
-            return false;
     }
     return true;
 }
@@ -84,47 +57,83 @@ double finiteOrMissing(double value) {
     return std::isfinite(value) ? value : missingCell;
 }
 
-void copyInputs(const Part& part, Table& table, const Control& control) {
-    const Samples& inputs = part.inputs;
-    const bool contiguous =
-        std::ranges::is_sorted(inputs.places) && inputs.places.back() + 1 == std::ssize(inputs.places);
-    parallelBlocks(inputs.count, 256, [&](Index first, Index size) {
-        control.report("Reading", double(first) / double(inputs.count));
-        for (Index sample = first; sample < first + size; ++sample) {
-            const int row = part.rows[sample];
-            if (table.hasPixels() && contiguous)
-                std::memcpy(&table.pixels(row, 0), inputs.array->data() + sample * inputs.stride, inputs.places.size());
-            else if (table.hasPixels())
-                for (std::size_t k = 0; k < inputs.places.size(); ++k)
-                    table.pixels(row, Index(k)) = inputs.array->data()[sample * inputs.stride + inputs.places[k]];
-            else
-                for (std::size_t k = 0; k < inputs.places.size(); ++k)
-                    table.cells(row, Index(k)) = finiteOrMissing(inputs.at(sample, k));
-        }
-    });
-}
+/// How samples become rows of a table.
+struct RowForm {
+    Index width = 0;
+    bool bytes = false; ///< The inputs go to the table's pixels.
+    bool oneHot = false;
 
-void copyLabels(const Part& part, int firstColumn, bool oneHot, Table& table) {
-    for (Index sample = 0; sample < part.inputs.count; ++sample) {
-        auto cells = table.cells.row(part.rows[sample]).tail(table.columns() - firstColumn);
-        cells.setConstant(missingCell);
-        for (std::size_t k = 0; part.labels && k < part.labels->places.size(); ++k) {
-            const Samples& labels = *part.labels;
-            if (labels.array->kind == ElementKind::Text) {
-                if (const std::string& text = labels.array->texts[sample * labels.stride + labels.places[k]];
-                    !meansMissing(text))
-                    cells[oneHot ? 0 : Index(k)] = table.texts.cell(text);
-            } else if (!oneHot) {
-                cells[Index(k)] = finiteOrMissing(labels.at(sample, k));
-            } else if (labels.at(sample, k) == 1) {
-                cells[0] = double(k);
+    /// Of a table that has its fields.
+    void allocate(Table& table, Index rows) const {
+        if (bytes)
+            table.pixels.resize(rows, width);
+        table.allocate(double(rows));
+    }
+
+    /// Copies the samples from `first` on to these rows.
+    void copy(const Part& whole, Index first, const Rows& rows, Table& table, const Control& control) const {
+        const Part part = whole.run(first, std::ssize(rows));
+        parallelBlocks(part.rows(), 256, [&](Index start, Index size) {
+            control.report("Reading", double(start) / part.rows());
+            for (Index sample = start; sample < start + size; ++sample)
+                if (bytes)
+                    part.inputs.copyBytes(sample, &table.pixels(rows[sample], 0));
+                else
+                    for (Index k = 0; k < width; ++k)
+                        table.cells(rows[sample], k) = finiteOrMissing(part.inputs.at(sample, k));
+        });
+        for (Index sample = 0; sample < part.rows(); ++sample) {
+            auto cells = table.cells.row(rows[sample]).tail(table.columns() - (bytes ? 0 : width));
+            cells.setConstant(missingCell);
+            for (Index k = 0; part.labels && k < part.labels->width(); ++k) {
+                if (part.labels->array().kind == ElementKind::Text) {
+                    if (const std::string& text = part.labels->text(sample, k); !meansMissing(text))
+                        cells[k] = table.texts.cell(text);
+                } else if (!oneHot) {
+                    cells[k] = finiteOrMissing(part.labels->at(sample, k));
+                } else if (part.labels->at(sample, k) == 1) {
+                    cells[0] = double(k);
+                }
             }
         }
     }
+};
+
+/// Copies a sample of the training rows, and leaves the rest for Table::readPieces.
+void copyInPieces(const std::vector<Part>& parts, const RowForm& form, bool testSplit, Table& table,
+                  const Control& control) {
+    const int pieceRows = int(std::max<Index>(1, pieceValues() / form.width));
+    const int sampleRows = std::min(pieceRows, parts[0].rows());
+    // An array stored by columns takes a read for each column, at each place.
+    const int places = int(std::clamp<Index>(50'000 / form.width, 1, std::min<Index>(sampledPlaces, sampleRows)));
+    const int each = sampleRows / places;
+    form.allocate(table, Index(places) * each);
+    for (int place = 0; place < places; ++place)
+        form.copy(parts[0], Index(place) * parts[0].rows() / places, rowRange(place * each, (place + 1) * each), table,
+                  control.quiet());
+
+    for (const Part& part : parts)
+        table.rowsInPieces += part.rows();
+    table.readPieces = [=, source = table.source, fields = table.fields, single = table.singlePrecision,
+                        total = double(table.rowsInPieces)](const auto& take) {
+        double done = 0;
+        for (const Part& part : parts)
+            for (int first = 0; first < part.rows(); first += pieceRows) {
+                const int rows = std::min(pieceRows, part.rows() - first);
+                control.report("Reading", std::exchange(done, done + rows) / total);
+                Table piece{.source = source,
+                            .fields = fields,
+                            .singlePrecision = single,
+                            .testRows = testSplit && &part != parts.data() ? rows : 0};
+                form.allocate(piece, rows);
+                form.copy(part, first, rowRange(0, rows), piece, control.quiet());
+                take(std::move(piece));
+            }
+    };
 }
 
 /// Moves the listed rows to the end. The lists count from 1, as MATLAB does, unless one of them has a 0.
-void splitByNumbers(const ArrayRoles& roles, Part& part, Table& table) {
+void splitByNumbers(const ArrayRoles& roles, Rows& rows, Table& table) {
     const auto hasZero = [](const Array* list) {
         for (Index k = 0; list && k < Index(list->count()); ++k)
             if (list->at(k) == 0)
@@ -133,7 +142,7 @@ void splitByNumbers(const ArrayRoles& roles, Part& part, Table& table) {
     };
     const int base =
         roles.testNumbers->columnMajor && !hasZero(roles.testNumbers) && !hasZero(roles.trainNumbers) ? 1 : 0;
-    std::vector<bool> isTest(part.rows.size());
+    std::vector<bool> isTest(rows.size());
     for (Index k = 0; k < Index(roles.testNumbers->count()); ++k) {
         const double number = roles.testNumbers->at(k) - base;
         if (std::isnan(number) || number < 0 || number >= double(isTest.size()))
@@ -145,10 +154,11 @@ void splitByNumbers(const ArrayRoles& roles, Part& part, Table& table) {
     int nextTrain = 0;
     int nextTest = int(isTest.size()) - table.testRows;
     for (std::size_t sample = 0; sample < isTest.size(); ++sample)
-        part.rows[sample] = isTest[sample] ? nextTest++ : nextTrain++;
+        rows[sample] = isTest[sample] ? nextTest++ : nextTrain++;
 }
 
-void describe(const std::vector<Array>& arrays, const ArrayRoles& roles, const ReadOptions& options, Table& table) {
+void describe(const std::vector<Array>& arrays, const ArrayRoles& roles, const ReadOptions& options, bool split,
+              Table& table) {
     for (const Array& array : arrays) {
         table.reading.choices["variable"].push_back(array.name);
         table.reading.choices["labels"].push_back(array.name);
@@ -158,7 +168,7 @@ void describe(const std::vector<Array>& arrays, const ArrayRoles& roles, const R
     table.record(&ReadOptions::labels, roles.train.labels ? roles.train.labels->name : "none");
     table.record(&ReadOptions::samplesIn, roles.samplesFirst ? Along::EachRow : Along::EachColumn);
     if (roles.test.inputs || roles.testNumbers)
-        table.record(&ReadOptions::storedSplit, table.testRows > 0);
+        table.record(&ReadOptions::storedSplit, split);
     if (roles.testNumbers && !roles.test.inputs && !options.storedSplit)
         table.notes.push_back(
             concat("The split in ", inQuotes(roles.testNumbers->name), " is not used; --stored-split true uses it."));
@@ -172,53 +182,54 @@ Table tableOfArrays(const std::string& source, const std::vector<Array>& arrays,
     std::vector<Part> parts{partOf(source, roles.train, roles.samplesFirst)};
     if (roles.test.inputs) {
         parts.push_back(partOf(source, roles.test, roles.samplesFirst));
-        if (roles.test.inputs->kind == ElementKind::Text ||
-            parts[1].inputs.places.size() != parts[0].inputs.places.size() ||
-            (parts[1].labels && parts[1].labels->places.size() != parts[0].labels->places.size()))
+        if (roles.test.inputs->kind == ElementKind::Text || parts[1].inputs.width() != parts[0].inputs.width() ||
+            (parts[1].labels && parts[1].labels->width() != parts[0].labels->width()))
             throw InputError(concat(
                 source, ": the test split ", inQuotes(roles.test.inputs->name), " is ", roles.test.inputs->shapeText(),
                 ", which with its labels does not match the training data's ", roles.train.inputs->shapeText(), "."));
     }
     const auto allInputs = [&parts](ElementKind kind, int mostBytes) {
         return std::ranges::all_of(parts, [&](const Part& part) {
-            return part.inputs.array->kind == kind && part.inputs.array->elementSize <= mostBytes;
+            return part.inputs.array().kind == kind && part.inputs.array().elementSize <= mostBytes;
         });
     };
     Table table{.source = source, .positional = true, .singlePrecision = allInputs(ElementKind::Float, 4)};
-    table.image = options.imageSize == "none" ? std::nullopt : parts[0].inputs.image;
-    const bool bytes = table.image && allInputs(ElementKind::Unsigned, 1);
-    const Index width = std::ssize(parts[0].inputs.places);
-    const Index rows = parts[0].inputs.count + (parts.size() > 1 ? parts[1].inputs.count : 0);
-    requireSize(source, double(rows), double(width), bytes ? 1 : 12);
-    int next = 0;
-    for (Part& part : parts) {
-        part.rows.resize(part.inputs.count);
-        std::iota(part.rows.begin(), part.rows.end(), std::exchange(next, next + int(part.inputs.count)));
-    }
-    if (parts.size() > 1 && options.storedSplit != false)
-        table.testRows = int(parts[1].inputs.count);
-    else if (parts.size() == 1 && roles.testNumbers && options.storedSplit == true)
-        splitByNumbers(roles, parts[0], table);
-
-    if (bytes)
-        table.pixels.resize(rows, width);
-    else
-        table.fields.resize(width);
-    const int firstLabel = table.columns();
-    const bool oneHot = parts[0].labels && options.task != Task::Regression && isOneHot(*parts[0].labels);
-    const std::size_t targets = !parts[0].labels ? 0 : oneHot ? 1 : parts[0].labels->places.size();
+    table.image = options.imageSize == "none" ? std::nullopt : parts[0].inputs.image();
+    const RowForm form{parts[0].inputs.width(), table.image && allInputs(ElementKind::Unsigned, 1),
+                       parts[0].labels && options.task != Task::Regression && isOneHot(*parts[0].labels)};
+    if (!form.bytes)
+        table.fields.resize(form.width);
+    const Index targets = !parts[0].labels ? 0 : form.oneHot ? 1 : parts[0].labels->width();
     // The name of an IDX file says nothing of what its labels are.
     const std::string name =
         targets == 0 || roles.train.labels->name.find("-idx") != std::string::npos ? "label" : roles.train.labels->name;
-    for (std::size_t t = 1; t <= targets; ++t)
+    for (Index t = 1; t <= targets; ++t)
         table.fields.push_back({targets == 1 ? name : concat(name, " ", t),
-                                oneHot ? std::optional(ColumnType::Category) : std::nullopt, ColumnRole::Target});
-    table.allocate(double(rows));
-    for (const Part& part : parts) {
-        copyInputs(part, table, &part == parts.data() ? request.control : request.control.quiet());
-        copyLabels(part, firstLabel, oneHot, table);
+                                form.oneHot ? std::optional(ColumnType::Category) : std::nullopt, ColumnRole::Target});
+
+    const bool testSplit = parts.size() > 1 && options.storedSplit != false;
+    const bool listedSplit = parts.size() == 1 && roles.testNumbers && options.storedSplit == true;
+    const int rows = parts[0].rows() + (parts.size() > 1 ? parts[1].rows() : 0);
+    const double values = double(rows) * double(form.width);
+    // In pieces, neither the file nor a table of doubles is held beside the data.
+    const bool held = form.bytes && parts[0].inputs.array().storage.inMemory() && !shouldStream(2 * values);
+    if (values > double(pieceValues()) && !held && !listedSplit) {
+        const double valueBytes = form.bytes ? 1 : table.singlePrecision ? sizeof(float) : sizeof(double);
+        requireSize(source, rows, double(form.width), shouldStream(values * valueBytes) ? 0 : valueBytes);
+        copyInPieces(parts, form, testSplit, table, request.control);
+    } else {
+        requireSize(source, rows, double(form.width), form.bytes ? 1 : 12);
+        form.allocate(table, rows);
+        Rows trainRows = rowRange(0, parts[0].rows());
+        if (listedSplit)
+            splitByNumbers(roles, trainRows, table);
+        form.copy(parts[0], 0, trainRows, table, request.control);
+        if (parts.size() > 1)
+            form.copy(parts[1], 0, rowRange(parts[0].rows(), rows), table, request.control.quiet());
+        if (testSplit)
+            table.testRows = parts[1].rows();
     }
-    describe(arrays, roles, options, table);
+    describe(arrays, roles, options, testSplit || table.testRows > 0, table);
     return table;
 }
 

@@ -176,8 +176,9 @@ Table readMat(const File& file, const ReadRequest& request) {
     requireWhole(file);
     std::string path = file.path();
     QTemporaryFile copy; // matio opens only paths.
-    if (file.inMemory()) {
-        const QByteArrayView bytes(file.bytes());
+    if (!file.atPath()) {
+        const File loaded = file.loaded();
+        const QByteArrayView bytes(loaded.bytes());
         if (!copy.open() || copy.write(bytes.data(), bytes.size()) != bytes.size() || !copy.flush())
             file.fail("could not be unpacked to a temporary file.");
         path = copy.fileName().toStdString();

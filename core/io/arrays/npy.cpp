@@ -27,6 +27,7 @@ std::string headerFor(const std::string& type, const std::vector<Index>& shape) 
 
 void decodeTexts(Array& array, bool unicode) {
     requireMemory(array.count() * (sizeof(std::string) + array.elementSize), array.storage.name());
+    array.storage = array.storage.loaded();
     for (Index k = 0; k < Index(array.count()); ++k) {
         std::string text(array.data() + k * array.elementSize, array.elementSize);
         if (unicode) {
@@ -90,7 +91,6 @@ Array decodeNpy(const File& file) {
                                  : ElementKind::Unsigned;
     array.elementSize *= letter == "U" ? 4 : 1;
     array.requireComplete();
-    array.storage = file.loaded();
     if (text)
         decodeTexts(array, letter == "U");
     return array;

@@ -1,6 +1,7 @@
 #include "core/io/files/archive.h"
 
 #include "core/base/memory.h"
+#include "core/io/files/scratch_file.h"
 #include "core/io/names.h"
 
 #include <QtEndian>
@@ -39,10 +40,13 @@ bool withinRatio(double unpacked, double packed) {
     return unpacked <= harmlessBytes || unpacked <= greatestRatio * packed;
 }
 
-void requireUnpackable(const File& file, double unpacked, double packed) {
+void requireRatio(const File& file, double unpacked, double packed) {
     if (!withinRatio(unpacked, packed))
         file.fail("unpacks to ", byteCount(unpacked), " or more, over ", greatestRatio,
                   " times its size. If it really is data, unpack it first.");
+}
+
+void requireRoom(const File& file, double unpacked) {
     requireMemory(2 * unpacked, "Unpacking and reading " + file.name());
 }
 
@@ -81,26 +85,46 @@ public:
         return nullptr;
     }
 
-    /// The limits are checked as it grows, since headers may lie and streams have none.
-    std::string contents(std::size_t expected, const Control& control) {
+    /// A member of an archive, in memory.
+    std::string member(std::size_t expected, const Control& control) {
         std::string bytes;
         bytes.reserve(expected);
-        while (true) {
-            const la_ssize_t count = archive_read_data(m_handle.get(), m_block.data(), m_block.size());
-            if (count < 0)
-                fail();
-            if (count == 0)
-                return bytes;
-            m_unpacked += double(count);
-            requireUnpackable(m_file, m_unpacked, double(expected > 0 ? m_file.size() : m_position));
-            if (bytes.size() + count > bytes.capacity())
-                requireMemory(3.5 * double(bytes.capacity()), "Unpacking and reading " + m_file.name());
-            bytes.append(m_block.data(), count);
-            control.report("Unpacking", double(m_position) / double(m_file.size()));
+        for (std::string_view block; !(block = nextBlock(m_file.size(), control)).empty();)
+            hold(bytes, block);
+        return bytes;
+    }
+
+    /// The whole of a stream, in a temporary file if it is too large to hold.
+    File stream(const std::string& name, const Control& control) {
+        std::string bytes;
+        std::shared_ptr<ScratchFile> scratch;
+        for (std::string_view block; !(block = nextBlock(0, control)).empty();) {
+            if (!scratch && shouldStream(4 * m_unpacked)) { // The string grows by doubling.
+                scratch = std::make_shared<ScratchFile>();
+                scratch->append(bytes);
+                std::string().swap(bytes);
+            }
+            scratch ? scratch->append(block) : hold(bytes, block);
         }
+        return scratch ? m_file.replaced(name, scratch) : m_file.replaced(name, std::move(bytes));
     }
 
 private:
+    /// Empty at the end. The limits are checked as it goes, since headers may lie and streams have none.
+    std::string_view nextBlock(std::size_t leastPacked, const Control& control) {
+        const la_ssize_t count = archive_read_data(m_handle.get(), m_block.data(), m_block.size());
+        if (count < 0)
+            fail();
+        m_unpacked += double(count);
+        requireRatio(m_file, m_unpacked, double(std::max(leastPacked, m_position)));
+        control.report("Unpacking", double(m_position) / double(m_file.size()));
+        return {m_block.data(), std::size_t(count)};
+    }
+    void hold(std::string& bytes, std::string_view block) const {
+        const bool grows = bytes.size() + block.size() > bytes.capacity();
+        requireRoom(m_file, std::max(m_unpacked, grows ? 1.75 * double(bytes.capacity()) : 0));
+        bytes.append(block);
+    }
     [[noreturn]] void fail() const {
         const char* cause = archive_error_string(m_handle.get());
         m_file.fail("is damaged or cut short (", trimmed(cause ? cause : "unreadable"), ").");
@@ -178,7 +202,8 @@ std::vector<File> readArchive(const File& archive, const Control& control) {
     for (Unpacker listing(archive, Unpacker::Kind::Archive); archive_entry* entry = listing.next();) {
         control.poll();
         claimed += double(std::uint64_t(archive_entry_size(entry))) + bytesPerMember;
-        requireUnpackable(archive, claimed, double(archive.size()));
+        requireRatio(archive, claimed, double(archive.size()));
+        requireRoom(archive, claimed);
     }
     std::vector<File> members;
     for (Unpacker unpacker(archive, Unpacker::Kind::Archive); archive_entry* entry = unpacker.next();) {
@@ -186,7 +211,7 @@ std::vector<File> readArchive(const File& archive, const Control& control) {
         std::string name = stored ? stored : concat("unnamed ", members.size() + 1);
         if (name.starts_with("./"))
             name.erase(0, 2);
-        members.emplace_back(std::move(name), unpacker.contents(archive_entry_size(entry), control));
+        members.emplace_back(std::move(name), unpacker.member(archive_entry_size(entry), control));
     }
     return members;
 }
@@ -247,7 +272,7 @@ File decompressed(const File& file, const Control& control) {
     if (auto bytes = gzip ? inflateAtOnce(file) : std::nullopt)
         return file.replaced(name, std::move(*bytes));
     Unpacker unpacker(file, Unpacker::Kind::Stream);
-    return file.replaced(name, unpacker.next() ? unpacker.contents(0, control) : std::string());
+    return unpacker.next() ? unpacker.stream(name, control) : file.replaced(name, std::string());
 }
 
 } // namespace hebb

@@ -18,7 +18,8 @@ namespace hebb {
 /// The bytes of a zip of these files. The same files always give the same bytes.
 [[nodiscard]] std::string writeZip(const std::vector<File>& members, bool compress = true);
 
-/// What a gzip, bzip2, xz or zstd file holds, within the limits of readArchive; any other file as it is.
+/// What a gzip, bzip2, xz or zstd file holds, within the limits of readArchive unless it may be streamed; any other
+/// file as it is.
 [[nodiscard]] File decompressed(const File& file, const Control& control = {});
 
 } // namespace hebb

@@ -2,6 +2,7 @@
 
 #include "core/base/control.h"
 #include "core/base/memory.h"
+#include "core/io/files/scratch_file.h"
 #include "core/io/names.h"
 
 #include <QDirIterator>
@@ -36,12 +37,16 @@ std::string_view File::read(std::size_t offset, std::size_t count, std::string& 
     count = std::min(count, m_size - offset);
     if (m_bytes)
         return bytes().substr(offset, count);
-    QFile file(QString::fromStdString(m_path));
-    if (!file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
-        fail("cannot be opened (", file.errorString().toStdString(), ").");
     if (count > (1U << 24))
         requireMemory(double(count), "Reading " + m_name);
     buffer.resize(count);
+    if (m_scratch) {
+        m_scratch->read(offset, count, buffer.data());
+        return buffer;
+    }
+    QFile file(QString::fromStdString(m_path));
+    if (!file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
+        fail("cannot be opened (", file.errorString().toStdString(), ").");
     if (!file.seek(qint64(offset)) || file.read(buffer.data(), qint64(count)) != qint64(count))
         fail("could not be read to its end.");
     return buffer;
@@ -65,6 +70,15 @@ File File::loaded() const {
 File File::replaced(std::string name, std::string bytes) const {
     File file(std::move(name), std::move(bytes));
     file.m_path = m_path;
+    return file;
+}
+
+File File::replaced(std::string name, std::shared_ptr<const ScratchFile> bytes) const {
+    File file;
+    file.m_name = std::move(name);
+    file.m_path = m_path;
+    file.m_size = bytes->size();
+    file.m_scratch = std::move(bytes);
     return file;
 }
 

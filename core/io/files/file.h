@@ -8,7 +8,9 @@
 
 namespace hebb {
 
-/// A file on disk, a Qt resource, or bytes in memory such as a member of an archive. Copies share the bytes.
+class ScratchFile;
+
+/// A file on disk, a Qt resource, or bytes such as a member of an archive. Copies share the bytes.
 class File {
 public:
     File() = default;
@@ -32,6 +34,9 @@ public:
     [[nodiscard]] File loaded() const;
     /// Other contents in the same place.
     [[nodiscard]] File replaced(std::string name, std::string bytes) const;
+    [[nodiscard]] File replaced(std::string name, std::shared_ptr<const ScratchFile> bytes) const;
+    /// Whether its bytes are those at its path.
+    [[nodiscard]] bool atPath() const { return !m_bytes && !m_scratch; }
     [[nodiscard]] bool inMemory() const { return m_bytes != nullptr; }
     /// The whole of a file that is held in memory.
     [[nodiscard]] std::string_view bytes() const { return *m_bytes; }
@@ -51,6 +56,7 @@ private:
     std::string m_path;
     std::size_t m_size = 0;
     std::shared_ptr<const std::string> m_bytes;
+    std::shared_ptr<const ScratchFile> m_scratch;
 };
 
 struct Control;

@@ -3,6 +3,7 @@
 #include "core/data/duplicates.h"
 #include "core/io/names.h"
 #include "core/io/tables/table.h"
+#include "core/io/value_collector.h"
 #include "core/math/parallel.h"
 
 #include <QImage>
@@ -63,19 +64,24 @@ void reshapeImages(Dataset& data, const ImageShape& shape) {
     const ImageShape old = *data.schema.image;
     if (old == shape)
         return;
-    const auto* pixels = std::get_if<MatrixU8>(&data.values);
-    if (!pixels)
+    if (!std::holds_alternative<MatrixU8>(data.values))
         throw InputError(concat(data.name, ": its images are ", old.width, "x", old.height,
                                 ", and only images of whole numbers from 0 to 255 can be resized."));
-    requireSize(data.name, data.rows(), shape.values(), 1);
-    MatrixU8 reshaped(pixels->rows(), shape.values());
-    parallelBlocks(pixels->rows(), 64, [&](Index first, Index size) {
-        for (Index row = first; row < first + size; ++row) {
-            const QImage view(&(*pixels)(row, 0), old.width, old.height, old.width * old.channels, formatOf(old));
-            writePixels(view.copy(), shape, &reshaped(row, 0));
-        }
-    });
-    data.values = std::move(reshaped);
+    ValueCollector collector(data.name, data.rows());
+    const int blockRows = std::clamp((1 << 24) / std::max(old.values(), shape.values()), 2, 4096);
+    for (int first = 0; first < data.rows(); first += blockRows) {
+        const Rows rows = rowRange(first, std::min(data.rows(), first + blockRows));
+        MatrixU8 reshaped(rows.size(), shape.values());
+        data.withRows(rows, [&](const auto& pixels, RowSpan places) {
+            parallelFor(reshaped.rows(), [&](Index row) {
+                const QImage view(reinterpret_cast<const uchar*>(&pixels(places[row], 0)), old.width, old.height,
+                                  qsizetype(old.width) * old.channels, formatOf(old));
+                writePixels(view.copy(), shape, &reshaped(row, 0));
+            });
+        });
+        collector.append(std::move(reshaped));
+    }
+    collector.finish(data);
     data.schema.image = shape;
     data.schema.inputs = pixelColumns(shape);
     data.schema.fileColumns.clear();

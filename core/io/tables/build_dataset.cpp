@@ -2,9 +2,11 @@
 #include "core/io/names.h"
 #include "core/io/tables/cell_text.h"
 #include "core/io/tables/plan.h"
+#include "core/io/value_collector.h"
 #include "core/math/parallel.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace hebb {
 namespace {
@@ -20,50 +22,12 @@ std::vector<std::vector<std::string>> firstRows(const Table& table) {
     return rows;
 }
 
-/// Codes a column, and says which of its values a model has not seen.
-void encode(Table& table, int column, std::vector<std::string>& categories, int most) {
-    const std::ptrdiff_t known = std::ssize(categories);
-    convertToCodes(table, column, categories, known > 0 ? std::max(most, table.rows()) : most);
-    if (known > 0 && std::ssize(categories) > known)
-        table.notes.push_back(concat(inQuotes(table.fields[column].name),
-                                     " has values that the training data did not: ",
-                                     shortList({categories.begin() + known, categories.end()}), "."));
-}
-
 std::vector<int> codesIn(const Table& table, int column) {
     std::vector<int> codes;
     codes.reserve(table.rows());
     for (const double code : table.cells.col(column))
         codes.push_back(std::isnan(code) ? -1 : int(code));
     return codes;
-}
-
-void takeTargets(Table& table, const Plan& plan, Dataset& data) {
-    if (plan.task == Task::Classification && plan.targets.empty()) {
-        data.labels.assign(table.rows(), -1);
-    } else if (plan.task == Task::Classification) {
-        encode(table, plan.targets[0], data.schema.classes, mostClasses);
-        data.labels = codesIn(table, plan.targets[0]);
-    } else if (plan.task == Task::Regression) {
-        data.targets.setConstant(table.rows(), Index(data.schema.targets.size()), missingCell);
-        for (std::size_t t = 0; t < plan.targets.size(); ++t)
-            data.targets.col(Index(t)) = table.cells.col(plan.targets[t]);
-    }
-    int without = 0;
-    for (int row = 0; row < table.rows() && !plan.targets.empty(); ++row)
-        without += !data.hasTarget(row);
-    if (without > 0)
-        table.notes.push_back(concat(counted(without, "row"), without == 1 ? " has" : " have",
-                                     " no target, and cannot be trained on or scored."));
-}
-
-void takeGroups(Table& table, int column, Dataset& data) {
-    std::vector<std::string> names;
-    convertToCodes(table, column, names, table.rows());
-    data.groups = codesIn(table, column);
-    int next = int(names.size());
-    for (int& code : data.groups)
-        code = code < 0 ? next++ : code;
 }
 
 template <class Scalar>
@@ -99,45 +63,184 @@ bool areBytes(const MatrixD& cells, const std::vector<int>& columns) {
     return true;
 }
 
+/// Carries out a plan on a table, or on its pieces in turn.
+class Builder {
+public:
+    Builder(const Table& table, const Plan& plan, ReadOptions options, const Schema* known)
+        : m_plan(plan), m_options(std::move(options)), m_known(known), m_values(table.source, table.rowsInPieces),
+          m_data{.schema = known ? *known : Schema{.image = plan.image, .task = plan.task}} {
+        Schema& schema = m_data.schema;
+        if (!known) {
+            for (const int c : plan.inputs)
+                schema.inputs.push_back({table.fields[c].name});
+            for (const int c : plan.targets)
+                schema.targets.push_back(table.fields[c].name);
+            for (int c = 0; c < table.columns() && !table.hasPixels(); ++c)
+                schema.fileColumns.push_back(table.fields[c].name);
+        }
+        if (table.hasPixels())
+            schema.inputs = pixelColumns(*table.image);
+    }
+
+    /// Learns from a sample the commonest spelling of each category, and how dates are written.
+    void prime(Table& sample) {
+        const std::vector<std::string> notes = sample.notes;
+        convert(sample, m_plan.counts);
+        sample.notes = notes;
+        if (const auto dates = sample.reading.settings.find("dates"); dates != sample.reading.settings.end())
+            findOption(readOptionTable(), "dates").set(m_options, dates->second);
+    }
+
+    /// Uses up the table's cells.
+    void add(Table& table, const std::vector<ColumnCounts>& counts) {
+        convert(table, counts);
+        takeTargets(table);
+        for (int c = 0; c < table.columns(); ++c)
+            if (m_plan.columns[c].role == ColumnRole::Group)
+                takeGroups(table, c);
+        m_data.testRows += table.testRows;
+        if (table.hasPixels())
+            m_values.append(std::move(table.pixels));
+        else if (m_plan.image && areBytes(table.cells, m_plan.inputs))
+            m_values.append(gathered<std::uint8_t>(table.cells, m_plan.inputs));
+        else if (table.singlePrecision)
+            m_values.append(gathered<float>(table.cells, m_plan.inputs));
+        else
+            m_values.append(gatheredInPlace(std::move(table.cells), m_plan.inputs));
+    }
+
+    [[nodiscard]] Dataset finish(std::vector<std::string> notes) {
+        if (!m_known)
+            sortCategories();
+        m_values.finish(m_data);
+        m_data.labels.shrink_to_fit();
+        m_data.notes = std::move(notes);
+        int nextGroup = int(m_groupCodes.size());
+        for (int& code : m_data.groups)
+            code = code < 0 ? nextGroup++ : code;
+        if (m_known) {
+            for (std::size_t k = 0; k < m_known->inputs.size(); ++k)
+                noteUnseen(m_known->inputs[k].name, m_known->inputs[k].categories, m_data.schema.inputs[k].categories);
+            if (!m_plan.targets.empty())
+                noteUnseen(m_plan.columns[m_plan.targets[0]].name, m_known->classes, m_data.schema.classes);
+        }
+        int without = 0;
+        for (int row = 0; row < m_data.rows() && !m_plan.targets.empty(); ++row)
+            without += !m_data.hasTarget(row);
+        if (without > 0)
+            m_data.notes.push_back(concat(counted(without, "row"), without == 1 ? " has" : " have",
+                                          " no target, and cannot be trained on or scored."));
+        return std::move(m_data);
+    }
+
+private:
+    void convert(Table& table, const std::vector<ColumnCounts>& counts) {
+        for (int c = 0; c < table.columns(); ++c)
+            if (const SourceColumn& column = m_plan.columns[c];
+                column.role != ColumnRole::Group && column.role != ColumnRole::LeftOut &&
+                column.type != ColumnType::Category && counts[c].texts > 0)
+                convertToNumbers(table, c, m_options);
+        // A model does not mind how many values it has not seen.
+        for (std::size_t k = 0; k < m_plan.inputs.size(); ++k)
+            if (m_plan.columns[m_plan.inputs[k]].type == ColumnType::Category)
+                convertToCodes(table, m_plan.inputs[k], m_data.schema.inputs[k].categories,
+                               m_known ? mostRows : mostCategories);
+        if (m_plan.task == Task::Classification && !m_plan.targets.empty())
+            convertToCodes(table, m_plan.targets[0], m_data.schema.classes, m_known ? mostRows : mostClasses);
+    }
+
+    void takeTargets(const Table& table) {
+        if (m_plan.task == Task::Classification) {
+            const std::vector<int> labels =
+                m_plan.targets.empty() ? std::vector(table.rows(), -1) : codesIn(table, m_plan.targets[0]);
+            m_data.labels.insert(m_data.labels.end(), labels.begin(), labels.end());
+        } else if (m_plan.task == Task::Regression) {
+            m_data.targets.conservativeResize(m_data.targets.rows() + table.rows(), std::ssize(m_data.schema.targets));
+            auto added = m_data.targets.bottomRows(table.rows());
+            if (m_plan.targets.empty())
+                added.setConstant(missingCell);
+            else
+                added = table.cells(Eigen::indexing::all, m_plan.targets);
+        }
+    }
+
+    void takeGroups(Table& table, int column) {
+        std::vector<std::string> names;
+        convertToCodes(table, column, names, table.rows());
+        std::vector<int> codes;
+        codes.reserve(names.size());
+        for (const std::string& name : names)
+            codes.push_back(m_groupCodes.try_emplace(name, int(m_groupCodes.size())).first->second);
+        for (const int code : codesIn(table, column))
+            m_data.groups.push_back(code < 0 ? code : codes[code]);
+    }
+
+    void noteUnseen(const std::string& name, const std::vector<std::string>& known,
+                    const std::vector<std::string>& all) {
+        if (!known.empty() && all.size() > known.size())
+            m_data.notes.push_back(concat(inQuotes(name), " has values that the training data did not: ",
+                                          shortList({all.begin() + std::ssize(known), all.end()}), "."));
+    }
+
+    /// Rare categories and classes may first appear in a late piece.
+    void sortCategories() {
+        const auto sort = [](std::vector<std::string>& names) {
+            const std::vector<std::string> found = names;
+            std::ranges::sort(names, labelLess);
+            return names == found ? std::vector<int>() : codesOf(found, names);
+        };
+        for (int column = 0; column < m_data.columns(); ++column)
+            if (std::vector<int> codes = sort(m_data.schema.inputs[column].categories); !codes.empty())
+                m_values.recode(column, std::move(codes));
+        if (const std::vector<int> codes = sort(m_data.schema.classes); !codes.empty())
+            for (int& label : m_data.labels)
+                label = label < 0 ? label : codes[label];
+    }
+
+    const Plan& m_plan;
+    ReadOptions m_options;
+    const Schema* m_known;
+    ValueCollector m_values;
+    Dataset m_data;
+    std::unordered_map<std::string, int> m_groupCodes;
+};
+
+/// Adds every piece, and the first few of their notes to the table's.
+void addPieces(Builder& builder, Table& table) {
+    constexpr int mostNotes = 8;
+    std::vector<std::string> seen;
+    int more = 0;
+    builder.prime(table);
+    table.readPieces([&](Table piece) {
+        if (piece.rows() == 0)
+            return;
+        const std::string place = piece.place(0);
+        piece.fields = table.fields;
+        builder.add(piece, countCells(piece));
+        for (const std::string& note : piece.notes) {
+            if (std::ssize(seen) >= mostNotes) {
+                ++more;
+            } else if (std::ranges::find(seen, note) == seen.end()) {
+                seen.push_back(note);
+                table.notes.push_back(concat("In the part from ", place, ": ", note));
+            }
+        }
+    });
+    if (more > 0)
+        table.notes.push_back(concat("Later parts have ", counted(more, "more such note"), "."));
+}
+
 } // namespace
 
 Dataset buildDataset(Table table, Plan plan, const ReadOptions& options, const Schema* known) {
-    Dataset data{.schema = known ? *known : Schema{.image = plan.image, .task = plan.task}};
-    Schema& schema = data.schema;
     table.reading.firstRows = firstRows(table);
-    if (!known) {
-        for (const int c : plan.inputs)
-            schema.inputs.push_back({table.fields[c].name});
-        for (const int c : plan.targets)
-            schema.targets.push_back(table.fields[c].name);
-        for (int c = 0; c < table.columns() && !table.hasPixels(); ++c)
-            schema.fileColumns.push_back(table.fields[c].name);
-    }
-    for (int c = 0; c < table.columns(); ++c) {
-        const SourceColumn& column = plan.columns[c];
-        if (column.role == ColumnRole::Group)
-            takeGroups(table, c, data);
-        else if (column.role != ColumnRole::LeftOut && column.type != ColumnType::Category && plan.counts[c].texts > 0)
-            convertToNumbers(table, c, options);
-    }
-    for (std::size_t k = 0; k < plan.inputs.size(); ++k)
-        if (plan.columns[plan.inputs[k]].type == ColumnType::Category)
-            encode(table, plan.inputs[k], schema.inputs[k].categories, mostCategories);
-    takeTargets(table, plan, data);
-
-    if (table.hasPixels()) {
-        schema.inputs = pixelColumns(*table.image);
-        data.values = std::move(table.pixels);
-    } else if (plan.image && areBytes(table.cells, plan.inputs)) {
-        data.values = gathered<std::uint8_t>(table.cells, plan.inputs);
-    } else if (table.singlePrecision) {
-        data.values = gathered<float>(table.cells, plan.inputs);
-    } else {
-        data.values = gatheredInPlace(std::move(table.cells), plan.inputs);
-    }
+    Builder builder(table, plan, options, known);
+    if (table.readPieces)
+        addPieces(builder, table);
+    else
+        builder.add(table, plan.counts);
+    Dataset data = builder.finish(std::move(table.notes));
     data.rowNames = std::move(table.rowNames);
-    data.testRows = table.testRows;
-    data.notes = std::move(table.notes);
     data.reading = std::move(table.reading);
     data.reading.columns = std::move(plan.columns);
     return data;

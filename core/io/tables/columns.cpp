@@ -238,13 +238,17 @@ std::vector<int> codesOf(const std::vector<std::string>& names, std::vector<std:
 
 void convertToCodes(Table& table, int column, std::vector<std::string>& categories, int most) {
     const std::vector<Tally> tallies = tallyColumn(table, column, most + 1);
-    if (std::ssize(tallies) > most)
-        throw InputError(concat(table.source, ": ", inQuotes(table.fields[column].name), " has over ", most,
-                                " different values, too many for categories or classes."));
+    const auto requireFew = [&](const auto& values) {
+        if (std::ssize(values) > most)
+            throw InputError(concat(table.source, ": ", inQuotes(table.fields[column].name), " has over ", most,
+                                    " different values, too many for categories or classes."));
+    };
+    requireFew(tallies);
     const std::vector<std::string> names = namesOf(tallies, table, column);
     std::vector<std::string> sorted = names;
     std::ranges::sort(sorted, labelLess);
     (void)codesOf(sorted, categories);
+    requireFew(categories);
     const std::vector<int> codes = codesOf(names, categories);
     std::unordered_map<std::uint64_t, int> codeOfCell;
     for (std::size_t k = 0; k < tallies.size(); ++k)

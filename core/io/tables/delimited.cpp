@@ -1,3 +1,4 @@
+#include "core/base/memory.h"
 #include "core/io/files/text_file.h"
 #include "core/io/names.h"
 #include "core/io/readers.h"
@@ -8,9 +9,11 @@
 #include "core/math/parallel.h"
 
 #include <algorithm>
+#include <utility>
 
 // Two passes, so that only the matrix and a block per thread are ever in memory: the first cuts the file into blocks of
 // whole rows and counts them, and the second parses the blocks side by side, each into its own rows of the matrix.
+// A matrix too large to hold is parsed a run of blocks at a time.
 namespace hebb {
 namespace {
 
@@ -69,7 +72,8 @@ std::vector<Block> cutIntoBlocks(const File& file, const TextRow& first, char se
         next.size = found.size;
         next.rows = found.rows;
         blocks.push_back(next);
-        requireSize(file.name(), double(next.firstRow) + next.rows, width, sizeof(double));
+        const double rows = double(next.firstRow) + next.rows;
+        requireSize(file.name(), rows, width, shouldStream(rows * width * sizeof(double)) ? 0 : sizeof(double));
         next = {.offset = next.offset + found.size,
                 .line = next.line + found.lines,
                 .firstRow = next.firstRow + found.rows};
@@ -166,6 +170,61 @@ private:
     bool m_afterGap = false; ///< No data has come since the last empty line.
 };
 
+/// A file's rows, and how to parse them.
+struct Body {
+    File file;
+    char separator = ',';
+    Layout layout;
+
+    /// Fills a table that has its fields.
+    void parse(std::vector<Block> blocks, Table& table, bool lastRows, const Control& control) const {
+        int rows = 0;
+        for (Block& block : blocks)
+            block.firstRow = std::exchange(rows, rows + block.rows);
+        table.allocate(rows);
+        table.lines.assign(table.rows(), 0);
+        int comments = 0;
+        parallelReduce(std::ssize(blocks), 1, [&](std::ptrdiff_t b, std::ptrdiff_t) -> MergeStep {
+            control.report("Reading", double(b) / double(blocks.size()));
+            const auto parser = std::make_shared<BlockParser>(file, blocks[b], separator, layout, table);
+            return [parser, &comments] { comments += parser->merge(); };
+        });
+        table.keepRows([&table](int row) { return table.lines[row] > 0; });
+        if (comments > 0)
+            table.notes.push_back(concat("Skipped ", counted(comments, "comment line"), "."));
+        dropRepeatedHeaders(table);
+        if (lastRows)
+            dropRowsBelow(table);
+    }
+};
+
+/// Parses the first rows of blocks from all over the file, and leaves the rest for Table::readPieces.
+void parseInPieces(const Body& body, const std::vector<Block>& blocks, Table& table, const Control& control) {
+    const Index count = std::ssize(blocks);
+    const Index pieceRows = std::max<Index>(1, pieceValues() / table.columns());
+    const Index places = std::min({count, sampledPlaces, pieceRows});
+    std::vector<Block> sample;
+    for (Index place = 0; place < places; ++place) {
+        Block& block = sample.emplace_back(blocks[place * count / places]);
+        block.rows = int(std::min<Index>(block.rows, pieceRows / places));
+    }
+    const std::vector<std::string> notes = table.notes;
+    body.parse(sample, table, true, control.part(0, 0.05));
+    table.notes = notes;
+
+    table.rowsInPieces = blocks.back().firstRow + blocks.back().rows;
+    const Index pieces = std::max<Index>(1, std::min(count / 2, table.rowsInPieces / pieceRows));
+    table.readPieces = [=, source = table.source, fields = table.fields, decimal = table.decimal,
+                        positional = table.positional, rest = control.part(0.05, 1)](const auto& take) {
+        for (Index k = 0; k < pieces; ++k) {
+            Table piece{.source = source, .fields = fields, .decimal = decimal, .positional = positional};
+            body.parse({blocks.begin() + k * count / pieces, blocks.begin() + (k + 1) * count / pieces}, piece,
+                       k + 1 == pieces, rest.part(double(k) / double(pieces), double(k + 1) / double(pieces)));
+            take(std::move(piece));
+        }
+    };
+}
+
 /// NumPy and gnuplot put the names in a comment just above the data.
 void takeNamesFromComment(const Dialect& dialect, Layout& layout) {
     if (layout.header || layout.firstData > 0 || dialect.comments.empty() || dialect.rows.empty())
@@ -202,18 +261,11 @@ Table readDelimited(const File& source, const ReadRequest& request) {
 
     const std::vector<Block> blocks = cutIntoBlocks(file, dialect.rows[layout.firstData], dialect.character(),
                                                     table.columns(), request.control.part(0, 0.1));
-    table.allocate(blocks.back().firstRow + blocks.back().rows);
-    table.lines.assign(table.rows(), 0);
-    int comments = 0;
-    parallelReduce(std::ssize(blocks), 1, [&](std::ptrdiff_t b, std::ptrdiff_t) -> MergeStep {
-        request.control.report("Reading", 0.1 + 0.9 * double(b) / double(blocks.size()));
-        const auto parser = std::make_shared<BlockParser>(file, blocks[b], dialect.character(), layout, table);
-        return [parser, &comments] { comments += parser->merge(); };
-    });
-    table.keepRows([&table](int row) { return table.lines[row] > 0; });
-    if (comments > 0)
-        table.notes.push_back(concat("Skipped ", counted(comments, "comment line"), "."));
-    dropNonDataRows(table);
+    const Body body{file, dialect.character(), layout};
+    if (shouldStream((double(blocks.back().firstRow) + blocks.back().rows) * table.columns() * sizeof(double)))
+        parseInPieces(body, blocks, table, request.control.part(0.1, 1));
+    else
+        body.parse(blocks, table, true, request.control.part(0.1, 1));
     return table;
 }
 

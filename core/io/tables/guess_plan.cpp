@@ -71,7 +71,7 @@ private:
             m_plan.columns.push_back({field.name, type});
             m_settled[c] = given.has_value();
             if (m_plan.counts[c].present() == 0 && !m_table.image)
-                leaveOut(c, "empty");
+                leaveOut(c, m_table.readPieces ? "empty in a sample of the rows" : "empty");
             else if (asked[c] || field.role == ColumnRole::Target)
                 continue;
             else if (field.role == ColumnRole::LeftOut)
@@ -95,8 +95,8 @@ private:
         if (c > 0 || m_table.rows() < (m_table.positional || m_table.fields[0].name != defaultName(0) ? 20 : 2))
             return false;
         const auto column = m_table.cells.col(0);
-        const Index steps = m_table.rows() - 1;
-        return (column[0] == 0 || column[0] == 1) && ((column.tail(steps) - column.head(steps)).array() == 1).all();
+        const Eigen::ArrayXd steps = column.tail(m_table.rows() - 1) - column.head(m_table.rows() - 1);
+        return (column[0] == 0 || column[0] == 1) && (m_table.readPieces ? (steps >= 1).all() : (steps == 1).all());
     }
 
     /// Categories, or whole numbers that are few or come equally often.

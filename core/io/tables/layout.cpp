@@ -268,7 +268,7 @@ void applyLayout(const Layout& layout, const std::vector<TextRow>& rows, Table& 
             concat("Skipped line ", rows[r].line, ", which has words where the numbers are, as a row of units does."));
 }
 
-void dropNonDataRows(Table& table) {
+void dropRepeatedHeaders(Table& table) {
     const auto isHeader = [&table](int row) {
         for (int c = 0; c < table.columns(); ++c)
             if (const double cell = table.cells(row, c);
@@ -280,6 +280,9 @@ void dropNonDataRows(Table& table) {
     table.keepRows([&isHeader](int row) { return !isHeader(row); });
     if (table.rows() < before)
         table.notes.push_back(concat("Skipped ", counted(before - table.rows(), "repeat"), " of the header."));
+}
+
+void dropRowsBelow(Table& table) {
     const auto isRemark = [&table](int row) {
         const auto cells = table.cells.row(row);
         return cells.size() > 2 && isText(cells[0]) && std::ranges::all_of(cells.tail(cells.size() - 1), isMissing);

@@ -30,7 +30,9 @@ struct Layout {
 /// Gives a table the layout's fields, and records the guesses. Throws InputError if there is no data.
 void applyLayout(const Layout& layout, const std::vector<TextRow>& rows, Table& table);
 
-/// Drops repeats of the header, and totals and remarks below the table, and says so.
-void dropNonDataRows(Table& table);
+/// Drops repeats of the header, and says so.
+void dropRepeatedHeaders(Table& table);
+/// Drops totals and remarks below the table, and says so.
+void dropRowsBelow(Table& table);
 
 } // namespace hebb

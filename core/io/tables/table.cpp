@@ -2,6 +2,8 @@
 
 #include "core/base/memory.h"
 
+#include <algorithm>
+
 namespace hebb {
 
 double TextPool::cell(std::string_view text) {
@@ -40,6 +42,10 @@ void Table::keepRows(const std::function<bool(int)>& keep) {
 
 std::string Table::place(int row) const {
     return lines.empty() ? concat("row ", row + 1) : concat("line ", lines[row]);
+}
+
+Index pieceValues() {
+    return Index(std::min(2e6, memoryLimit() / 64 / sizeof(double)));
 }
 
 void requireSize(const std::string& source, double rows, double columns, double bytesPerValue) {

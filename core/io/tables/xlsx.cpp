@@ -334,7 +334,8 @@ Table readXlsx(const File& file, const ReadRequest& request) {
         table.notes.push_back(concat(counted(sheet.uncomputed, "formula"),
                                      " with no stored result read as missing; saving the "
                                      "workbook in a spreadsheet program stores the results."));
-    dropNonDataRows(table);
+    dropRepeatedHeaders(table);
+    dropRowsBelow(table);
     return table;
 }
 

@@ -22,7 +22,7 @@ ModelOptions small(Method method, int nodes = 30) {
 }
 
 Split firstSplit(const Dataset& data) {
-    return makeSplits(data, {}, 1).front();
+    return makeSplits(data, {}, 1).front().unpacked();
 }
 
 MatrixD testOutputs(const Dataset& data, const ModelOptions& options, const TraceSink& sink = {}) {
@@ -55,7 +55,8 @@ private slots:
             data.labels[3] = -1;
             const int folds = 2 + random.below(9);
             std::vector<int> tested(data.rows(), 0);
-            for (const Split& split : makeSplits(data, {.folds = folds}, trial)) {
+            for (const PackedSplit& packed : makeSplits(data, {.folds = folds}, trial)) {
+                const Split split = packed.unpacked();
                 QCOMPARE(int(split.train.size() + split.test.size()), data.rows() - 1);
                 for (const int row : split.test)
                     ++tested[row];
@@ -78,7 +79,8 @@ private slots:
                                          {.holdout = 0.3},
                                          {.folds = 4, .timeOrder = true},
                                          {.holdout = 0.3, .timeOrder = true}})
-            for (const Split& split : makeSplits(data, protocol, 1)) {
+            for (const PackedSplit& packed : makeSplits(data, protocol, 1)) {
+                const Split split = packed.unpacked();
                 std::set<int> tested;
                 for (const int row : split.test)
                     tested.insert(data.groups[row]);
@@ -91,10 +93,10 @@ private slots:
         Dataset data = blobs(1000, 2, 3);
         data.testRows = 100;
         for (const int count : {2, 333, 899}) {
-            const std::vector<Split> splits = makeSplits(data, {.trainRows = count}, 1);
-            QCOMPARE(int(splits.at(0).train.size()), count);
-            QCOMPARE(splits.at(0).test, rowRange(900, 1000));
-            QCOMPARE(finalSplit(data, {.trainRows = count}, 1).train, splits.at(0).train);
+            const Split split = makeSplits(data, {.trainRows = count}, 1).at(0).unpacked();
+            QCOMPARE(int(split.train.size()), count);
+            QCOMPARE(split.test, rowRange(900, 1000));
+            QCOMPARE(finalSplit(data, {.trainRows = count}, 1).train, split.train);
         }
     }
 
@@ -198,7 +200,8 @@ private slots:
         const std::vector<int> sizes{5, 40, 150, 260};
         for (const Dataset& data : {surface(250, 5), blobs(3000, 20, 3)})
             for (const Preset preset : {Preset::Tuned, Preset::Paper}) {
-                const std::vector<Split> splits = makeSplits(data, {.holdout = 0.2}, 1);
+                const std::vector<PackedSplit> splits = makeSplits(data, {.holdout = 0.2}, 1);
+                const Split split = splits[0].unpacked();
                 std::vector<Variant> variants;
                 for (const Method method :
                      {Method::Elm, Method::Iplelm, Method::Celm, Method::Pslelm, Method::Hfmelm, Method::Linear})
@@ -208,10 +211,10 @@ private slots:
                     for (size_t size = 0; size < sizes.size(); ++size) {
                         ModelOptions options = variants[variant].model;
                         options.nodes = sizes[size];
-                        const MatrixD outputs = predict(fit(data, splits[0], options), data, splits[0].test);
-                        QCOMPARE_LT(std::abs(Targets::of(data, splits[0].test).score(outputs) -
-                                             sweep.spread(variant, size).mean),
-                                    1e-4);
+                        const MatrixD outputs = predict(fit(data, split, options), data, split.test);
+                        QCOMPARE_LT(
+                            std::abs(Targets::of(data, split.test).score(outputs) - sweep.spread(variant, size).mean),
+                            1e-4);
                     }
             }
     }

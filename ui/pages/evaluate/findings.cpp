@@ -36,7 +36,7 @@ Importance Subject::importance(const Control& control) const {
         throw InputError("This needs the run's data and its first split's model. Run it again.");
     const Settings& settings = run->result.settings;
     return permutationImportance(*assessment->firstModel, *run->data,
-                                 makeSplits(*run->data, settings.protocol, settings.model.seed).front().test,
+                                 makeSplits(*run->data, settings.protocol, settings.model.seed).front().unpacked().test,
                                  settings.model.seed, control);
 }
 

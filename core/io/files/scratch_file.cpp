@@ -1,0 +1,33 @@
+#include "core/io/files/scratch_file.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <QDir>
+
+namespace hebb {
+
+ScratchFile::ScratchFile() {
+    if (!static_cast<QFile&>(m_file).open(QIODevice::ReadWrite | QIODevice::Unbuffered))
+        fail();
+}
+
+void ScratchFile::append(std::string_view bytes) {
+    if (!m_file.seek(qint64(m_size)) || m_file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
+        fail();
+    m_size += bytes.size();
+}
+
+void ScratchFile::read(std::size_t offset, std::size_t count, void* out) const {
+    const std::scoped_lock lock(m_mutex);
+    if (!m_file.seek(qint64(offset)) || m_file.read(static_cast<char*>(out), qint64(count)) != qint64(count))
+        fail();
+}
+
+void ScratchFile::fail() const {
+    throw InputError(concat("The data is too large for memory, and its temporary file in ",
+                            QDir::tempPath().toStdString(), " failed: ", m_file.errorString().toStdString(),
+                            ". Set TMPDIR to a folder with room for it."));
+}
+
+} // namespace hebb
