@@ -116,7 +116,8 @@ private slots:
         onnx::ModelProto graph;
         QVERIFY(graph.ParseFromString(encodeOnnx(fetchModel().second)));
         onnx::checker::check_model(graph);
-        onnx::shape_inference::InferShapes(graph, onnx::OpSchemaRegistry::Instance(), {true, 1});
+        onnx::shape_inference::InferShapes(graph, onnx::OpSchemaRegistry::Instance(),
+                                           onnx::ShapeInferenceOptions{true, 1});
     }
 
     // These were written by release 0.1.0, with what it predicted. Add files for new formats; never replace these.

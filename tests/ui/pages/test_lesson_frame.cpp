@@ -1,5 +1,6 @@
 // What all lessons share: transport, files, exports and presenting.
 #include "core/data/dataset.h"
+#include "core/io/atomic_file.h"
 #include "tests/ui/pages/lesson_driver.h"
 #include "ui/charts/animation.h"
 #include "ui/charts/chart_export.h"
@@ -40,10 +41,9 @@ class TestLessonFrame : public QObject {
     QTemporaryDir m_folder;
 
     QString written(const QByteArray& bytes) {
-        QFile file(m_folder.filePath("mine.json"));
-        file.open(QIODevice::WriteOnly);
-        file.write(bytes);
-        return file.fileName();
+        QString path = m_folder.filePath("mine.json");
+        writeFileAtomically(path, bytes);
+        return path;
     }
 
 private slots:

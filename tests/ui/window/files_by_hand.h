@@ -19,7 +19,8 @@ inline void typePath(QFileDialog& dialog, const QString& path) {
 inline void dropFile(QWidget& window, const QString& path) {
     QMimeData mime;
     mime.setUrls({QUrl::fromLocalFile(path)});
-    QDragEnterEvent enter({600, 5}, Qt::CopyAction, &mime, Qt::LeftButton, {});
+    using Position = std::conditional_t<(QT_VERSION >= QT_VERSION_CHECK(6, 12, 0)), QPointF, QPoint>;
+    QDragEnterEvent enter(Position(600, 5), Qt::CopyAction, &mime, Qt::LeftButton, {});
     QDropEvent drop({600, 5}, Qt::CopyAction, &mime, Qt::LeftButton, {});
     QApplication::sendEvent(&window, &enter);
     QApplication::sendEvent(&window, &drop);
