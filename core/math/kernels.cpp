@@ -5,7 +5,7 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
-#include <vector>
+#include <new>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/math/kernels.cpp"
@@ -91,55 +91,81 @@ void accumulate(const float* values, Index count, double* sums) {
         sums[i] += values[i];
 }
 
-/// Updates `Rows` nodes and, while their weights are in registers, finds their responses to the next sample.
+/// Rows that are aligned, and padded with zeros to whole vectors.
+struct PaddedRows {
+    PaddedRows(Index rows, Index rowWidth)
+        : width(rowWidth), stride(Index(hwy::RoundUpTo(size_t(width), hn::Lanes(hn::ScalableTag<float>())))),
+          values(hwy::AllocateAligned<float>(size_t(rows * stride))) {
+        if (!values)
+            throw std::bad_alloc();
+        std::fill_n(values.get(), rows * stride, 0.0F);
+    }
+
+    [[nodiscard]] float* row(Index index) const { return values.get() + index * stride; }
+    void load(const float* from, Index rows) const {
+        for (Index index = 0; index < rows; ++index)
+            std::copy_n(from + index * width, width, row(index));
+    }
+
+    Index width;
+    Index stride;
+    hwy::AlignedFreeUniquePtr<float[]> values;
+};
+
+/// Takes `Rows` nodes through some samples, whose residuals the earlier nodes have left and the later ones will need.
 template <int Rows>
-HWY_INLINE void sangerRows(float* weights, Index width, float* residual, const float* next, float* responses,
-                           float rate) {
+HWY_INLINE void sangerRows(float* weights, const PaddedRows& held, const PaddedRows& samples,
+                           const PaddedRows& residuals, Index count, float rate) {
     const hn::ScalableTag<float> d;
-    const auto lanes = Index(hn::Lanes(d));
-    hn::Vec<decltype(d)> dots[Rows];
-    float y[Rows];
-    for (int row = 0; row < Rows; ++row) {
-        dots[row] = hn::Zero(d);
-        y[row] = responses[row];
-    }
-    Index i = 0;
-    for (; i + lanes <= width; i += lanes) {
-        auto r = hn::LoadU(d, residual + i);
-        const auto x = hn::LoadU(d, next + i);
+    const Index stride = held.stride;
+    float* const own = held.row(0);
+    held.load(weights, Rows);
+    // While a weight is in its register it also meets the next sample. Responses start at zero, so the first pass
+    // changes nothing and only finds those to the first.
+    float y[Rows] = {};
+    for (Index sample = -1; sample < count; ++sample) {
+        float* const residual = residuals.row(std::max<Index>(sample, 0));
+        const float* const next = samples.row(std::min(sample + 1, count - 1));
+        hn::Vec<decltype(d)> dots[Rows];
         HWY_UNROLL(4)
-        for (int row = 0; row < Rows; ++row) {
-            auto w = hn::LoadU(d, weights + row * width + i);
-            r = hn::NegMulAdd(hn::Set(d, y[row]), w, r);
-            w = hn::MulAdd(hn::Set(d, rate * y[row]), r, w);
-            hn::StoreU(w, d, weights + row * width + i);
-            dots[row] = hn::MulAdd(w, x, dots[row]);
+        for (auto& dot : dots)
+            dot = hn::Zero(d);
+        for (Index i = 0; i < stride; i += Index(hn::Lanes(d))) {
+            auto r = hn::Load(d, residual + i);
+            const auto x = hn::Load(d, next + i);
+            HWY_UNROLL(4)
+            for (int row = 0; row < Rows; ++row) {
+                auto w = hn::Load(d, own + row * stride + i);
+                r = hn::NegMulAdd(hn::Set(d, y[row]), w, r);
+                w = hn::MulAdd(hn::Set(d, rate * y[row]), r, w);
+                hn::Store(w, d, own + row * stride + i);
+                dots[row] = hn::MulAdd(w, x, dots[row]);
+            }
+            hn::Store(r, d, residual + i);
         }
-        hn::StoreU(r, d, residual + i);
+        HWY_UNROLL(4)
+        for (int row = 0; row < Rows; ++row)
+            y[row] = hn::GetLane(hn::SumOfLanes(d, dots[row]));
     }
-    for (int row = 0; row < Rows; ++row) {
-        responses[row] = hn::GetLane(hn::SumOfLanes(d, dots[row]));
-        for (Index rest = i; rest < width; ++rest) {
-            float& w = weights[row * width + rest];
-            residual[rest] -= y[row] * w;
-            w += rate * y[row] * residual[rest];
-            responses[row] += w * next[rest];
-        }
-    }
+    for (int row = 0; row < Rows; ++row)
+        std::copy_n(held.row(row), held.width, weights + row * held.width);
 }
 
+/// A node never hears of later ones, so a few at a time can see a run of samples while they stay in the first cache.
 void sanger(float* weights, Index nodes, Index width, const float* samples, Index count, float rate) {
-    // Responses start at zero, so the first pass changes no weight and only finds those to the first sample.
-    std::vector<float> responses(nodes, 0);
-    std::vector<float> residual(width, 0);
-    for (Index sample = -1; sample < count; ++sample) {
-        const float* next = samples + std::min(sample + 1, count - 1) * width;
+    const Index run = std::min(count, std::clamp<Index>(50'000 / width, 16, 256));
+    const PaddedRows held(4, width);
+    const PaddedRows inputs(run, width);
+    const PaddedRows residuals(run, width);
+    for (Index first = 0; first < count; first += run) {
+        const Index length = std::min(run, count - first);
+        inputs.load(samples + first * width, length);
+        residuals.load(samples + first * width, length);
         Index node = 0;
         for (; node + 4 <= nodes; node += 4)
-            sangerRows<4>(weights + node * width, width, residual.data(), next, &responses[node], rate);
+            sangerRows<4>(weights + node * width, held, inputs, residuals, length, rate);
         for (; node < nodes; ++node)
-            sangerRows<1>(weights + node * width, width, residual.data(), next, &responses[node], rate);
-        std::copy_n(next, width, residual.data());
+            sangerRows<1>(weights + node * width, held, inputs, residuals, length, rate);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "core/io/tables/table.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace hebb {
@@ -44,6 +45,25 @@ ArraySamples ArraySamples::run(Index first, Index length) const {
     part.m_first += first;
     part.m_count = length;
     return part;
+}
+
+void ArraySamples::copyNumbers(Index sample, double* out) const {
+    const auto copyAs = [&](auto value) {
+        const char* const bytes = m_array->data();
+        for (Index k = 0; k < width(); ++k) {
+            std::memcpy(&value, bytes + place(sample, k) * sizeof value, sizeof value);
+            out[k] = value;
+        }
+    };
+    const bool native =
+        m_array->kind == ElementKind::Float && m_array->bigEndian == (std::endian::native == std::endian::big);
+    if (native && m_array->elementSize == sizeof(double))
+        copyAs(0.0);
+    else if (native && m_array->elementSize == sizeof(float))
+        copyAs(0.0F);
+    else
+        for (Index k = 0; k < width(); ++k)
+            out[k] = at(sample, k);
 }
 
 void ArraySamples::copyBytes(Index sample, std::uint8_t* out) const {

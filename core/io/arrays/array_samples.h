@@ -21,6 +21,7 @@ public:
     [[nodiscard]] ArraySamples run(Index first, Index length) const;
     [[nodiscard]] double at(Index sample, Index k) const { return m_array->at(place(sample, k)); }
     [[nodiscard]] const std::string& text(Index sample, Index k) const { return m_array->texts[place(sample, k)]; }
+    void copyNumbers(Index sample, double* out) const;
     /// Of an array of bytes.
     void copyBytes(Index sample, std::uint8_t* out) const;
 

@@ -75,12 +75,15 @@ struct RowForm {
         const Part part = whole.run(first, std::ssize(rows));
         parallelBlocks(part.rows(), 256, [&](Index start, Index size) {
             control.report("Reading", double(start) / part.rows());
-            for (Index sample = start; sample < start + size; ++sample)
-                if (bytes)
+            for (Index sample = start; sample < start + size; ++sample) {
+                if (bytes) {
                     part.inputs.copyBytes(sample, &table.pixels(rows[sample], 0));
-                else
-                    for (Index k = 0; k < width; ++k)
-                        table.cells(rows[sample], k) = finiteOrMissing(part.inputs.at(sample, k));
+                    continue;
+                }
+                double* const cells = &table.cells(rows[sample], 0);
+                part.inputs.copyNumbers(sample, cells);
+                std::transform(cells, cells + width, cells, finiteOrMissing);
+            }
         });
         for (Index sample = 0; sample < part.rows(); ++sample) {
             auto cells = table.cells.row(rows[sample]).tail(table.columns() - (bytes ? 0 : width));

@@ -51,8 +51,14 @@ std::string cleanText(std::string_view text, const File& file, int line) {
 std::optional<std::string_view> Lines::next() {
     if (m_rest.empty())
         return std::nullopt;
-    const std::string_view line(m_rest.begin(),
-                                std::ranges::find_if(m_rest, [](char c) { return c == '\n' || c == '\r'; }));
+    constexpr std::size_t lookAhead = 256;
+    // Two calls of memchr beat one loop. They look a short way ahead, since a file may have only one kind of end.
+    std::size_t end = 0;
+    for (std::size_t found = lookAhead; found == lookAhead; end += found) {
+        const std::string_view ahead = m_rest.substr(end, lookAhead);
+        found = std::min({ahead.find('\n'), ahead.find('\r'), ahead.size()});
+    }
+    const std::string_view line = m_rest.substr(0, end);
     m_rest.remove_prefix(line.size());
     m_rest.remove_prefix(m_rest.starts_with("\r\n") ? 2 : !m_rest.empty());
     ++m_number;

@@ -2,6 +2,7 @@
 #include "core/io/names.h"
 #include "core/io/readers.h"
 #include "core/io/tables/cell_text.h"
+#include "core/io/tables/field_cursor.h"
 
 #include <QDateTime>
 
@@ -62,6 +63,8 @@ public:
         while (const auto line = m_lines.next()) {
             if (m_lines.number() % 256 == 0)
                 control.report("Reading", m_lines.fraction());
+            if (readPlainRow(*line))
+                continue;
             if (std::vector<Token> tokens = tokensOf(*line, m_file, m_lines.number()); !tokens.empty())
                 readRow(std::move(tokens));
         }
@@ -152,6 +155,26 @@ private:
                 return daysAtUnixEpoch + double(time.toMSecsSinceEpoch()) / 86400e3;
         }
         return m_table.texts.cell(token.text);
+    }
+
+    /// The usual row, of bare values between commas, needs no tokens. False if this is any other.
+    bool readPlainRow(std::string_view line) {
+        if (line.empty() || line[0] == '%' || line.ends_with(',') || line.find('"') != std::string_view::npos)
+            return false;
+        auto cells = m_table.cells.row(Index(m_table.lines.size()));
+        FieldCursor cursor(line, ',');
+        for (int c = 0; c < m_table.columns(); ++c) {
+            if (m_table.fields[c].type != ColumnType::Number || !cursor.takeNumber(cells[c], '.')) {
+                const std::string_view word = cursor.takeText();
+                if (word.empty() || word.find_first_of(" \t'{}%") != std::string_view::npos)
+                    return false;
+                cells[c] = cellOf({cleanText(word, m_file, m_lines.number())}, c);
+            }
+            if (cursor.rowEnded() != (c + 1 == m_table.columns()))
+                return false;
+        }
+        m_table.lines.push_back(m_lines.number());
+        return true;
     }
 
     void readRow(std::vector<Token> tokens) {

@@ -4,6 +4,7 @@
 #include "core/io/tables/cell_text.h"
 #include "core/math/parallel.h"
 
+#include <QHash>
 #include <QString>
 
 #include <algorithm>
@@ -30,10 +31,10 @@ struct SpeltColumn {
     std::string unit;
 };
 
-SpeltColumn spellColumn(const Table& table, int column) {
+SpeltColumn spellColumn(const Table& table, const std::vector<Tally>& tallies, int plainNumbers) {
     SpeltColumn result;
     std::map<std::string, int> units;
-    for (const Tally& tally : tallyColumn(table, column, 100)) {
+    for (const Tally& tally : tallies) {
         if (!isText(tally.cell)) {
             ++result.distinctNumbers;
             continue;
@@ -43,7 +44,7 @@ SpeltColumn spellColumn(const Table& table, int column) {
         if (const Spelling& spelling = result.entries.back().spelling; spelling.valid())
             units[spelling.unit] += tally.count;
     }
-    result.numbers = int(table.cells.col(column).array().isFinite().count());
+    result.numbers = plainNumbers;
     // A unit counts only if most cells have it: among plain numbers, "5more" is not a number.
     int withUnit = units[""] + result.numbers - 1;
     for (const auto& [unit, count] : units)
@@ -135,13 +136,13 @@ std::vector<ColumnCounts> countCells(const Table& table) {
 
 std::vector<Tally> tallyColumn(const Table& table, int column, int mostNumbers) {
     std::vector<Tally> tallies;
-    std::unordered_map<std::uint64_t, std::size_t> places;
+    QHash<std::uint64_t, std::size_t> places;
     for (int row = 0; row < table.rows(); ++row) {
         const double cell = table.cells(row, column);
         if (isMissing(cell))
             continue;
-        if (const auto found = places.find(keyOf(cell)); found != places.end()) {
-            ++tallies[found->second].count;
+        if (const auto found = places.constFind(keyOf(cell)); found != places.cend()) {
+            ++tallies[*found].count;
         } else if (isText(cell) || mostNumbers-- > 0) {
             places.emplace(keyOf(cell), tallies.size());
             tallies.push_back({cell, 1, row});
@@ -153,7 +154,8 @@ std::vector<Tally> tallyColumn(const Table& table, int column, int mostNumbers) 
 ColumnType guessType(const Table& table, int column, const ColumnCounts& counts) {
     if (counts.texts == 0)
         return ColumnType::Number;
-    const SpeltColumn spelt = spellColumn(table, column);
+    const std::vector<Tally> tallies = tallyColumn(table, column, mostCategories + 1);
+    const SpeltColumn spelt = spellColumn(table, tallies, counts.numbers);
     const int values = spelt.numbers + spelt.dates;
     // A few words among a few codes (2, 3, 4, more) are categories; among many numbers they are dirt.
     const bool dirtIsRare = 20 * spelt.dirty <= values || (spelt.distinctDirty <= 3 && spelt.dirty < values);
@@ -161,7 +163,7 @@ ColumnType guessType(const Table& table, int column, const ColumnCounts& counts)
         spelt.dirty == 0 || (spelt.dirty == 1 && values > 1) || (spelt.distinctNumbers > 10 && dirtIsRare);
     if (values > 0 && numeric)
         return spelt.dates > spelt.numbers ? ColumnType::Date : ColumnType::Number;
-    const int distinct = int(tallyColumn(table, column, mostCategories + 1).size());
+    const int distinct = int(tallies.size());
     const bool unique = distinct == counts.present() && distinct >= 5;
     return unique || distinct > mostCategories || (distinct > 20 && 2 * distinct > counts.present())
                ? ColumnType::Text
@@ -169,7 +171,8 @@ ColumnType guessType(const Table& table, int column, const ColumnCounts& counts)
 }
 
 void convertToNumbers(Table& table, int column, const ReadOptions& options) {
-    const SpeltColumn spelt = spellColumn(table, column);
+    const SpeltColumn spelt =
+        spellColumn(table, tallyColumn(table, column, 0), int(table.cells.col(column).array().isFinite().count()));
     ConventionVote marks;
     ConventionVote orders;
     for (const SpeltColumn::Entry& entry : spelt.entries)
@@ -179,7 +182,7 @@ void convertToNumbers(Table& table, int column, const ReadOptions& options) {
     const std::optional<DateOrder> order = options.dates ? options.dates : orders.winner<DateOrder>();
 
     const std::string name = inQuotes(table.fields[column].name);
-    std::unordered_map<std::uint32_t, double> values;
+    QHash<std::uint32_t, double> values;
     std::string firstDirty;
     for (const SpeltColumn::Entry& entry : spelt.entries) {
         const std::string& text = table.texts.text(entry.cell);
@@ -202,7 +205,7 @@ void convertToNumbers(Table& table, int column, const ReadOptions& options) {
             concat(table.source, ": ", name, " should hold numbers, but holds text such as ", firstDirty, "."));
     for (double& cell : table.cells.col(column))
         if (isText(cell))
-            cell = values[textIndex(cell)];
+            cell = values.value(textIndex(cell));
 
     if (spelt.dirty > 0)
         table.notes.push_back(concat("In ", name, ", ", counted(spelt.dirty, "cell"),
@@ -250,12 +253,12 @@ void convertToCodes(Table& table, int column, std::vector<std::string>& categori
     (void)codesOf(sorted, categories);
     requireFew(categories);
     const std::vector<int> codes = codesOf(names, categories);
-    std::unordered_map<std::uint64_t, int> codeOfCell;
+    QHash<std::uint64_t, int> codeOfCell;
     for (std::size_t k = 0; k < tallies.size(); ++k)
         codeOfCell[keyOf(tallies[k].cell)] = codes[k];
     for (double& cell : table.cells.col(column))
         if (!isMissing(cell))
-            cell = codeOfCell[keyOf(cell)];
+            cell = codeOfCell.value(keyOf(cell));
 }
 
 } // namespace hebb

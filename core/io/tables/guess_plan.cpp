@@ -1,6 +1,7 @@
 #include "core/io/images/pixel_layout.h"
 #include "core/io/names.h"
 #include "core/io/tables/plan.h"
+#include "core/math/parallel.h"
 
 #include <QRegularExpression>
 
@@ -64,12 +65,18 @@ private:
             asked[c] = ColumnType::Number;
         for (const int c : findColumns(m_table, m_options.categorical, "categorical"))
             asked[c] = ColumnType::Category;
+        std::vector<ColumnType> types(m_table.columns());
+        parallelBlocks(m_table.columns(), 1 + m_table.columns() / 64, [&](Index first, Index count) {
+            for (int c = int(first); c < first + count; ++c) {
+                const std::optional<ColumnType> given = asked[c] ? asked[c] : m_table.fields[c].type;
+                types[c] = given ? *given : guessType(m_table, c, m_plan.counts[c]);
+            }
+        });
         for (int c = 0; c < m_table.columns(); ++c) {
             const Field& field = m_table.fields[c];
-            const std::optional<ColumnType> given = asked[c] ? asked[c] : field.type;
-            const ColumnType type = given ? *given : guessType(m_table, c, m_plan.counts[c]);
+            const ColumnType type = types[c];
             m_plan.columns.push_back({field.name, type});
-            m_settled[c] = given.has_value();
+            m_settled[c] = asked[c] || field.type;
             if (m_plan.counts[c].present() == 0 && !m_table.image)
                 leaveOut(c, m_table.readPieces ? "empty in a sample of the rows" : "empty");
             else if (asked[c] || field.role == ColumnRole::Target)

@@ -37,7 +37,8 @@ struct Sheet {
 };
 
 QString attribute(const QXmlStreamReader& xml, QStringView name) {
-    for (const QXmlStreamAttribute& each : xml.attributes())
+    const QXmlStreamAttributes all = xml.attributes(); // A loop over one that is not const would copy it.
+    for (const QXmlStreamAttribute& each : all)
         if (each.name() == name)
             return each.value().toString();
     return {};
