@@ -26,10 +26,13 @@ foreach(source ${sources})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endforeach()
 
-foreach(name bench_lessons bench_window)
+foreach(name bench_lessons bench_library bench_window)
     add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)
     target_link_libraries(${name} PRIVATE hebbench_ui Qt6::Test)
 endforeach()
+target_sources(bench_library PRIVATE bench/plain_sanger.cpp)
+set_source_files_properties(bench/plain_sanger.cpp PROPERTIES COMPILE_OPTIONS
+    "$<$<CXX_COMPILER_ID:GNU,Clang>:-O3;-march=native;-mprefer-vector-width=512;-ffast-math>")
 
 # The job runner's test with no more than it needs, since the thread sanitizer takes a build of its own.
 add_executable(job_runner_alone EXCLUDE_FROM_ALL ui/document/test_job_runner.cpp ../ui/document/job_runner.cpp
@@ -48,7 +51,7 @@ add_test(NAME test_install_tree COMMAND ${CMAKE_COMMAND}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/install/install_tree.cmake)
 
 # Never built: it tells clang-tidy and editors how the fuzzer's sources and the example compile.
-add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/fuzz_reader.cpp fuzz/small_memory.cpp fuzz/write_seeds.cpp
+add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/fuzz_reader.cpp fuzz/write_seeds.cpp
     ../docs/example/example.cpp)
 target_compile_definitions(fuzz_sources PRIVATE SAVED_MODELS="")
 target_link_libraries(fuzz_sources PRIVATE hebbench_core)

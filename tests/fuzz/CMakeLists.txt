@@ -8,8 +8,8 @@ pkg_check_modules(FuzzKernels REQUIRED IMPORTED_TARGET lapacke libhwy libhwy-con
 set(core ${PROJECT_SOURCE_DIR}/core)
 file(GLOB sources CONFIGURE_DEPENDS ${core}/io/arrays/*.cpp ${core}/io/files/*.cpp ${core}/io/images/*.cpp
     ${core}/io/tables/*.cpp)
-foreach(name base/control base/option base/text data/dataset data/duplicates io/formats io/names io/read_options
-        math/parallel)
+foreach(name base/control base/memory base/option base/text data/dataset data/duplicates io/formats io/names
+        io/read_options io/value_collector math/parallel)
     list(APPEND sources ${core}/${name}.cpp)
 endforeach()
 
@@ -17,11 +17,12 @@ endforeach()
 foreach(name io/atomic_file io/model_file io/own_files
         io/models/model_arrays io/models/schema_json data/preprocessor data/row_source
         layers/convolution layers/convolution_kernel layers/layer layers/patches math/activation math/decompositions
-        math/kernels math/products math/random model/model model/model_options model/recipe readout/readout)
+        math/kernels math/products math/random math/rounded_products model/model model/model_options model/recipe
+        readout/readout)
     list(APPEND sources ${core}/${name}.cpp)
 endforeach()
 
-add_library(fuzzed_readers STATIC ${sources} small_memory.cpp)
+add_library(fuzzed_readers STATIC ${sources})
 target_include_directories(fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(fuzzed_readers PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(fuzzed_readers PUBLIC -O1 -gline-tables-only -UNDEBUG -fsanitize=fuzzer-no-link,address,undefined

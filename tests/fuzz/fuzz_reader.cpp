@@ -1,3 +1,4 @@
+#include "core/base/memory.h"
 #include "core/io/files/archive.h"
 #include "core/io/formats.h"
 #include "core/io/model_file.h"
@@ -74,6 +75,7 @@ void useModel(const std::string& bytes) {
 
 extern "C" int LLVMFuzzerInitialize(int*, char***) {
     hebb::setThreadCount(1);
+    hebb::setMemoryCap(32e6); // In so little, an allocation that no limit guards shows as a finding.
     QLoggingCategory::setFilterRules(QStringLiteral("*=false"));
     return 0;
 }
