@@ -59,6 +59,11 @@ void Experiment::addFlags(Command& command, const std::string& chartHelp,
                           std::initializer_list<std::string_view> except) {
     command.addPositional("DATA", "A file, a folder or sample:NAME.", settings.source);
     command.addOptions(modelOptionTable(), settings.model, except);
+    if (std::ranges::find(except, "method") == except.end())
+        command.flag("method").set = [this, set = command.flag("method").set](std::string_view text) {
+            set(text);
+            methodNamed = true;
+        };
     command.addOptions(protocolOptionTable(), settings.protocol);
     command.add("chart", chartHelp + " to this .svg, .pdf, .png or .csv file.", chartPath);
     command.add("project", "Save the run as a project (.hbproj), for the window or the command run.", projectPath);
@@ -89,8 +94,11 @@ void Experiment::addModelOutput(Command& command, const std::string& help) {
 Dataset Experiment::load() {
     if (keepSums && modelPath.empty())
         throw UsageError("--keep-sums needs -o, the model to keep them in.");
-    if (!settings.model.layers.empty() && settings.model.method != Method::Stack && settings.sweep.methods.empty())
+    if (!settings.model.layers.empty() && settings.model.method != Method::Stack && settings.sweep.methods.empty()) {
+        if (methodNamed)
+            throw UsageError("--layers describes the method stack; leave out --method, or --layers.");
         settings.model.method = Method::Stack;
+    }
     if (!settings.read.test.empty() && (settings.protocol.folds || settings.protocol.holdout))
         throw UsageError("Scores come from one of --test, --folds and --holdout; give only one.");
     if (!chartPath.empty())

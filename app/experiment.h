@@ -30,6 +30,7 @@ struct Experiment {
     ExportOptions figureOptions;
     ChartEdits chartEdits;
     CellFolder cells;
+    bool methodNamed = false; ///< By the user, and not as a command's default.
     double loadSeconds = 0;
 
     /// DATA, and the options for data, model, scoring and figures.

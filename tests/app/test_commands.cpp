@@ -157,6 +157,7 @@ private slots:
         QTest::newRow("train empty.csv") << 1 << "empty";
         QTest::newRow("train cut.csv.gz") << 1 << "cut.csv.gz";
         QTest::newRow("train ragged.csv") << 1 << "line 4";
+        QTest::newRow("train sample:digits --method elm --layers ipl") << 2 << "leave out --method";
         QTest::newRow("train one.csv") << 1 << "only one class";
         QTest::newRow("train flat.csv") << 1 << "no usable input column";
         QTest::newRow("train sample:iris --rate 99") << 1 << "diverged";
