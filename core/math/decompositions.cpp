@@ -1,6 +1,7 @@
 #include "core/math/decompositions.h"
 
 #include "core/base/error.h"
+#include "core/math/blas_setup.h"
 #include "core/math/parallel.h"
 #include "core/math/products.h"
 
@@ -14,7 +15,7 @@ namespace hebb {
 namespace {
 
 int sideOf(const MatrixD& square) {
-    useSerialBlas();
+    prepareBlas();
     return int(square.rows());
 }
 

@@ -202,7 +202,7 @@ HWY_INLINE void dotTile(const float* panel, Index rows, const float* b, Index st
     }
 }
 
-void dots(FloatRows a, FloatRows b, Index width, float* out) {
+void dots(FloatRows a, FloatRows b, Index width, float* out, Index outStride) {
     const auto height = 2 * Index(hn::Lanes(hn::ScalableTag<float>()));
     const auto panel = hwy::AllocateAligned<float>(size_t(height * (width + 1)));
     for (Index first = 0; first < a.count; first += height) {
@@ -212,11 +212,11 @@ void dots(FloatRows a, FloatRows b, Index width, float* out) {
                 panel[term * height + row] = row < rows ? a.values[(first + row) * a.stride + term] : 0;
         Index node = 0;
         for (; node + 6 <= b.count; node += 6)
-            dotTile<6>(panel.get(), rows, b.values + node * b.stride, b.stride, width, out + first * b.count + node,
-                       b.count);
+            dotTile<6>(panel.get(), rows, b.values + node * b.stride, b.stride, width, out + first * outStride + node,
+                       outStride);
         for (; node < b.count; ++node)
-            dotTile<1>(panel.get(), rows, b.values + node * b.stride, b.stride, width, out + first * b.count + node,
-                       b.count);
+            dotTile<1>(panel.get(), rows, b.values + node * b.stride, b.stride, width, out + first * outStride + node,
+                       outStride);
     }
 }
 
@@ -261,8 +261,8 @@ void sangerSteps(float* weights, std::ptrdiff_t nodes, std::ptrdiff_t width, con
         HWY_DYNAMIC_DISPATCH(sanger)(weights, nodes, width, samples, count, rate);
 }
 
-void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out) {
-    HWY_DYNAMIC_DISPATCH(dots)(a, b, width, out);
+void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out, std::ptrdiff_t outStride) {
+    HWY_DYNAMIC_DISPATCH(dots)(a, b, width, out, outStride);
 }
 
 void sortAscending(float* values, std::ptrdiff_t count) {

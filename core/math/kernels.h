@@ -36,7 +36,7 @@ struct FloatRows {
 };
 
 /// out = A B', for rows of `width` values. Every entry is summed from the first term to the last.
-void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out);
+void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out, std::ptrdiff_t outStride);
 
 void sortAscending(float* values, std::ptrdiff_t count);
 

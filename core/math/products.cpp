@@ -1,5 +1,6 @@
 #include "core/math/products.h"
 
+#include "core/math/blas_setup.h"
 #include "core/math/kernels.h"
 #include "core/math/parallel.h"
 #include "core/math/rounded_products.h"
@@ -56,7 +57,7 @@ constexpr auto pick(auto single, auto full) {
 /// C = alpha A B + beta C, cut along the longer side of C.
 template <class Scalar>
 void multiplyInto(Matrix<Scalar>& c, const Factor<Scalar>& a, const Factor<Scalar>& b, Scalar alpha, Scalar beta) {
-    useSerialBlas();
+    prepareBlas();
     if (c.size() == 0)
         return;
     const bool byRows = c.rows() > longSide || c.cols() <= longSide;
@@ -83,7 +84,7 @@ Matrix<Scalar> multiply(const Factor<Scalar>& a, const Factor<Scalar>& b) {
 /// The lower triangle of A A'.
 template <class Scalar>
 Matrix<Scalar> lowerSquare(const Factor<Scalar>& a) {
-    useSerialBlas();
+    prepareBlas();
     Matrix<Scalar> c(a.rows(), a.rows());
     if (c.size() > 0)
         pick<Scalar>(cblas_ssyrk, cblas_dsyrk)(CblasRowMajor, CblasLower, a.form(), int(a.rows()), int(a.columns()), 1,
@@ -118,10 +119,6 @@ RoughProducts::~RoughProducts() {
     roughProducts = m_before;
 }
 
-void useSerialBlas() {
-    [[maybe_unused]] static const bool once = (openblas_set_num_threads(1), true);
-}
-
 MatrixF times(const ViewF& a, const ViewF& b) {
     return multiply<float>({a}, {b});
 }
@@ -134,7 +131,10 @@ MatrixF timesTransposed(const ViewF& a, const ViewF& b) {
     if (uniformRowScopes == 0)
         return rounds(a.rows(), b.rows(), a.cols()) ? roundedTimesTransposed(a, b) : multiply<float>({a}, {b, true});
     MatrixF c(a.rows(), b.rows());
-    dotsInOrder({a.data(), a.rows(), stride(a)}, {b.data(), b.rows(), stride(b)}, a.cols(), c.data());
+    parallelBlocks(a.rows() > 0 ? b.rows() : 0, 504, [&](Index first, Index count) {
+        dotsInOrder({a.data(), a.rows(), stride(a)}, {b.row(first).data(), count, stride(b)}, a.cols(), &c(0, first),
+                    c.cols());
+    });
     return c;
 }
 

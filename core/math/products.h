@@ -54,7 +54,4 @@ private:
     bool m_before;
 };
 
-/// Keeps BLAS on the calling thread, so that it never competes with the pool. Call it before any routine of BLAS.
-void useSerialBlas();
-
 } // namespace hebb

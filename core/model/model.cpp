@@ -29,10 +29,10 @@ MatrixD predict(const Model& model, const Readout& readout, const Dataset& data,
     parallelBlocks(outputs.rows(), blockRows, [&](Index first, Index count) {
         control.report("Predicting", double(first) / double(outputs.rows()));
         const UniformRows uniform;
-        Rows block(blockRows, rows[first]);
-        std::ranges::copy(rows.subspan(first, count), block.begin());
-        outputs.middleRows(first, count) =
-            outputsOf(readout, hiddenOutputs(model, data, block).read(0, blockRows)).topRows(count);
+        MatrixF hidden = hiddenOutputs(model, data, rows).read(first, count);
+        if (count < blockRows)
+            hidden.conservativeResizeLike(MatrixF::Zero(blockRows, hidden.cols()));
+        outputs.middleRows(first, count) = outputsOf(readout, hidden).topRows(count);
     });
     return outputs;
 }

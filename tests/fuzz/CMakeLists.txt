@@ -17,7 +17,8 @@ endforeach()
 foreach(name io/atomic_file io/model_file io/own_files
         io/models/model_arrays io/models/schema_json data/preprocessor data/row_source
         layers/convolution layers/convolution_kernel layers/layer layers/patches math/activation math/decompositions
-        math/kernels math/products math/random math/rounded_products model/model model/model_options model/recipe
+        math/blas_setup math/kernels math/products math/random math/rounded_products model/model
+        model/model_options model/recipe
         readout/readout)
     list(APPEND sources ${core}/${name}.cpp)
 endforeach()

@@ -93,10 +93,12 @@ Matrix<Scalar> toMatrix(const Array& array) {
     if (array.shape.size() > 2 || array.kind == ElementKind::Text)
         array.storage.fail("is not a matrix of numbers.");
     requireMemory(array.count() * sizeof(Scalar), array.storage.name());
+    Array held = array;
+    held.storage = array.storage.loaded();
     const Index rows = array.shape.size() == 2 ? array.shape[0] : 1;
     Matrix<Scalar> matrix(rows, array.shape.empty() ? 1 : array.shape.back());
     for (Index k = 0; k < matrix.size(); ++k)
-        (array.columnMajor ? matrix(k % rows, k / rows) : matrix.data()[k]) = Scalar(array.at(k));
+        (array.columnMajor ? matrix(k % rows, k / rows) : matrix.data()[k]) = Scalar(held.at(k));
     return matrix;
 }
 
