@@ -10,7 +10,6 @@
 #include <limits>
 
 #ifdef _WIN32
-#define NOMINMAX
 #include <windows.h>
 #else
 #include <sys/resource.h>
