@@ -10,7 +10,7 @@ namespace {
 /// Trains on four fifths of a bundled sample, and scores the rest. A file's path would do as well as its name.
 void classifyDigits() {
     const hebb::Dataset digits = hebb::readDataset("sample:digits");
-    const hebb::Split split = hebb::makeSplits(digits, {.holdout = 0.2}, /*seed=*/1).front();
+    const hebb::Split split = hebb::makeSplits(digits, {.holdout = 0.2}, /*seed=*/1).front().unpacked();
     const hebb::Model model = hebb::fit(digits, split, {.method = hebb::Method::Pslelm, .nodes = 300});
     hebb::saveModel(model, "digits.hbmodel");
 
