@@ -300,18 +300,22 @@ void timeWatching(const std::string& source) {
     bench.untilIdle();
     bench.document.editOption("nodes", "1000");
     bench.fullSpeed();
-    std::vector<double> watched;
-    std::vector<double> unwatched;
-    for (int repeat = 0; repeat < 3; ++repeat) {
-        Stopwatch watch;
-        bench.run();
-        watched.push_back(watch.lap());
+    const auto unwatched = [&bench] {
         (void)runStages(*bench.document.data(), bench.document.settings(), {{true, true, true}, true});
-        unwatched.push_back(watch.lap());
+    };
+    std::array<std::vector<double>, 2> wall;
+    std::array<std::vector<double>, 2> cpu;
+    for (int turn = 0; turn < 2 * repeats; ++turn) {
+        const Stopwatch watch;
+        const std::clock_t before = std::clock();
+        turn % 2 == 0 ? bench.run() : unwatched();
+        wall.at(turn % 2).push_back(watch.seconds());
+        cpu.at(turn % 2).push_back(double(std::clock() - before));
     }
-    record("watched_s", median(watched));
-    record("unwatched_s", median(unwatched));
-    record("watching_cost_percent", 100 * (median(watched) / median(unwatched) - 1));
+    record("watched_s", median(wall[0]));
+    record("unwatched_s", median(wall[1]));
+    record("watching_cost_percent", 100 * (median(wall[0]) / median(wall[1]) - 1));
+    record("watching_cpu_cost_percent", 100 * (median(cpu[0]) / median(cpu[1]) - 1));
 }
 
 /// Until the window shows that it has stopped, and until the detached workers have given the cores back.

@@ -75,6 +75,8 @@ void TableView::setSpec(TableSpec spec) {
     }
     sortByColumn(sorted < m_spec.header.size() ? sorted : -1, order);
     resizeColumnsToContents();
+    for (int column = 0; column < m_spec.header.size(); ++column) // Without a grid, numbers would run together.
+        setColumnWidth(column, columnWidth(column) + fontMetrics().averageCharWidth());
 }
 
 int TableView::specRow(int shownRow) const {

@@ -6,13 +6,13 @@
 #include <QAbstractItemView>
 #include <QAbstractSpinBox>
 #include <QComboBox>
+#include <QDialogButtonBox>
 #include <QDir>
 #include <QMenu>
 #include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPointer>
 #include <QPushButton>
-#include <QScrollBar>
 #include <QTabBar>
 
 #include <random>
@@ -81,7 +81,15 @@ public:
             QTest::keyClick(dialog, Qt::Key_Escape);
             return "leave " + dialog->windowTitle();
         }
-        return files != nullptr ? answerFileDialog(*files) : work(dialog);
+        if (files != nullptr)
+            return answerFileDialog(*files);
+        const auto* box = dialog->findChild<QDialogButtonBox*>();
+        QAbstractButton* button = box != nullptr && chance(35) ? anyOf(box->buttons()) : nullptr;
+        if (button == nullptr || !button->isEnabled() || box->buttonRole(button) == QDialogButtonBox::RejectRole)
+            return work(dialog);
+        const QString done = dialog->windowTitle() + ": " + button->text();
+        click(button, button->rect().center());
+        return done;
     }
 
     /// One of the controls on show in this part of a window.
@@ -112,8 +120,6 @@ private:
             path = QDir().absoluteFilePath(chance(50) ? "images" : "results");
         else if (dialog.acceptMode() == QFileDialog::AcceptSave)
             path = QDir().absoluteFilePath(QString("written-%1.%2").arg(below(8)).arg(suffix));
-        else if (filter.contains("*.json"))
-            path = anyFile({"*.json"});
         const QString done = dialog.windowTitle() + ": " + QFileInfo(path).fileName();
         typePath(dialog, path);
         return done;

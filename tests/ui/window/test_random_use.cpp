@@ -30,13 +30,15 @@ struct Workbench {
     Document document;
     MainWindow window{document};
 
-    Workbench() {
+    /// At the usual pace a run lasts long enough for much to happen in the middle of it.
+    explicit Workbench(bool fullSpeed = true) {
         document.editSettings(smallSettings({}, {{"middle-nodes", "30"}}), "Small");
         document.undoStack().clear();
         document.openData("sample:iris");
         window.show();
         window.projects().startAutosave(QDir().absoluteFilePath("recovery"), true);
-        QTest::keyClick(find<QSlider>("pace"), Qt::Key_End);
+        if (fullSpeed)
+            QTest::keyClick(find<QSlider>("pace"), Qt::Key_End);
     }
 
     template <class Widget>
@@ -52,6 +54,7 @@ void writeData() {
     writeBytes("broken.csv", "a,b\n\"1,2\n");
     QFile::copy(":/samples/auto-mpg.csv", "cars.csv");
     QDir().mkpath("results");
+    QFile::copy("cars.csv", "results/abalone.csv"); // So that a study finds something to run on.
     Random random(3);
     for (int index = 0; index < 36; ++index) {
         QImage image(10, 10, QImage::Format_Grayscale8);
@@ -102,8 +105,8 @@ private slots:
         };
         QTimer::singleShot(0, this, &TestRandomUse::step);
         m_loop.exec();
-        qInfo("%d steps, %d windows, %zu runs, %lld files written", m_steps, m_windows, m_runsSeen.size(),
-              qlonglong(QDir().entryList({"written-*"}).size()));
+        std::printf("Done: %d steps, %d windows, %zu runs, %d changes of data in mid-run, %d files written\n", m_steps,
+                    m_windows, m_runsSeen.size(), m_changesInMidRun, int(QDir().entryList({"written-*"}).size()));
         QCOMPARE_GT(m_runsSeen.size(), 0U);
     }
 
@@ -137,8 +140,7 @@ private:
         QTimer::singleShot(m_user.chance(10) ? 40 : 1, this, &TestRandomUse::step);
         if (!m_bench->window.isVisible() && m_depth == 0) {
             m_bench.reset();
-            m_bench = std::make_unique<Workbench>();
-            ++m_windows;
+            m_bench = std::make_unique<Workbench>(++m_windows % 2 == 1);
         }
         ++m_depth;
         std::fprintf(stderr, "%s\n", qPrintable(act())); // A sanitizer's finding ends the process at once.
@@ -206,7 +208,7 @@ private:
                 {12, [this] { return m_user.work(m_bench->find<SetupPanel>()); }},
                 {12, [this, &window] { return m_user.work(&window); }},
                 {6, [this] { return m_user.work(m_bench->find<QListWidget>("history")->parentWidget()); }},
-                {busy ? 60 : 0, [] { return "wait"; }},
+                {busy ? 40 : 0, [] { return "wait"; }},
                 {busy ? 3 : 20, keys({"F5"})},
                 {10, keys({"F6", "F7", "F8"})},
                 {8, keys({"Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z"})},
@@ -215,7 +217,7 @@ private:
                 {2, keys({"Ctrl+Q"})},
                 {10, openMenu},
                 {14, turnPage},
-                {6, drop},
+                {busy ? 12 : 6, drop},
                 {5, changeMethod},
                 {2, resize}};
     }
@@ -234,6 +236,8 @@ private:
         QCOMPARE(m_bench->find<QAbstractButton>("pause")->isChecked(), state == JobRunner::State::Paused);
         QCOMPARE(m_bench->find<QComboBox>("method")->currentText().toStdString(),
                  infoOf(document.settings().model.method).name);
+        const bool otherData = std::exchange(m_data, document.data()) != document.data();
+        m_changesInMidRun += int(otherData && !idle && document.shown()->data != m_data);
         for (const RunPointer& run : runs)
             m_runsSeen.emplace(m_windows, run->number);
 
@@ -250,6 +254,8 @@ private:
     std::unique_ptr<Workbench> m_bench;
     QEventLoop m_loop;
     std::function<bool()> m_goesOn;
+    std::shared_ptr<const Dataset> m_data;
+    int m_changesInMidRun = 0;
     int m_depth = 0;
     int m_steps = 0;
     int m_windows = 1;
