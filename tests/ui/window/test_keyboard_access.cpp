@@ -1,6 +1,7 @@
 #include "tests/app/project_fixtures.h"
 #include "tests/ui/window/files_by_hand.h"
 #include "ui/document/document.h"
+#include "ui/help/help_window.h"
 #include "ui/pages/lessons/catalogue.h"
 #include "ui/pages/lessons/lesson_frame.h"
 #include "ui/widgets/chart_card.h"
@@ -74,8 +75,10 @@ QSet<QWidget*> reachedByTab(QWidget* window) {
     (void)QTest::qWaitForWindowActive(window);
     QSet<QWidget*> reached;
     do {
-        reached.insert(window->focusWidget());
-        QTest::keyClick(window->focusWidget() != nullptr ? window->focusWidget() : window, Qt::Key_Tab);
+        QWidget* before = window->focusWidget();
+        reached.insert(before);
+        for (int links = 0; links < 100 && window->focusWidget() == before; ++links) // A text's links come first.
+            QTest::keyClick(before != nullptr ? before : window, Qt::Key_Tab);
     } while (!reached.contains(window->focusWidget()));
     return reached;
 }
@@ -270,6 +273,14 @@ private slots:
         });
         writeBytes(m_folder.filePath("table.csv"), awkwardTable(1));
         bench.inspectDialog([&] { dropFile(bench.window, m_folder.filePath("table.csv")); });
+        QVERIFY2(bench.faults.isEmpty(), qPrintable(bench.report()));
+    }
+
+    void theManual() {
+        Workbench bench("sample:iris");
+        HelpWindow help;
+        help.showPage("docs/window.md");
+        bench.inspect(&help);
         QVERIFY2(bench.faults.isEmpty(), qPrintable(bench.report()));
     }
 

@@ -154,8 +154,9 @@ private:
             return m_user.answerPopup(popup);
         if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget()))
             return m_user.answerDialog(dialog);
-        for (QWidget* other : m_bench->window.findChildren<QWidget*>())
-            if (other->isWindow() && other->isVisible() && other->windowType() != Qt::ToolTip && m_user.chance(50))
+        for (QWidget* other : QApplication::topLevelWidgets())
+            if (other != &m_bench->window && other->isVisible() && other->windowType() != Qt::ToolTip &&
+                m_user.chance(50))
                 return m_user.chance(20) && other->close() ? "close " + other->windowTitle() : m_user.work(other);
         if (!m_bench->window.isActiveWindow()) {
             m_bench->window.activateWindow();
@@ -182,6 +183,13 @@ private:
                 bar, bar->actionGeometry(bar->actions()[m_user.chance(60) ? 0 : m_user.below(bar->actions().size())])
                          .center());
             return "menu bar";
+        };
+        const auto samplesInMidRun = [&window, bar = window.menuBar()] {
+            QTest::keyClick(&window, Qt::Key_F5);
+            RandomUser::click(bar, bar->actionGeometry(bar->actions().front()).center());
+            if (QWidget* fileMenu = QApplication::activePopupWidget())
+                QTest::keyClick(fileMenu, 'm');
+            return "run, and open the samples";
         };
         const auto turnPage = [this, tabs = pages->tabBar()] {
             RandomUser::click(tabs, tabs->tabRect(m_user.below(tabs->count())).center());
@@ -214,8 +222,9 @@ private:
                 {8, keys({"Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z"})},
                 {10, keys({"Ctrl+S", "Ctrl+Shift+O", "Ctrl+E", "Ctrl+P", "Ctrl+M", "Ctrl+Shift+P"})},
                 {8, keys({"Space", "S", "E", "R", "N", "L", "L", "PgDown", "PgUp"})},
-                {2, keys({"Ctrl+Q"})},
+                {3, keys({"Ctrl+Q", "Ctrl+Q", "F1"})},
                 {10, openMenu},
+                {5, samplesInMidRun},
                 {14, turnPage},
                 {busy ? 12 : 6, drop},
                 {5, changeMethod},
