@@ -26,6 +26,10 @@ constexpr int usualSteps = 1500;
 constexpr int patience = 300'000;
 constexpr std::array linkSchemes{"http", "https", "file", "mailto"};
 
+int minutes() {
+    return qEnvironmentVariableIntValue("HEBBENCH_MINUTES");
+}
+
 struct Workbench {
     Document document;
     MainWindow window{document};
@@ -70,6 +74,10 @@ void writeData() {
 
 class TestRandomUse : public QObject {
     Q_OBJECT
+public:
+    /// QtTest ends a test function after five minutes, unless it is told otherwise before it starts.
+    static void initMain() { qputenv("QTEST_FUNCTION_TIMEOUT", QByteArray::number(60'000 * minutes() + patience)); }
+
 public slots:
     void openNothing(const QUrl& /*link*/) {}
 
@@ -98,10 +106,9 @@ private slots:
     void theWindowStaysSoundWhateverIsDone() {
         // The offscreen platform says what it cannot do. Any other warning of Qt's is about a fault here.
         QTest::failOnWarning(QRegularExpression("^(?!This plugin does not support)"));
-        const int minutes = qEnvironmentVariableIntValue("HEBBENCH_MINUTES");
-        const QDeadlineTimer end{std::chrono::minutes(minutes)};
+        const QDeadlineTimer end{std::chrono::minutes(minutes())};
         m_goesOn = [&] {
-            return !QTest::currentTestFailed() && (minutes > 0 ? !end.hasExpired() : m_steps < usualSteps);
+            return !QTest::currentTestFailed() && (minutes() > 0 ? !end.hasExpired() : m_steps < usualSteps);
         };
         QTimer::singleShot(0, this, &TestRandomUse::step);
         m_loop.exec();
