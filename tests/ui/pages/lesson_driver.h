@@ -4,6 +4,7 @@
 #include "ui/pages/lessons/lesson_frame.h"
 #include "ui/pages/lessons/lessons_page.h"
 
+#include <QAbstractButton>
 #include <QComboBox>
 #include <QLabel>
 #include <QSlider>
@@ -41,8 +42,8 @@ struct LessonDriver {
     void press(Qt::Key key, int times = 1) const {
         for (int time = 0; time < times; ++time) {
             QTest::keyClick(&frame(), key);
-            if (key == Qt::Key_PageDown || key == Qt::Key_PageUp || key == Qt::Key_B || key == Qt::Key_M)
-                QTest::qWait(150); // A button's key is an animated click.
+            // A button's key is an animated click.
+            QTRY_VERIFY(std::ranges::none_of(page.findChildren<QAbstractButton*>(), &QAbstractButton::isDown));
             if (!player().running())
                 settle();
         }

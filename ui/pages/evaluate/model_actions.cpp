@@ -141,7 +141,7 @@ void ModelActions::askToImport(const QString& title, void (ModelDesk::*use)(cons
         auto* dialog = new ImportDialog(path, {}, m_owner->window(), schema);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         connect(dialog, &QDialog::accepted, this,
-                [this, use, dialog] { (m_desk.*use)(dialog->source(), dialog->options()); });
+                [this, use, dialog] { std::invoke(use, m_desk, dialog->source(), dialog->options()); });
         QMetaObject::invokeMethod(dialog, &QDialog::open, Qt::QueuedConnection); // Once the file dialog has gone.
     });
 }
