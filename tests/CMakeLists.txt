@@ -37,7 +37,7 @@ set_source_files_properties(bench/plain_sanger.cpp PROPERTIES COMPILE_OPTIONS
 # The job runner's test with no more than it needs, since the thread sanitizer takes a build of its own.
 add_executable(job_runner_alone EXCLUDE_FROM_ALL ui/document/test_job_runner.cpp ../ui/document/job_runner.cpp
     ../core/base/control.cpp ../core/math/parallel.cpp)
-set_target_properties(job_runner_alone PROPERTIES AUTOMOC ON)
+set_target_properties(job_runner_alone PROPERTIES AUTOMOC ON EXPORT_COMPILE_COMMANDS OFF)
 target_include_directories(job_runner_alone PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(job_runner_alone PRIVATE Qt6::Test)
 
