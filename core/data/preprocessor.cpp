@@ -88,10 +88,12 @@ std::vector<ColumnSums> columnSums(const Dataset& data, RowSpan rows, const Cont
     return sums;
 }
 
-void addCategories(std::vector<Feature>& features, const ColumnSums& sums, int column, bool scaleEach) {
+void addCategories(std::vector<Feature>& features, const ColumnSums& sums, int column, bool gaps, bool scaleEach) {
     for (size_t category = 0; category < sums.categories.size(); ++category)
         if (const double share = sums.categories[category] / sums.count; share > 0 && share < 1)
             features.push_back({column, int(category), share, scaleEach ? 1 / std::sqrt(share * (1 - share)) : 1});
+        else if (share == 1 && gaps)
+            features.push_back({column, int(category), 0, 1});
 }
 
 } // namespace
@@ -128,8 +130,10 @@ Preprocessor Preprocessor::learn(const Dataset& data, RowSpan rows, bool scaleEa
     const bool image = data.schema.image.has_value();
     std::vector<Feature> features;
     for (int column = 0; column < data.columns(); ++column) {
+        // A tick box has one value or none, and the gaps are all that it says. A gap gives 0, so the value gives 1.
+        const bool gaps = sums[column].count > 0 && sums[column].count < double(rows.size());
         if (data.schema.inputs[column].categorical()) {
-            addCategories(features, sums[column], column, scaleEach);
+            addCategories(features, sums[column], column, gaps, scaleEach);
             continue;
         }
         const double mean = sums[column].mean();
@@ -144,6 +148,8 @@ Preprocessor Preprocessor::learn(const Dataset& data, RowSpan rows, bool scaleEa
             features.push_back({column, -1, mean, sums[column].binary && !scaleEach ? 1 : 1 / spread});
         else if (image)
             features.push_back({column, -1, mean, 0});
+        else if (gaps && mean == 1)
+            features.push_back({column, -1, 0, 1});
     }
     if (std::ranges::none_of(features, [](const Feature& feature) { return feature.scale > 0; }))
         throw InputError(concat(data.name, " has no usable input column: ",

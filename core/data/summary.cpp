@@ -36,20 +36,20 @@ struct Moments {
     }
 };
 
-template <class Scalar>
-std::vector<ColumnSummary> summariseColumns(const Matrix<Scalar>& values, const Control& control) {
-    std::vector<ColumnSummary> summaries(values.cols());
-    parallelBlocks(values.cols(), 128, [&](Index first, Index size) {
-        std::vector<Moments> moments(size);
-        for (Index row = 0; row < values.rows(); ++row) {
-            if (row % 4096 == 0)
-                control.poll();
-            for (Index k = 0; k < size; ++k)
-                moments[k].add(values(row, first + k));
-        }
-        for (Index k = 0; k < size; ++k)
-            summaries[first + k] = moments[k].summary(int(values.rows()));
+std::vector<ColumnSummary> summariseColumns(const Dataset& data, const Control& control) {
+    std::vector<Moments> moments(data.columns());
+    data.forBlocks(0, data.rows(), [&](const auto& values) {
+        control.poll();
+        parallelBlocks(values.cols(), 128, [&](Index first, Index size) {
+            for (Index row = 0; row < values.rows(); ++row)
+                for (Index k = first; k < first + size; ++k)
+                    moments[k].add(values(row, k));
+        });
     });
+    std::vector<ColumnSummary> summaries;
+    summaries.reserve(moments.size());
+    for (const Moments& column : moments)
+        summaries.push_back(column.summary(data.rows()));
     return summaries;
 }
 
@@ -57,8 +57,7 @@ std::vector<ColumnSummary> summariseColumns(const Matrix<Scalar>& values, const 
 
 Summary summarise(const Dataset& data, const Control& control) {
     Summary summary;
-    summary.inputs =
-        std::visit([&control](const auto& values) { return summariseColumns(values, control); }, data.values);
+    summary.inputs = summariseColumns(data, control);
     for (const ColumnSummary& column : summary.inputs) {
         summary.missing += column.missing;
         summary.constantInputs += column.constant();
@@ -102,6 +101,15 @@ const std::vector<std::string>& variableCategories(const Dataset& data, int vari
     return variable < data.columns() ? data.schema.inputs[variable].categories : data.schema.classes;
 }
 
+std::vector<bool> dateVariables(const Dataset& data) {
+    std::vector<bool> dates(variableCount(data));
+    for (const SourceColumn& column : data.reading.columns)
+        for (int variable = 0; column.type == ColumnType::Date && variable < variableCount(data); ++variable)
+            if (variableName(data, variable) == column.name)
+                dates[variable] = true;
+    return dates;
+}
+
 ValueCounts countValues(const Dataset& data, const Summary& summary, int variable) {
     const ColumnSummary& column = summary.of(variable);
     const double range = column.most - column.least;
@@ -131,19 +139,18 @@ ValueCounts countValues(const Dataset& data, const Summary& summary, int variabl
 MatrixF classMeans(const Dataset& data, int classes, const Control& control) {
     MatrixD sums = MatrixD::Zero(classes, data.columns());
     MatrixD counts = sums;
-    const auto add = [&](const auto& values) {
+    auto labels = data.labels.begin();
+    data.forBlocks(0, data.rows(), [&](const auto& values) {
+        control.poll();
         for (Index row = 0; row < values.rows(); ++row) {
-            if (row % 1024 == 0)
-                control.poll();
-            const int label = data.labels[row];
+            const int label = *labels++;
             for (Index c = 0; label >= 0 && label < classes && c < values.cols(); ++c)
                 if (const double value = values(row, c); !std::isnan(value)) {
                     sums(label, c) += value;
                     ++counts(label, c);
                 }
         }
-    };
-    std::visit(add, data.values);
+    });
     return sums.cwiseQuotient(counts.cwiseMax(1)).cast<float>();
 }
 

@@ -40,6 +40,8 @@ struct Summary {
 [[nodiscard]] const std::string& variableName(const Dataset& data, int variable);
 /// Empty for a number.
 [[nodiscard]] const std::vector<std::string>& variableCategories(const Dataset& data, int variable);
+/// Whether a variable was read from dates.
+[[nodiscard]] std::vector<bool> dateVariables(const Dataset& data);
 
 /// Bin k holds the values from first + k width up to the next bin's start.
 struct ValueCounts {

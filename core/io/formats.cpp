@@ -31,8 +31,10 @@ std::optional<File> labelsBeside(const File& file) {
         QStringLiteral("(?<![A-Za-z])([Xx]|data|images|features|inputs)(?![A-Za-z])"));
     for (const char* word : {"y", "Y", "labels", "label", "targets", "target"}) {
         const QString own = QFileInfo(QString::fromStdString(file.path())).fileName();
-        if (const QString name = QString(own).replace(inputWord, word).replace("idx3", "idx1"); name != own)
-            if (auto found = neighbour(file, name))
+        const QString name = QString(own).replace(inputWord, word).replace("idx3", "idx1");
+        // Either of the two may be compressed.
+        for (const QString& variant : {name, QFileInfo(name).completeBaseName(), QString(name + ".gz")})
+            if (auto found = name != own ? neighbour(file, variant) : std::nullopt)
                 return found;
     }
     return std::nullopt;

@@ -6,10 +6,22 @@
 
 namespace hebb {
 
+double keptShare(const Dataset& data, const std::vector<PackedSplit>& splits) {
+    double rows = 0;
+    for (const PackedSplit& packed : splits) {
+        const Split split = packed.unpacked();
+        if (split.repeat > 0)
+            break;
+        rows += double(split.test.size());
+    }
+    const double most = std::clamp(8e6 / std::max(1.0, double(data.schema.outputs())), 5e4, 1e6);
+    return most / std::max(most, rows);
+}
+
 Assessment assess(const Dataset& data, const std::vector<PackedSplit>& splits, const Trainer& trainer,
                   const Control& control, bool watched) {
     Assessment result;
-    const double share = data.stored ? double(streamedPredictions) / data.rows() : 1;
+    const double share = keptShare(data, splits);
     const auto kept = [share](int row) { return Random(row).uniform() < share; };
     std::vector<Index> nextOutputRow;
     for (const PackedSplit& packed : splits) {

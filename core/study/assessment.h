@@ -17,13 +17,10 @@ struct Predictions {
     Targets truth;
 };
 
-/// About so many of streamed data's predictions are kept.
-inline constexpr int streamedPredictions = 100'000;
-
 /// How well one way of training does on rows that it has not seen.
 struct Assessment {
     std::vector<double> scores; ///< Per split: accuracy, or RMSE. Empty without a target.
-    Predictions predictions;    ///< Of the first repeat's splits, together. Of streamed data, a sample.
+    Predictions predictions;    ///< Of the first repeat's splits, together. Of very many rows, a sample.
     Seconds seconds;
     std::shared_ptr<const Model> firstModel; ///< That of the first split.
     std::shared_ptr<const Model> keptModel;  ///< If asked for: trained on all rows but the test split's.
@@ -37,6 +34,9 @@ using Trainer = std::function<std::shared_ptr<const Model>(const Split& split, c
 
 [[nodiscard]] Assessment assess(const Dataset& data, const std::vector<PackedSplit>& splits, const Trainer& trainer,
                                 const Control& control = {}, bool watched = false);
+
+/// The share of the first repeat's scored rows whose predictions are kept: all, up to a million rows or 64 MB.
+[[nodiscard]] double keptShare(const Dataset& data, const std::vector<PackedSplit>& splits);
 
 /// "accuracy" or "rmse".
 [[nodiscard]] std::string scoreName(Task task);

@@ -15,7 +15,11 @@ class Runner {
 public:
     Runner(const Dataset& data, RunResult start, const RunRequest& request)
         : m_data(data), m_result(std::move(start)), m_request(request), m_settings(m_result.settings),
-          m_splits(makeSplits(data, m_settings.protocol, m_settings.model.seed)) {}
+          m_splits(makeSplits(data, m_settings.protocol, m_settings.model.seed)) {
+        m_result.protocol = describeProtocol(data, m_settings.protocol);
+        if (const double share = keptShare(data, m_splits); share < 1 && (m_result.stages.fit || m_result.stages.prune))
+            m_result.protocol += concat(" (other metrics: a random ", roundedNumber(100 * share, 2), "% of the rows)");
+    }
 
     void fitStage(const Control& control) {
         m_result.fitted = assessed(
@@ -107,10 +111,7 @@ RunResult runStages(const Dataset& data, const Settings& settings, const RunRequ
         stages = {.fit = true};
     if ((stages.fit || stages.sweep) && !hasHiddenLayer(settings.model.method))
         stages.prune = false;
-    Runner runner(data,
-                  {settings, stages, data.name, std::make_shared<const Schema>(data.schema),
-                   describeProtocol(data, settings.protocol)},
-                  request);
+    Runner runner(data, {settings, stages, data.name, std::make_shared<const Schema>(data.schema)}, request);
 
     const double fitShare = stages.fit ? 4 : 0;
     const double sweepShare = stages.sweep ? 3 : 0;

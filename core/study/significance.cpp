@@ -10,7 +10,9 @@ std::optional<PairedTest> correctedPairedTest(std::span<const double> first, std
                                               double testToTrain) {
     std::vector<double> differences(first.size());
     std::ranges::transform(first, second, differences.begin(), std::minus());
-    const Spread spread = spreadOf(differences);
+    Spread spread = spreadOf(differences);
+    if (std::abs(spread.mean) < 1e-13 * std::abs(spreadOf(second).mean))
+        spread.mean = 0; // A tie, but for rounding.
     if (spread.count < 2 || !std::isfinite(spread.deviation))
         return std::nullopt;
     const double error = spread.deviation * std::sqrt(1.0 / spread.count + testToTrain);

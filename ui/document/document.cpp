@@ -165,6 +165,17 @@ void Document::select(RunPointer run, RunPointer other) {
     emit shownChanged();
 }
 
+void Document::testAgainst(const std::string& variant) {
+    const auto entry = std::ranges::find(m_runs, shown());
+    if (entry == m_runs.end())
+        return;
+    Run run = **entry;
+    run.result.settings.sweep.against = variant;
+    m_selected = *entry = std::make_shared<const Run>(std::move(run));
+    emit runsChanged();
+    emit shownChanged();
+}
+
 void Document::removeRun(const RunPointer& run) {
     std::erase(m_runs, RunPointer(run));
     m_selected = m_runs.empty() ? nullptr : m_runs.back();

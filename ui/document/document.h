@@ -55,6 +55,8 @@ public:
     /// A second selected run, to lay over the first.
     [[nodiscard]] RunPointer compared() const { return m_live ? nullptr : m_compared; }
     void select(RunPointer run, RunPointer other = {});
+    /// Makes this curve of the selected run's sweep the one that the others are tested against.
+    void testAgainst(const std::string& variant);
     void removeRun(const RunPointer& run);
 
     /// While data is being read, it starts when that is done.

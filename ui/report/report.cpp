@@ -1,4 +1,5 @@
 #include "ui/report/report.h"
+#include "core/io/tables/cell_text.h"
 
 #include "core/base/error.h"
 #include "core/io/atomic_file.h"
@@ -62,6 +63,7 @@ TableSpec classTable(const Dataset& data, const Summary& summary) {
 TableSpec columnTable(const Dataset& data, const Summary& summary) {
     TableSpec table{.title = "Columns of " + qt(data.name),
                     .header = {"Column", "Categories", "Mean", "SD", "Least", "Most", "Missing"}};
+    const std::vector<bool> dates = dateVariables(data);
     for (int variable = 0; variable < variableCount(data); ++variable) {
         const ColumnSummary& column = summary.of(variable);
         const size_t categories = variableCategories(data, variable).size();
@@ -70,6 +72,10 @@ TableSpec columnTable(const Dataset& data, const Summary& summary) {
         // Columns have scales of their own, so they do not share their decimals.
         for (const double value : {column.mean, column.deviation, column.least, column.most})
             row.emplace_back(categories > 0 || std::isnan(value) ? QString() : qt(roundedNumber(value)));
+        if (dates[variable] && !std::isnan(column.mean))
+            for (const auto& [cell, days] :
+                 {std::pair(2, std::round(column.mean)), {4, column.least}, {5, column.most}})
+                row[cell] = qt(dateText(days));
         row.emplace_back(column.missing);
     }
     return table;

@@ -90,6 +90,8 @@ public:
                 used += widths[next];
                 columns.push_back(next);
             }
+            if (columns.size() > 1 && columns[1] > 1)
+                add({Kind::Caption, "Further columns of the table above."}, leadOf(table));
             addColumns(table, rows, columns, widths);
             next = std::max<size_t>(next, 2);
         }
@@ -157,7 +159,7 @@ private:
             for (size_t column = 0; column < widths.size(); ++column)
                 widths[column] = std::max(widths[column], metrics.horizontalAdvance(row.value(column)) + cellGap + 4);
         }
-        for (int most = 170; most >= 26 && std::reduce(widths.begin(), widths.end()) > textWidth; --most)
+        for (int most = 170; most >= 18 && std::reduce(widths.begin(), widths.end()) > textWidth; --most)
             for (double& width : widths)
                 width = std::min(width, most * millimetre);
         return widths;

@@ -29,9 +29,12 @@ QString entryOf(const Run& run) {
         outcome.append("stopped");
     if (outcome.isEmpty())
         outcome.append(result.sweep ? "sweep" : "no target");
-    return QString::fromStdString(concat(run.number, ". ", infoOf(model.method).title,
-                                         hasHiddenLayer(model.method) ? concat(" ", model.nodes) : "", ", ",
-                                         result.dataName, "\n    ")) +
+    const bool comparison = result.sweep && !result.stages.fit && !result.stages.prune;
+    const std::string title = comparison && result.sweep->variants.size() > 1
+                                  ? concat(result.sweep->variants.size(), " curves")
+                                  : concat(infoOf(model.method).title,
+                                           hasHiddenLayer(model.method) && !comparison ? concat(" ", model.nodes) : "");
+    return QString::fromStdString(concat(run.number, ". ", title, ", ", result.dataName, "\n    ")) +
            outcome.join("; ");
 }
 

@@ -102,23 +102,13 @@ struct RowForm {
     }
 };
 
-/// Copies a sample of the training rows, and leaves the rest for Table::readPieces.
-void copyInPieces(const std::vector<Part>& parts, const RowForm& form, bool testSplit, Table& table,
-                  const Control& control) {
+void offerPieces(const std::vector<Part>& parts, const RowForm& form, bool testSplit, Table& table) {
     const int pieceRows = int(std::max<Index>(1, pieceValues() / form.width));
-    const int sampleRows = std::min(pieceRows, parts[0].rows());
-    // An array stored by columns takes a read for each column, at each place.
-    const int places = int(std::clamp<Index>(50'000 / form.width, 1, std::min<Index>(sampledPlaces, sampleRows)));
-    const int each = sampleRows / places;
-    form.allocate(table, Index(places) * each);
-    for (int place = 0; place < places; ++place)
-        form.copy(parts[0], Index(place) * parts[0].rows() / places, rowRange(place * each, (place + 1) * each), table,
-                  control.quiet());
-
+    form.allocate(table, 0);
     for (const Part& part : parts)
         table.rowsInPieces += part.rows();
     table.readPieces = [=, source = table.source, fields = table.fields, single = table.singlePrecision,
-                        total = double(table.rowsInPieces)](const auto& take) {
+                        total = double(table.rowsInPieces)](const Control& control, const auto& take) {
         double done = 0;
         for (const Part& part : parts)
             for (int first = 0; first < part.rows(); first += pieceRows) {
@@ -219,7 +209,7 @@ Table tableOfArrays(const std::string& source, const std::vector<Array>& arrays,
     if (values > double(pieceValues()) && !held && !listedSplit) {
         const double valueBytes = form.bytes ? 1 : table.singlePrecision ? sizeof(float) : sizeof(double);
         requireSize(source, rows, double(form.width), shouldStream(values * valueBytes) ? 0 : valueBytes);
-        copyInPieces(parts, form, testSplit, table, request.control);
+        offerPieces(parts, form, testSplit, table);
     } else {
         requireSize(source, rows, double(form.width), form.bytes ? 1 : 12);
         form.allocate(table, rows);

@@ -19,7 +19,7 @@ File asUtf8(const File& file, const std::string& encoding) {
     if (!decoder.isValid())
         throw UsageError(
             concat("--encoding takes a name such as windows-1252 or UTF-16LE; found ", inQuotes(encoding), "."));
-    requireMemory(5.0 * double(file.size()), "Decoding " + file.name());
+    requireMemory(5.0 * double(file.size()), "Decoding " + file.name() + ", which is not UTF-8,");
     const File loaded = file.loaded();
     const QString text = decoder(QByteArrayView(loaded.bytes()));
     if (decoder.hasError())

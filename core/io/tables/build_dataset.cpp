@@ -5,6 +5,8 @@
 #include "core/io/value_collector.h"
 #include "core/math/parallel.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <utility>
 
@@ -205,38 +207,44 @@ private:
     std::unordered_map<std::string, int> m_groupCodes;
 };
 
-/// Adds every piece, and the first few of their notes to the table's.
-void addPieces(Builder& builder, Table& table) {
-    constexpr int mostNotes = 8;
-    std::vector<std::string> seen;
-    int more = 0;
+/// What a note is about: its first words, with the column that they name, and without counts.
+std::string subjectOf(const std::string& note) {
+    static const QRegularExpression subject(QStringLiteral(R"re(^(.*?"), (?:\d+ )?(\w{4})|^(\D*)(?:\d+(.{6}))?)re"));
+    return subject.match(QString::fromStdString(note)).capturedTexts().mid(1).join(u' ').toStdString();
+}
+
+/// Adds every piece, and the first of their notes on each subject to the table's.
+void addPieces(Builder& builder, Table& table, const Control& control) {
+    struct Subject {
+        std::string place;
+        std::string note;
+        int laterParts = 0;
+    };
+    std::map<std::string, Subject> subjects;
     builder.prime(table);
-    table.readPieces([&](Table piece) {
+    table.readPieces(control, [&](Table piece) {
         if (piece.rows() == 0)
             return;
         const std::string place = piece.place(0);
         piece.fields = table.fields;
         builder.add(piece, countCells(piece));
-        for (const std::string& note : piece.notes) {
-            if (std::ssize(seen) >= mostNotes) {
-                ++more;
-            } else if (std::ranges::find(seen, note) == seen.end()) {
-                seen.push_back(note);
-                table.notes.push_back(concat("In the part from ", place, ": ", note));
-            }
-        }
+        for (const std::string& note : piece.notes)
+            ++subjects.try_emplace(subjectOf(note), Subject{place, note, -1}).first->second.laterParts;
     });
-    if (more > 0)
-        table.notes.push_back(concat("Later parts have ", counted(more, "more such note"), "."));
+    for (const auto& [key, subject] : subjects)
+        table.notes.push_back(concat("In the part from ", subject.place, ": ", subject.note,
+                                     subject.laterParts > 0
+                                         ? concat(" The like holds of ", counted(subject.laterParts, "later part"), ".")
+                                         : ""));
 }
 
 } // namespace
 
-Dataset buildDataset(Table table, Plan plan, const ReadOptions& options, const Schema* known) {
+Dataset buildDataset(Table table, Plan plan, const ReadOptions& options, const Schema* known, const Control& control) {
     table.reading.firstRows = firstRows(table);
     Builder builder(table, plan, options, known);
     if (table.readPieces)
-        addPieces(builder, table);
+        addPieces(builder, table, control);
     else
         builder.add(table, plan.counts);
     Dataset data = builder.finish(std::move(table.notes));

@@ -87,7 +87,7 @@ std::string looseKey(const std::string& name) {
 }
 
 /// The name of each distinct cell. A word typed in several ways takes the commonest, unless its file declares them all.
-std::vector<std::string> namesOf(const std::vector<Tally>& tallies, Table& table, int column) {
+std::vector<std::string> namesOf(const std::vector<Tally>& tallies, const Table& table, int column) {
     std::vector<std::string> names;
     std::vector<std::size_t*> leaders;
     std::unordered_map<std::string, std::size_t> commonest;
@@ -97,15 +97,8 @@ std::vector<std::string> namesOf(const std::vector<Tally>& tallies, Table& table
         leader = tallies[k].count > tallies[leader].count ? k : leader;
         leaders.push_back(&leader);
     }
-    std::vector<std::string> changes;
     for (std::size_t k = 0; k < names.size(); ++k)
-        if (*leaders[k] != k) {
-            changes.push_back(concat(inQuotes(names[k]), " as ", inQuotes(names[*leaders[k]])));
-            names[k] = names[*leaders[k]];
-        }
-    if (!changes.empty())
-        table.notes.push_back(
-            concat("In ", inQuotes(table.fields[column].name), ", read ", shortList(changes, 4), "."));
+        names[k] = names[*leaders[k]];
     return names;
 }
 
@@ -243,8 +236,9 @@ void convertToCodes(Table& table, int column, std::vector<std::string>& categori
     const std::vector<Tally> tallies = tallyColumn(table, column, most + 1);
     const auto requireFew = [&](const auto& values) {
         if (std::ssize(values) > most)
-            throw InputError(concat(table.source, ": ", inQuotes(table.fields[column].name), " has over ", most,
-                                    " different values, too many for categories or classes."));
+            throw InputError(
+                concat(table.source, ": ", inQuotes(table.fields[column].name), " has over ", most,
+                       " different values, too many for categories or classes. --ignore leaves a column out."));
     };
     requireFew(tallies);
     const std::vector<std::string> names = namesOf(tallies, table, column);
@@ -254,8 +248,16 @@ void convertToCodes(Table& table, int column, std::vector<std::string>& categori
     requireFew(categories);
     const std::vector<int> codes = codesOf(names, categories);
     QHash<std::uint64_t, int> codeOfCell;
-    for (std::size_t k = 0; k < tallies.size(); ++k)
+    std::vector<std::string> changes;
+    for (std::size_t k = 0; k < tallies.size(); ++k) {
         codeOfCell[keyOf(tallies[k].cell)] = codes[k];
+        const std::string typed = table.texts.spell(tallies[k].cell);
+        if (const std::string& read = categories[codes[k]]; typed != read && wordKey(typed) == wordKey(read))
+            changes.push_back(concat(inQuotes(typed), " as ", inQuotes(read)));
+    }
+    if (!changes.empty())
+        table.notes.push_back(
+            concat("In ", inQuotes(table.fields[column].name), ", read ", shortList(changes, 4), "."));
     for (double& cell : table.cells.col(column))
         if (!isMissing(cell))
             cell = codeOfCell.value(keyOf(cell));

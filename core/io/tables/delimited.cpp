@@ -198,28 +198,18 @@ struct Body {
     }
 };
 
-/// Parses the first rows of blocks from all over the file, and leaves the rest for Table::readPieces.
-void parseInPieces(const Body& body, const std::vector<Block>& blocks, Table& table, const Control& control) {
+void offerPieces(const Body& body, const std::vector<Block>& blocks, Table& table) {
     const Index count = std::ssize(blocks);
     const Index pieceRows = std::max<Index>(1, pieceValues() / table.columns());
-    const Index places = std::min({count, sampledPlaces, pieceRows});
-    std::vector<Block> sample;
-    for (Index place = 0; place < places; ++place) {
-        Block& block = sample.emplace_back(blocks[place * count / places]);
-        block.rows = int(std::min<Index>(block.rows, pieceRows / places));
-    }
-    const std::vector<std::string> notes = table.notes;
-    body.parse(sample, table, true, control.part(0, 0.05));
-    table.notes = notes;
-
     table.rowsInPieces = blocks.back().firstRow + blocks.back().rows;
+    // Two blocks or more to a piece, so that totals below the table come with rows above them.
     const Index pieces = std::max<Index>(1, std::min(count / 2, table.rowsInPieces / pieceRows));
     table.readPieces = [=, source = table.source, fields = table.fields, decimal = table.decimal,
-                        positional = table.positional, rest = control.part(0.05, 1)](const auto& take) {
+                        positional = table.positional](const Control& control, const auto& take) {
         for (Index k = 0; k < pieces; ++k) {
             Table piece{.source = source, .fields = fields, .decimal = decimal, .positional = positional};
             body.parse({blocks.begin() + k * count / pieces, blocks.begin() + (k + 1) * count / pieces}, piece,
-                       k + 1 == pieces, rest.part(double(k) / double(pieces), double(k + 1) / double(pieces)));
+                       k + 1 == pieces, control.part(double(k) / double(pieces), double(k + 1) / double(pieces)));
             take(std::move(piece));
         }
     };
@@ -263,7 +253,7 @@ Table readDelimited(const File& source, const ReadRequest& request) {
                                                     table.columns(), request.control.part(0, 0.1));
     const Body body{file, dialect.character(), layout};
     if (shouldStream((double(blocks.back().firstRow) + blocks.back().rows) * table.columns() * sizeof(double)))
-        parseInPieces(body, blocks, table, request.control.part(0.1, 1));
+        offerPieces(body, blocks, table);
     else
         body.parse(blocks, table, true, request.control.part(0.1, 1));
     return table;

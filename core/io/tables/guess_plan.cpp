@@ -78,7 +78,7 @@ private:
             m_plan.columns.push_back({field.name, type});
             m_settled[c] = asked[c] || field.type;
             if (m_plan.counts[c].present() == 0 && !m_table.image)
-                leaveOut(c, m_table.readPieces ? "empty in a sample of the rows" : "empty");
+                leaveOut(c, "empty");
             else if (asked[c] || field.role == ColumnRole::Target)
                 continue;
             else if (field.role == ColumnRole::LeftOut)

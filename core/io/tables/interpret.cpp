@@ -2,20 +2,21 @@
 
 #include "core/io/images/image_rows.h"
 #include "core/io/tables/plan.h"
+#include "core/io/tables/table_sample.h"
 
 #include <utility>
 
 namespace hebb {
 namespace {
 
-Dataset withOwnSchema(Table table, const ReadOptions& options) {
+Dataset withOwnSchema(Table table, const ReadOptions& options, const Control& control) {
     const std::string source = table.source;
     Plan plan = guessPlan(table, options);
     const std::optional<ImageShape> size = requestedImageSize(options);
     if (size && !plan.image)
         throw InputError(concat(source, ": its ", plan.inputs.size(), " inputs are not the pixels of images of ",
                                 size->width, "x", size->height, ", nor of any other size."));
-    Dataset data = buildDataset(std::move(table), std::move(plan), options, nullptr);
+    Dataset data = buildDataset(std::move(table), std::move(plan), options, nullptr, control);
     data.name = source;
     if (size)
         reshapeImages(data, {size->width, size->height, data.schema.image->channels});
@@ -25,7 +26,7 @@ Dataset withOwnSchema(Table table, const ReadOptions& options) {
 }
 
 /// Images have no column names to match: they are read for themselves, and then take the model's shape and classes.
-Dataset imagesFor(const Schema& schema, Table table, ReadOptions options) {
+Dataset imagesFor(const Schema& schema, Table table, ReadOptions options, const Control& control) {
     if (!schema.image)
         throw InputError(table.source + ": holds images, but the model was trained on a table.");
     options.imageSize = concat(schema.image->width, "x", schema.image->height);
@@ -33,7 +34,7 @@ Dataset imagesFor(const Schema& schema, Table table, ReadOptions options) {
     if (schema.task == Task::Regression) // Folder names are not quantities.
         for (Field& field : table.fields)
             field.role = field.type == ColumnType::Category ? ColumnRole::LeftOut : field.role;
-    Dataset data = withOwnSchema(std::move(table), options);
+    Dataset data = withOwnSchema(std::move(table), options, control);
     reshapeImages(data, *schema.image);
     const Schema own = std::exchange(data.schema, schema);
     if (schema.task == Task::Classification) {
@@ -50,17 +51,20 @@ Dataset imagesFor(const Schema& schema, Table table, ReadOptions options) {
 } // namespace
 
 Dataset interpret(Table table, const ReadRequest& request) {
+    if (table.readPieces)
+        takeSample(table, request.control.part(0.1, 0.5));
+    const Control rest = request.control.part(0.5, 1);
     if (table.rows() == 0)
         throw InputError(table.source + ": has no rows of data.");
     request.control.poll();
     nameFields(table);
     const Schema* schema = request.schema;
     if (!schema)
-        return withOwnSchema(std::move(table), request.options);
+        return withOwnSchema(std::move(table), request.options, rest);
     if (table.hasPixels() || (schema->image && schema->fileColumns.empty()))
-        return imagesFor(*schema, std::move(table), request.options);
+        return imagesFor(*schema, std::move(table), request.options, rest);
     Plan plan = matchPlan(table, *schema, request.options);
-    return buildDataset(std::move(table), std::move(plan), request.options, schema);
+    return buildDataset(std::move(table), std::move(plan), request.options, schema, rest);
 }
 
 } // namespace hebb

@@ -30,6 +30,7 @@ void nameFields(Table& table);
 [[nodiscard]] Plan matchPlan(Table& table, const Schema& schema, const ReadOptions& options);
 
 /// Carries out a plan, using up the table. Categories and classes follow those of `known`, if there is one.
-[[nodiscard]] Dataset buildDataset(Table table, Plan plan, const ReadOptions& options, const Schema* known);
+[[nodiscard]] Dataset buildDataset(Table table, Plan plan, const ReadOptions& options, const Schema* known,
+                                   const Control& control);
 
 } // namespace hebb

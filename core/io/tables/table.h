@@ -73,9 +73,9 @@ struct Table {
     std::vector<std::string> notes;
     Reading reading;
 
-    /// Set if the file is not read at once. The cells are then a sample from all over it, to make the guesses from, and
-    /// this hands over every row in order, in tables of the same fields that have only their cells and notes.
-    std::function<void(const std::function<void(Table piece)>&)> readPieces;
+    /// Set if the file is not read at once. It hands over every row in order, in tables of the same fields. The cells
+    /// of this one are then at most a sample: see takeSample.
+    std::function<void(const Control&, const std::function<void(Table piece)>&)> readPieces;
     int rowsInPieces = 0; ///< At most.
 
     [[nodiscard]] int rows() const { return int(cells.rows()); }
@@ -101,8 +101,6 @@ inline constexpr int mostRows = 500'000'000;
 
 /// About so many values make a piece, or the sample, of a table that is read in pieces.
 [[nodiscard]] Index pieceValues();
-/// The sample comes from at most so many places.
-inline constexpr Index sampledPlaces = 512;
 
 /// Throws InputError if a matrix of this size, as a file claims it, is past the limits or the memory.
 void requireSize(const std::string& source, double rows, double columns, double bytesPerValue);

@@ -1,4 +1,5 @@
 #include "core/base/memory.h"
+#include "core/data/summary.h"
 #include "core/io/prediction_table.h"
 #include "core/io/project_data.h"
 #include "core/study/run.h"
@@ -89,6 +90,50 @@ private slots:
         }
         const std::string packed = m_scratch.write("table.csv.gz", gzipped(untidyTable()));
         compareData(streamed(packed), readDataset(m_table));
+    }
+
+    void oneLateRowCanSettleAGuess() {
+        std::string text = "day,sparse,code,size,grade\n";
+        for (int row = 0; row < tableRows; ++row) {
+            const bool late = row == 61'234 || row == 66'001;
+            text += concat(late ? 25 : 1 + row % 7, "/0", 1 + row % 5, "/2020,", late ? "4.5" : "", ",",
+                           late ? "X" : concat(row % 3), ",", row % 1009, ".5,", late ? "1.5" : concat(row % 4), "\n");
+        }
+        const std::string path = m_scratch.write("late.csv", text);
+        const Dataset data = streamed(path);
+        compareData(data, readDataset(path));
+        QCOMPARE(data.schema.task, Task::Regression);
+        QCOMPARE(data.columns(), 4);
+        QCOMPARE(data.schema.inputs[2].categories.size(), 4);
+    }
+
+    void everyColumnKeepsItsNote() {
+        std::string text = "often,once,y\n";
+        for (int row = 0; row < 3 * tableRows; ++row)
+            text += concat(row % 100 == 7 ? "bad" : concat(row, ".5"), ",", row == 200'000 ? "odd" : concat(row, ".25"),
+                           ",", row % 2, "\n");
+        const QString notes = notesOf(streamed(m_scratch.write("notes.csv", text)));
+        QCOMPARE(notes.count("In \"often\""), 1);
+        VERIFY_HAS(notes, "later parts");
+        VERIFY_HAS(notes, "\"odd\" on line 200002");
+    }
+
+    void summariesAreOfEveryRow() {
+        const Summary found = summarise(streamed(m_table));
+        const Summary expected = summarise(readDataset(m_table));
+        QCOMPARE(found.missing, (tableRows + 96) / 97);
+        QCOMPARE(found.constantInputs, 0);
+        QCOMPARE(found.inputs[0].mean, expected.inputs[0].mean);
+    }
+
+    void labelsAreFoundHoweverEitherFileIsPacked() {
+        const std::string inputs = npy("<f8", "40, 2", bytesOf(normalMatrix(40, 2, 1)));
+        const std::string labels = npy("<f8", "40,", bytesOf(normalMatrix(40, 1, 2)));
+        m_scratch.write("a/y.npy", labels);
+        m_scratch.write("b/y.npy.gz", gzipped(labels));
+        for (const std::string& path :
+             {m_scratch.write("a/X.npy.gz", gzipped(inputs)), m_scratch.write("b/X.npy", inputs)})
+            QCOMPARE(readDataset(path).columns(), 2);
     }
 
     void groupsSpanPieces() {

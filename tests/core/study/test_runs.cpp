@@ -301,6 +301,29 @@ private slots:
         QVERIFY(run.fitted->scores.empty() && !run.sweep && !run.trajectory);
     }
 
+    void aTickBoxIsLearnedFromItsGaps() {
+        for (const bool category : {false, true}) {
+            Dataset data = blobs(200, 2, 2);
+            auto& values = std::get<MatrixD>(data.values) = normalMatrix(200, 2, 1);
+            for (int row = 0; row < data.rows(); ++row)
+                values(row, 0) = data.labels[row] == 0 ? NAN : category ? 0 : 1;
+            if (category)
+                data.schema.inputs[0].categories = {"x"};
+            const RunResult run = runStages(data, {.model = {.method = Method::Linear}}, {{.fit = true}});
+            QCOMPARE(spreadOf(run.fitted->scores).mean, 1.0);
+        }
+    }
+
+    void predictionsOfVeryManyRowsAreASampleAndSaySo() {
+        const Dataset data = blobs(60'000, 2, 200);
+        const RunResult run =
+            runStages(data, {.model = {.method = Method::Linear}, .protocol = {.folds = 2}}, {{.fit = true}});
+        const Predictions& kept = run.fitted->predictions;
+        QCOMPARE_LT(std::abs(kept.outputs.rows() - 50'000), 500);
+        QCOMPARE_LT(std::abs(kept.truth.score(kept.outputs) - spreadOf(run.fitted->scores).mean), 0.002);
+        QVERIFY(run.protocol.find("a random 83% of the rows") != std::string::npos);
+    }
+
     void badInputNamesItsCause() {
         const Dataset good = blobs(50, 3, 2);
         Dataset constant = good;

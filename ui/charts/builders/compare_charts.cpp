@@ -141,8 +141,10 @@ TableSpec comparisonTable(const Sweep& sweep, size_t reference, std::optional<si
         const Spread theirs = sweep.spread(reference, size);
         for (size_t variant = 0; variant < sweep.variants.size(); ++variant) {
             const Spread ours = sweep.spread(variant, size);
-            std::vector<TableCell> row{QString::fromStdString(sweep.variants[variant].title), sweep.sizes[size],
-                                       scoreCell(sweep.task, ours)};
+            std::vector<TableCell> row{
+                QString::fromStdString(sweep.variants[variant].title),
+                hasHiddenLayer(sweep.variants[variant].model.method) ? TableCell(sweep.sizes[size]) : TableCell(),
+                scoreCell(sweep.task, ours)};
             if (const std::optional<PairedTest>& test = tests[variant])
                 row.insert(row.end(), {scale * test->difference, scale * test->margin, test->p, test->holmP});
             else if (variant != reference && ours.count > 0 && ours.count == theirs.count)

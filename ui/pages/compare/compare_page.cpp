@@ -123,6 +123,8 @@ QWidget* ComparePage::makeTablePanel() {
     column->addWidget(m_note);
     for (QComboBox* box : {m_reference, m_size})
         connect(box, &QComboBox::activated, this, &ComparePage::showSweep);
+    connect(m_reference, &QComboBox::activated, this,
+            [this](int curve) { m_document.testAgainst(m_sweep->variants[curve].name); });
     connect(m_export, &QPushButton::clicked, m_table, &TableView::openExportDialog);
     return panel;
 }

@@ -38,15 +38,6 @@ QString plainToolTip(const QString& text) {
     return QStringLiteral("<p style='white-space:pre-wrap'>%1</p>").arg(text.toHtmlEscaped());
 }
 
-std::vector<bool> dateVariables(const Dataset& data) {
-    std::vector<bool> dates(variableCount(data));
-    for (const SourceColumn& column : data.reading.columns)
-        for (int variable = 0; column.type == ColumnType::Date && variable < variableCount(data); ++variable)
-            if (variableName(data, variable) == column.name)
-                dates[variable] = true;
-    return dates;
-}
-
 void SampleModel::setDataset(std::shared_ptr<const Dataset> data, std::function<QString(int)> answer) {
     beginResetModel();
     m_answer = std::move(answer);

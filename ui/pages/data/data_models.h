@@ -14,9 +14,6 @@ namespace hebb {
 /// A user's text as a tooltip, which Qt would otherwise take for markup.
 [[nodiscard]] QString plainToolTip(const QString& text);
 
-/// Whether a variable was read from dates.
-[[nodiscard]] std::vector<bool> dateVariables(const Dataset& data);
-
 /// A row per sample: either its targets and then its inputs, or its image. A model's answer may go with it.
 class SampleModel : public QAbstractTableModel {
     Q_OBJECT

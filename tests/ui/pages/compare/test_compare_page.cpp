@@ -81,6 +81,7 @@ private slots:
 
         QTest::keyClick(find("reference"), Qt::Key_End);
         QVERIFY(!table().cell(0, p).value);
+        QCOMPARE(m_document->project().runs.back()->result.settings.sweep.against, "majority");
         QTest::keyClick(find("comparedSize"), Qt::Key_Home);
         QCOMPARE(table().rows.size(), 10U);
     }
