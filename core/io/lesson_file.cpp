@@ -94,8 +94,9 @@ QJsonObject parse(const File& file) {
     QJsonParseError error;
     const QJsonObject top = QJsonDocument::fromJson(bytes, &error).object();
     if (error.error != QJsonParseError::NoError)
-        file.failAt(int(bytes.left(error.offset).count('\n')) + 1, error.errorString().toStdString(),
-                    ". A lesson is JSON, saved as UTF-8.");
+        file.failAt(
+            int(bytes.left(error.offset).count('\n')) + 1, error.errorString().toStdString(),
+            R"(. A lesson is JSON, saved as UTF-8. Inside a text, write a quotation mark as \" and a new line as \n.)");
     if (top["format"] != formatName)
         file.fail("this is not a lesson: its \"format\" is not \"", formatName, "\".");
     if (top["version"] != formatVersion)

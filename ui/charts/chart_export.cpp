@@ -23,7 +23,18 @@ ChartLayout figureLayout(const ChartSpec& chart, const ExportOptions& options, M
     return layoutChart(chart, millimetres * unitsPerMillimetre, figureStyle(options, medium, figureUnitsPerInch));
 }
 
+void requireRoomForPlots(const ChartSpec& chart, const ExportOptions& options) {
+    const ChartLayout layout = figureLayout(chart, options, Medium::Vector, figureSize(chart, options));
+    for (size_t panel = 0; panel < chart.panels.size(); ++panel)
+        if (std::holds_alternative<Plot>(chart.panels[panel].content) && layout.panels[panel].area.isEmpty())
+            throw InputError(
+                "At this size a plot has no room and would be left out. Make the figure larger or its text "
+                "smaller, or set fewer charts in it.");
+}
+
 QByteArray figureBytes(const ChartSpec& chart, FigureFormat format, const ExportOptions& options) {
+    if (format != FigureFormat::Csv)
+        requireRoomForPlots(chart, options);
     switch (format) {
     case FigureFormat::Svg:
         return chartSvg(chart, options);

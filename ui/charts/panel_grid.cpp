@@ -102,14 +102,27 @@ int groupColumns(const ChartSpec& spec, const std::vector<PanelGroup>& groups, d
     return simple ? evenColumns(int(groups.size()), int(width / (18 * style.fontSize))) : 1;
 }
 
-std::vector<double> rowHeights(const ChartSpec& spec, const std::vector<PanelGroup>& groups, double width,
+std::vector<double> rowHeights(const ChartSpec& spec, const std::vector<PanelGroup>& groups, double width, int columns,
                                const ChartStyle& style) {
-    const int columns = groupColumns(spec, groups, width, style);
     std::vector<double> heights(rowsFor(int(groups.size()), columns));
     for (size_t i = 0; i < groups.size(); ++i)
         heights[i / columns] = std::max(heights[i / columns], groupHeight(spec, groups[i], width / columns, style) +
                                                                   (spec.parts.empty() ? 0 : 4 * style.fontSize));
     return heights;
+}
+
+/// A room much lower than the parts would like, such as a slide, takes them side by side.
+int groupColumnsIn(const ChartSpec& spec, const std::vector<PanelGroup>& groups, QSizeF room, const ChartStyle& style) {
+    const auto height = [&](int columns) {
+        const std::vector<double> heights = rowHeights(spec, groups, room.width(), columns, style);
+        return std::reduce(heights.begin(), heights.end());
+    };
+    int best = groupColumns(spec, groups, room.width(), style);
+    const int most = std::min(int(groups.size()), int(room.width() / (narrowestPlot * style.fontSize)));
+    for (int columns = best + 1; spec.columns == 0 && columns <= most && height(best) > 1.3 * room.height(); ++columns)
+        if (height(columns) < height(best))
+            best = columns;
+    return best;
 }
 
 } // namespace
@@ -130,8 +143,8 @@ std::vector<QRectF> groupCells(const ChartSpec& spec, const std::vector<PanelGro
                                const ChartStyle& style) {
     if (groups.size() == 1)
         return {room};
-    const int columns = groupColumns(spec, groups, room.width(), style);
-    const std::vector<double> heights = rowHeights(spec, groups, room.width(), style);
+    const int columns = groupColumnsIn(spec, groups, room.size(), style);
+    const std::vector<double> heights = rowHeights(spec, groups, room.width(), columns, style);
     const double total = std::reduce(heights.begin(), heights.end());
     std::vector<QRectF> cells;
     for (int i = 0; i < int(groups.size()); ++i) {
@@ -169,7 +182,9 @@ std::vector<QRectF> panelCells(const ChartSpec& spec, const PanelGroup& group, c
 }
 
 double guessHeight(const ChartSpec& spec, double width, const ChartStyle& style) {
-    const std::vector<double> heights = rowHeights(spec, panelGroups(spec), width, style);
+    const std::vector<PanelGroup> groups = panelGroups(spec);
+    const std::vector<double> heights =
+        rowHeights(spec, groups, width, groupColumns(spec, groups, width, style), style);
     return std::reduce(heights.begin(), heights.end());
 }
 

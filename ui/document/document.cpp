@@ -32,7 +32,17 @@ double frameSeconds(const RunResult& result, RunEvent event) {
 } // namespace
 
 Settings Document::openingSettings() {
-    return {.source = "sample:mnist", .model = {.solver = Solver::Sanger}};
+    return {.source = "sample:mnist", .model = {.shape = 1, .solver = Solver::Sanger}};
+}
+
+bool Document::dropDemonstration(ModelOptions& model) {
+    const ModelOptions before = model;
+    const ModelOptions opening = openingSettings().model;
+    if (model.solver == opening.solver)
+        model.solver.reset();
+    if (model.shape == opening.shape)
+        model.shape.reset();
+    return model.solver != before.solver || model.shape != before.shape;
 }
 
 Document::Document(QObject* parent) : QObject(parent) {
@@ -144,13 +154,9 @@ void Document::setData(std::shared_ptr<const Dataset> data, const std::string& s
     const std::optional<Stages> waiting = m_waitingForData;
     m_loader.stop();
     m_data = std::move(data);
-    // Sanger's rule belongs to the opening demonstration: on other data it can be a hundred times slower than the
-    // default.
-    if (const Settings opening = openingSettings(); m_settings.source == opening.source && source != opening.source &&
-                                                    m_settings.model.solver == opening.model.solver) {
-        m_settings.model.solver.reset();
+    if (const std::string sample = openingSettings().source;
+        m_settings.source == sample && source != sample && dropDemonstration(m_settings.model))
         emit settingsChanged();
-    }
     m_settings.source = source;
     m_settings.read = options;
     emit problem({});

@@ -14,8 +14,11 @@ namespace hebb {
 class Document : public QObject {
     Q_OBJECT
 public:
-    /// The settings that the window opens with: Sanger's rule on the bundled digits.
+    /// The settings that the window opens with: the bundled digits, and the solver and shape that are best to watch.
     [[nodiscard]] static Settings openingSettings();
+    /// Makes those two automatic again, as other data needs: Sanger's rule can be a hundred times slower there. Returns
+    /// whether either changed.
+    static bool dropDemonstration(ModelOptions& model);
 
     explicit Document(QObject* parent = nullptr);
 

@@ -12,10 +12,12 @@ namespace {
 /// Texts that differ whenever two projects do. Runs never change, so their numbers and paths stand for them.
 std::vector<std::string> outlineOf(Project project, bool withSource) {
     if (!withSource) {
-        // Leaving the opening sample also leaves its solver, which is no work of the user's.
-        if (const Settings opening = Document::openingSettings();
-            project.settings.source != opening.source && !project.settings.model.solver)
-            project.settings.model.solver = opening.model.solver;
+        // Leaving the opening sample also leaves its solver and shape, which is no work of the user's.
+        if (const Settings opening = Document::openingSettings(); project.settings.source != opening.source) {
+            ModelOptions& model = project.settings.model;
+            model.solver = model.solver ? model.solver : opening.model.solver;
+            model.shape = model.shape ? model.shape : opening.model.shape;
+        }
         project.settings.source.clear();
         project.settings.read = {};
     }
@@ -24,7 +26,8 @@ std::vector<std::string> outlineOf(Project project, bool withSource) {
     for (const Option<Settings>& each : settingsOptionTable())
         outline.push_back(each.get(project.settings));
     for (const RunPointer& run : project.runs)
-        outline.push_back(concat(run->number, run->result.settings.source, run->result.settings.read.test));
+        outline.push_back(concat(run->number, run->result.settings.source, run->result.settings.read.test,
+                                 run->result.settings.sweep.against));
     for (const auto& [id, values] : project.chartEdits)
         for (const auto& [name, value] : values)
             outline.push_back(concat(id, " ", name, " ", value));

@@ -1,6 +1,8 @@
 #include "ui/window/data_opener.h"
 
 #include "core/io/formats.h"
+#include "core/io/lesson_file.h"
+#include "core/io/model_file.h"
 #include "core/io/project_file.h"
 #include "core/io/samples.h"
 #include "ui/document/document.h"
@@ -39,8 +41,8 @@ void DataOpener::addActionsTo(QMenu& menu) {
 }
 
 void DataOpener::import(const std::string& source, const ReadOptions& options) {
-    if (isProjectFile(source)) {
-        emit projectChosen(QString::fromStdString(source));
+    if (isModelFile(source) || isProjectFile(source) || isLessonFile(source)) {
+        emit ownFileChosen(QString::fromStdString(source));
         return;
     }
     auto* dialog = new ImportDialog(source, options, m_window);

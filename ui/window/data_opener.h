@@ -24,7 +24,7 @@ public:
 
 signals:
     /// What was to be imported is a project.
-    void projectChosen(const QString& path);
+    void ownFileChosen(const QString& path); ///< A project, a model or a lesson.
 
 private:
     void browse(bool folder);

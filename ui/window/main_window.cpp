@@ -85,7 +85,8 @@ void MainWindow::addPages() {
     connect(&m_document, &Document::dataChanged, dataPage,
             [this, dataPage] { dataPage->setDataset(m_document.data()); });
     addPage(dataPage, tr("&Data"), "docs/data.md");
-    m_pages->setCurrentIndex(addPage(new LearnPage(m_document), tr("&Learn"), "docs/window.md"));
+    m_learn = new LearnPage(m_document);
+    m_pages->setCurrentIndex(addPage(m_learn, tr("&Learn"), "docs/window.md"));
     addPage(new ComparePage(m_document), tr("&Compare"), "docs/comparing.md");
     addPage(m_evaluate, tr("E&valuate"), "docs/evaluating.md");
     connect(&m_evaluate->desk(), &ModelDesk::arrived, this, [this] { m_pages->setCurrentWidget(m_evaluate); });
@@ -123,6 +124,14 @@ void MainWindow::addLessons(const QList<QWidget*>& workbench) {
         for (QWidget* part : workbench)
             part->setVisible(m_pages->currentWidget() != m_lessons);
     });
+    m_projects->protectOnClosing({std::bind_front(&LessonsPage::hasUnsavedPainting, m_lessons),
+                                  std::bind_front(&LessonsPage::whenPaintingIsSafe, m_lessons)});
+    // A run started by its key is not to go unseen.
+    connect(&m_document.runner(), &JobRunner::stateChanged, this, [this, idle = true](JobRunner::State state) mutable {
+        const bool started = std::exchange(idle, state == JobRunner::State::Idle) && !idle;
+        if (started && m_pages->currentWidget() == m_lessons)
+            m_pages->setCurrentWidget(m_learn);
+    });
     connect(m_lessons, &LessonsPage::datasetSent, this, [this](std::shared_ptr<const Dataset> points) {
         m_document.setData(std::move(points), {}, {});
         m_pages->setCurrentIndex(0);
@@ -139,7 +148,8 @@ void MainWindow::addFileMenu() {
     m_projects->addActionsTo(*menu);
     menu->addSeparator();
     m_opener->addActionsTo(*menu);
-    connect(m_opener, &DataOpener::projectChosen, m_projects, &ProjectActions::open);
+    connect(m_opener, &DataOpener::ownFileChosen, this,
+            [this](const QString& path) { openOwnFile(path.toStdString()); });
     menu->addSeparator();
     m_evaluate->addActionsTo(*menu);
     menu->addSeparator();
@@ -161,12 +171,18 @@ void MainWindow::addEditMenu() {
     redo->setShortcuts(QKeySequence::Redo);
     menu->addActions({undo, redo});
     menu->addSeparator();
-    menu->addAction(tr("Reset &Settings"), this,
-                    [this] { m_document.editSettings(Document::openingSettings(), tr("Reset settings")); });
+    menu->addAction(tr("Reset &Settings"), this, [this] {
+        Settings settings = Document::openingSettings();
+        if (m_document.settings().source != settings.source)
+            Document::dropDemonstration(settings.model);
+        m_document.editSettings(settings, tr("Reset settings"));
+    });
     menu->addAction(tr("Reset &Panels"), this, [this] { m_layout->resetSplitters(); });
 }
 
 void MainWindow::exportFigures() {
+    if (m_pages->currentWidget() == m_lessons)
+        return m_lessons->exportFigures();
     std::vector<ChartSpec> charts =
         m_document.shown() ? runCharts(m_document.shown()->result) : std::vector<ChartSpec>();
     if (charts.empty()) {
@@ -182,7 +198,8 @@ void MainWindow::exportFigures() {
 void MainWindow::addHelpMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Help"));
     menu->addAction(tr("Help on This &Page"), Qt::Key_F1, this,
-                    [this] { showHelp(m_pages->currentWidget()->property(manualPageProperty).toString()); });
+                    [this] { showHelp(m_pages->currentWidget()->property(manualPageProperty).toString()); })
+        ->setShortcutContext(Qt::ApplicationShortcut); // A lesson that is presented is a window of its own.
     menu->addAction(tr("&Getting Started"), this, [this] { showHelp("docs/getting-started.md"); });
     menu->addAction(tr("&Manual"), this, [this] { showHelp("README.md"); });
     menu->addSeparator();
@@ -203,9 +220,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    const std::string path = event->mimeData()->urls().front().toLocalFile().toStdString();
-    if (!openOwnFile(path))
-        m_opener->import(path);
+    m_opener->import(event->mimeData()->urls().front().toLocalFile().toStdString());
 }
 
 } // namespace hebb

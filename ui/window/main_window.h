@@ -53,6 +53,7 @@ private:
     ProjectActions* m_projects;
     QTabWidget* m_pages;
     EvaluatePage* m_evaluate = nullptr;
+    QWidget* m_learn = nullptr;
     LessonsPage* m_lessons = nullptr;
     std::unique_ptr<HelpWindow> m_help; ///< Not a child, which would always lie on top of this window.
     WindowLayout* m_layout = nullptr;

@@ -80,14 +80,17 @@ void ProjectActions::offerToRecover(const QString& path) {
 
 bool ProjectActions::eventFilter(QObject*, QEvent* event) {
     if (event->type() != QEvent::Close || std::exchange(m_mayClose, false) ||
-        !(m_session->modified() || m_session->saving() || (m_other.unsaved && m_other.unsaved())))
+        !(m_session->modified() || m_session->saving() ||
+          std::ranges::any_of(m_others, [](const OtherWork& work) { return work.unsaved(); })))
         return false;
     event->ignore();
-    const auto close = [this] {
+    std::function<void()> close = [this] {
         m_mayClose = true;
         m_window->close();
     };
-    whenWorkIsSafe([this, close] { m_other.whenSafe ? m_other.whenSafe(close) : close(); });
+    for (const OtherWork& work : m_others)
+        close = [whenSafe = work.whenSafe, close] { whenSafe(close); };
+    whenWorkIsSafe(close);
     return true;
 }
 

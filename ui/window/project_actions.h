@@ -3,6 +3,7 @@
 #include <QObject>
 
 #include <functional>
+#include <vector>
 
 class QAction;
 class QMenu;
@@ -29,7 +30,7 @@ public:
     void open(const QString& path);
     /// Keeps unsaved work in this folder from now on.
     void startAutosave(const QString& folder, bool offerRecovery);
-    void protectOnClosing(OtherWork work) { m_other = std::move(work); }
+    void protectOnClosing(OtherWork work) { m_others.push_back(std::move(work)); }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -49,7 +50,7 @@ private:
     QWidget* m_window;
     ProjectSession* m_session;
     QAction* m_locate = nullptr;
-    OtherWork m_other;
+    std::vector<OtherWork> m_others;
     bool m_mayClose = false;
 };
 

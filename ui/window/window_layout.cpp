@@ -1,6 +1,7 @@
 #include "ui/window/window_layout.h"
 
 #include <QEvent>
+#include <QScreen>
 #include <QSettings>
 #include <QSplitter>
 #include <QTabWidget>
@@ -8,6 +9,7 @@
 namespace hebb {
 namespace {
 
+constexpr int frameHeight = 40;
 constexpr auto geometryKey = "window/geometry";
 constexpr auto pageKey = "window/page";
 constexpr auto splittersKey = "window/splitters";
@@ -43,7 +45,11 @@ WindowLayout::WindowLayout(QWidget& window, QTabWidget& pages) : QObject(&window
 
 void WindowLayout::restore(bool withPage) {
     const QSettings stored;
-    m_window.restoreGeometry(stored.value(geometryKey).toByteArray());
+    const QSize room = m_window.screen()->availableSize();
+    // On a projector there is no room for the usual size and a frame as well.
+    if (!m_window.restoreGeometry(stored.value(geometryKey).toByteArray()) &&
+        (room.width() < m_window.width() || room.height() < m_window.height() + frameHeight))
+        m_window.setWindowState(Qt::WindowMaximized);
     const QVariantMap states = stored.value(splittersKey).toMap();
     for (const auto& [key, splitter] : m_splitters.asKeyValueRange())
         if (restoreSizes(*splitter, states[key].toByteArray()))

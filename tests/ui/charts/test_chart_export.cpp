@@ -47,6 +47,15 @@ TableSpec hostileTable() {
 class TestChartExport : public QObject {
     Q_OBJECT
 private slots:
+    void noPlotIsLeftOutOfAFigure() {
+        const QTemporaryDir folder;
+        const ChartSpec figure = combineCharts({samples::sweep(), samples::scatter(50), samples::histograms()});
+        exportChart(figure, folder.filePath("slide.svg"), {.preset = FigurePreset::Slide});
+        QVERIFY(QFile::exists(folder.filePath("slide.svg")));
+        QVERIFY_THROWS_EXCEPTION(InputError,
+                                 exportChart(figure, folder.filePath("stamp.svg"), {.width = 30, .height = 20}));
+    }
+
     void writesEveryKindInEveryFormatFromAnotherThread() {
         const QTemporaryDir folder;
         const std::vector<ChartSpec> charts = samples::everyKind();

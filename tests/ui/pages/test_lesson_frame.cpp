@@ -101,8 +101,14 @@ private slots:
         lesson.drag("elm-fit", {{-2, 2}, {-1, 2}});
         const PointList painted = lesson.player().lesson()->points();
         QCOMPARE_GT(painted.size(), size_t(310));
+        lesson.choose("data", "moons");
+        QVERIFY(!lesson.player().state().points);
+        lesson.choose("data", "rings");
+        QVERIFY(lesson.player().state().points == painted);
+        QVERIFY(lesson.page.hasUnsavedPainting());
         const QString path = m_folder.filePath("painted.json");
         lesson.frame().files().saveLesson(path);
+        QVERIFY(!lesson.page.hasUnsavedPainting());
         QVERIFY(loadLesson(path.toStdString()).start.points == painted);
 
         std::shared_ptr<const Dataset> sent;

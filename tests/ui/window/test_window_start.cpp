@@ -90,7 +90,7 @@ private slots:
             QSettings().setValue(key, "nonsense");
         QSettings().setValue("window/page", 99);
         const Start start;
-        QCOMPARE(start.window.size(), QSize(1280, 720));
+        QVERIFY(start.window.isMaximized()); // The usual size is more than the test screen has.
         QCOMPARE(start.pageName(), "Learn");
     }
 

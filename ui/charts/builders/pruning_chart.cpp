@@ -55,7 +55,7 @@ Plot sensitivityPlot(const Trajectory& trajectory, int nodesLeft) {
             .points.append(
                 {double(node + 1), std::isnan(values[node]) ? trajectory.initialSensitivities[node] : values[node]});
     return {.x = {.title = "Node", .integer = true},
-            .y = {.title = "Sensitivity", .least = 0, .most = 1},
+            .y = {.title = trajectory.chosen ? "First sensitivity" : "Sensitivity", .least = 0, .most = 1},
             .series = {removed, kept},
             .guides = {{.value = trajectory.epsilonSe, .label = "threshold"}}};
 }
@@ -66,15 +66,17 @@ ChartSpec pruningChart(const Trajectory& trajectory, Task task, std::optional<si
     const std::span<const PrunePoint> shown(trajectory.points.data(),
                                             std::clamp<size_t>(points.value_or(-1), 1, trajectory.points.size()));
     const bool whole = trajectory.chosen && shown.size() == trajectory.points.size();
-    return {.id = "pruning",
-            .title = "Pruning trajectory",
-            .caption =
-                "Error on the fitted and on held-back training rows as nodes are removed, the nodes left at each step, "
-                "and each node's sensitivity in the unpruned model against the threshold.",
-            .panels = {{errorPlot(trajectory, shown, task, whole), QRectF(0, 0, 0.55, 1)},
-                       {stepPlot(trajectory, shown), QRectF(0.55, 0, 0.45, 0.5)},
-                       {sensitivityPlot(trajectory, whole ? *trajectory.chosen : shown.back().nodes),
-                        QRectF(0.55, 0.5, 0.45, 0.5)}}};
+    return {
+        .id = "pruning",
+        .title = "Pruning trajectory",
+        .caption =
+            "Error on the fitted and on held-back training rows as nodes are removed, the nodes left at each step, "
+            "and each node's sensitivity in the unpruned model against the threshold. Sensitivities are found again "
+            "after each removal, and the least goes next.",
+        .panels = {{errorPlot(trajectory, shown, task, whole), QRectF(0, 0, 0.55, 1)},
+                   {stepPlot(trajectory, shown), QRectF(0.55, 0, 0.45, 0.5)},
+                   {sensitivityPlot(trajectory, whole ? *trajectory.chosen : shown.back().nodes),
+                    QRectF(0.55, 0.5, 0.45, 0.5)}}};
 }
 
 std::optional<int> nodesAt(const Trajectory& trajectory, int panel, QPointF position) {

@@ -10,6 +10,17 @@
 #include <QMessageBox>
 
 namespace hebb {
+namespace {
+
+std::vector<ChartSpec> chartsOf(const Scene& scene) {
+    std::vector<ChartSpec> charts;
+    charts.reserve(scene.views.size());
+    for (const LessonView& view : scene.views)
+        charts.push_back(view.chart);
+    return charts;
+}
+
+} // namespace
 
 FilesMenu::FilesMenu(LessonPlayer& player, QWidget* parent) : QMenu(parent), m_player(player) {
     setObjectName("lessonFiles");
@@ -31,6 +42,7 @@ bool FilesMenu::openLesson(const QString& nameOrPath) {
 void FilesMenu::saveLesson(const QString& path) {
     try {
         writeLessonFile(path.toStdString(), m_player.bookmarked());
+        m_player.notePaintingSaved();
     } catch (const InputError& error) {
         complain(error.what());
     }
@@ -42,6 +54,14 @@ void FilesMenu::usePhotograph(const QString& path) {
             m_player.setPicture(picture);
         };
     });
+}
+
+void FilesMenu::exportFigures() {
+    if (m_player.scene().views.empty())
+        return;
+    auto* dialog = new ExportDialog(chartsOf(m_player.scene()), {}, parentWidget());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
 }
 
 void FilesMenu::fill() {
@@ -60,7 +80,10 @@ void FilesMenu::fill() {
         askForSavePath(parentWidget(), tr("Save the lesson"), QString::fromStdString(m_player.file().kind),
                        {lessonFilter}, [this](const QString& path) { saveLesson(path); });
     });
-    add("restartLesson", tr("Start this lesson &afresh"), true, [this] { m_player.open(m_player.file()); });
+    add("restartLesson", tr("Start this lesson &afresh"), true, [this] {
+        m_player.dropPaintedPoints();
+        m_player.open(m_player.file());
+    });
 
     addSeparator();
     add("usePhotograph", tr("Use your &photograph…"), !m_player.kind().ownPicture.empty(), [this] {
@@ -70,18 +93,14 @@ void FilesMenu::fill() {
     add("dropPoints", tr("&Undo all painting"), m_player.state().points.has_value(),
         [this] { m_player.dropPaintedPoints(); });
     const std::shared_ptr<const Dataset> points = lesson && !lesson->points().empty() ? lesson->dataset() : nullptr;
-    add("sendPoints", tr("Send the points to the &workbench"), points != nullptr,
-        [this, points] { emit datasetSent(points); });
+    add("sendPoints", tr("Send the points to the &workbench"), points != nullptr, [this, points] {
+        m_player.notePaintingSaved();
+        emit datasetSent(points);
+    });
 
     addSeparator();
-    std::vector<ChartSpec> charts;
-    for (const LessonView& view : m_player.scene().views)
-        charts.push_back(view.chart);
-    add("exportFigures", tr("Export &figures…"), !charts.empty(), [this, charts] {
-        auto* dialog = new ExportDialog(charts, {}, parentWidget());
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->open();
-    });
+    const std::vector<ChartSpec> charts = chartsOf(m_player.scene());
+    add("exportFigures", tr("Export &figures…"), !charts.empty(), [this] { exportFigures(); });
     for (int index = 0; index < std::ssize(charts); ++index)
         add("animate-" + charts[index].id, tr("Export animation &%1: %2…").arg(index + 1).arg(charts[index].title),
             true, [this, lesson, id = charts[index].id, index] {

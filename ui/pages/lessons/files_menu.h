@@ -19,6 +19,7 @@ public:
     bool openLesson(const QString& nameOrPath);
     void saveLesson(const QString& path);
     void usePhotograph(const QString& path);
+    void exportFigures();
 
 signals:
     void datasetSent(std::shared_ptr<const hebb::Dataset> data);

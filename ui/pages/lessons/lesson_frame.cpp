@@ -106,7 +106,8 @@ void LessonFrame::showTitle() {
     // A lesson from a file has no place in the list, and shows as its placeholder.
     const LessonFile& file = m_player.file();
     const bool bundled = !file.bookmark && file.title == loadLesson(file.kind).title;
-    m_picker->setPlaceholderText(QString::fromStdString(file.title));
+    m_picker->setPlaceholderText(m_picker->fontMetrics().elidedText(QString::fromStdString(file.title), Qt::ElideRight,
+                                                                    21 * m_picker->fontMetrics().averageCharWidth()));
     m_picker->setCurrentIndex(bundled ? m_picker->findData(QString::fromStdString(file.kind)) : -1);
 }
 

@@ -39,6 +39,7 @@ void LessonPlayer::open(LessonFile file) {
     m_state = m_file.start;
     mark.settings.merge(settingsOf(mark.step));
     m_state.settings = mark.settings;
+    takePainting();
     m_owedSteps = mark.position;
     m_rewind = false;
     m_playing = true;
@@ -77,22 +78,54 @@ void LessonPlayer::goToTextStep(int step) {
 }
 
 void LessonPlayer::set(const OptionValues& settings) {
+    const std::string before = dataKey();
     for (const auto& [name, value] : settings)
-        if (std::exchange(m_state.settings[name], value) != value && m_kind->knob(name).makesData)
-            m_state.points.reset();
+        m_state.settings[name] = value;
+    if (dataKey() != before) {
+        m_state.points.reset();
+        takePainting();
+    }
     refresh();
+}
+
+std::string LessonPlayer::dataKey() const {
+    std::string key = concat(m_file.kind, " ", m_file.title);
+    for (const auto& [name, value] : m_state.settings)
+        if (m_kind->knob(name).makesData)
+            key += concat(" ", name, "=", value);
+    return key;
+}
+
+/// A file's own points stand against a painting that is safe elsewhere.
+void LessonPlayer::takePainting() {
+    if (const auto found = m_paintings.find(dataKey());
+        found != m_paintings.end() && !(found->second.saved && m_state.points))
+        m_state.points = found->second.points;
 }
 
 void LessonPlayer::touch(const Touch& touch) {
     if (!m_lesson)
         return;
+    const std::optional<PointList> before = m_state.points;
     m_lesson->touch(touch, m_state);
+    if (m_state.points && m_state.points != before)
+        m_paintings[dataKey()] = {*m_state.points};
     refresh();
 }
 
 void LessonPlayer::dropPaintedPoints() {
+    m_paintings.erase(dataKey());
     m_state.points.reset();
     refresh();
+}
+
+bool LessonPlayer::hasUnsavedPainting() const {
+    return std::ranges::any_of(m_paintings, [](const auto& entry) { return !entry.second.saved; });
+}
+
+void LessonPlayer::notePaintingSaved() {
+    if (const auto found = m_paintings.find(dataKey()); found != m_paintings.end())
+        found->second.saved = true;
 }
 
 void LessonPlayer::setPicture(std::shared_ptr<const Picture> picture) {
@@ -110,7 +143,7 @@ void LessonPlayer::mend() {
     if (!m_scene.trouble)
         return;
     if (m_scene.trouble->settings.empty())
-        m_state.points.reset();
+        dropPaintedPoints();
     // One that has an end shows the mended outcome, and does not start over.
     if (m_lesson && m_lesson->tempo().ends)
         m_playing = true;

@@ -34,6 +34,9 @@ public:
     void set(const OptionValues& settings);
     void touch(const Touch& touch);
     void dropPaintedPoints();
+    /// Whether points were painted, in any lesson, and have not been saved or sent since.
+    [[nodiscard]] bool hasUnsavedPainting() const;
+    void notePaintingSaved();
     void setPicture(std::shared_ptr<const Picture> picture);
     void newSeed();
     /// Takes the way back that the scene's trouble offers.
@@ -56,6 +59,9 @@ signals:
 
 private:
     [[nodiscard]] OptionValues settingsOf(int step) const;
+    /// Names the data that the lesson would have if nothing were painted.
+    [[nodiscard]] std::string dataKey() const;
+    void takePainting();
     void replay();
     void refresh();
     void tick();
@@ -64,6 +70,11 @@ private:
     LessonFile m_file;
     const LessonKind* m_kind = nullptr;
     LessonState m_state;
+    struct Painting {
+        PointList points;
+        bool saved = false;
+    };
+    std::map<std::string, Painting> m_paintings; ///< By dataKey, so that going back to that data brings it back.
     int m_textStep = 0;
     std::shared_ptr<const Lesson> m_lesson;
     Scene m_scene;

@@ -3,6 +3,7 @@
 #include "ui/pages/lessons/catalogue.h"
 #include "ui/pages/lessons/files_menu.h"
 #include "ui/pages/lessons/lesson_frame.h"
+#include "ui/widgets/question.h"
 
 #include <QBoxLayout>
 
@@ -24,6 +25,24 @@ bool LessonsPage::openLesson(const QString& nameOrPath) {
         m_frame->files().openLesson(QString::fromStdString(lessonKinds().front().name));
     m_frame->show();
     return opened;
+}
+
+void LessonsPage::exportFigures() {
+    if (m_frame != nullptr)
+        m_frame->files().exportFigures();
+}
+
+bool LessonsPage::hasUnsavedPainting() const {
+    return m_frame != nullptr && m_frame->player().hasUnsavedPainting();
+}
+
+void LessonsPage::whenPaintingIsSafe(const std::function<void()>& then) {
+    if (!hasUnsavedPainting())
+        return then();
+    ask(window(), "unsavedPainting", tr("Unsaved points"),
+        tr("Points that you painted or moved in a lesson are no part of the project. That lesson's Files menu saves "
+           "them."),
+        {{"discard", tr("&Discard"), then}, {"cancel", tr("Cancel")}});
 }
 
 void LessonsPage::showEvent(QShowEvent* /*event*/) {

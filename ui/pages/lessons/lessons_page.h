@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include <functional>
 #include <memory>
 
 namespace hebb {
@@ -17,6 +18,11 @@ public:
 
     /// Opens a bundled lesson or a lesson file. If it cannot, it shows why and returns false.
     bool openLesson(const QString& nameOrPath);
+    void exportFigures();
+
+    [[nodiscard]] bool hasUnsavedPainting() const;
+    /// Asks first if there is one.
+    void whenPaintingIsSafe(const std::function<void()>& then);
 
 signals:
     /// The user wants a lesson's points in the workbench.

@@ -246,8 +246,8 @@ private:
             return Trouble{tr("The rate is so high that the weights chase each sample and never settle."),
                            tr("Lower the rate"), initial("rate")};
         if (!centring() && m_mean.squaredNorm() > 0.3 * m_axes.variances[0])
-            return Trouble{tr("Without centring, the rule measures spread about the origin. The weight is drawn "
-                              "towards where the cloud is, not how it is stretched."),
+            return Trouble{tr("Without centring, the rule measures spread about the origin. The weight lies "
+                              "along the line to the cloud, either way round, and not along its stretch."),
                            tr("Centre the data"), initial("centring")};
         if (rule() == HebbianRule::Sanger && m_weights.rows() > 2)
             return Trouble{tr("A plane has only two axes. The first two nodes explain all of x, so the third has "
