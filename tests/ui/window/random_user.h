@@ -51,6 +51,10 @@ public:
 
     /// These return what was done, in words.
     QString answerPopup(QWidget* popup) {
+        if (!popup->isEnabled()) { // A run has disabled its owner. Any click closes it.
+            popup->close();
+            return "disabled popup";
+        }
         if (auto* menu = qobject_cast<QMenu*>(popup)) {
             QAction* action = anyOf(menu->actions());
             const bool takes = action != nullptr && action->isEnabled() && !action->isSeparator();

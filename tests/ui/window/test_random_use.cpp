@@ -104,8 +104,10 @@ private slots:
     }
 
     void theWindowStaysSoundWhateverIsDone() {
-        // The offscreen platform says what it cannot do. Any other warning of Qt's is about a fault here.
-        QTest::failOnWarning(QRegularExpression("^(?!This plugin does not support)"));
+        // The offscreen platform says what it cannot do, and QtTest that a control was disabled under its hand. Any
+        // other warning of Qt's is about a fault here.
+        QTest::failOnWarning(
+            QRegularExpression("^(?!This plugin does not support|.* not accepted by receiving widget)"));
         const QDeadlineTimer end{std::chrono::minutes(minutes())};
         m_goesOn = [&] {
             return !QTest::currentTestFailed() && (minutes() > 0 ? !end.hasExpired() : m_steps < usualSteps);
