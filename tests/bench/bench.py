@@ -180,7 +180,15 @@ class Bench:
     def window(self) -> Iterator[Row]:
         yield "The window", "Figure"
         display = ("env", "-u", "QT_QPA_PLATFORM", "xvfb-run", "-a", "-s", "-screen 0 1920x1080x24")
-        yield from execute(*display, BUILD / "tests/bench_window", self.mnist).json.items()
+        figures = execute(*display, BUILD / "tests/bench_window", self.mnist).json
+        for name, pattern in (
+            ("Longest pause of the event loop, ms", r".*_pause_ms"),
+            ("Slowest Stop, ms", r"stop_[a-z]+_ms"),
+            ("Longest that its workers linger, ms", r"stop_.*_workers_ms"),
+            ("Slowest Quit, ms", r"quit_.*"),
+        ):
+            yield name, max(value for key, value in figures.items() if re.fullmatch(pattern, key))
+        yield from ((key, value) for key, value in figures.items() if not key.endswith("_ms"))
         for line in execute(*display, BUILD / "tests/bench_lessons").output.splitlines():
             lesson, figures = line.split(maxsplit=1)
             yield f"Lesson `{lesson}`", figures

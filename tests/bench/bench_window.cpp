@@ -169,7 +169,7 @@ struct Stage {
 
 const std::vector<Stage> stages{{"loading", {}, {}},
                                 {"filters", {{"solver", "sanger"}}, "Hebbian learning"},
-                                {"plasticity", {}, "Intrinsic plasticity"},
+                                {"plasticity", {{"nodes", "6000"}}, "Intrinsic plasticity"},
                                 {"readout", {}, "Fitting the readout"},
                                 {"sweep", {}, "Sweeping sizes"},
                                 {"pruning", {}, "Pruning"},
@@ -284,14 +284,6 @@ void timeTraining(const QString& source, const QDir& folder) {
     timeRun(bench, "large");
     timePages(bench, "large");
     timeFiles(bench, "large", folder);
-
-    // The usual pace holds each of the batch solver's few frames for 70 ms. Two notches up, the window is the limit.
-    for (int notch = 0; notch < 2; ++notch)
-        QTest::keyClick(bench.find<QSlider>("pace"), Qt::Key_Right);
-    const Paints filters(bench.chart("filters"));
-    bench.document.startRun({.fit = true});
-    bench.untilIdle();
-    record("large_filters_quicker_pace_fps", filters.perSecond());
 }
 
 /// The same stages in turn through the window at full speed, and through the library with nobody watching.

@@ -23,10 +23,8 @@ private:
     std::function<void()> m_exchange;
 };
 
-double frameSeconds(const RunResult& result, RunEvent event) {
-    if (event == RunEvent::Filters) // They change most at the start, and the batch solver has few frames in all.
-        return result.trace.back().frames.size() <= 25 ? 0.07 : 0.02;
-    return event == RunEvent::Plasticity ? 0.05 : event == RunEvent::Pruning ? 0.015 : 0.03;
+double frameSeconds(RunEvent event) {
+    return event == RunEvent::Pruning ? 0.015 : 0.025;
 }
 
 } // namespace
@@ -208,7 +206,7 @@ void Document::startRun(Stages stages, const CellFolder& cells) {
                  Stopwatch frame;
                  const auto watch = [&](const RunResult& result, RunEvent event) {
                      job.publish([this, result] { showLive(result); });
-                     while (frame.seconds() < *slowness * frameSeconds(result, event) &&
+                     while (frame.seconds() < *slowness * frameSeconds(event) &&
                             !job.control.stop.stop_requested())
                          std::this_thread::sleep_for(std::chrono::milliseconds(3));
                      job.control.poll();

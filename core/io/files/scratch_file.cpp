@@ -13,7 +13,8 @@ ScratchFile::ScratchFile() {
 }
 
 void ScratchFile::append(std::string_view bytes) {
-    if (!m_file.seek(qint64(m_size)) || m_file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
+    const QByteArrayView view(bytes);
+    if (!m_file.seek(qint64(m_size)) || m_file.write(view.data(), view.size()) != view.size())
         fail();
     m_size += bytes.size();
 }
