@@ -21,6 +21,12 @@ import peers
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 Row = Sequence[str | float]
+# CELM needs classes; a linear readout of 20,000 inputs is no ELM job; HFMELM would take minutes to score.
+UNSUITED = {
+    ("--method celm", "regression"),
+    ("--method linear", "wide"),
+    ("--method hfmelm --train-rows 30000", "tall, 10x"),
+}
 
 
 @dataclass
@@ -127,7 +133,7 @@ class Bench:
             nodes = "50,100,200,500,1000" if command == "sweep" else "1000"
             row: list[str | float] = [f"`{command} {flags}`"]
             for name, source in sources.items():
-                unsuited = (flags, name) in (("--method celm", "regression"), ("--method linear", "wide"))
+                unsuited = (flags, name) in UNSUITED
                 job = partial(hebbench, command, source, f"{flags} --nodes {nodes}")
                 row.append("" if unsuited else quickest(job, 1).seconds)
             yield row
@@ -189,7 +195,7 @@ class Bench:
         ):
             yield name, max(value for key, value in figures.items() if re.fullmatch(pattern, key))
         yield from ((key, value) for key, value in figures.items() if not key.endswith("_ms"))
-        for line in execute(*display, BUILD / "tests/bench_lessons").output.splitlines():
+        for line in execute(BUILD / "tests/bench_lessons").output.splitlines():
             lesson, figures = line.split(maxsplit=1)
             yield f"Lesson `{lesson}`", figures
 

@@ -206,8 +206,7 @@ void Document::startRun(Stages stages, const CellFolder& cells) {
                  Stopwatch frame;
                  const auto watch = [&](const RunResult& result, RunEvent event) {
                      job.publish([this, result] { showLive(result); });
-                     while (frame.seconds() < *slowness * frameSeconds(event) &&
-                            !job.control.stop.stop_requested())
+                     while (frame.seconds() < *slowness * frameSeconds(event) && !job.control.stop.stop_requested())
                          std::this_thread::sleep_for(std::chrono::milliseconds(3));
                      job.control.poll();
                      frame.lap();
