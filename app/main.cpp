@@ -7,6 +7,10 @@
 
 #include <csignal>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace hebb {
 namespace {
 
@@ -103,6 +107,11 @@ int main(int argc, char** argv) {
     std::signal(SIGINT, [](int) { std::_Exit(hebb::Interrupted); });
 #ifdef SIGXFSZ
     std::signal(SIGXFSZ, SIG_IGN); // A write past the limit on a file's size then fails as on a full disk.
+#endif
+#ifdef __GLIBC__
+    // Left alone, glibc hands each block's matrices back to the system, and taking them again can double a fit's time.
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
 #endif
     const int status = hebb::runReportingErrors(argc, argv);
     // A stopped job may still be inside a factorisation: do not wait for it, or take BLAS from under it.
