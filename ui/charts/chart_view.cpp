@@ -108,7 +108,10 @@ const Plot* ChartView::plotAt(int panel) const {
 }
 
 QPoint ChartView::pixelOf(int panel, QPointF dataPosition) const {
-    return chartLayout().panels.at(panel).scales.position(dataPosition).toPoint();
+    // Zoomed far in, a point can lie further off than an int can say. Unlike clamp, these also place a NaN.
+    const auto bounded = [](double pixel) { return qRound(std::fmin(std::fmax(pixel, -1e6), 1e6)); };
+    const QPointF position = chartLayout().panels.at(panel).scales.position(dataPosition);
+    return {bounded(position.x()), bounded(position.y())};
 }
 
 QPoint ChartView::pixelOfTile(int panel, int tile) const {

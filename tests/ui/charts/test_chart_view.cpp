@@ -83,6 +83,12 @@ private slots:
         QVERIFY(!view.isZoomed());
     }
 
+    void aFarPointHasAFarPixel() {
+        const ShownView view(samples::sweep());
+        QCOMPARE(view.pixelOf(0, {200, 1e300}).y(), -1'000'000);
+        QCOMPARE(view.pixelOf(0, {200, -1e300}).y(), 1'000'000);
+    }
+
     void aDragPansAndShiftZoomsToABox() {
         ShownView view(samples::pruning());
         QSignalSpy clicked(&view, &ChartView::pointClicked);
