@@ -35,14 +35,17 @@ if(HEBBENCH_SANITIZE)
     add_link_options(${sanitizerFlag})
 endif()
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg Charts)
 include(core/dependencies.cmake)
 # The moc of Qt 6.4 cannot parse libstdc++'s <concepts>, so it is told that it has read it already.
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 
 # Parsing these once halves the time of a build.
-set(commonHeaders <Eigen/Core> <functional> <map> <memory> <optional> <span> <stop_token> <variant>)
-set(widgetHeaders ${commonHeaders} <QPainter> <QTimer> <QUndoStack> <QWidget>)
+set(commonHeaders <Eigen/Core> <functional> <map> <memory> <mutex> <numeric> <optional> <ranges> <set> <span>
+    <stop_token> <variant>)
+set(fileHeaders ${commonHeaders} <QDir> <QImage> <QJsonArray> <QJsonDocument> <QJsonObject> <QRegularExpression>)
+set(widgetHeaders ${fileHeaders} <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QFormLayout> <QLabel> <QMenu>
+    <QPainter> <QPainterPath> <QPushButton> <QTimer> <QUndoStack>)
 
 # The window shows these as its help, and they are installed for reading elsewhere.
 file(GLOB_RECURSE manual CONFIGURE_DEPENDS docs/*)

@@ -1,7 +1,7 @@
 #include "app/console.h"
 
 #include "core/base/error.h"
-#include "core/base/text.h"
+#include "core/base/option.h"
 
 #include <QFileInfo>
 #include <QGuiApplication>
@@ -54,7 +54,7 @@ void printResult(std::string_view text) {
 }
 
 void printMessage(std::string_view text) {
-    std::cerr << text << '\n';
+    std::cerr << withFlags(text) << '\n';
 }
 
 void printJson(const QJsonObject& object) {

@@ -1,8 +1,8 @@
 #include "app/evaluation_output.h"
 
 #include "app/console.h"
-#include "ui/charts/builders/evaluation.h"
-#include "ui/charts/builders/importance_chart.h"
+#include "ui/results/evaluation.h"
+#include "ui/results/importance_chart.h"
 
 #include <QJsonArray>
 

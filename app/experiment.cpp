@@ -4,14 +4,14 @@
 #include "app/evaluation_output.h"
 #include "core/base/error.h"
 #include "core/io/model_file.h"
-#include "core/io/project_file.h"
 #include "core/io/read_dataset.h"
+#include "core/io/store/project_file.h"
 #include "core/math/parallel.h"
 #include "core/model/update.h"
-#include "ui/charts/builders/chart_words.h"
-#include "ui/charts/builders/run_charts.h"
-#include "ui/charts/chart_export.h"
-#include "ui/report/report.h"
+#include "ui/charts/export/chart_export.h"
+#include "ui/results/chart_words.h"
+#include "ui/results/report/report.h"
+#include "ui/results/run_charts.h"
 
 #include <QJsonArray>
 

@@ -2,8 +2,8 @@
 
 #include "app/command.h"
 #include "core/study/project.h"
-#include "ui/charts/chart_edits.h"
-#include "ui/charts/export_options.h"
+#include "ui/charts/export/export_options.h"
+#include "ui/charts/spec/chart_edits.h"
 
 #include <QJsonObject>
 

@@ -1,6 +1,6 @@
 #include "app/command.h"
 #include "app/console.h"
-#include "ui/pages/lessons/catalogue.h"
+#include "ui/lessons/catalogue.h"
 
 namespace hebb {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/command.h"
+#include "core/data/read_options.h"
 #include "core/io/model_file.h"
-#include "core/io/read_options.h"
 
 namespace hebb {
 

@@ -1,9 +1,9 @@
 #include "app/console.h"
 #include "app/model_input.h"
 #include "core/base/error.h"
-#include "core/io/atomic_file.h"
-#include "core/io/names.h"
-#include "core/io/prediction_table.h"
+#include "core/io/export/prediction_table.h"
+#include "core/io/files/atomic_file.h"
+#include "core/io/files/names.h"
 
 #include <cstdio>
 

@@ -3,10 +3,10 @@
 #include "app/sweep_output.h"
 #include "core/base/error.h"
 #include "core/math/parallel.h"
-#include "ui/charts/builders/chart_words.h"
-#include "ui/charts/chart_export.h"
+#include "ui/charts/export/chart_export.h"
 #include "ui/document/project_session.h"
-#include "ui/report/report.h"
+#include "ui/results/chart_words.h"
+#include "ui/results/report/report.h"
 
 #include <QJsonArray>
 

@@ -2,9 +2,9 @@
 #include "app/experiment.h"
 #include "app/sweep_output.h"
 #include "core/base/error.h"
-#include "core/io/study_file.h"
+#include "core/io/store/study_file.h"
 #include "core/study/sweep_plan.h"
-#include "ui/charts/builders/study_report.h"
+#include "ui/results/study_report.h"
 
 #include <QJsonArray>
 

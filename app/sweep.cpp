@@ -2,9 +2,9 @@
 #include "app/experiment.h"
 #include "app/sweep_output.h"
 #include "core/base/error.h"
-#include "core/io/cell_store.h"
+#include "core/io/store/cell_store.h"
 #include "core/study/sweep_plan.h"
-#include "ui/charts/builders/run_tables.h"
+#include "ui/results/run_tables.h"
 
 namespace hebb {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "app/console.h"
 #include "app/model_input.h"
-#include "core/io/addition_text.h"
+#include "ui/results/addition_text.h"
 
 namespace hebb {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/command.h"
 #include "core/base/error.h"
 #include "ui/document/document.h"
-#include "ui/pages/lessons/catalogue.h"
+#include "ui/lessons/catalogue.h"
 #include "ui/window/main_window.h"
 #include "ui/window/project_actions.h"
 

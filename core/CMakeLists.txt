@@ -1,21 +1,31 @@
 find_package(FastFloat REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+# The mathematics and the learning, with no Qt.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cpp math/*.cpp data/*.cpp layers/*.cpp readout/*.cpp model/*.cpp
+    study/*.cpp)
 add_library(hebbench_core STATIC ${sources})
-set_target_properties(hebbench_core PROPERTIES EXPORT_NAME core)
+set_target_properties(hebbench_core PROPERTIES EXPORT_NAME learning)
 target_include_directories(hebbench_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(hebbench_core PUBLIC cxx_std_20)
 # Left to itself Eigen allocates by the compiler's flags, and a program built for AVX could not free our matrices.
 target_compile_definitions(hebbench_core PUBLIC
     EIGEN_MAX_ALIGN_BYTES=64 EIGEN_DONT_PARALLELIZE HEBBENCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hebbench_core
-    PUBLIC Eigen3::Eigen Threads::Threads Qt6::Gui
-    PRIVATE Hebbench::dependencies $<BUILD_INTERFACE:FastFloat::fast_float>)
+    PUBLIC Eigen3::Eigen Threads::Threads
+    PRIVATE Hebbench::numerics $<BUILD_INTERFACE:FastFloat::fast_float>)
 target_precompile_headers(hebbench_core PRIVATE ${commonHeaders})
 # With this pass GCC copies every integer accumulator in each step of the inner loop.
 set_source_files_properties(math/rounded_products.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
 
-qt6_add_resources(samples ${PROJECT_SOURCE_DIR}/resources/samples/samples.qrc OPTIONS --no-compress)
-qt6_add_resources(studies ${PROJECT_SOURCE_DIR}/resources/studies/studies.qrc)
-target_sources(hebbench_core PRIVATE ${samples} ${studies})
+# Files. It brings the learning with it, so it is the target that other programs know as Hebbench::core.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS io/*.cpp)
+qt6_add_resources(sources ${PROJECT_SOURCE_DIR}/resources/samples/samples.qrc OPTIONS --no-compress)
+qt6_add_resources(sources ${PROJECT_SOURCE_DIR}/resources/studies/studies.qrc)
+add_library(hebbench_io STATIC ${sources})
+set_target_properties(hebbench_io PROPERTIES EXPORT_NAME core)
+target_link_libraries(hebbench_io
+    PUBLIC hebbench_core Qt6::Gui
+    PRIVATE Hebbench::formats $<BUILD_INTERFACE:FastFloat::fast_float>)
+target_precompile_headers(hebbench_io PRIVATE ${fileHeaders})
+target_link_libraries(hebbench_core INTERFACE $<LINK_ONLY:hebbench_io>) # For the store of a sweep's cells.

@@ -5,20 +5,33 @@ set(home ${CMAKE_CURRENT_BINARY_DIR}/home)
 set(environment QT_QPA_PLATFORM=offscreen HEBBENCH_PROGRAM=$<TARGET_FILE:hebbench>
     XDG_CONFIG_HOME=${home}/config XDG_DATA_HOME=${home}/data XDG_CACHE_HOME=${home}/cache)
 
-# Each test_NAME.cpp is a QtTest program. Those under core/ link the core alone.
+if(NOT HEBBENCH_SANITIZE)
+    set(quickToBuild $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
+endif()
+
+# Each test_NAME.cpp is a QtTest program. Those under core/ link no widgets. Each kind shares its precompiled
+# headers.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.cpp)
 foreach(source ${sources})
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
-    if(NOT HEBBENCH_SANITIZE)
-        target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
-    endif()
     if(source MATCHES "^core/")
-        target_link_libraries(${name} PRIVATE hebbench_core Qt6::Test)
+        set(library hebbench_io)
+        set(headers ${fileHeaders})
     else()
-        target_link_libraries(${name} PRIVATE hebbench_ui Qt6::Test)
+        set(library hebbench_ui)
+        set(headers ${widgetHeaders})
     endif()
+    target_link_libraries(${name} PRIVATE ${library} Qt6::Test)
+    if(NOT TARGET ${library}_test_headers)
+        add_library(${library}_test_headers OBJECT support/headers.cpp)
+        target_link_libraries(${library}_test_headers PRIVATE ${library} Qt6::Test)
+        target_precompile_headers(${library}_test_headers PRIVATE ${headers} <QTest>)
+        target_compile_options(${library}_test_headers PRIVATE ${quickToBuild})
+    endif()
+    target_precompile_headers(${name} REUSE_FROM ${library}_test_headers)
+    target_compile_options(${name} PRIVATE ${quickToBuild})
     if(source MATCHES "^app/")
         add_dependencies(${name} hebbench)
     endif()
@@ -42,7 +55,9 @@ target_include_directories(job_runner_alone PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(job_runner_alone PRIVATE Qt6::Test)
 
 target_link_libraries(test_model_files PRIVATE
-    $<TARGET_NAME_IF_EXISTS:onnx> $<TARGET_NAME_IF_EXISTS:ONNX::onnx> Hebbench::dependencies)
+    $<TARGET_NAME_IF_EXISTS:onnx> $<TARGET_NAME_IF_EXISTS:ONNX::onnx> Hebbench::formats)
+
+add_test(NAME test_folders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-folders)
 
 add_test(NAME test_install_tree COMMAND ${CMAKE_COMMAND}
     -Dbuild=${PROJECT_BINARY_DIR} -Dwork=${CMAKE_CURRENT_BINARY_DIR}/installed -Dgenerator=${CMAKE_GENERATOR}
@@ -54,4 +69,4 @@ add_test(NAME test_install_tree COMMAND ${CMAKE_COMMAND}
 add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/fuzz_reader.cpp fuzz/write_seeds.cpp
     ../docs/example/example.cpp)
 target_compile_definitions(fuzz_sources PRIVATE SAVED_MODELS="")
-target_link_libraries(fuzz_sources PRIVATE hebbench_core)
+target_link_libraries(fuzz_sources PRIVATE hebbench_io)

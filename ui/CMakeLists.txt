@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(hebbench_ui STATIC ${sources})
 # Without the explicit dependency, moc overlooks a header that the glob has just found.
 set_target_properties(hebbench_ui PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${sources}")
-target_link_libraries(hebbench_ui PUBLIC hebbench_core Qt6::Widgets Qt6::Svg)
+target_link_libraries(hebbench_ui PUBLIC hebbench_io Qt6::Widgets Qt6::Svg PRIVATE Qt6::Charts)
 target_precompile_headers(hebbench_ui PRIVATE ${widgetHeaders})
 
 find_package(GIF 5 REQUIRED)

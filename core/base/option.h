@@ -43,6 +43,15 @@ template <class Owner>
 using Options = std::vector<Option<Owner>>;
 using OptionValues = std::map<std::string, std::string>;
 
+/// Names an option in a message, as ‹folds› or ‹task regression›. The core never knows who will read it.
+[[nodiscard]] std::string mention(std::string_view option, std::string_view value = {});
+
+/// The message with each option that it mentions in a client's own words: a flag, or the label of a control.
+using OptionWording = std::function<std::string(std::string_view option, std::string_view value)>;
+[[nodiscard]] std::string withOptionsWorded(std::string_view message, const OptionWording& word);
+/// The same for a terminal: "--task regression".
+[[nodiscard]] std::string withFlags(std::string_view message);
+
 namespace detail {
 
 template <class Value>

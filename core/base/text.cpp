@@ -68,4 +68,27 @@ std::string joinList(const std::vector<std::string>& pieces, std::string_view se
     return text;
 }
 
+std::string inQuotes(std::string_view text) {
+    constexpr int mostLetters = 40;
+    std::string shown = "\"";
+    for (int letters = 0; const char byte : text) {
+        const bool startsLetter = (byte & 0xC0) != 0x80; // In UTF-8, the later bytes of a letter are 10xxxxxx.
+        if (startsLetter && ++letters > mostLetters)
+            return shown + "...\"";
+        shown += static_cast<unsigned char>(byte) < 0x20 || byte == 0x7F ? ' ' : byte;
+    }
+    return shown + '"';
+}
+
+std::string shortList(const std::vector<std::string>& names, std::size_t most) {
+    if (names.size() <= most)
+        return joinList(names);
+    return concat(joinList({names.begin(), names.begin() + std::ptrdiff_t(most)}), " and ", names.size() - most,
+                  " more");
+}
+
+std::string counted(long long count, std::string_view noun) {
+    return concat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
 } // namespace hebb

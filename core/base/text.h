@@ -22,6 +22,13 @@ namespace hebb {
 [[nodiscard]] std::vector<std::string> splitList(std::string_view text, char separator = ',');
 [[nodiscard]] std::string joinList(const std::vector<std::string>& pieces, std::string_view separator = ", ");
 
+/// The text in quotes, cut short if it is long, for a message.
+[[nodiscard]] std::string inQuotes(std::string_view text);
+/// "a, b, c and 12 more".
+[[nodiscard]] std::string shortList(const std::vector<std::string>& names, std::size_t most = 8);
+/// "1 row", "2 rows".
+[[nodiscard]] std::string counted(long long count, std::string_view noun);
+
 /// Joins text and numbers into a message.
 template <class... Parts>
 [[nodiscard]] std::string concat(const Parts&... parts) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/finding.h"
 #include "core/data/reading.h"
 #include "core/data/schema.h"
 #include "core/math/matrix.h"
@@ -41,6 +42,7 @@ struct Dataset {
     std::vector<std::string> rowNames; ///< Empty, or N names, such as those of image files.
     int testRows = 0;                  ///< The last so many rows are the test split.
     std::vector<std::string> notes;    ///< What the user should know: guesses, and what was left out and why.
+    std::vector<Finding> findings;     ///< What would have spoiled a score or a fit.
     Reading reading;
     /// The inputs of streamed data (see allowStreaming). `values` then has their type and no rows.
     std::shared_ptr<const RowStore> stored;

@@ -2,7 +2,7 @@
 
 #include "core/base/control.h"
 #include "core/data/dataset.h"
-#include "core/io/read_options.h"
+#include "core/data/read_options.h"
 
 namespace hebb {
 

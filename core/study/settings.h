@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/data/read_options.h"
 #include "core/data/splits.h"
-#include "core/io/read_options.h"
 #include "core/model/model_options.h"
 #include "core/readout/prune_options.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
-#include "core/io/cell_store.h"
+#include "core/io/store/cell_store.h"
 #include "core/model/fit.h"
 #include "core/model/prune_model.h"
 

@@ -1,4 +1,4 @@
-#include "core/io/project_file.h"
+#include "core/io/store/project_file.h"
 #include "tests/app/project_fixtures.h"
 #include "tests/ui/window/files_by_hand.h"
 #include "ui/document/document.h"

@@ -1,16 +1,16 @@
 #include "core/io/files/archive.h"
 #include "core/io/model_file.h"
-#include "core/io/project_data.h"
-#include "core/io/project_file.h"
-#include "core/io/projects/fields.h"
+#include "core/io/store/fields.h"
+#include "core/io/store/project_data.h"
+#include "core/io/store/project_file.h"
 #include "tests/app/project_fixtures.h"
 #include "tests/support/synthetic.h"
-#include "ui/charts/builders/run_charts.h"
-#include "ui/charts/builders/run_tables.h"
-#include "ui/charts/chart_export.h"
-#include "ui/report/methods_text.h"
-#include "ui/report/report.h"
-#include "ui/report/run_commands.h"
+#include "ui/charts/export/chart_export.h"
+#include "ui/results/report/methods_text.h"
+#include "ui/results/report/report.h"
+#include "ui/results/report/run_commands.h"
+#include "ui/results/run_charts.h"
+#include "ui/results/run_tables.h"
 
 #include <QJsonArray>
 #include <QXmlStreamReader>
@@ -140,7 +140,7 @@ private slots:
         m_painted = projectOf(std::make_shared<const Dataset>(synthetic::surface(60, 2)), smallSettings({}));
     }
 
-    /// If this fails, a new member needs a line in core/io/projects/fields.h, marked addedLater.
+    /// If this fails, a new member needs a line in core/io/store/fields.h, marked addedLater.
     void everyMemberIsStored() {
 #define STORED(Type) QCOMPARE(membersNotStored<Type>(), 0)
         STORED(Project);

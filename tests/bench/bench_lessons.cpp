@@ -1,8 +1,8 @@
 // For each lesson at 1920 x 1080: the time from opening it until it is seen to move, and the frames painted in a second
 // while a slider is dragged to and fro, for the slowest slider of any step. Usage: bench_lessons [LESSON...]
 #include "core/base/stopwatch.h"
-#include "tests/ui/pages/lesson_driver.h"
-#include "ui/pages/lessons/catalogue.h"
+#include "tests/ui/lessons/lesson_driver.h"
+#include "ui/lessons/catalogue.h"
 
 #include <QApplication>
 

@@ -4,13 +4,13 @@
 #include "core/base/stopwatch.h"
 #include "core/io/model_export.h"
 #include "core/io/model_file.h"
-#include "core/io/project_file.h"
 #include "core/io/read_dataset.h"
+#include "core/io/store/project_file.h"
 #include "core/layers/hebbian.h"
 #include "tests/bench/plain_sanger.h"
-#include "ui/charts/builders/run_charts.h"
-#include "ui/charts/chart_export.h"
-#include "ui/report/report.h"
+#include "ui/charts/export/chart_export.h"
+#include "ui/results/report/report.h"
+#include "ui/results/run_charts.h"
 
 #include <QApplication>
 #include <QJsonDocument>

@@ -3,10 +3,10 @@
 // A pause is the longest wait of a 2 ms timer; its CPU figure leaves out the time that charts take on Qt's pool.
 #include "core/base/stopwatch.h"
 #include "tests/ui/window/files_by_hand.h"
-#include "ui/charts/export_dialog.h"
 #include "ui/document/document.h"
 #include "ui/pages/data/import_dialog.h"
 #include "ui/widgets/chart_card.h"
+#include "ui/widgets/export_dialog.h"
 #include "ui/window/main_window.h"
 
 #include <QAbstractButton>

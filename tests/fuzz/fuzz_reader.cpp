@@ -1,9 +1,9 @@
 #include "core/base/memory.h"
 #include "core/io/files/archive.h"
-#include "core/io/formats.h"
+#include "core/io/import/formats.h"
+#include "core/io/import/plan/interpret.h"
+#include "core/io/import/tables/readers.h"
 #include "core/io/model_file.h"
-#include "core/io/readers.h"
-#include "core/io/tables/interpret.h"
 #include "core/math/parallel.h"
 #include "tests/fuzz/bundle.h"
 

@@ -1,6 +1,6 @@
 #include "ui/document/autosave.h"
 
-#include "core/io/project_file.h"
+#include "core/io/store/project_file.h"
 #include "ui/document/document.h"
 #include "ui/document/project_session.h"
 

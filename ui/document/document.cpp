@@ -1,8 +1,8 @@
 #include "ui/document/document.h"
 
 #include "core/base/stopwatch.h"
-#include "core/io/cell_store.h"
 #include "core/io/read_dataset.h"
+#include "core/io/store/cell_store.h"
 
 #include <thread>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/study/project.h"
-#include "ui/charts/chart_edits.h"
+#include "ui/charts/spec/chart_edits.h"
 #include "ui/document/job_runner.h"
 
 #include <QUndoStack>

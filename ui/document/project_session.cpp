@@ -1,7 +1,7 @@
 #include "ui/document/project_session.h"
 
 #include "core/base/error.h"
-#include "core/io/project_file.h"
+#include "core/io/store/project_file.h"
 #include "ui/document/document.h"
 
 #include <QFileInfo>

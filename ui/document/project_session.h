@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/project_data.h"
+#include "core/io/store/project_data.h"
 #include "ui/document/job_runner.h"
 
 namespace hebb {

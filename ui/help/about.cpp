@@ -1,6 +1,6 @@
 #include "ui/help/about.h"
 
-#include "core/io/samples.h"
+#include "core/io/import/samples.h"
 
 #include <QMessageBox>
 

@@ -1,7 +1,7 @@
 #include "ui/widgets/chart_card.h"
 
-#include "ui/charts/save_dialogs.h"
 #include "ui/document/document.h"
+#include "ui/widgets/save_dialogs.h"
 
 #include <QBoxLayout>
 #include <QToolButton>

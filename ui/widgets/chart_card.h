@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/chart_view.h"
+#include "ui/widgets/chart_view.h"
 
 #include <QFrame>
 

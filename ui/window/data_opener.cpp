@@ -1,11 +1,11 @@
 #include "ui/window/data_opener.h"
 
-#include "core/io/formats.h"
-#include "core/io/lesson_file.h"
+#include "core/io/import/formats.h"
+#include "core/io/import/samples.h"
 #include "core/io/model_file.h"
-#include "core/io/project_file.h"
-#include "core/io/samples.h"
+#include "core/io/store/project_file.h"
 #include "ui/document/document.h"
+#include "ui/lessons/material/lesson_file.h"
 #include "ui/pages/data/import_dialog.h"
 #include "ui/window/recent_files.h"
 

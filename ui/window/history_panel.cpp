@@ -1,8 +1,8 @@
 #include "ui/window/history_panel.h"
 
-#include "ui/charts/builders/chart_words.h"
 #include "ui/document/document.h"
-#include "ui/report/run_commands.h"
+#include "ui/results/chart_words.h"
+#include "ui/results/report/run_commands.h"
 
 #include <QAction>
 #include <QClipboard>

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/model/recipe.h"
-#include "ui/charts/dialog_buttons.h"
+#include "ui/widgets/dialog_buttons.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,11 +1,11 @@
 #include "ui/window/project_actions.h"
 
-#include "core/io/project_file.h"
-#include "ui/charts/save_dialogs.h"
+#include "core/io/store/project_file.h"
 #include "ui/document/autosave.h"
 #include "ui/document/document.h"
 #include "ui/document/project_session.h"
 #include "ui/widgets/question.h"
+#include "ui/widgets/save_dialogs.h"
 #include "ui/window/recent_files.h"
 
 #include <QCloseEvent>

@@ -1,8 +1,8 @@
 #include "core/io/files/archive.h"
 
 #include "core/base/memory.h"
+#include "core/io/files/names.h"
 #include "core/io/files/scratch_file.h"
-#include "core/io/names.h"
 
 #include <QtEndian>
 

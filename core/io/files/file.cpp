@@ -2,8 +2,8 @@
 
 #include "core/base/control.h"
 #include "core/base/memory.h"
+#include "core/io/files/names.h"
 #include "core/io/files/scratch_file.h"
-#include "core/io/names.h"
 
 #include <QDirIterator>
 #include <QFile>

@@ -1,7 +1,7 @@
 #include "core/io/files/text_file.h"
 
 #include "core/base/memory.h"
-#include "core/io/names.h"
+#include "core/io/files/names.h"
 
 #include <QStringDecoder>
 

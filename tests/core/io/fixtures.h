@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/io/arrays/npy.h"
 #include "core/io/files/archive.h"
+#include "core/io/import/arrays/npy.h"
 
 #include <QBuffer>
 #include <QImage>

@@ -1,4 +1,4 @@
-#include "core/io/csv_writer.h"
+#include "core/io/export/csv_writer.h"
 
 #include <QTest>
 

@@ -1,6 +1,6 @@
+#include "core/io/export/prediction_table.h"
 #include "core/io/model_export.h"
 #include "core/io/model_file.h"
-#include "core/io/prediction_table.h"
 #include "core/model/training.h"
 #include "core/model/update.h"
 #include "tests/core/io/reader_test.h"

@@ -1,4 +1,4 @@
-#include "core/io/formats.h"
+#include "core/io/import/formats.h"
 #include "tests/core/io/reader_test.h"
 
 using namespace hebb;

@@ -1,4 +1,4 @@
-#include "core/io/samples.h"
+#include "core/io/import/samples.h"
 #include "tests/core/io/reader_test.h"
 
 #include <QStringEncoder>

@@ -1,6 +1,6 @@
 #include "core/base/error.h"
-#include "core/io/atomic_file.h"
-#include "core/io/study_file.h"
+#include "core/io/files/atomic_file.h"
+#include "core/io/store/study_file.h"
 #include "core/math/parallel.h"
 #include "core/study/significance.h"
 #include "core/study/sweep_plan.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/chart_spec.h"
+#include "ui/charts/spec/chart_spec.h"
 
 #include <cmath>
 #include <functional>

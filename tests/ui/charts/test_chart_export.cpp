@@ -1,9 +1,9 @@
 #include "core/base/error.h"
 #include "tests/ui/charts/sample_charts.h"
-#include "ui/charts/animation.h"
-#include "ui/charts/chart_edits.h"
-#include "ui/charts/chart_export.h"
-#include "ui/charts/table_spec.h"
+#include "ui/charts/export/animation.h"
+#include "ui/charts/export/chart_export.h"
+#include "ui/charts/spec/chart_edits.h"
+#include "ui/results/table_spec.h"
 
 #include <QImageReader>
 #include <QTemporaryDir>

@@ -1,8 +1,8 @@
 #include "tests/ui/charts/sample_charts.h"
-#include "ui/charts/chart_export.h"
-#include "ui/charts/chart_painter.h"
-#include "ui/charts/mark_geometry.h"
-#include "ui/charts/ticks.h"
+#include "ui/charts/export/chart_export.h"
+#include "ui/charts/layout/mark_geometry.h"
+#include "ui/charts/layout/ticks.h"
+#include "ui/charts/render/chart_painter.h"
 
 #include <QPainter>
 #include <QTest>

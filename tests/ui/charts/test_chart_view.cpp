@@ -1,8 +1,8 @@
 #include "tests/ui/charts/sample_charts.h"
-#include "ui/charts/chart_view.h"
-#include "ui/charts/export_dialog.h"
-#include "ui/charts/save_dialogs.h"
-#include "ui/charts/table_view.h"
+#include "ui/widgets/chart_view.h"
+#include "ui/widgets/export_dialog.h"
+#include "ui/widgets/save_dialogs.h"
+#include "ui/widgets/table_view.h"
 
 #include <QCheckBox>
 #include <QClipboard>

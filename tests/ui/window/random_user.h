@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/ui/window/files_by_hand.h"
-#include "ui/charts/chart_view.h"
+#include "ui/widgets/chart_view.h"
 
 #include <QAbstractItemView>
 #include <QAbstractSpinBox>

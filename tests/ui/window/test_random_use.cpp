@@ -1,6 +1,6 @@
 // The whole window under a seeded random user, above all for the sanitizers. HEBBENCH_SEED chooses the user, and
 // HEBBENCH_MINUTES keeps it at work for so long. The seed fixes the choices, but not when the workers finish.
-#include "core/io/project_file.h"
+#include "core/io/store/project_file.h"
 #include "tests/app/project_fixtures.h"
 #include "tests/ui/window/random_user.h"
 #include "ui/document/document.h"

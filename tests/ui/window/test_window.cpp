@@ -1,8 +1,8 @@
 #include "tests/ui/window/files_by_hand.h"
-#include "ui/charts/export_dialog.h"
 #include "ui/document/document.h"
 #include "ui/pages/data/import_dialog.h"
 #include "ui/widgets/chart_card.h"
+#include "ui/widgets/export_dialog.h"
 #include "ui/window/layer_editor.h"
 #include "ui/window/main_window.h"
 

@@ -1,6 +1,6 @@
-#include "core/io/lesson_file.h"
 #include "ui/document/document.h"
-#include "ui/pages/lessons/catalogue.h"
+#include "ui/lessons/catalogue.h"
+#include "ui/lessons/material/lesson_file.h"
 #include "ui/window/main_window.h"
 
 #include <QAction>

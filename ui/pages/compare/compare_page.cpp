@@ -2,12 +2,12 @@
 
 #include "core/study/significance.h"
 #include "core/study/sweep_plan.h"
-#include "ui/charts/builders/compare_charts.h"
-#include "ui/charts/builders/study_report.h"
-#include "ui/charts/table_view.h"
 #include "ui/pages/compare/compare_form.h"
 #include "ui/pages/compare/study_dialog.h"
+#include "ui/results/compare_charts.h"
+#include "ui/results/study_report.h"
 #include "ui/widgets/chart_card.h"
+#include "ui/widgets/table_view.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,8 +1,8 @@
 #include "ui/pages/compare/study_dialog.h"
 
 #include "core/base/error.h"
-#include "core/io/study_file.h"
-#include "ui/charts/dialog_buttons.h"
+#include "core/io/store/study_file.h"
+#include "ui/widgets/dialog_buttons.h"
 
 #include <QComboBox>
 #include <QFileDialog>

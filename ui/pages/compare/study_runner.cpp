@@ -1,9 +1,9 @@
 #include "ui/pages/compare/study_runner.h"
 
 #include "core/base/error.h"
-#include "ui/charts/builders/study_report.h"
-#include "ui/charts/chart_export.h"
+#include "ui/charts/export/chart_export.h"
 #include "ui/document/document.h"
+#include "ui/results/study_report.h"
 
 namespace hebb {
 

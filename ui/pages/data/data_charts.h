@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/summary.h"
-#include "ui/charts/chart_spec.h"
+#include "ui/charts/spec/chart_spec.h"
 
 namespace hebb {
 

@@ -1,6 +1,6 @@
 #include "ui/pages/data/data_models.h"
 
-#include "core/io/tables/cell_text.h"
+#include "core/io/import/tables/cell_text.h"
 
 #include <QFont>
 #include <QFontMetrics>

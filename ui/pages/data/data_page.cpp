@@ -1,10 +1,10 @@
 #include "ui/pages/data/data_page.h"
 
-#include "ui/charts/chart_view.h"
 #include "ui/pages/data/data_models.h"
-#include "ui/pages/data/data_text.h"
 #include "ui/pages/data/sample_browser.h"
 #include "ui/pages/data/scatter_panel.h"
+#include "ui/results/data_text.h"
+#include "ui/widgets/chart_view.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

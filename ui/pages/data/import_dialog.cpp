@@ -1,12 +1,12 @@
 #include "ui/pages/data/import_dialog.h"
 
 #include "core/base/error.h"
-#include "core/io/names.h"
+#include "core/io/files/names.h"
 #include "core/io/read_dataset.h"
-#include "ui/charts/dialog_buttons.h"
-#include "ui/pages/data/data_text.h"
 #include "ui/pages/data/import_form.h"
 #include "ui/pages/data/import_preview.h"
+#include "ui/results/data_text.h"
+#include "ui/widgets/dialog_buttons.h"
 
 #include <QFileInfo>
 #include <QGridLayout>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/dataset.h"
-#include "core/io/read_options.h"
+#include "core/data/read_options.h"
 #include "ui/document/job_runner.h"
 
 #include <QDialog>

@@ -1,6 +1,6 @@
 #include "ui/pages/data/import_form.h"
 
-#include "core/io/names.h"
+#include "core/io/files/names.h"
 #include "ui/pages/data/data_models.h"
 
 #include <QAction>

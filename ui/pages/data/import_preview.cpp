@@ -1,7 +1,7 @@
 #include "ui/pages/data/import_preview.h"
 
 #include "core/data/summary.h"
-#include "core/io/names.h"
+#include "core/io/files/names.h"
 #include "ui/pages/data/data_models.h"
 
 #include <QBoxLayout>

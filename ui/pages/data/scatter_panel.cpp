@@ -1,6 +1,6 @@
 #include "ui/pages/data/scatter_panel.h"
 
-#include "ui/charts/chart_view.h"
+#include "ui/widgets/chart_view.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,6 +1,6 @@
 #include "ui/pages/evaluate/evaluate_page.h"
 
-#include "core/io/names.h"
+#include "core/io/files/names.h"
 #include "ui/pages/data/data_models.h"
 #include "ui/pages/evaluate/findings_view.h"
 #include "ui/pages/evaluate/model_actions.h"

@@ -1,9 +1,9 @@
 #include "ui/pages/evaluate/findings.h"
 
 #include "core/base/error.h"
-#include "core/io/names.h"
-#include "ui/charts/builders/chart_words.h"
-#include "ui/charts/builders/evaluation.h"
+#include "core/io/files/names.h"
+#include "ui/results/chart_words.h"
+#include "ui/results/evaluation.h"
 
 namespace hebb {
 namespace {

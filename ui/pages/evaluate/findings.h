@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/study/metrics.h"
-#include "ui/charts/chart_spec.h"
-#include "ui/charts/table_spec.h"
+#include "ui/charts/spec/chart_spec.h"
 #include "ui/pages/evaluate/model_desk.h"
+#include "ui/results/table_spec.h"
 
 namespace hebb {
 

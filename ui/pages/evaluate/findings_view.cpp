@@ -1,14 +1,14 @@
 #include "ui/pages/evaluate/findings_view.h"
 
-#include "ui/charts/builders/class_charts.h"
-#include "ui/charts/builders/evaluation.h"
-#include "ui/charts/builders/importance_chart.h"
-#include "ui/charts/builders/regression_charts.h"
-#include "ui/charts/table_view.h"
 #include "ui/pages/data/sample_browser.h"
 #include "ui/pages/evaluate/findings.h"
 #include "ui/pages/evaluate/prediction_model.h"
+#include "ui/results/class_charts.h"
+#include "ui/results/evaluation.h"
+#include "ui/results/importance_chart.h"
+#include "ui/results/regression_charts.h"
 #include "ui/widgets/chart_card.h"
+#include "ui/widgets/table_view.h"
 
 #include <QHeaderView>
 #include <QLabel>

@@ -1,12 +1,12 @@
 #include "ui/pages/evaluate/model_actions.h"
 
-#include "core/io/formats.h"
+#include "core/io/import/formats.h"
 #include "core/io/model_export.h"
 #include "core/io/model_file.h"
-#include "ui/charts/save_dialogs.h"
 #include "ui/pages/data/import_dialog.h"
 #include "ui/pages/evaluate/model_desk.h"
 #include "ui/widgets/question.h"
+#include "ui/widgets/save_dialogs.h"
 
 #include <QFileDialog>
 #include <QMenu>

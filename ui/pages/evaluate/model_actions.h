@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/read_options.h"
+#include "core/data/read_options.h"
 
 #include <QObject>
 #include <QStringList>

@@ -1,12 +1,12 @@
 #include "ui/pages/evaluate/model_desk.h"
 
 #include "core/base/error.h"
-#include "core/io/addition_text.h"
-#include "core/io/atomic_file.h"
+#include "core/io/files/atomic_file.h"
 #include "core/io/model_export.h"
 #include "core/io/model_file.h"
 #include "core/io/read_dataset.h"
 #include "core/model/update.h"
+#include "ui/results/addition_text.h"
 
 #include <QFileInfo>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/io/prediction_table.h"
-#include "core/io/read_options.h"
+#include "core/data/read_options.h"
+#include "core/io/export/prediction_table.h"
 #include "ui/document/document.h"
 
 namespace hebb {

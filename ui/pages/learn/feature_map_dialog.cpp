@@ -1,8 +1,8 @@
 #include "ui/pages/learn/feature_map_dialog.h"
 
-#include "ui/charts/builders/conv_charts.h"
-#include "ui/charts/dialog_buttons.h"
+#include "ui/results/conv_charts.h"
 #include "ui/widgets/chart_card.h"
+#include "ui/widgets/dialog_buttons.h"
 
 #include <QBoxLayout>
 #include <QPushButton>

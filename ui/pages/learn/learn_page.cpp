@@ -1,15 +1,15 @@
 #include "ui/pages/learn/learn_page.h"
 
-#include "ui/charts/builders/chart_words.h"
-#include "ui/charts/builders/filter_chart.h"
-#include "ui/charts/builders/node_chart.h"
-#include "ui/charts/builders/plasticity_chart.h"
-#include "ui/charts/builders/pruning_chart.h"
-#include "ui/charts/builders/run_charts.h"
-#include "ui/charts/builders/sweep_chart.h"
-#include "ui/charts/node_inspector.h"
 #include "ui/pages/learn/feature_map_dialog.h"
+#include "ui/results/chart_words.h"
+#include "ui/results/filter_chart.h"
+#include "ui/results/node_chart.h"
+#include "ui/results/plasticity_chart.h"
+#include "ui/results/pruning_chart.h"
+#include "ui/results/run_charts.h"
+#include "ui/results/sweep_chart.h"
 #include "ui/widgets/chart_card.h"
+#include "ui/widgets/node_inspector.h"
 
 #include <QComboBox>
 #include <QGridLayout>

@@ -1,9 +1,9 @@
 #include "core/io/read_dataset.h"
 #include "core/study/sweep_plan.h"
-#include "ui/charts/builders/run_charts.h"
-#include "ui/charts/table_view.h"
 #include "ui/pages/compare/compare_page.h"
+#include "ui/results/run_charts.h"
 #include "ui/widgets/chart_card.h"
+#include "ui/widgets/table_view.h"
 
 #include <QCheckBox>
 #include <QComboBox>

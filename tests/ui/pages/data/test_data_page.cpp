@@ -1,7 +1,7 @@
 #include "tests/core/io/reader_test.h"
-#include "ui/charts/chart_view.h"
 #include "ui/pages/data/data_page.h"
 #include "ui/pages/data/import_dialog.h"
+#include "ui/widgets/chart_view.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>

@@ -3,12 +3,12 @@
 #include "tests/core/io/reader_test.h"
 #include "tests/support/synthetic.h"
 #include "tests/ui/window/files_by_hand.h"
-#include "ui/charts/builders/run_charts.h"
-#include "ui/charts/builders/run_tables.h"
-#include "ui/charts/table_view.h"
 #include "ui/pages/data/import_dialog.h"
 #include "ui/pages/evaluate/evaluate_page.h"
+#include "ui/results/run_charts.h"
+#include "ui/results/run_tables.h"
 #include "ui/widgets/chart_card.h"
+#include "ui/widgets/table_view.h"
 #include "ui/window/main_window.h"
 
 #include <QAbstractItemModelTester>

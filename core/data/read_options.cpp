@@ -1,0 +1,136 @@
+#include "core/data/read_options.h"
+
+#include "core/base/error.h"
+
+#include <cmath>
+
+namespace hebb {
+
+const Options<ReadOptions>& readOptionTable() {
+    using O = ReadOptions;
+    static const Options<O> table{
+        option(&O::target, {.name = "target",
+                            .label = "Target",
+                            .help = "The columns to predict, by name or by number from 1; or none.",
+                            .group = "Data",
+                            .basic = true}),
+        option(&O::task, {.name = "task",
+                          .label = "Task",
+                          .help = "Whether the target is a class or a quantity.",
+                          .group = "Data",
+                          .choices = {"classification", "regression", "none"},
+                          .basic = true}),
+        option(&O::ignore, {.name = "ignore",
+                            .label = "Leave out",
+                            .help = "Columns to leave out, by name, number or range such as 3-7.",
+                            .group = "Data"}),
+        option(&O::group, {.name = "group",
+                           .label = "Group column",
+                           .help = "A column whose equal values stay in one fold. It is not an input.",
+                           .group = "Data"}),
+        option(&O::test, {.name = "test",
+                          .label = "Test data",
+                          .help = "A second file or folder, whose rows are the test split.",
+                          .group = "Data"}),
+        option(&O::numeric, {.name = "numeric",
+                             .label = "Numbers",
+                             .help = "Columns to read as numbers, whatever they look like.",
+                             .group = "Tables"}),
+        option(&O::categorical, {.name = "categorical",
+                                 .label = "Categories",
+                                 .help = "Columns to read as categories, whatever they look like.",
+                                 .group = "Tables"}),
+        option(&O::separator, {.name = "separator",
+                               .label = "Separator",
+                               .help = "What stands between the fields of a row.",
+                               .group = "Tables",
+                               .choices = {"comma", "semicolon", "tab", "space", "pipe"}}),
+        option(&O::header, {.name = "header",
+                            .label = "Header",
+                            .help = "Whether the table starts with a row of column names.",
+                            .group = "Tables"}),
+        option(&O::skipRows, {.name = "skip-rows",
+                              .label = "Lines to skip",
+                              .help = "How many lines stand above the table.",
+                              .group = "Tables",
+                              .most = 500}),
+        option(&O::decimal, {.name = "decimal",
+                             .label = "Decimal mark",
+                             .help = "Whether one and a half is 1.5 or 1,5.",
+                             .group = "Tables",
+                             .choices = {"point", "comma"}}),
+        option(&O::dates, {.name = "dates",
+                           .label = "Dates",
+                           .help = "Whether 01/02/2024 starts with the day or the month.",
+                           .group = "Tables",
+                           .choices = {"day-first", "month-first"}}),
+        option(&O::encoding, {.name = "encoding",
+                              .label = "Encoding",
+                              .help = "The encoding of text that is not UTF-8, such as windows-1252.",
+                              .group = "Tables"}),
+        option(&O::sheet, {.name = "sheet",
+                           .label = "Sheet",
+                           .help = "The sheet of a workbook, by name or by number from 1.",
+                           .group = "Tables"}),
+        option(&O::member, {.name = "member",
+                            .label = "File",
+                            .help = "The file to read in an archive or folder of several.",
+                            .group = "Tables"}),
+        option(&O::variable, {.name = "variable",
+                              .label = "Inputs",
+                              .help = "The array of a .mat or .npz file that holds the inputs.",
+                              .group = "Arrays"}),
+        option(&O::labels, {.name = "labels",
+                            .label = "Labels",
+                            .help = "The array that holds the targets, or the file of labels for a .npy or IDX file.",
+                            .group = "Arrays"}),
+        option(&O::samplesIn, {.name = "samples-in",
+                               .label = "Samples in",
+                               .help = "Whether a sample is a row or a column of its array.",
+                               .group = "Arrays",
+                               .choices = {"rows", "columns"}}),
+        option(
+            &O::storedSplit,
+            {.name = "stored-split",
+             .label = "Stored split",
+             .help =
+                 "Whether to test on the split that the source holds. Lists of row numbers are used only on request.",
+             .group = "Arrays"}),
+        option(
+            &O::imageSize,
+            {.name = "image-size",
+             .label = "Image size",
+             .help =
+                 "WxH: the size to give images, or the shape of a table's rows; none for a table that is not pixels.",
+             .group = "Images"}),
+        option(&O::pixelOrder, {.name = "pixel-order",
+                                .label = "Pixel order",
+                                .help = "Whether a table's pixels run along the rows or down the columns of an image.",
+                                .group = "Images",
+                                .choices = {"rows", "columns"}}),
+        option(&O::classParts,
+               {.name = "class-parts",
+                .label = "Class in name",
+                .help = "In a flat folder, how many leading parts of a file's name are its class: 2 for m-001-01.pgm.",
+                .group = "Images",
+                .least = 1,
+                .most = 20}),
+    };
+    return table;
+}
+
+std::optional<ImageShape> requestedImageSize(const ReadOptions& options) {
+    if (options.imageSize.empty() || options.imageSize == "auto" || options.imageSize == "none")
+        return std::nullopt;
+    const auto side = [](const std::string& text) {
+        const double value = parseNumber(text).value_or(0);
+        return value >= 1 && value <= 4096 && value == std::floor(value) ? int(value) : 0;
+    };
+    const auto sides = splitList(options.imageSize, options.imageSize.find('X') == std::string::npos ? 'x' : 'X');
+    if (sides.size() != 2 || side(sides[0]) == 0 || side(sides[1]) == 0)
+        throw UsageError(concat("--image-size takes a width and a height up to 4096, such as 32x32, or none; found \"",
+                                options.imageSize, "\"."));
+    return ImageShape{side(sides[0]), side(sides[1])};
+}
+
+} // namespace hebb

@@ -1,0 +1,47 @@
+#include "core/io/model_export.h"
+
+#include "core/io/files/archive.h"
+#include "core/io/files/atomic_file.h"
+#include "core/io/files/names.h"
+#include "core/io/import/arrays/npy.h"
+#include "core/io/store/model_arrays.h"
+
+namespace hebb {
+
+std::string encodeNpz(const Model& model) {
+    const Schema& schema = model.schema;
+    std::vector<std::string> columns;
+    columns.reserve(schema.inputs.size());
+    for (const Column& column : schema.inputs)
+        columns.push_back(column.name);
+    std::vector<File> arrays = modelArrays(model);
+    arrays.emplace_back("columns.npy", encodeNpy(columns));
+    for (size_t index = 0; index < columns.size(); ++index)
+        if (schema.inputs[index].categorical())
+            arrays.emplace_back(concat("column", index, "_categories.npy"), encodeNpy(schema.inputs[index].categories));
+    for (size_t index = 0; index < model.layers.size(); ++index)
+        if (const auto& convolution = model.layers[index].convolution) {
+            const auto add = [&](const char* name, const MatrixF& values) {
+                arrays.emplace_back(concat("layer", index, "_", name, ".npy"), encodeNpy(values));
+            };
+            add("windows_down", poolingWindows(convolution->grid, convolution->layout.down()));
+            add("windows_across", poolingWindows(convolution->grid, convolution->layout.across()));
+            add("contrast_floor", MatrixF::Constant(1, 1, contrastFloor));
+        }
+    arrays.emplace_back("targets.npy", encodeNpy(schema.targets));
+    if (!schema.classes.empty())
+        arrays.emplace_back("classes.npy", encodeNpy(schema.classes));
+    if (const auto& image = schema.image)
+        arrays.emplace_back("image_shape.npy", encodeNpy(Vector<int>{{image->height, image->width, image->channels}}));
+    return writeZip(arrays, false);
+}
+
+void exportModel(const Model& model, const std::string& path) {
+    std::vector<std::string> endings;
+    for (const ModelExport& format : modelExports)
+        if (folded(path).ends_with(endings.emplace_back(concat(".", format.suffix))))
+            return writeFileAtomically(QString::fromStdString(path), format.encode(model));
+    throw UsageError(concat(path, ": the name must end in ", joinList(endings, " or "), ", to tell the format."));
+}
+
+} // namespace hebb

@@ -1,0 +1,108 @@
+#include "core/io/import/arrays/array.h"
+
+#include "core/base/memory.h"
+
+#include <QFloat16>
+#include <QtEndian>
+
+#include <bit>
+
+namespace hebb {
+namespace {
+
+template <class Bits>
+Bits load(const char* bytes, bool bigEndian) {
+    return bigEndian ? qFromBigEndian<Bits>(bytes) : qFromLittleEndian<Bits>(bytes);
+}
+
+template <class Bits>
+double integer(Bits bits, ElementKind kind) {
+    return kind == ElementKind::Signed ? double(std::make_signed_t<Bits>(bits)) : double(bits);
+}
+
+} // namespace
+
+double Array::count() const {
+    double product = 1;
+    for (const Index size : shape)
+        product *= double(size);
+    return product;
+}
+
+std::vector<Index> Array::strides() const {
+    std::vector<Index> result(shape.size());
+    Index stride = count() > 0 ? 1 : 0;
+    for (std::size_t k = 0; k < shape.size(); ++k) {
+        const std::size_t axis = columnMajor ? k : shape.size() - 1 - k;
+        result[axis] = stride;
+        stride *= shape[axis];
+    }
+    return result;
+}
+
+double Array::at(Index place) const {
+    const char* const bytes = data() + place * elementSize;
+    const bool real = kind == ElementKind::Float;
+    if (elementSize == 1)
+        return integer(quint8(*bytes), kind);
+    if (elementSize == 2) {
+        const auto bits = load<quint16>(bytes, bigEndian);
+        return real ? double(float(std::bit_cast<qfloat16>(bits))) : integer(bits, kind);
+    }
+    if (elementSize == 4) {
+        const auto bits = load<quint32>(bytes, bigEndian);
+        return real ? std::bit_cast<float>(bits) : integer(bits, kind);
+    }
+    const auto bits = load<quint64>(bytes, bigEndian);
+    return real ? std::bit_cast<double>(bits) : integer(bits, kind);
+}
+
+Array Array::slice(std::size_t axis, Index first, Index length) const {
+    // Along the axis that is stored outermost the run is one stretch of bytes; along the innermost, many.
+    const auto step = std::size_t(strides()[axis] * elementSize);
+    const auto stretches = std::size_t(count()) * elementSize / step / shape[axis];
+    std::string bytes;
+    std::string buffer;
+    bytes.reserve(stretches * length * step);
+    for (std::size_t k = 0; k < stretches; ++k)
+        bytes += storage.read(offset + (k * shape[axis] + first) * step, length * step, buffer);
+    Array part = *this;
+    part.shape[axis] = length;
+    part.storage = File(storage.name(), std::move(bytes));
+    part.offset = 0;
+    return part;
+}
+
+std::string Array::shapeText() const {
+    std::vector<std::string> sizes;
+    sizes.reserve(shape.size());
+    for (const Index size : shape)
+        sizes.push_back(std::to_string(size));
+    return joinList(sizes, "x");
+}
+
+void Array::requireComplete() const {
+    const double present = double(storage.size()) - double(offset);
+    if (const double needed = count() * elementSize; !(needed <= present))
+        storage.fail("is cut short: its header claims ", shapeText(), " values (", byteCount(needed), "), but ",
+                     byteCount(std::max(0.0, present)), " follow.");
+}
+
+template <class Scalar>
+Matrix<Scalar> toMatrix(const Array& array) {
+    if (array.shape.size() > 2 || array.kind == ElementKind::Text)
+        array.storage.fail("is not a matrix of numbers.");
+    requireMemory(array.count() * sizeof(Scalar), array.storage.name());
+    Array held = array;
+    held.storage = array.storage.loaded();
+    const Index rows = array.shape.size() == 2 ? array.shape[0] : 1;
+    Matrix<Scalar> matrix(rows, array.shape.empty() ? 1 : array.shape.back());
+    for (Index k = 0; k < matrix.size(); ++k)
+        (array.columnMajor ? matrix(k % rows, k / rows) : matrix.data()[k]) = Scalar(held.at(k));
+    return matrix;
+}
+
+template MatrixF toMatrix(const Array&);
+template MatrixD toMatrix(const Array&);
+
+} // namespace hebb

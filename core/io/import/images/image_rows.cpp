@@ -1,0 +1,119 @@
+#include "core/io/import/images/image_rows.h"
+
+#include "core/data/duplicates.h"
+#include "core/io/files/names.h"
+#include "core/io/import/tables/table.h"
+#include "core/io/import/tables/value_collector.h"
+#include "core/math/parallel.h"
+
+#include <QImage>
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+QImage::Format formatOf(const ImageShape& shape) {
+    return shape.channels == 3 ? QImage::Format_RGB888 : QImage::Format_Grayscale8;
+}
+
+void flattenOntoWhite(QImage& image) {
+    image.convertTo(QImage::Format_ARGB32_Premultiplied);
+    for (int y = 0; y < image.height(); ++y)
+        for (QRgb& pixel : std::span(reinterpret_cast<QRgb*>(image.scanLine(y)), image.width())) {
+            const int white = 255 - qAlpha(pixel);
+            pixel = qRgb(qRed(pixel) + white, qGreen(pixel) + white, qBlue(pixel) + white);
+        }
+}
+
+} // namespace
+
+std::vector<Column> pixelColumns(const ImageShape& shape) {
+    constexpr std::array colours{" red", " green", " blue"};
+    std::vector<Column> columns;
+    columns.reserve(shape.values());
+    for (int y = 1; y <= shape.height; ++y)
+        for (int x = 1; x <= shape.width; ++x)
+            for (int channel = 0; channel < shape.channels; ++channel)
+                columns.push_back({concat("x", x, " y", y, shape.channels == 3 ? colours[channel] : "")});
+    return columns;
+}
+
+void writePixels(QImage image, const ImageShape& shape, std::uint8_t* pixels) {
+    if (image.hasAlphaChannel())
+        flattenOntoWhite(image);
+    if (image.width() != shape.width || image.height() != shape.height)
+        image = image.scaled(shape.width, shape.height, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    // Qt's own conversion to grey goes through a colour space, which would shift the values of grey pixels.
+    const bool toGrey = shape.channels == 1 && image.format() != QImage::Format_Grayscale8;
+    image.convertTo(toGrey ? QImage::Format_RGB32 : formatOf(shape));
+    if (image.isNull())
+        throw std::bad_alloc();
+    const int line = shape.width * shape.channels;
+    for (int y = 0; y < shape.height; ++y, pixels += line) {
+        if (toGrey)
+            std::transform(reinterpret_cast<const QRgb*>(image.constScanLine(y)),
+                           reinterpret_cast<const QRgb*>(image.constScanLine(y)) + line, pixels,
+                           [](QRgb pixel) { return std::uint8_t(qGray(pixel)); });
+        else
+            std::copy_n(image.constScanLine(y), line, pixels);
+    }
+}
+
+void reshapeImages(Dataset& data, const ImageShape& shape) {
+    const ImageShape old = *data.schema.image;
+    if (old == shape)
+        return;
+    if (!std::holds_alternative<MatrixU8>(data.values))
+        throw InputError(concat(data.name, ": its images are ", old.width, "x", old.height,
+                                ", and only images of whole numbers from 0 to 255 can be resized."));
+    ValueCollector collector(data.name, data.rows());
+    const int blockRows = std::clamp((1 << 24) / std::max(old.values(), shape.values()), 2, 4096);
+    for (int first = 0; first < data.rows(); first += blockRows) {
+        const Rows rows = rowRange(first, std::min(data.rows(), first + blockRows));
+        MatrixU8 reshaped(rows.size(), shape.values());
+        data.withRows(rows, [&](const auto& pixels, RowSpan places) {
+            parallelFor(reshaped.rows(), [&](Index row) {
+                const QImage view(reinterpret_cast<const uchar*>(&pixels(places[row], 0)), old.width, old.height,
+                                  qsizetype(old.width) * old.channels, formatOf(old));
+                writePixels(view.copy(), shape, &reshaped(row, 0));
+            });
+        });
+        collector.append(std::move(reshaped));
+    }
+    collector.finish(data);
+    data.schema.image = shape;
+    data.schema.inputs = pixelColumns(shape);
+    data.schema.fileColumns.clear();
+    data.notes.push_back(concat("Converted the images from ", old.width, "x", old.height,
+                                old.channels == 3 ? " colour" : " grey", " to ", shape.width, "x", shape.height,
+                                shape.channels == 3 ? " colour." : " grey."));
+}
+
+void groupIdenticalImages(Dataset& data) {
+    Rows parent = firstIdenticalRows(data);
+    int copies = 0;
+    for (int row = 0; row < data.rows(); ++row)
+        copies += parent[row] != row;
+    if (copies == 0)
+        return;
+    const auto root = [&parent](int row) {
+        while (parent[row] != row)
+            row = parent[row] = parent[parent[row]];
+        return row;
+    };
+    std::unordered_map<int, int> firstOfGroup;
+    for (int row = 0; row < std::ssize(data.groups); ++row) {
+        const int a = root(row);
+        const int b = root(firstOfGroup.emplace(data.groups[row], row).first->second);
+        parent[std::max(a, b)] = std::min(a, b);
+    }
+    data.groups.resize(data.rows());
+    for (int row = 0, next = 0; row < data.rows(); ++row)
+        data.groups[row] = root(row) == row ? next++ : data.groups[root(row)];
+    data.notes.push_back(concat(counted(copies, "image"),
+                                copies == 1 ? " is a copy of another" : " are copies of others",
+                                "; identical images stay in one fold."));
+}
+
+} // namespace hebb

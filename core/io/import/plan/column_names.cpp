@@ -1,0 +1,67 @@
+#include "core/io/files/names.h"
+#include "core/io/import/plan/plan.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace hebb {
+
+std::string defaultName(int column) {
+    return concat("column ", column + 1);
+}
+
+void nameFields(Table& table) {
+    std::unordered_map<std::string, int> uses;
+    for (int c = 0; c < table.columns(); ++c) {
+        std::string& name = table.fields[c].name;
+        const std::string wanted = name.empty() ? defaultName(c) : name;
+        name = wanted;
+        for (int& count = uses[wanted]; ++count > 1;) {
+            name = concat(wanted, " (", count, ")");
+            if (uses.emplace(name, 1).second)
+                break;
+        }
+    }
+}
+
+std::vector<int> findColumns(const Table& table, const std::vector<std::string>& names, std::string_view flag) {
+    const auto byName = [&table](const std::string& name) {
+        auto found = std::ranges::find(table.fields, name, &Field::name);
+        if (found == table.fields.end())
+            found =
+                std::ranges::find(table.fields, folded(name), [](const Field& field) { return folded(field.name); });
+        return found == table.fields.end() ? -1 : int(found - table.fields.begin());
+    };
+    const auto byNumber = [&table](const std::string& text) {
+        const double number = parseNumber(text).value_or(0);
+        return number >= 1 && number <= table.columns() && number == std::floor(number) ? int(number) - 1 : -1;
+    };
+    std::vector<int> columns;
+    std::unordered_set<int> seen;
+    // A list is split at commas, which a name may have too.
+    const std::string whole = joinList(names);
+    for (const std::string& name : names.size() > 1 && byName(whole) >= 0 ? std::vector{whole} : names) {
+        int first = byName(name);
+        int last = first;
+        if (const std::vector<std::string> ends = splitList(name, '-');
+            first < 0 && (ends.size() == 1 || ends.size() == 2)) {
+            first = byNumber(ends.front());
+            last = byNumber(ends.back());
+        }
+        if (first < 0 || last < first) {
+            std::vector<std::string> present;
+            present.reserve(table.fields.size());
+            for (const Field& field : table.fields)
+                present.push_back(field.name);
+            throw InputError(concat(table.source, ": there is no column ", inQuotes(name), " for --", flag, ". It has ",
+                                    counted(table.columns(), "column"), present.empty() ? "" : ": ",
+                                    shortList(present, 20), "."));
+        }
+        for (int c = first; c <= last; ++c)
+            if (seen.insert(c).second)
+                columns.push_back(c);
+    }
+    return columns;
+}
+
+} // namespace hebb

@@ -1,0 +1,70 @@
+#include "core/io/import/plan/interpret.h"
+
+#include "core/io/import/images/image_rows.h"
+#include "core/io/import/plan/plan.h"
+#include "core/io/import/plan/table_sample.h"
+
+#include <utility>
+
+namespace hebb {
+namespace {
+
+Dataset withOwnSchema(Table table, const ReadOptions& options, const Control& control) {
+    const std::string source = table.source;
+    Plan plan = guessPlan(table, options);
+    const std::optional<ImageShape> size = requestedImageSize(options);
+    if (size && !plan.image)
+        throw InputError(concat(source, ": its ", plan.inputs.size(), " inputs are not the pixels of images of ",
+                                size->width, "x", size->height, ", nor of any other size."));
+    Dataset data = buildDataset(std::move(table), std::move(plan), options, nullptr, control);
+    data.name = source;
+    if (size)
+        reshapeImages(data, {size->width, size->height, data.schema.image->channels});
+    if (const auto& image = data.schema.image)
+        data.reading.settings["image-size"] = concat(image->width, "x", image->height);
+    return data;
+}
+
+/// Images have no column names to match: they are read for themselves, and then take the model's shape and classes.
+Dataset imagesFor(const Schema& schema, Table table, ReadOptions options, const Control& control) {
+    if (!schema.image)
+        throw InputError(table.source + ": holds images, but the model was trained on a table.");
+    options.imageSize = concat(schema.image->width, "x", schema.image->height);
+    options.task = schema.task;
+    if (schema.task == Task::Regression) // Folder names are not quantities.
+        for (Field& field : table.fields)
+            field.role = field.type == ColumnType::Category ? ColumnRole::LeftOut : field.role;
+    Dataset data = withOwnSchema(std::move(table), options, control);
+    reshapeImages(data, *schema.image);
+    const Schema own = std::exchange(data.schema, schema);
+    if (schema.task == Task::Classification) {
+        const std::vector<int> codes = codesOf(own.classes, data.schema.classes);
+        data.labels.resize(data.rows(), -1);
+        for (int& label : data.labels)
+            label = label < 0 ? label : codes[label];
+    } else if (schema.task == Task::Regression && own.targets.size() != schema.targets.size()) {
+        data.targets.setConstant(data.rows(), std::ssize(schema.targets), missingCell);
+    }
+    return data;
+}
+
+} // namespace
+
+Dataset interpret(Table table, const ReadRequest& request) {
+    if (table.readPieces)
+        takeSample(table, request.control.part(0.1, 0.5));
+    const Control rest = request.control.part(0.5, 1);
+    if (table.rows() == 0)
+        throw InputError(table.source + ": has no rows of data.");
+    request.control.poll();
+    nameFields(table);
+    const Schema* schema = request.schema;
+    if (!schema)
+        return withOwnSchema(std::move(table), request.options, rest);
+    if (table.hasPixels() || (schema->image && schema->fileColumns.empty()))
+        return imagesFor(*schema, std::move(table), request.options, rest);
+    Plan plan = matchPlan(table, *schema, request.options);
+    return buildDataset(std::move(table), std::move(plan), request.options, schema, rest);
+}
+
+} // namespace hebb

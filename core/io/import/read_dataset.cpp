@@ -1,0 +1,127 @@
+#include "core/io/read_dataset.h"
+
+#include "core/io/files/names.h"
+#include "core/io/import/formats.h"
+#include "core/io/import/images/image_rows.h"
+#include "core/io/import/plan/interpret.h"
+#include "core/io/import/samples.h"
+#include "core/io/import/tables/value_collector.h"
+
+#include <QDir>
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+constexpr std::string_view samplePrefix = "sample:";
+
+const Sample& findSample(const std::string& name) {
+    std::vector<std::string> names;
+    for (const Sample& sample : samples()) {
+        if (sample.name == folded(name))
+            return sample;
+        names.push_back(sample.name);
+    }
+    throw InputError(concat("There is no sample ", inQuotes(name), ". The samples are ", joinList(names), "."));
+}
+
+Dataset readSample(const Sample& sample, const ReadRequest& request) {
+    Dataset data = interpret(readFile(File::open(sample.path), request), request);
+    if (request.options.target.empty()) // A sample's last column is its target for certain.
+        std::erase_if(data.notes, [](const std::string& note) { return note.find("--target") != std::string::npos; });
+    data.name = sample.title;
+    return data;
+}
+
+Dataset readSource(const std::string& source, const ReadRequest& request) try {
+    if (source.starts_with(samplePrefix))
+        return readSample(findSample(source.substr(samplePrefix.size())), request);
+    const QFileInfo info(QDir::cleanPath(QDir().absoluteFilePath(QString::fromStdString(source))));
+    const std::string name = info.fileName().toStdString();
+    Dataset data =
+        interpret(info.isDir() && !source.empty() ? readCollection(name, listFolder(source, request.control), request)
+                                                  : readFile(File::open(source), request),
+                  request);
+    data.name = name;
+    return data;
+} catch (const std::bad_alloc&) {
+    throw InputError(source + ": there is not enough memory to read it.");
+}
+
+/// Makes the rows of `test` the test split, in place of any that the data had.
+void appendTestSplit(Dataset& data, Dataset test) {
+    const int kept = data.rows() - data.testRows;
+    const int added = test.rows();
+    const Rows rows = rowRange(0, added);
+    const int knownClasses = int(data.schema.classes.size());
+    if (data.schema.task != Task::None && std::ranges::none_of(rows, [&test](int row) { return test.hasTarget(row); }))
+        throw InputError(concat(test.name, ": has no ", joinList(data.schema.targets), " to test against."));
+    if (data.schema.task == Task::Classification &&
+        std::ranges::none_of(test.labels, [knownClasses](int label) { return label >= 0 && label < knownClasses; }))
+        throw InputError(concat(test.name, ": its classes (",
+                                shortList({test.schema.classes.begin() + knownClasses, test.schema.classes.end()}),
+                                ") are not those of the training data (", shortList(data.schema.classes), ")."));
+    if (data.testRows > 0)
+        data.notes.push_back(concat("The source's own test split is replaced by ", test.name, "."));
+
+    ValueCollector values(data.name, double(kept) + added);
+    values.appendRowsOf(data, kept);
+    values.appendRowsOf(test, added);
+    values.finish(data);
+    if (data.schema.task == Task::Classification) {
+        data.labels.resize(kept);
+        data.labels.insert(data.labels.end(), test.labels.begin(), test.labels.end());
+    } else if (data.schema.task == Task::Regression) {
+        data.targets.conservativeResize(kept + added, data.targets.cols());
+        data.targets.bottomRows(added) = test.targets;
+    }
+    if (!data.groups.empty()) {
+        int next = std::ranges::max(data.groups) + 1;
+        data.groups.resize(kept);
+        std::generate_n(std::back_inserter(data.groups), added, [&next] { return next++; });
+    }
+    if (!data.rowNames.empty() || !test.rowNames.empty()) {
+        data.rowNames.resize(kept);
+        test.rowNames.resize(added);
+        data.rowNames.insert(data.rowNames.end(), test.rowNames.begin(), test.rowNames.end());
+    }
+    data.schema = std::move(test.schema);
+    data.testRows = added;
+    for (const std::string& note : test.notes)
+        data.notes.push_back(concat(test.name, ": ", note));
+}
+
+/// What carries over from a source to its test data: how it is written, but not which of its parts to read.
+ReadOptions optionsForTest(ReadOptions options, const Reading& reading) {
+    options.member = options.variable = options.labels = "";
+    options.storedSplit = false;
+    for (const char* name : {"dates", "pixel-order"})
+        if (const auto found = reading.settings.find(name); found != reading.settings.end())
+            findOption(readOptionTable(), name).set(options, found->second);
+    return options;
+}
+
+} // namespace
+
+Dataset readDataset(const std::string& source, const ReadOptions& options, const Control& control) {
+    const double share = options.test.empty() ? 1 : 0.7;
+    Dataset data = readSource(source, {options, control.part(0, share)});
+    if (!options.test.empty())
+        appendTestSplit(data, readSource(options.test, {optionsForTest(options, data.reading), control.part(share, 1),
+                                                        &data.schema}));
+    if (data.testRows == data.rows())
+        data.testRows = 0;
+    if (data.schema.image)
+        groupIdenticalImages(data);
+    if (data.stored)
+        data.notes.emplace_back("The data is large for the memory at hand, so it is streamed from a temporary file.");
+    return data;
+}
+
+Dataset readDatasetFor(const Schema& schema, const std::string& source, const ReadOptions& options,
+                       const Control& control) {
+    return readSource(source, {options, control, &schema});
+}
+
+} // namespace hebb

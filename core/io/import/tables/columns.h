@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/io/import/tables/table.h"
+
+namespace hebb {
+
+/// The most categories that an input may have, and the most classes.
+inline constexpr int mostCategories = 1000;
+inline constexpr int mostClasses = 10000;
+
+/// What one quick pass over the cells tells of a column.
+struct ColumnCounts {
+    int numbers = 0;
+    int texts = 0;
+    int fractions = 0; ///< Numbers that are not whole.
+
+    [[nodiscard]] int present() const { return numbers + texts; }
+};
+[[nodiscard]] std::vector<ColumnCounts> countCells(const Table& table);
+
+/// A distinct cell of a column.
+struct Tally {
+    double cell = 0;
+    int count = 0;
+    int firstRow = 0;
+};
+/// The distinct cells of a column in order of appearance, missing ones apart. Numbers past `mostNumbers` are left out.
+[[nodiscard]] std::vector<Tally> tallyColumn(const Table& table, int column, int mostNumbers);
+
+/// Whether a column holds numbers (perhaps with a few dirty cells), dates, categories or free text.
+[[nodiscard]] ColumnType guessType(const Table& table, int column, const ColumnCounts& counts);
+
+/// Replaces the texts of a column by the numbers or dates that they spell; the others become missing, with a note.
+/// Throws InputError if most are not numbers, or if they can be read in two ways.
+void convertToNumbers(Table& table, int column, const ReadOptions& options);
+
+/// Replaces the cells of a column by indices into `categories`, to which new ones are added in natural order.
+void convertToCodes(Table& table, int column, std::vector<std::string>& categories, int most);
+
+/// The index of each name in `known`, to which new ones are added. Failing an exact match, 1 matches 1.0
+/// and +1, and Red matches red.
+[[nodiscard]] std::vector<int> codesOf(const std::vector<std::string>& names, std::vector<std::string>& known);
+
+} // namespace hebb

@@ -1,0 +1,118 @@
+#include "core/io/store/cell_store.h"
+
+#include "core/base/error.h"
+#include "core/io/files/atomic_file.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QStandardPaths>
+#include <libdeflate.h>
+
+namespace hebb {
+namespace {
+
+constexpr double secondsWorthKeeping = 5;
+constexpr qint64 mostCellBytes = 1 << 20;
+
+/// Every sweep pays for this, so it is a CRC: a cryptographic hash of large data would take as long as a fit.
+template <class Items>
+std::string checksumOf(const Items& values) {
+    const size_t bytes = values.size() * sizeof(*values.data());
+    return concat(bytes, ":", libdeflate_crc32(0, values.data(), bytes), " ");
+}
+
+std::string keyOf(const Dataset& data) {
+    const Schema& schema = data.schema;
+    const ImageShape image = schema.image.value_or(ImageShape());
+    std::string inputs;
+    data.forBlocks(0, data.rows(), [&inputs](const auto& block) { inputs += checksumOf(block); });
+    std::string key = concat(HEBBENCH_VERSION " ", data.values.index(), " ", inputs, checksumOf(data.labels),
+                             checksumOf(data.targets), checksumOf(data.groups), image.width, "x", image.height, " ",
+                             joinList(schema.classes));
+    for (const Column& column : schema.inputs)
+        key += concat(" ", column.categories.size());
+    return key;
+}
+
+template <class Owner>
+std::string keyOf(const Options<Owner>& table, const Owner& owner) {
+    std::string key;
+    for (const Option<Owner>& each : table)
+        key += concat(each.name, "=", each.get(owner), "\n");
+    return key;
+}
+
+QByteArray hashOf(const std::string& key) {
+    return QCryptographicHash::hash(key, QCryptographicHash::Sha256).toHex().left(32);
+}
+
+} // namespace
+
+CellFolder temporaryCellFolder() {
+    const QString cache = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation);
+    return {.path = cache.toStdString() + "/hebbench/cells", .temporary = true};
+}
+
+CellStore::CellStore(CellFolder folder, const Dataset& data, const std::vector<PackedSplit>& splits, const Sweep& sweep)
+    : m_folder(std::move(folder)), m_sizes(sweep.sizes.size()) {
+    if (m_folder.path.empty())
+        return;
+    if (!m_folder.temporary && !QDir().mkpath(QString::fromStdString(m_folder.path)))
+        throw InputError(concat("Cannot make the folder ", m_folder.path, "."));
+    std::string common = keyOf(data);
+    for (const int size : sweep.sizes)
+        common += concat(",", size);
+    common = hashOf(common).toStdString();
+    std::vector<std::string> options;
+    options.reserve(sweep.variants.size());
+    for (const Variant& variant : sweep.variants)
+        options.push_back(keyOf(modelOptionTable(), variant.model) +
+                          (variant.pruning ? keyOf(pruneOptionTable(), *variant.pruning) : ""));
+    for (const PackedSplit& packed : splits) {
+        const Split split = packed.unpacked();
+        const std::string rows = concat(checksumOf(split.train), checksumOf(split.test), split.repeat, " ", split.fold,
+                                        split.timeOrder ? " in order " : " ");
+        for (const std::string& variant : options)
+            m_paths.push_back(concat(m_folder.path, "/", hashOf(concat(common, rows, variant)).data(), ".json"));
+    }
+}
+
+std::optional<Cell> CellStore::find(size_t index) const {
+    if (m_paths.empty())
+        return std::nullopt;
+    QFile file(QString::fromStdString(m_paths[index]));
+    if (!file.open(QIODevice::ReadOnly))
+        return std::nullopt;
+    const QJsonObject object = QJsonDocument::fromJson(file.read(mostCellBytes)).object();
+    Cell cell{.seconds = {object["fit"].toDouble(), object["predict"].toDouble()}};
+    for (const QJsonValue score : object["scores"].toArray())
+        if (score.isDouble())
+            cell.scores.push_back(score.toDouble());
+    return cell.scores.size() == m_sizes ? std::optional(cell) : std::nullopt;
+}
+
+void CellStore::keep(size_t index, const Cell& cell) const {
+    if (m_paths.empty() || (m_folder.temporary && m_age.seconds() < secondsWorthKeeping))
+        return;
+    QJsonArray scores;
+    std::ranges::copy(cell.scores, std::back_inserter(scores));
+    const QJsonObject object{{"scores", scores}, {"fit", cell.seconds.fit}, {"predict", cell.seconds.predict}};
+    try {
+        QDir().mkpath(QString::fromStdString(m_folder.path));
+        writeFileAtomically(QString::fromStdString(m_paths[index]), QJsonDocument(object).toJson());
+    } catch (const InputError&) {
+        if (!m_folder.temporary) // Nobody asked for the cache, so a full or read-only one must not end the sweep.
+            throw;
+    }
+}
+
+void CellStore::finish() const {
+    if (m_folder.temporary)
+        for (const std::string& path : m_paths)
+            QFile::remove(QString::fromStdString(path));
+}
+
+} // namespace hebb

@@ -1,0 +1,254 @@
+#include "core/io/store/model_arrays.h"
+
+#include "core/base/memory.h"
+#include "core/io/files/archive.h"
+#include "core/io/import/arrays/npy.h"
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+using MatrixI = Matrix<int>;
+using VectorI = Vector<int>;
+
+constexpr Index anySize = -1;
+
+const std::vector<std::string>& activationNames() {
+    return findOption(modelOptionTable(), "activation").choices;
+}
+
+std::string layerPrefix(size_t index) {
+    return concat("layer", index, "_");
+}
+
+struct ArrayWriter {
+    std::vector<File>& files;
+    std::string prefix;
+
+    void add(std::string_view name, const auto& values) const {
+        files.emplace_back(concat(prefix, name, ".npy"), encodeNpy(values));
+    }
+};
+
+struct ArrayReader {
+    const std::vector<File>& members;
+    std::string prefix;
+
+    [[nodiscard]] const File* find(std::string_view name) const {
+        return findMember(members, concat(prefix, name, ".npy"));
+    }
+
+    void require(bool sound, std::string_view name, std::string_view fault) const {
+        if (!sound)
+            throw InputError(concat(prefix, name, ".npy: ", fault, "."));
+    }
+
+    [[nodiscard]] Array array(std::string_view name) const {
+        require(find(name) != nullptr, name, "is missing");
+        return decodeNpy(*find(name));
+    }
+
+    template <class Scalar>
+    [[nodiscard]] Matrix<Scalar> numbers(std::string_view name, Index rows, Index columns) const {
+        const Array stored = array(name);
+        require(std::ranges::all_of(stored.shape, [](Index size) { return size < (1 << 30); }), name, "is too large");
+        Matrix<Scalar> values = toMatrix<Scalar>(stored);
+        const auto size = [](Index wanted) { return wanted == anySize ? "N" : concat(wanted); };
+        require(
+            (rows == anySize || values.rows() == rows) && (columns == anySize || values.cols() == columns), name,
+            concat("is ", values.rows(), "x", values.cols(), " where ", size(rows), "x", size(columns), " is needed"));
+        return values;
+    }
+
+    template <class Scalar>
+    [[nodiscard]] Matrix<Scalar> finite(std::string_view name, Index rows, Index columns) const {
+        Matrix<Scalar> values = numbers<Scalar>(name, rows, columns);
+        require(values.allFinite(), name, "holds a value that is not finite");
+        return values;
+    }
+
+    /// Whole numbers from `least` up to, but not including, `end`.
+    [[nodiscard]] MatrixI indices(std::string_view name, Index rows, Index columns, Index least, Index end) const {
+        const MatrixD values = numbers<double>(name, rows, columns);
+        const auto all = values.array();
+        require((all >= double(least) && all < double(end) && all == all.floor()).all(), name,
+                "holds an index that is out of range");
+        return values.cast<int>();
+    }
+};
+
+void writeFeatures(const ArrayWriter& out, const std::vector<Feature>& features) {
+    const auto add = [&]<class Scalar>(std::string_view name, Scalar Feature::* field) {
+        Vector<Scalar> values(features.size());
+        std::ranges::transform(features, values.begin(), field);
+        out.add(name, values);
+    };
+    add("column", &Feature::column);
+    add("category", &Feature::category);
+    add("mean", &Feature::mean);
+    add("scale", &Feature::scale);
+}
+
+Preprocessor readFeatures(const ArrayReader& in, const Schema& schema) {
+    const VectorI columns =
+        in.indices("column", 1, schema.image ? schema.image->values() : anySize, 0, std::ssize(schema.inputs));
+    in.require(columns.size() > 0, "column", "is empty");
+    const VectorI categories = in.indices("category", 1, columns.size(), -1, 1 << 30);
+    const VectorD means = in.finite<double>("mean", 1, columns.size());
+    const VectorD scales = in.finite<double>("scale", 1, columns.size());
+    std::vector<Feature> features;
+    for (Index k = 0; k < columns.size(); ++k) {
+        const Column& column = schema.inputs[columns[k]];
+        in.require(column.categorical() == (categories[k] >= 0) && categories[k] < std::ssize(column.categories),
+                   "category", "does not agree with the columns");
+        in.require(k == 0 || std::pair(columns[k - 1], categories[k - 1]) < std::pair(columns[k], categories[k]),
+                   "column", "is out of order");
+        features.push_back({columns[k], categories[k], means[k], scales[k]});
+    }
+    return Preprocessor(std::move(features));
+}
+
+void writeLayer(const ArrayWriter& out, const Layer& layer) {
+    out.add("activation", std::vector{activationNames()[size_t(layer.activation)]});
+    if (layer.basis.size() > 0)
+        out.add("basis", layer.basis);
+    out.add("weights", layer.weights);
+    out.add("slope", layer.slope);
+    out.add("bias", layer.bias);
+    if (const auto& convolution = layer.convolution) {
+        const auto& [image, patch, stride] = convolution->layout;
+        out.add("geometry", VectorI{{image.height, image.width, image.channels, patch, stride, convolution->grid,
+                                     int(convolution->mirror)}});
+        out.add("outputs", VectorI(VectorI::Map(convolution->outputs.data(), layer.outputs())));
+    }
+    if (layer.skips.empty())
+        return;
+    VectorI from(layer.skips.size());
+    VectorF weights(from.size());
+    MatrixI sources(from.size(), layer.outputs());
+    for (Index k = 0; k < from.size(); ++k) {
+        from[k] = layer.skips[k].from;
+        weights[k] = layer.skips[k].weight;
+        std::ranges::copy(layer.skips[k].sources, sources.row(k).begin());
+    }
+    out.add("skip_from", from);
+    out.add("skip_weight", weights);
+    out.add("skip_sources", sources);
+}
+
+std::vector<Skip> readSkips(const ArrayReader& in, Index nodes, const std::vector<Layer>& earlier) {
+    const VectorI from = in.indices("skip_from", 1, anySize, std::ssize(convolutionsOf(earlier)), std::ssize(earlier));
+    const VectorF weights = in.finite<float>("skip_weight", 1, from.size());
+    const MatrixI sources = in.indices("skip_sources", from.size(), anySize, -1, 1 << 30);
+    std::vector<Skip> skips;
+    for (Index k = 0; k < from.size(); ++k) {
+        in.require(sources.cols() >= nodes && (sources.row(k).array() < earlier[from[k]].outputs()).all(),
+                   "skip_sources", "does not fit the layers that it joins");
+        skips.push_back({from[k], weights[k], {sources.row(k).begin(), sources.row(k).end()}});
+    }
+    return skips;
+}
+
+void readFilters(const ArrayReader& in, Index inputs, Layer& layer) {
+    const VectorI sizes = in.indices("geometry", 1, 7, 0, 1 << 20);
+    const PatchLayout layout{{sizes[1], sizes[0], sizes[2]}, sizes[3], sizes[4]};
+    const int grid = sizes[5];
+    in.require(sizes.head(6).minCoeff() > 0 && sizes.head(3).cast<double>().prod() == double(inputs) &&
+                   layout.patch <= sizes.head(2).minCoeff() && layout.stride <= widestStride &&
+                   grid <= std::min({layout.across(), layout.down(), finestGrid}) && sizes[6] <= 1 &&
+                   invertible(layer.activation),
+               "geometry", "does not fit the layer's inputs");
+    layer.weights = in.finite<float>("weights", anySize, layout.patchShape().values());
+    const VectorI outputs = in.indices("outputs", 1, anySize, 0, std::min<Index>(1 << 30, layer.nodes() * grid * grid));
+    in.require(std::ranges::is_sorted(outputs), "outputs", "is out of order");
+    requireMemory(8.0 * double(layer.nodes()) * grid * grid, "The convolution");
+    layer.convolution = {layout, grid, sizes[6] == 1, {outputs.begin(), outputs.end()}};
+}
+
+/// The layer that comes next in a model that is being read.
+Layer readLayer(const ArrayReader& in, const Model& model) {
+    const std::vector<std::string> names = in.array("activation").texts;
+    const auto activation = std::ranges::find(activationNames(), names.size() == 1 ? names.front() : "");
+    in.require(activation != activationNames().end(), "activation", "names no known activation");
+    Layer layer{.activation = Activation(activation - activationNames().begin())};
+
+    const bool convolves = model.recipe[model.layers.size()].kind == LayerKind::Conv;
+    Index inputs = model.nodes();
+    if (!convolves && in.find("basis") != nullptr) {
+        layer.basis = in.finite<float>("basis", anySize, inputs);
+        inputs = layer.basis.rows();
+        in.require(inputs > 0 && layer.activation != Activation::Rbf, "basis", "does not suit this layer");
+    }
+    in.require(!convolves || (model.schema.image && convolutionsOf(model.layers).size() == model.layers.size()),
+               "geometry", "is of a convolution that gets no images");
+    if (convolves)
+        readFilters(in, inputs, layer);
+    else
+        layer.weights = in.finite<float>("weights", anySize, inputs);
+    layer.slope = in.finite<float>("slope", 1, layer.nodes());
+    layer.bias = in.finite<float>("bias", 1, layer.nodes());
+    if (!convolves && in.find("skip_from") != nullptr)
+        layer.skips = readSkips(in, layer.nodes(), model.layers);
+    in.require(layer.outputs() > 0, "weights", "is empty");
+    return layer;
+}
+
+Readout readReadout(const ArrayReader& in, const Model& model) {
+    Readout readout{in.finite<double>("weights", model.nodes(), model.schema.outputs()),
+                    in.finite<double>("intercept", 1, model.schema.outputs()), in.numbers<double>("C", 1, 1)(0, 0)};
+    in.require(readout.C >= 0, "C", "is negative or no number");
+    return readout;
+}
+
+RowSums readSums(const ArrayReader& in, const Model& model) {
+    const Index width = model.nodes() + model.schema.outputs();
+    RowSums sums{{.nodes = model.nodes(),
+                  .weight = in.finite<double>("weight", 1, 1)(0, 0),
+                  .mean = in.finite<double>("mean", 1, width),
+                  .scatter = in.finite<double>("scatter", width, width),
+                  .precise = true},
+                 in.finite<double>("class_weights", 1, std::ssize(model.schema.classes))};
+    in.require(sums.moments.weight > 0, "weight", "is not positive");
+    in.require((sums.classWeights.array() > 0).all(), "class_weights", "is not positive");
+    return sums;
+}
+
+} // namespace
+
+std::vector<File> modelArrays(const Model& model) {
+    std::vector<File> files;
+    writeFeatures({files, "feature_"}, model.preprocessor.features());
+    for (size_t index = 0; index < model.layers.size(); ++index)
+        writeLayer({files, layerPrefix(index)}, model.layers[index]);
+    if (model.schema.task != Task::None) {
+        const ArrayWriter out{files, "readout_"};
+        out.add("weights", model.readout.weights);
+        out.add("intercept", model.readout.intercept);
+        out.add("C", VectorD(VectorD::Constant(1, model.readout.C)));
+    }
+    return files;
+}
+
+std::vector<File> sumsArrays(const RowSums& sums) {
+    std::vector<File> files;
+    const ArrayWriter out{files, "sums_"};
+    out.add("weight", VectorD(VectorD::Constant(1, sums.moments.weight)));
+    out.add("mean", sums.moments.mean);
+    out.add("scatter", sums.moments.scatter);
+    out.add("class_weights", sums.classWeights);
+    return files;
+}
+
+void readModelArrays(Model& model, const std::vector<File>& members) {
+    model.preprocessor = readFeatures({members, "feature_"}, model.schema);
+    for (size_t index = 0; index < model.recipe.size(); ++index)
+        model.layers.push_back(readLayer({members, layerPrefix(index)}, model));
+    if (model.schema.task == Task::None)
+        return;
+    model.readout = readReadout({members, "readout_"}, model);
+    if (const ArrayReader in{members, "sums_"}; in.find("scatter") != nullptr)
+        model.sums = std::make_shared<const RowSums>(readSums(in, model));
+}
+
+} // namespace hebb

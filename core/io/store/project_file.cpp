@@ -1,0 +1,67 @@
+#include "core/io/store/project_file.h"
+
+#include "core/io/files/atomic_file.h"
+#include "core/io/store/own_files.h"
+#include "core/io/store/package.h"
+#include "core/io/store/project_data.h"
+#include "core/io/store/project_json.h"
+#include "core/io/store/soundness.h"
+
+#include <QFileInfo>
+
+namespace hebb {
+namespace {
+
+constexpr Index storedFrameBytes = Index(16) << 20;
+
+PackageFormat projectFormat() {
+    return {"project", 1, "The window saves one, and so does --project."};
+}
+
+QDir folderOf(const std::string& path) {
+    return QFileInfo(QString::fromStdString(path)).absoluteDir();
+}
+
+/// Leaves a checksum in place of the data that can be read again.
+void detachData(Project& project, const Control& control) {
+    std::map<std::shared_ptr<const Dataset>, Checksum> known;
+    changeDataLinks(project, [&](const DataLink& link) {
+        if (!link.data)
+            return;
+        if (!known.contains(link.data))
+            known[link.data] = checksumOf(*link.data, control);
+        link.checksum = known[link.data];
+        if (!link.settings.source.empty())
+            link.data.reset();
+    });
+}
+
+} // namespace
+
+bool isProjectFile(const std::string& path) {
+    return isOwnFile(path, projectSuffix, "project.json");
+}
+
+void saveProject(Project project, const std::string& path, const Control& control) {
+    detachData(project, control);
+    forgetOldFrames(project.runs, storedFrameBytes);
+    std::vector<File> members;
+    const QJsonObject manifest = projectToJson(project, folderOf(path), members, control);
+    const std::string bytes = writePackage(projectFormat(), manifest, std::move(members));
+    control.poll();
+    writeFileAtomically(QString::fromStdString(path), bytes);
+}
+
+Project loadProject(const std::string& path, const Control& control) {
+    Project project;
+    readPackage(
+        projectFormat(), File::open(path),
+        [&](const QJsonObject& manifest, const std::vector<File>& members) {
+            project = projectFromJson(manifest, folderOf(path), members, control);
+            requireSound(project);
+        },
+        control);
+    return project;
+}
+
+} // namespace hebb

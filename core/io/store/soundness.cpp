@@ -1,0 +1,154 @@
+#include "core/io/store/soundness.h"
+
+#include "core/base/error.h"
+#include "core/io/store/schema_json.h"
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+bool within(const std::vector<int>& indices, Index least, Index end) {
+    return std::ranges::all_of(indices, [=](int index) { return index >= least && index < end; });
+}
+
+bool isSound(const ResponseTrace& responses) {
+    const auto perNode = [&responses](const VectorF& values) {
+        return values.size() == responses.quantiles.rows() && values.allFinite();
+    };
+    const double shape = responses.shape.value_or(1);
+    const OptionInfo& shapes = findOption(modelOptionTable(), "shape");
+    return responses.quantiles.size() > 0 && responses.quantiles.allFinite() && perNode(responses.slopeBefore) &&
+           perNode(responses.biasBefore) && perNode(responses.slopeAfter) && perNode(responses.biasAfter) &&
+           shape >= shapes.least && shape <= shapes.most && responses.fittedRows > 0;
+}
+
+bool isSound(const LayerTrace& layer) {
+    if (std::ranges::count(layer.frames, nullptr) > 0 || (layer.responses && !isSound(*layer.responses)))
+        return false;
+    if (layer.frames.empty())
+        return true;
+    const FilterFrame& last = *layer.frames.back();
+    const auto inputs = double(last.filters.cols());
+    const bool history = layer.frames.front()->filters.size() > 0;
+    const auto isLikeLast = [&](const std::shared_ptr<const FilterFrame>& frame) {
+        return frame->angles.size() == last.angles.size() &&
+               (!history ||
+                (frame->filters.rows() == last.filters.rows() && frame->filters.cols() == last.filters.cols()));
+    };
+    const auto& image = layer.image;
+    return last.filters.size() > 0 && std::ranges::all_of(layer.frames, isLikeLast) &&
+           (layer.inputNames.empty() || double(layer.inputNames.size()) == inputs) &&
+           (!image || (image->width > 0 && (image->channels == 1 || image->channels == 3) &&
+                       double(image->width) * image->height * image->channels == inputs));
+}
+
+bool isSound(const Predictions& predictions, const Schema& schema) {
+    const Targets& truth = predictions.truth;
+    const Index rows = std::ssize(predictions.rows);
+    return within(predictions.rows, 0, 1 << 30) && predictions.outputs.rows() == rows &&
+           predictions.outputs.cols() == schema.outputs() && truth.rows() == rows &&
+           truth.outputs() == schema.outputs() && truth.classes() == (schema.task == Task::Classification) &&
+           (truth.classes() ? truth.values.cols() == 0 : truth.labels.empty()) &&
+           within(truth.labels, 0, schema.outputs());
+}
+
+bool isSound(const Importance& importance, const Schema& schema) {
+    const int side = importance.squareSide;
+    if (schema.image ? side < 1 : side != 0)
+        return false;
+    const size_t count = schema.image
+                             ? squaresAlong(schema.image->width, side) * squaresAlong(schema.image->height, side)
+                             : schema.inputs.size();
+    return importance.rise.size() == count && importance.deviation.size() == count;
+}
+
+bool isSound(const Assessment& assessment, const Schema& schema) {
+    return assessment.firstModel && assessment.firstModel->schema == schema && assessment.model()->schema == schema &&
+           assessment.scores.empty() == (schema.task == Task::None) && isSound(assessment.predictions, schema) &&
+           (!assessment.importance || isSound(*assessment.importance, schema));
+}
+
+bool isSound(const Sweep& sweep, const Schema& schema) {
+    return sweep.task == schema.task && !sweep.variants.empty() && !sweep.sizes.empty() && !sweep.cells.empty() &&
+           sweep.sizes.front() > 0 && std::ranges::is_sorted(sweep.sizes) &&
+           sweep.cells.size() % sweep.variants.size() == 0 && sweep.testToTrain >= 0 &&
+           std::isfinite(sweep.testToTrain) && std::ranges::all_of(sweep.cells, [&sweep](const Cell& cell) {
+               return cell.scores.size() == sweep.sizes.size();
+           });
+}
+
+bool isSound(const Trajectory& trajectory) {
+    const Index nodes = trajectory.initialSensitivities.size();
+    const auto isInRange = [nodes](const PrunePoint& point) {
+        return point.step >= 0 && point.nodes > 0 && point.nodes <= nodes && point.removed >= -1 &&
+               point.removed < nodes;
+    };
+    return !trajectory.points.empty() && trajectory.points.front().nodes == nodes &&
+           trajectory.sensitivities.size() == nodes && std::ranges::all_of(trajectory.points, isInRange) &&
+           trajectory.chosen.value_or(1) > 0 && trajectory.chosen.value_or(1) <= nodes;
+}
+
+bool isSound(const Dataset& data) {
+    const Schema& schema = data.schema;
+    const Index rows = data.rows();
+    const auto perRowIfAny = [rows](const auto& list) { return list.empty() || std::ssize(list) == rows; };
+    const bool regression = schema.task == Task::Regression;
+    if (rows == 0 || std::visit([](const auto& values) { return values.cols(); }, data.values) != data.columns() ||
+        data.testRows < 0 || data.testRows >= rows || !perRowIfAny(data.groups) || !perRowIfAny(data.rowNames) ||
+        !within(data.groups, 0, rows) || std::ssize(data.labels) != (schema.task == Task::Classification ? rows : 0) ||
+        !within(data.labels, -1, schema.outputs()) || data.targets.array().isInf().any() ||
+        (regression ? data.targets.rows() != rows || data.targets.cols() != schema.outputs() : data.targets.size() > 0))
+        return false;
+    for (Index row = 0; row < rows; ++row)
+        for (int column = 0; column < data.columns(); ++column) {
+            const double value = data.value(row, column);
+            const auto categories = double(schema.inputs[column].categories.size());
+            if (std::isinf(value) || (categories > 0 && (value < 0 || value >= categories)))
+                return false;
+        }
+    return true;
+}
+
+void requireSound(const Run& run) {
+    const auto require = [&run](bool sound, std::string_view part) {
+        if (!sound)
+            throw InputError(concat("in run ", run.number, ", ", part, " does not agree with the rest."));
+    };
+    const RunResult& result = run.result;
+    require(result.schema != nullptr, "the schema");
+    const Schema& schema = *result.schema;
+    const Stages& stages = result.stages;
+    require(stages.fit || stages.sweep || stages.prune, "the list of stages");
+    for (const LayerTrace& layer : result.trace)
+        require(isSound(layer), "the trace of a layer");
+    require(!result.fitted || isSound(*result.fitted, schema), "the fitted model or its predictions");
+    require(!result.sweep || isSound(*result.sweep, schema), "the sweep");
+    require(!result.trajectory || isSound(*result.trajectory), "the pruning trajectory");
+    require(!result.pruned || (result.trajectory && result.trajectory->chosen && isSound(*result.pruned, schema)),
+            "the pruned model or its predictions");
+    require(run.data ? isSound(*run.data) && suits(result, *run.data) : !result.settings.source.empty(), "the data");
+}
+
+} // namespace
+
+void requireSound(const Project& project) {
+    if (project.data && !isSound(*project.data))
+        throw InputError("the data stored in it does not agree with its schema.");
+    int number = 0;
+    for (const RunPointer& run : project.runs) {
+        if (!run || run->number <= number)
+            throw InputError("its runs are out of order.");
+        number = run->number;
+        requireSound(*run);
+    }
+}
+
+bool suits(const RunResult& run, const Dataset& data) {
+    return schemaToJson(*run.schema) == schemaToJson(data.schema) &&
+           std::ranges::all_of(std::array{run.fitted, run.pruned}, [&data](const auto& assessment) {
+               return !assessment || within(assessment->predictions.rows, 0, data.rows());
+           });
+}
+
+} // namespace hebb

@@ -1,0 +1,1 @@
+// CMake needs a source in a target that only precompiles headers.

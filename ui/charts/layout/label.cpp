@@ -1,0 +1,150 @@
+#include "ui/charts/layout/label.h"
+
+#include <QFontMetricsF>
+#include <QHash>
+#include <QPainter>
+#include <QTextBoundaryFinder>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace hebb {
+namespace {
+
+QFont fontOf(const QString& family, double size, bool bold) {
+    QFont font(family);
+    font.setPixelSize(std::max(1, int(size)));
+    font.setBold(bold);
+    font.setHintingPreference(QFont::PreferNoHinting);
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    return font;
+}
+
+/// XML cannot hold control characters, and no font draws them.
+QString printable(QString text) {
+    for (QChar& letter : text)
+        if (letter.category() == QChar::Other_Control || letter.unicode() >= 0xFFFE)
+            letter = u' ';
+    return text;
+}
+
+/// The length of the longest start of the text that ends at a boundary of this kind and fits; 0 if there is none.
+qsizetype fittingLength(const Typeface& face, const QString& text, QTextBoundaryFinder::BoundaryType kind,
+                        double maxWidth) {
+    QTextBoundaryFinder finder(kind, text);
+    qsizetype length = 0;
+    while (finder.toNextBoundary() > 0 && face.width(text.left(finder.position()).trimmed()) <= maxWidth)
+        length = finder.position();
+    return length;
+}
+
+} // namespace
+
+Label Label::turned() const {
+    Label label = *this;
+    label.upright = true;
+    label.box = box.transposed();
+    return label;
+}
+
+Label Label::at(QPointF anchor, double across, double down) const {
+    Label label = *this;
+    label.box.moveTo(anchor.x() - across * width(), anchor.y() - down * height());
+    return label;
+}
+
+Typeface Typeface::scaled(double factor) const {
+    return {family, std::max(1.0, std::round(size * factor)), bold};
+}
+
+double Typeface::width(const QString& text) const {
+    // Shaping is most of the cost of a layout, and a live chart shows the same words in every frame.
+    constexpr double referenceSize = 64;
+    thread_local std::map<std::pair<QString, bool>, QHash<QString, double>> cache;
+    QHash<QString, double>& widths = cache[{family, bold}];
+    if (widths.size() > 20000)
+        widths.clear();
+    auto found = widths.constFind(text);
+    if (found == widths.cend())
+        found = widths.insert(text, QFontMetricsF(fontOf(family, referenceSize, bold)).horizontalAdvance(text));
+    return *found * size / referenceSize;
+}
+
+Label Typeface::set(const QString& text, double maxWidth, int maxLines) const {
+    constexpr qsizetype longestText = 2000;
+    Label label{.family = family, .size = size, .bold = bold};
+    double widest = 0;
+    for (QString rest = printable(text.left(longestText)).trimmed(); !rest.isEmpty();) {
+        QString line = rest;
+        if (width(rest) <= maxWidth) {
+            rest.clear();
+        } else if (label.lines.size() + 1 >= maxLines) {
+            line = rest.left(fittingLength(*this, rest, QTextBoundaryFinder::Grapheme, maxWidth - width("…"))) + u'…';
+            label.elided = true;
+            rest.clear();
+        } else {
+            qsizetype length = fittingLength(*this, rest, QTextBoundaryFinder::Line, maxWidth);
+            if (length == 0) {
+                length = std::max<qsizetype>(1, fittingLength(*this, rest, QTextBoundaryFinder::Grapheme, maxWidth));
+                const qsizetype underscore = rest.lastIndexOf(u'_', length - 1);
+                length = underscore > 0 ? underscore + 1 : length;
+                label.splitWord = true;
+            }
+            line = rest.left(length).trimmed();
+            rest = rest.mid(length).trimmed();
+        }
+        widest = std::max(widest, width(line));
+        label.lines.append(line);
+    }
+    label.box = QRectF(0, 0, widest, double(label.lines.size()) * lineHeight());
+    return label;
+}
+
+bool LabelSet::hasRoom(const QRectF& box) const {
+    const QRectF inner = box.adjusted(0.01, 0.01, -0.01, -0.01);
+    // QRectF takes NaN to lie within anything.
+    return std::isfinite(box.x() + box.y()) && bounds.isValid() && bounds.contains(inner) &&
+           std::ranges::none_of(labels, [&](const Label& other) { return other.box.intersects(inner); });
+}
+
+bool LabelSet::tryAdd(const Label& label) {
+    if (label.lines.isEmpty())
+        return true;
+    if (!hasRoom(label.box))
+        return false;
+    labels.push_back(label);
+    return true;
+}
+
+void LabelSet::add(const Label& label) {
+    strain += !tryAdd(label) ? 3 : label.elided ? 2 : 0;
+}
+
+void paintLabel(QPainter& painter, const Label& label, const QColor& ink, const QColor& background) {
+    constexpr double ascent = 0.95;
+    if (label.backed) {
+        QColor patch = background;
+        patch.setAlphaF(0.65F);
+        painter.fillRect(label.box, patch);
+    }
+    const Typeface face{label.family, label.size, label.bold};
+    const QTransform before = painter.transform();
+    QRectF box = label.box;
+    if (label.upright) {
+        painter.translate(box.bottomLeft());
+        painter.rotate(-90);
+        box = QRectF(0, 0, box.height(), box.width());
+    }
+    painter.setFont(fontOf(label.family, label.size, label.bold));
+    painter.setPen(label.colour.isValid() ? label.colour : ink);
+    double baseline = box.top() + ascent * label.size;
+    for (const QString& line : label.lines) {
+        painter.drawText(QPointF(box.left() + label.alignment * (box.width() - face.width(line)), baseline), line);
+        baseline += face.lineHeight();
+    }
+    if (label.upright)
+        painter.setTransform(before);
+}
+
+} // namespace hebb

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ui/charts/layout/chart_layout.h"
+
+namespace hebb {
+
+/// Paints a chart, background and all, from the painter's origin. The layout must have been made from this spec.
+void paintLayout(QPainter& painter, const ChartSpec& spec, const ChartLayout& layout);
+
+} // namespace hebb

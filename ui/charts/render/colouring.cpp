@@ -1,0 +1,81 @@
+#include "ui/charts/render/colouring.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+
+namespace hebb {
+
+QColor colourOf(const Series& series, const ChartStyle& style) {
+    if (!style.greyscale)
+        return series.shade ? shadeColour(*series.shade, style.dark()) : seriesColour(series.colour, style.dark());
+    if (series.shade)
+        return style.tone(1 - 0.75 * (std::isfinite(*series.shade) ? std::clamp(*series.shade, 0.0, 1.0) : 0));
+    if (series.colour < 0)
+        return seriesColour(series.colour, style.dark());
+    // Filled marks have only their tone to tell them apart; lines and points have dashes and shapes too.
+    constexpr std::array fills{0.9, 0.3, 0.6, 0.04, 0.75, 0.45, 0.17};
+    constexpr std::array strokes{1.0, 0.55, 0.78};
+    const bool filled = series.mark == Mark::Bars || series.mark == Mark::HorizontalBars;
+    return style.tone(filled ? fills[series.colour % fills.size()] : strokes[series.colour % strokes.size()]);
+}
+
+HeatColours::HeatColours(const HeatMap& map, const ChartStyle& style)
+    : m_style(style), m_classes(map.scale == ColourScale::Classes), m_range(colourRange(map)),
+      m_table(colourTable(style.greyscale ? ColourScale::Grey : map.scale)) {
+    if (style.greyscale && map.scale == ColourScale::Sequential)
+        std::ranges::reverse(m_table); // On paper, more is darker.
+    if (m_classes)
+        for (int i = 0; i < int(m_table.size()); ++i)
+            m_table[i] = blend(style.background, colourOf({.mark = Mark::Bars, .colour = i}, style), 0.3).rgb();
+}
+
+QRgb HeatColours::operator()(double value) const {
+    if (!std::isfinite(value) || (m_classes && value < 0))
+        return m_style.background.rgb();
+    if (m_classes)
+        return m_table[size_t(std::fmod(value, double(m_table.size())))];
+    return m_table[size_t(std::clamp(256 * m_range.position(value), 0.0, 255.0))];
+}
+
+QImage tileImage(const Tiles& tiles, int tile, bool greyscale) {
+    const auto [width, height, channels] = tiles.shape;
+    const std::span<const float> values(tiles.pixels.data() + size_t(tile) * tiles.shape.values(),
+                                        tiles.shape.values());
+    float least = std::numeric_limits<float>::max();
+    float most = -least;
+    for (const float value : values) {
+        if (std::isfinite(value)) {
+            least = std::min(least, value);
+            most = std::max(most, value);
+        }
+    }
+    const bool diverging = tiles.scale == ColourScale::Diverging && channels < 3;
+    if (diverging) {
+        most = std::max(-least, most);
+        least = -most;
+    }
+    const bool flat = !(most > least);
+    const float gain = flat ? 0 : 255 / (most - least);
+    const float base = flat && diverging ? 128.0F : 0.5F;
+    const auto level = [=](float value) {
+        const float scaled = (value - least) * gain + base;
+        return scaled >= 0 && scaled < 256 ? int(scaled) : 128;
+    };
+
+    const ColourTable& table = colourTable(greyscale ? ColourScale::Grey : tiles.scale);
+    QImage image(width, height, QImage::Format_RGB32);
+    const std::span pixels(reinterpret_cast<QRgb*>(image.bits()),
+                           size_t(width) * height); // These rows have no padding.
+    const float* value = values.data();
+    for (QRgb& pixel : pixels) {
+        pixel = channels < 3 ? table[level(*value)] : qRgb(level(value[0]), level(value[1]), level(value[2]));
+        if (greyscale)
+            pixel = table[qGray(pixel)];
+        value += channels;
+    }
+    return image;
+}
+
+} // namespace hebb

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/charts/layout/axis_scale.h"
+#include "ui/charts/spec/chart_style.h"
+
+#include <QImage>
+
+// From a spec's values to colours, in a style.
+namespace hebb {
+
+/// Without its opacity.
+[[nodiscard]] QColor colourOf(const Series& series, const ChartStyle& style);
+
+/// The colour of each value of a heat map. One that is not finite gets the background's.
+class HeatColours {
+public:
+    HeatColours(const HeatMap& map, const ChartStyle& style);
+
+    [[nodiscard]] QRgb operator()(double value) const;
+    [[nodiscard]] const ColourTable& table() const { return m_table; }
+
+private:
+    ChartStyle m_style;
+    bool m_classes;
+    Scale m_range;
+    ColourTable m_table;
+};
+
+/// One tile, scaled to its own range.
+[[nodiscard]] QImage tileImage(const Tiles& tiles, int tile, bool greyscale = false);
+
+} // namespace hebb

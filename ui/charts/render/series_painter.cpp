@@ -1,0 +1,315 @@
+#include "ui/charts/render/series_painter.h"
+
+#include "ui/charts/layout/mark_geometry.h"
+#include "ui/charts/render/colouring.h"
+#include "ui/charts/render/strokes.h"
+
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace hebb {
+namespace {
+
+double bounded(double value, double least, double most) {
+    return std::isfinite(value) ? std::clamp(value, least, most) : 1;
+}
+
+/// How a series is drawn, in a plot and in its legend alike.
+struct Look {
+    Look(const Series& series, const ChartStyle& style) : colour(colourOf(series, style)) {
+        const double weight = bounded(series.weight, 0.05, 20);
+        const int place = series.shade ? 0 : std::max(0, series.colour);
+        colour.setAlphaF(float(bounded(series.opacity, 0, 1)));
+        pen = QPen(colour, 0.14 * style.fontSize * weight, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin);
+        static const std::array<QList<double>, 5> greyDashes{
+            {{6, 2}, {6, 1.5, 1.2, 1.5}, {1.2, 1.2}, {10, 2}, {5, 1.3, 1.2, 1.3, 1.2, 1.3}}};
+        if (series.dashed)
+            pen.setDashPattern({3.2, 2});
+        else if (style.greyscale && place % 6 > 0 && (series.mark == Mark::Line || series.mark == Mark::LinePoints))
+            pen.setDashPattern(greyDashes[place % 6 - 1]);
+        radius = 0.23 * style.fontSize * weight;
+        shape = style.greyscale || series.mark == Mark::LinePoints ? place : place / 10;
+        sparseMarkers = style.greyscale && series.mark == Mark::Line && !series.name.isEmpty() && !series.shade &&
+                        series.colour >= 0;
+    }
+
+    [[nodiscard]] QColor faded(float share) const {
+        QColor result = colour;
+        result.setAlphaF(colour.alphaF() * share);
+        return result;
+    }
+
+    QColor colour;
+    QPen pen;
+    double radius;
+    int shape;
+    bool sparseMarkers; ///< Without colour, a few markers help to tell lines apart.
+};
+
+class SeriesPainter {
+public:
+    SeriesPainter(QPainter& painter, const PlotScales& scales, const QRectF& area, const ChartStyle& style)
+        : m_painter(painter), m_scales(scales), m_area(area.adjusted(-0.01, -0.01, 0.01, 0.01)), m_style(style),
+          m_onScreen(style.medium == Medium::Screen) {}
+
+    void paint(const Plot& plot) {
+        qsizetype scattered = 0;
+        int lines = 0;
+        for (const Series& series : plot.series) {
+            scattered += series.mark == Mark::Points ? series.points.size() : 0;
+            lines += int(series.mark == Mark::Line);
+        }
+        m_markerScale = std::clamp(std::pow(150.0 / double(std::max<qsizetype>(scattered, 1)), 0.2),
+                                   m_style.greyscale ? 0.7 : 0.36, 1.0);
+        m_manyLines = lines > 12;
+
+        for (const Series& series : plot.series)
+            if (!series.hidden && (series.mark == Mark::Line || series.mark == Mark::LinePoints))
+                paintBand(series);
+        const std::vector<BarSlot> bars = barSlots(plot, m_scales);
+        for (size_t i = 0; i < plot.series.size(); ++i)
+            if (!plot.series[i].hidden)
+                paintMarks(plot.series[i], bars[i]);
+        for (const Guide& guide : plot.guides) {
+            const QPointF at = m_scales.position({guide.value, guide.value});
+            const QLineF line = guide.orientation == Qt::Horizontal
+                                    ? QLineF(m_area.left(), at.y(), m_area.right(), at.y())
+                                    : QLineF(at.x(), m_area.top(), at.x(), m_area.bottom());
+            stroke(QPolygonF({line.p1(), line.p2()}),
+                   Look({.colour = guide.colour, .dashed = true, .weight = 0.7}, m_style).pen);
+        }
+    }
+
+    void paintBand(const Series& series) {
+        if (series.spread.empty())
+            return;
+        QPolygonF upper;
+        QPolygonF lower;
+        for (qsizetype i = 0; i <= series.points.size(); ++i) {
+            if (i < series.points.size() && isFinite(m_scales.position(series.points[i]))) {
+                const QPointF point = series.points[i];
+                const double x = m_scales.x.position(point.x());
+                const QPointF top(x, m_scales.y.position(point.y() + spreadAt(series, i)));
+                const QPointF bottom(x, m_scales.y.footPosition(point.y() - spreadAt(series, i)));
+                if (isFinite(top) && isFinite(bottom)) {
+                    upper.append(top);
+                    lower.append(bottom);
+                }
+                continue;
+            }
+            std::ranges::reverse(lower);
+            fill(reduced(upper) + reduced(lower), Look(series, m_style).faded(0.18F));
+            upper.clear();
+            lower.clear();
+        }
+    }
+
+    void paintMarks(const Series& series, BarSlot slot) {
+        const Look look(series, m_style);
+        switch (series.mark) {
+        case Mark::Line:
+        case Mark::LinePoints:
+            paintLine(series, look);
+            break;
+        case Mark::Points:
+            paintErrorBars(series, {}, look.colour);
+            markers(positionsOf(series, m_scales), look, m_markerScale);
+            break;
+        case Mark::Bars:
+        case Mark::HorizontalBars:
+            paintBars(series, slot, look);
+            break;
+        case Mark::Histogram:
+            paintHistogram(series, slot, look);
+            break;
+        case Mark::Arrows:
+        case Mark::Segments:
+            paintPairs(series, look);
+            break;
+        }
+    }
+
+private:
+    [[nodiscard]] QPolygonF reduced(const QPolygonF& line) const {
+        const double column = m_onScreen ? 1.5 : m_style.fontSize / 32;
+        return double(line.size()) > m_area.width() / column ? thinned(line, column) : line;
+    }
+
+    void stroke(const QPolygonF& line, const QPen& pen) {
+        for (const QPolygonF& piece : clippedPolyline(line, m_area))
+            strokePolyline(m_painter, piece, pen,
+                           m_onScreen && (m_manyLines || piece.size() > 30 || piece.size() == 2));
+    }
+
+    void fill(const QPolygonF& polygon, const QColor& colour) {
+        const QPolygonF visible = clippedPolygon(polygon, m_area);
+        if (visible.size() < 3)
+            return;
+        m_painter.setPen(Qt::NoPen);
+        m_painter.setBrush(colour);
+        m_painter.setRenderHint(QPainter::Antialiasing, !m_onScreen || visible.size() < 60);
+        m_painter.drawPolygon(visible);
+        m_painter.setRenderHint(QPainter::Antialiasing);
+    }
+
+    void markers(QPolygonF centres, const Look& look, double scale) {
+        centres.removeIf([&](QPointF centre) { return !isFinite(centre) || !m_area.contains(centre); });
+        paintMarkers(m_painter, centres, look.shape, look.radius * scale, look.colour, m_onScreen);
+    }
+
+    void paintLine(const Series& series, const Look& look) {
+        const QPolygonF points = positionsOf(series, m_scales);
+        QPen pen = look.pen;
+        if (m_manyLines && series.weight <= 1)
+            pen.setWidthF(m_onScreen && m_style.fontSize < 18 ? std::min(1.0, pen.widthF()) : 0.6 * pen.widthF());
+        stroke(reduced(points), pen);
+
+        // Markers keep their distance, and a point with no neighbour to join gets one so that it shows.
+        const double spacing = series.mark == Mark::LinePoints ? 1.6 * look.radius : 4 * m_style.fontSize;
+        const bool marked = series.mark == Mark::LinePoints || look.sparseMarkers;
+        QPolygonF centres;
+        for (qsizetype i = 0; i < points.size(); ++i) {
+            if (!isFinite(points[i]))
+                continue;
+            const bool alone =
+                (i == 0 || !isFinite(points[i - 1])) && (i + 1 == points.size() || !isFinite(points[i + 1]));
+            const auto apart = [&] {
+                const QPointF step = points[i] - centres.last();
+                return (look.sparseMarkers ? std::abs(step.x()) : step.manhattanLength()) >= spacing;
+            };
+            if (alone || (marked && (centres.isEmpty() || points.size() <= 25 || apart())))
+                centres.append(points[i]);
+        }
+        markers(centres, look, series.mark == Mark::LinePoints && points.size() > 40 ? 0.7 : 1);
+        if (points.size() == 1)
+            paintErrorBars(series, {}, look.colour);
+    }
+
+    void paintErrorBars(const Series& series, BarSlot slot, const QColor& colour) {
+        const bool sideways = series.mark == Mark::HorizontalBars;
+        const Scale& base = sideways ? m_scales.y : m_scales.x;
+        const Scale& height = sideways ? m_scales.x : m_scales.y;
+        const QPen pen(colour, 1.2 * m_style.hairline(), Qt::SolidLine, Qt::FlatCap);
+        const double cap = std::min(0.25 * m_style.fontSize, 0.3 * slot.width * base.length() / (base.high - base.low));
+        const auto line = [&](QPointF a, QPointF b) {
+            stroke(sideways ? QPolygonF({a.transposed(), b.transposed()}) : QPolygonF({a, b}), pen);
+        };
+        for (qsizetype i = 0; i < std::min(series.points.size(), qsizetype(series.spread.size())); ++i) {
+            const double spread = spreadAt(series, i);
+            if (spread == 0)
+                continue;
+            const QPointF value = sideways ? series.points[i].transposed() : series.points[i];
+            const double at = base.place(base.transformed(value.x()) + slot.offset);
+            const double low = height.footPosition(value.y() - spread);
+            const double high = height.position(value.y() + spread);
+            line({at, low}, {at, high});
+            for (const double end : {low, high})
+                line({at - cap, end}, {at + cap, end});
+        }
+    }
+
+    void paintBars(const Series& series, BarSlot slot, const Look& look) {
+        m_painter.setPen(m_style.greyscale ? QPen(m_style.ink(), 0.7 * m_style.hairline()) : QPen(Qt::NoPen));
+        m_painter.setBrush(look.colour);
+        for (qsizetype i = 0; i < series.points.size(); ++i)
+            if (const QRectF bar = barRect(series, i, slot, m_scales) & m_area; bar.isValid())
+                m_painter.drawRect(bar);
+        paintErrorBars(series, slot, m_style.ink());
+    }
+
+    void paintHistogram(const Series& series, BarSlot slot, const Look& look) {
+        const double foot = m_scales.y.footPosition(0);
+        QPolygonF steps;
+        for (const QPointF& bin : series.points) {
+            const double middle = m_scales.x.transformed(bin.x());
+            if (std::isnan(middle))
+                continue;
+            const double top = m_scales.y.footPosition(std::isfinite(bin.y()) ? bin.y() : 0);
+            const double left = m_scales.x.place(middle - slot.width / 2);
+            if (steps.isEmpty() || std::abs(steps.last().x() - left) > 0.5) { // The first bin, or one after a gap.
+                if (!steps.isEmpty())
+                    steps.append({steps.last().x(), foot});
+                steps.append({left, foot});
+            }
+            steps << QPointF(left, top) << QPointF(m_scales.x.place(middle + slot.width / 2), top);
+        }
+        if (steps.isEmpty())
+            return;
+        steps.append({steps.last().x(), foot});
+        fill(steps, look.faded(0.4F));
+        QPen pen = look.pen;
+        pen.setWidthF(m_style.hairline());
+        stroke(steps, pen);
+    }
+
+    void paintPairs(const Series& series, const Look& look) {
+        const QPolygonF ends = positionsOf(series, m_scales);
+        for (qsizetype i = 0; i + 1 < ends.size(); i += 2) {
+            std::optional<QLineF> line = clippedLine({ends[i], ends[i + 1]}, m_area);
+            if (!line || line->length() < 1e-3)
+                continue;
+            if (series.mark == Mark::Arrows) { // One that leaves the plot has its head at the edge.
+                const double head = std::min(0.35 * m_style.fontSize + 2.5 * look.pen.widthF(), 0.6 * line->length());
+                const QPointF along = (line->p2() - line->p1()) * (head / line->length());
+                const QPointF across = QPointF(-along.y(), along.x()) * 0.42;
+                fill(QPolygonF({line->p2(), line->p2() - along + across, line->p2() - along - across}), look.colour);
+                line->setP2(line->p2() - 0.9 * along);
+            }
+            stroke(QPolygonF({line->p1(), line->p2()}), look.pen);
+        }
+    }
+
+    QPainter& m_painter;
+    const PlotScales& m_scales;
+    QRectF m_area;
+    const ChartStyle& m_style;
+    bool m_onScreen;
+    double m_markerScale = 1;
+    bool m_manyLines = false;
+};
+
+} // namespace
+
+void paintSeries(QPainter& painter, const Plot& plot, const PlotScales& scales, const QRectF& area,
+                 const ChartStyle& style) {
+    SeriesPainter(painter, scales, area, style).paint(plot);
+}
+
+void paintSwatch(QPainter& painter, const Series& series, const QRectF& box, const ChartStyle& style) {
+    Series sample = series;
+    sample.weight = std::clamp(bounded(series.weight, 0, 20), 0.8, 1.4);
+    sample.opacity = series.hidden ? 0.25 : std::max(0.7, series.opacity);
+    sample.spread.clear();
+    const Look look(sample, style);
+    const PlotScales unit{{.from = box.left(), .to = box.right()}, {.from = box.bottom(), .to = box.top()}};
+    const QPolygonF centre({box.center()});
+    switch (series.mark) {
+    case Mark::Bars:
+    case Mark::HorizontalBars:
+    case Mark::Histogram: {
+        const bool pale = series.mark == Mark::Histogram;
+        painter.setPen(pale || style.greyscale ? QPen(pale ? look.colour : style.ink(), style.hairline())
+                                               : QPen(Qt::NoPen));
+        painter.setBrush(look.faded(pale ? 0.4F : 1));
+        painter.drawRect(box.adjusted(0.1 * box.width(), 0.2 * box.height(), -0.1 * box.width(), -0.2 * box.height()));
+        return;
+    }
+    case Mark::Arrows:
+    case Mark::Segments:
+        sample.points = {{0, 0.5}, {1, 0.5}};
+        SeriesPainter(painter, unit, box, style).paintMarks(sample, {});
+        return;
+    case Mark::Line:
+    case Mark::LinePoints:
+        strokePolyline(painter, QPolygonF({unit.position({0, 0.5}), unit.position({1, 0.5})}), look.pen, false);
+        break;
+    case Mark::Points:
+        break;
+    }
+    if (series.mark != Mark::Line || look.sparseMarkers)
+        paintMarkers(painter, centre, look.shape, look.radius, look.colour, false);
+}
+
+} // namespace hebb

@@ -1,0 +1,128 @@
+#include "ui/lessons/files_menu.h"
+
+#include "core/base/error.h"
+#include "ui/lessons/catalogue.h"
+#include "ui/lessons/lesson_player.h"
+#include "ui/widgets/export_dialog.h"
+#include "ui/widgets/save_dialogs.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+
+namespace hebb {
+namespace {
+
+std::vector<ChartSpec> chartsOf(const Scene& scene) {
+    std::vector<ChartSpec> charts;
+    charts.reserve(scene.views.size());
+    for (const LessonView& view : scene.views)
+        charts.push_back(view.chart);
+    return charts;
+}
+
+} // namespace
+
+FilesMenu::FilesMenu(LessonPlayer& player, QWidget* parent) : QMenu(parent), m_player(player) {
+    setObjectName("lessonFiles");
+    connect(this, &QMenu::aboutToShow, this, &FilesMenu::fill);
+    connect(&m_photographJob, &JobRunner::failed, this, &FilesMenu::complain);
+    connect(&player, &LessonPlayer::opened, &m_photographJob, &JobRunner::stop);
+}
+
+bool FilesMenu::openLesson(const QString& nameOrPath) {
+    try {
+        m_player.open(loadLesson(nameOrPath.toStdString()));
+        return true;
+    } catch (const InputError& error) {
+        complain(error.what());
+        return false;
+    }
+}
+
+void FilesMenu::saveLesson(const QString& path) {
+    try {
+        writeLessonFile(path.toStdString(), m_player.bookmarked());
+        m_player.notePaintingSaved();
+    } catch (const InputError& error) {
+        complain(error.what());
+    }
+}
+
+void FilesMenu::usePhotograph(const QString& path) {
+    m_photographJob.start([this, path](const Job& /*job*/) -> Delivery {
+        return [this, picture = std::make_shared<const Picture>(readPicture(path.toStdString()))] {
+            m_player.setPicture(picture);
+        };
+    });
+}
+
+void FilesMenu::exportFigures() {
+    if (m_player.scene().views.empty())
+        return;
+    auto* dialog = new ExportDialog(chartsOf(m_player.scene()), {}, parentWidget());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+}
+
+void FilesMenu::fill() {
+    clear();
+    const auto add = [this](const QString& name, const QString& text, bool enabled, const std::function<void()>& act) {
+        QAction* action = addAction(text, this, act);
+        action->setObjectName(name);
+        action->setEnabled(enabled);
+    };
+    const std::shared_ptr<const Lesson> lesson = m_player.lesson();
+    const QString lessonFilter = tr("Hebbench lesson (*.json *.%1)").arg(QString::fromUtf8(lessonSuffix));
+    add("openLesson", tr("&Open a lesson…"), true, [this, lessonFilter] {
+        askToOpen(tr("Open a lesson"), lessonFilter, [this](const QString& path) { openLesson(path); });
+    });
+    add("saveLesson", tr("&Save this lesson as it stands…"), true, [this, lessonFilter] {
+        askForSavePath(parentWidget(), tr("Save the lesson"), QString::fromStdString(m_player.file().kind),
+                       {lessonFilter}, [this](const QString& path) { saveLesson(path); });
+    });
+    add("restartLesson", tr("Start this lesson &afresh"), true, [this] {
+        m_player.dropPaintedPoints();
+        m_player.open(m_player.file());
+    });
+
+    addSeparator();
+    add("usePhotograph", tr("Use your &photograph…"), !m_player.kind().ownPicture.empty(), [this] {
+        askToOpen(tr("Open a photograph"), tr("Images (*.jpg *.jpeg *.png *.bmp *.gif *.pgm *.ppm);;All files (*)"),
+                  [this](const QString& path) { usePhotograph(path); });
+    });
+    add("dropPoints", tr("&Undo all painting"), m_player.state().points.has_value(),
+        [this] { m_player.dropPaintedPoints(); });
+    const std::shared_ptr<const Dataset> points = lesson && !lesson->points().empty() ? lesson->dataset() : nullptr;
+    add("sendPoints", tr("Send the points to the &workbench"), points != nullptr, [this, points] {
+        m_player.notePaintingSaved();
+        emit datasetSent(points);
+    });
+
+    addSeparator();
+    const std::vector<ChartSpec> charts = chartsOf(m_player.scene());
+    add("exportFigures", tr("Export &figures…"), !charts.empty(), [this] { exportFigures(); });
+    for (int index = 0; index < std::ssize(charts); ++index)
+        add("animate-" + charts[index].id, tr("Export animation &%1: %2…").arg(index + 1).arg(charts[index].title),
+            true, [this, lesson, id = charts[index].id, index] {
+                const LessonFilm film = filmOf(*lesson, index);
+                openAnimationExport(parentWidget(), id, film.frames, film.frame);
+            });
+}
+
+void FilesMenu::askToOpen(const QString& title, const QString& filter,
+                          const std::function<void(const QString&)>& chosen) {
+    auto* dialog = new QFileDialog(parentWidget(), title, {}, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, chosen);
+    dialog->open();
+}
+
+void FilesMenu::complain(const QString& message) {
+    auto* box = new QMessageBox(QMessageBox::Warning, tr("Lessons"), message, QMessageBox::Ok, parentWidget());
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->open();
+}
+
+} // namespace hebb

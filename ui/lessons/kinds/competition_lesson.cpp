@@ -1,0 +1,217 @@
+// Sanger's rule beside competitive Hebbian learning, on patches of images and on a star in the plane.
+#include "core/layers/competitive.h"
+#include "core/layers/hebbian.h"
+#include "core/layers/patches.h"
+#include "core/math/products.h"
+#include "ui/lessons/kinds/material.h"
+
+#include <numbers>
+
+namespace hebb {
+namespace {
+
+constexpr int epochBatches = 100;
+constexpr int probeRows = 1000;
+constexpr int measureEvery = 2;
+constexpr size_t mostMeasures = 500;
+constexpr int arms = 3;
+constexpr int starPoints = 1200;
+
+struct Patches {
+    RowSource plain;    ///< Normalised, as a convolution layer takes them.
+    RowSource competed; ///< Whitened too, if that is on.
+    MatrixF probe;      ///< Others like those, to measure on.
+};
+
+/// Equal arms at equal angles: the variance is the same in every direction, so there are no principal axes to find.
+const MatrixF& star() {
+    static const MatrixF points = [] {
+        Random random = dataStream();
+        MatrixF result(starPoints, 2);
+        for (Index row = 0; row < starPoints; row += arms) {
+            const double out = 2.2 * random.uniform();
+            const double aside = 0.1 * random.normal();
+            for (int arm = 0; arm < arms; ++arm) {
+                const double angle = 1.2 + 2 * std::numbers::pi * arm / arms;
+                result.row(row + arm) << float(out * std::cos(angle) - aside * std::sin(angle)),
+                    float(out * std::sin(angle) + aside * std::cos(angle));
+            }
+        }
+        return result;
+    }();
+    return points;
+}
+
+/// The two rules side by side, each in its mini-batch form.
+struct Rivals {
+    BatchLearner sanger;
+    CompetitiveLearner competition;
+
+    void step(const Control& control) {
+        sanger.step(1, control);
+        competition.step(1, control);
+    }
+};
+
+class CompetitionLesson : public Lesson {
+public:
+    using Lesson::Lesson;
+
+    [[nodiscard]] Tempo tempo() const override {
+        return {tr("Batch"), tr("Epoch"), epochBatches, 20, 2 * epochBatches};
+    }
+
+    [[nodiscard]] Scene scene() const override {
+        const MatrixF& weights = m_onPatches->competition.weights();
+        const VectorF responses = timesTransposed(m_patches->probe.middleRows(position() % probeRows, 1), weights);
+        Index winner = 0;
+        const float largest = responses.maxCoeff(&winner);
+        const ImageShape shape{side(), side()};
+        return {{{{.id = "sanger-filters",
+                   .title = tr("Sanger's rule: all nodes share a patch"),
+                   .panels = {{tilesOf({}, m_onPatches->sanger.weights(), shape, ColourScale::Diverging)}}},
+                  {0, 0, 0.5, 0.56}},
+                 {{.id = "competitive-filters",
+                   .title = tr("Competition: the winner takes it"),
+                   .panels = {{tilesOf({}, weights, shape, ColourScale::Diverging)}}},
+                  {0.5, 0, 0.5, 0.56}},
+                 {{.id = "competition-star",
+                   .title = tr("The same rules on a star"),
+                   .panels = {{starPlot(tr("Sanger"), m_onStar->sanger.weights(), 0)},
+                              {starPlot(tr("Competition"), m_onStar->competition.weights(), 1)}},
+                   .columns = 2},
+                  {0, 0.56, 0.5, 0.44}},
+                 {{.id = "competition-share",
+                   .title = tr("How much of a patch its best filter explains"),
+                   .panels = {{sharePlot()}}},
+                  {0.5, 0.56, 0.5, 0.44}}},
+                tr("w ← (w + η y x) / |w + η y x|, &nbsp; for the one node with the largest y = w · x"),
+                tr("One patch: node %1 wins, with y = %2 &nbsp; Over many, the winner explains %3, and Sanger's best "
+                   "filter %4")
+                    .arg(winner + 1)
+                    .arg(fixed(largest), percent(m_shares.back().competition, 0), percent(m_shares.back().sanger, 0)),
+                trouble()};
+    }
+
+private:
+    struct Shares {
+        int batches = 0;
+        double sanger = 0;
+        double competition = 0;
+    };
+
+    [[nodiscard]] int side() const { return int(*parseNumber(setting("patch"))); }
+
+    void configure(const Control& control) override {
+        if (!changed({"images", "patch", "whitening", "picture"}))
+            return;
+        const bool ofDigits = choice("images") == 0;
+        MatrixF images = ofDigits ? digitRows(0, 1250) : photograph(setting("images"), state());
+        const ImageShape shape = ofDigits ? *digits().schema.image : ImageShape{int(images.cols()), int(images.rows())};
+        images.resize(images.size() / shape.values(), shape.values());
+        images /= std::sqrt((images.array() - images.mean()).square().mean() + 1e-6F);
+        constexpr Index learned = epochBatches * CompetitiveLearner::batchRows;
+        const MatrixF plain =
+            samplePatches({shape, side()}, sourceOf(std::move(images)), learned + probeRows, dataStream(), control);
+        const MatrixF competed = choice("whitening") == 0 ? times(plain, whiteningOf(plain)) : plain;
+        m_patches = std::make_shared<Patches>(Patches{
+            sourceOf(plain.topRows(learned)), sourceOf(competed.topRows(learned)), competed.bottomRows(probeRows)});
+    }
+
+    void restart(const Control& /*control*/) override {
+        const Random random(state().seed);
+        m_onPatches = {{m_patches->plain, count("nodes"), random}, {m_patches->competed, count("nodes"), random}};
+        m_onStar = {{sourceOf(star()), 2, random}, {sourceOf(star()), arms, random}};
+        m_shares = {measure(0)};
+    }
+
+    int learn(int steps, const Control& control) override {
+        for (int batches = position() + 1; batches <= position() + steps; ++batches) {
+            m_onPatches->step(control);
+            m_onStar->step(control);
+            if (batches % measureEvery == 0 && m_shares.size() < mostMeasures)
+                m_shares.push_back(measure(batches));
+        }
+        return steps;
+    }
+
+    /// On the same patches. A component's sign means nothing, so Sanger's filters count with both.
+    [[nodiscard]] Shares measure(int batches) const {
+        const MatrixF components = m_onPatches->sanger.weights().rowwise().normalized();
+        MatrixF bothSigns(2 * components.rows(), components.cols());
+        bothSigns << components, -components;
+        return {batches, winnersShare(bothSigns, m_patches->probe),
+                winnersShare(m_onPatches->competition.weights(), m_patches->probe)};
+    }
+
+    [[nodiscard]] static Plot starPlot(const QString& title, const MatrixF& weights, int colour) {
+        Plot plot = planePlot();
+        plot.title = title;
+        plot.x.hidden = plot.y.hidden = true;
+        plot.series = {{.mark = Mark::Points, .colour = mutedColour, .opacity = 0.5},
+                       {.mark = Mark::Arrows, .colour = colour, .weight = 1.6}};
+        for (const auto& point : star().rowwise())
+            plot.series[0].points.append({point[0], point[1]});
+        for (const auto& weight : weights.rowwise()) // At twice their length, to reach along the arms.
+            plot.series[1].points << QPointF() << 2 * QPointF(weight[0], weight[1]);
+        return plot;
+    }
+
+    [[nodiscard]] Plot sharePlot() const {
+        Series sanger{.name = tr("Sanger"), .weight = 1.4};
+        Series competition{.name = tr("Competition"), .colour = 1, .weight = 1.4};
+        for (const Shares& shares : m_shares) {
+            sanger.points.append({double(shares.batches), 100 * shares.sanger});
+            competition.points.append({double(shares.batches), 100 * shares.competition});
+        }
+        return {.x = {.title = tr("Mini-batches"),
+                      .least = 0,
+                      .most = std::max(sanger.points.last().x(), double(tempo().length))},
+                .y = {.title = tr("Share (%)"), .least = 0},
+                .series = {sanger, competition}};
+    }
+
+    [[nodiscard]] std::optional<Trouble> trouble() const {
+        if (choice("whitening") != 0)
+            return Trouble{tr("Without whitening, broad shading outweighs all else in a patch. Most winners are ramps "
+                              "and steps, and few are thin lines."),
+                           tr("Whiten the patches"), initial("whitening")};
+        return missingPhotograph(state());
+    }
+
+    std::shared_ptr<const Patches> m_patches;
+    std::optional<Rivals> m_onPatches;
+    std::optional<Rivals> m_onStar;
+    std::vector<Shares> m_shares;
+};
+
+} // namespace
+
+LessonKind competitionLesson() {
+    return {"competition",
+            {imagesKnob("flower"),
+             {.name = "nodes",
+              .label = "Filters",
+              .help = "How many nodes learn under each rule.",
+              .initial = "24",
+              .least = 2,
+              .most = 35,
+              .whole = true,
+              .restarts = true},
+             {.name = "whitening",
+              .label = "Whitening",
+              .help = "Whether the competing nodes see patches that are scaled to vary equally in all directions.",
+              .initial = "on",
+              .choices = {"on", "off"},
+              .restarts = true},
+             {.name = "patch",
+              .label = "Patch side",
+              .help = "In pixels.",
+              .initial = "8",
+              .choices = {"6", "8", "12"},
+              .restarts = true}},
+            &Lesson::make<CompetitionLesson>,
+            ownPhotograph()};
+}
+
+} // namespace hebb

@@ -1,0 +1,238 @@
+// A digit followed through HFMELM's three layers, with a linear readout at each to show how far apart the classes are.
+#include "core/model/fit.h"
+#include "core/readout/ridge.h"
+#include "ui/lessons/kinds/material.h"
+
+namespace hebb {
+namespace {
+
+constexpr int trainingRows = 2000;
+constexpr int testRows = 500;
+constexpr int hebbianNodes = 144;
+constexpr int classCount = 10;
+
+/// What one layer passes on, and what a linear readout makes of it.
+struct Stage {
+    Readout readout;
+    MatrixD testScores;
+    double accuracy = 0;
+};
+
+/// `outputs` has the training rows, then the test rows.
+Stage stageOf(const MatrixF& outputs, const Control& control) {
+    const Moments moments = momentsOf(sourceOf(outputs.topRows(trainingRows)),
+                                      Targets::of(digits(), rowRange(0, trainingRows)), false, control);
+    Stage stage{solveFromMoments(moments, rowRange(0, int(outputs.cols())), true, {}).readout};
+    stage.testScores = outputsOf(stage.readout, outputs.bottomRows(testRows));
+    stage.accuracy = Targets::of(digits(), rowRange(trainingRows, trainingRows + testRows)).score(stage.testScores);
+    return stage;
+}
+
+/// Lambda bears only on the last sum, so the layers are learned without it.
+struct Network {
+    Model model;
+    MatrixF first; ///< H1 and H3, of every row.
+    MatrixF third;
+    std::array<Stage, 2> stages; ///< Of H1 and H2.
+};
+
+/// The ten classes stand round a circle, and a digit lies between them as the softmax of its scores says.
+QPointF placeOf(const VectorD& scores) {
+    constexpr double sharpness = 6;
+    const VectorD pulls = (sharpness * (scores.array() - scores.maxCoeff())).exp();
+    QPointF place;
+    for (int digit = 0; digit < classCount; ++digit)
+        place += pulls[digit] / pulls.sum() * QLineF::fromPolar(1, 360.0 * digit / classCount - 90).p2();
+    return place;
+}
+
+class DepthLesson : public Lesson {
+public:
+    using Lesson::Lesson;
+
+    [[nodiscard]] Tempo tempo() const override {
+        return {tr("Digit"), tr("Ten digits"), 10, points().empty() ? 2 : 0.0, 30};
+    }
+
+    [[nodiscard]] Scene scene() const override {
+        const Dataset sample = followed();
+        const std::vector<Layer>& layers = m_network->model.layers;
+        const auto through = [](const Layer& layer, const MatrixF& inputs) {
+            return forward(std::span(&layer, 1), inputs);
+        };
+        const MatrixF h1 = through(layers[0], m_network->model.preprocessor.apply(sample, Rows{0}));
+        const MatrixF h2 = through(layers[1], h1);
+        const std::array outputs{h1, h2, merged(through(layers[2], h2), h1)};
+        const std::array stages{&m_network->stages[0], &m_network->stages[1], m_last.get()};
+        const std::array names{tr("H1: Hebbian"), tr("H2: random"),
+                               joined() ? tr("H: H3, then λ H1") : tr("H: H3 + λ H1")};
+
+        ChartSpec journey{.id = "depth-layers", .title = tr("One digit through the layers"), .columns = 4};
+        journey.panels.push_back({tilesOf(tr("Pixels"), std::get<MatrixU8>(sample.values).cast<float>(),
+                                          *sample.schema.image, ColourScale::Grey)});
+        ChartSpec classes{.id = "depth-classes",
+                          .title = tr("%1 test digits, as a linear readout sees them").arg(testRows),
+                          .columns = 3};
+        VectorD scores;
+        for (size_t stage = 0; stage < stages.size(); ++stage) {
+            const int side = int(std::lround(std::sqrt(layers[stage].nodes())));
+            journey.panels.push_back(
+                {tilesOf(names[stage],
+                         Eigen::Map<const MatrixF>(outputs[stage].data(), outputs[stage].size() / layers[stage].nodes(),
+                                                   layers[stage].nodes()),
+                         {side, side}, ColourScale::Sequential)});
+            scores = outputsOf(stages[stage]->readout, outputs[stage]);
+            classes.panels.push_back({classPlot(names[stage].section(':', 0, 0), *stages[stage], scores)});
+        }
+        const int answer = predictedClass(scores, 0);
+        const QString sum = joined() ? "H = [H<sub>3</sub>, %1 H<sub>1</sub>]" : "H = H<sub>3</sub> + %1 H<sub>1</sub>";
+        const QString truth = points().empty() ? tr("It is a %1.").arg(sample.labels.front()) : tr("You drew it.");
+        return {
+            {{{.id = "depth-pad", .title = tr("Draw a digit here"), .panels = {{padPlot()}}}, {0, 0, 0.26, 0.46}, true},
+             {journey, {0.26, 0, 0.74, 0.46}},
+             {{.id = "depth-scores",
+               .title = tr("The network says %1").arg(answer),
+               .panels = {{scorePlot(scores, answer)}}},
+              {0, 0.46, 0.26, 0.54}},
+             {classes, {0.26, 0.46, 0.74, 0.54}}},
+            tr("%1, &nbsp; scores = H β").arg(sum.arg("λ")),
+            tr("%1 &nbsp; test accuracy %2 &nbsp; This digit scores %3 for %4. %5")
+                .arg(sum.arg(fixed(number("lambda"))), percent(m_last->accuracy), fixed(scores[answer]))
+                .arg(answer)
+                .arg(truth),
+            trouble()};
+    }
+
+    void touch(const Touch& touch, LessonState& edited) const override {
+        PointList& strokes = paintedPoints(edited);
+        if (touch.secondary)
+            strokes.clear();
+        else if (strokes.size() < mostLessonPoints)
+            strokes.push_back({std::clamp(touch.to.x(), -pointReach, pointReach),
+                               std::clamp(touch.to.y(), -pointReach, pointReach), int(touch.first)});
+    }
+
+private:
+    void configure(const Control& control) override {
+        if (changed({"middle", "seed"}))
+            m_network = learnNetwork(control);
+        if (changed({"middle", "seed", "lambda", "merge"}))
+            m_last = std::make_shared<Stage>(stageOf(merged(m_network->third, m_network->first), control));
+    }
+
+    [[nodiscard]] std::shared_ptr<const Network> learnNetwork(const Control& control) const {
+        const ModelOptions options{.method = Method::Stack,
+                                   .epochs = 2,
+                                   .layers =
+                                       concat("psl:", hebbianNodes, ":rank=32:shape=0.5,ipl:", setting("middle"),
+                                              ":shape=0.5,psl:", hebbianNodes, ":rank=", hebbianNodes, ":shape=2"),
+                                   .lambda = 0,
+                                   .seed = state().seed};
+        Network network{.model = fit(digits(), {rowRange(0, trainingRows)}, options, control)};
+        const std::span<const Layer> layers = network.model.layers;
+        network.first =
+            forward(layers.first(1), network.model.preprocessor.apply(digits(), rowRange(0, trainingRows + testRows)));
+        const MatrixF second = forward(layers.subspan(1, 1), network.first);
+        network.third = forward(layers.last(1), second);
+        network.stages = {stageOf(network.first, control), stageOf(second, control)};
+        return std::make_shared<Network>(std::move(network));
+    }
+
+    [[nodiscard]] bool joined() const { return Merge(choice("merge")) == Merge::Join; }
+
+    [[nodiscard]] MatrixF merged(const MatrixF& third, const MatrixF& first) const {
+        const auto lambda = float(number("lambda"));
+        if (!joined())
+            return third + lambda * first;
+        MatrixF both(third.rows(), third.cols() + first.cols());
+        both << third, lambda * first;
+        return both;
+    }
+
+    /// One row: the drawing if there is one, and otherwise a test digit.
+    [[nodiscard]] Dataset followed() const {
+        const int row = trainingRows + Random(state().seed).stream("digit", position()).below(testRows);
+        MatrixU8 pixels = std::get<MatrixU8>(digits().values).row(row);
+        if (!points().empty())
+            std::ranges::copy(drawnDigit(points()).pixels, pixels.data());
+        return {.schema = digits().schema, .values = pixels, .labels = {digits().labels[row]}};
+    }
+
+    [[nodiscard]] Plot padPlot() const {
+        Plot pad = planePlot();
+        pad.x.hidden = pad.y.hidden = true;
+        for (const Point& point : points()) {
+            if (point.label != 0 || pad.series.empty())
+                pad.series.push_back({.colour = inkColour, .weight = 5});
+            pad.series.back().points.append({point.x, point.y});
+        }
+        return pad;
+    }
+
+    [[nodiscard]] static Plot scorePlot(const VectorD& scores, int answer) {
+        Series bars{.mark = Mark::Bars, .colour = answer};
+        Plot plot{.y = {.title = tr("Score"), .least = -0.3, .most = 1.3}};
+        for (int digit = 0; digit < classCount; ++digit) {
+            bars.points.append({double(digit), scores[digit]});
+            plot.x.categories.append(QString::number(digit));
+        }
+        plot.series = {bars};
+        return plot;
+    }
+
+    [[nodiscard]] static Plot classPlot(const QString& name, const Stage& stage, const VectorD& scores) {
+        const Axis axis{.hidden = true, .least = -1.1, .most = 1.1};
+        Plot plot{
+            .title = tr("%1: %2 right").arg(name, percent(stage.accuracy)), .x = axis, .y = axis, .equalAspect = true};
+        for (int digit = 0; digit < classCount; ++digit)
+            plot.series.push_back(
+                {.name = QString::number(digit), .mark = Mark::Points, .colour = digit, .opacity = 0.8});
+        for (int row = 0; row < testRows; ++row)
+            plot.series[digits().labels[trainingRows + row]].points.append(placeOf(stage.testScores.row(row)));
+        plot.series.push_back(
+            {.name = tr("This digit"), .mark = Mark::Arrows, .points = {{}, placeOf(scores)}, .colour = inkColour});
+        return plot;
+    }
+
+    [[nodiscard]] std::optional<Trouble> trouble() const {
+        if (const int found = *m_network->model.recipe.back().rank; found < hebbianNodes)
+            return Trouble{tr("The middle layer is a bottleneck. The last layer has %1 nodes, but can find only %2 "
+                              "directions to learn in it.")
+                               .arg(hebbianNodes)
+                               .arg(found),
+                           tr("Widen the middle layer"), initial("middle")};
+        if (number("lambda") > 3 && !joined())
+            return Trouble{tr("So large a λ drowns the deep layer. The readout now sees little but the first layer, "
+                              "and does about as well."),
+                           tr("Lower λ"), initial("lambda")};
+        return std::nullopt;
+    }
+
+    std::shared_ptr<const Network> m_network;
+    std::shared_ptr<const Stage> m_last;
+};
+
+} // namespace
+
+LessonKind depthLesson() {
+    return {"depth",
+            {{.name = "lambda",
+              .label = "λ",
+              .help = "How much of the first layer is added to the last.",
+              .initial = "0.5",
+              .least = 0,
+              .most = 5},
+             {.name = "merge",
+              .label = "Merge",
+              .help = "Add the first layer to the last, node for node, or set the two side by side.",
+              .initial = "add",
+              .choices = {"add", "join"}},
+             {.name = "middle",
+              .label = "Middle nodes",
+              .help = "The width of the random layer. The paper has 10000.",
+              .initial = "625",
+              .choices = {"16", "225", "625", "1600"}}},
+            &Lesson::make<DepthLesson>};
+}
+
+} // namespace hebb

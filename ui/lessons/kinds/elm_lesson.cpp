@@ -1,0 +1,205 @@
+// An ELM on points in the plane. It has no iterations, so playing feeds it the training points one by one.
+#include "ui/lessons/kinds/plane.h"
+#include "ui/results/node_chart.h"
+
+namespace hebb {
+namespace {
+
+constexpr int mostNodes = 100;
+constexpr int firstRows = 8;
+constexpr double leastC = 1e-4;
+constexpr double mostC = 1e8;
+
+struct Errors {
+    int nodes = 0;
+    double training = 0;
+    double test = 0;
+};
+
+class ElmLesson : public Lesson {
+public:
+    using Lesson::Lesson;
+
+    [[nodiscard]] Tempo tempo() const override {
+        const int rows = int(m_split.train.size());
+        return {
+            tr("Point"), tr("All points"), std::max(1, rows), std::max(1.0, rows / 4.0), std::max(1, rows - firstRows),
+            true};
+    }
+
+    [[nodiscard]] Scene scene() const override {
+        Split split = m_split;
+        split.train.resize(std::min<size_t>(split.train.size(), firstRows + position()));
+        Scene scene{
+            .views = {{{.id = "elm-fit", .title = tr("The fit")}, {0, 0, 0.54, 1}, true},
+                      {{.id = "elm-nodes", .title = tr("The first hidden nodes")}, {0.54, 0, 0.46, 0.5}},
+                      {{.id = "elm-errors", .title = tr("Error against nodes, at this C")}, {0.54, 0.5, 0.46, 0.5}}},
+            .formula = tr("β = (I/C + H<sup>T</sup>H)<sup>−1</sup> H<sup>T</sup>Y, &nbsp; where H = f(X W + b) is "
+                          "never trained by the error"),
+            .trouble = unfitRows(*m_data, m_split.train),
+            .nodesView = "elm-nodes"};
+        std::optional<Model> model;
+        if (!unfitRows(*m_data, split.train))
+            model = fit(*m_data, split, options());
+        scene.views[0].chart.panels = {{fitPlot(model ? &*model : nullptr, *m_data, split)}};
+        if (!model)
+            return scene;
+
+        const Errors errors = errorsOf(*model, split);
+        scene.views[1].chart.panels = {nodePanel(*model)};
+        scene.views[2].chart.panels = {{errorPlot(errors, split)}};
+        scene.numbers = tr("H is %1 × %2 &nbsp; C = %3 &nbsp; |β| = %4 &nbsp; training error %5 &nbsp; test error %6")
+                            .arg(split.train.size())
+                            .arg(errors.nodes)
+                            .arg(QString::number(number("C"), 'g', 3), fixed(model->readout.weights.norm()),
+                                 errorText(task(), errors.training), errorText(task(), errors.test));
+        scene.nodes = [data = m_data, split, asked = options()] {
+            FitTrace trace;
+            const auto traced =
+                std::make_shared<Model>(fit(*data, split, asked, {}, [&trace](const FitTrace& now) { trace = now; }));
+            return NodeSubject{traced, data, split.train, 0, trace.front().responses};
+        };
+        if (ended())
+            scene.trouble = misfit(errors);
+        return scene;
+    }
+
+    void touch(const Touch& touch, LessonState& edited) const override {
+        touchPlane(paintedPoints(edited), touch, choice("brush") == 2 ? -1 : choice("brush"));
+    }
+
+    [[nodiscard]] std::shared_ptr<const Dataset> dataset() const override { return m_data; }
+
+private:
+    [[nodiscard]] Task task() const { return taskOf(patternOf(choice("data"))); }
+
+    [[nodiscard]] PointList generate() const override {
+        return generatePoints(patternOf(choice("data")), task() == Task::Regression ? 60 : 300, number("noise"),
+                              dataStream());
+    }
+
+    void configure(const Control& /*control*/) override {
+        m_data = std::make_shared<Dataset>(datasetOf(points(), task()));
+        m_split = {};
+        for (int row = 0; row < m_data->rows(); ++row)
+            (row % 3 == 2 ? m_split.test : m_split.train).push_back(row);
+    }
+
+    [[nodiscard]] ModelOptions options() const {
+        return {.method = Method(choice("method")),
+                .nodes = count("nodes"),
+                .activation = Activation(choice("activation")),
+                .C = number("C"),
+                .rank = 2,
+                .shape = 0.5,
+                .epochs = 10,
+                .seed = state().seed};
+    }
+
+    [[nodiscard]] Errors errorsOf(const Model& model, const Split& split) const {
+        const auto errorOn = [&](const Rows& rows) {
+            const Targets targets = Targets::of(*m_data, rows);
+            return targets.errorOf(
+                targets.losses(outputsOf(model.readout, gather(hiddenOutputs(model, *m_data, rows)))).mean());
+        };
+        return {int(model.nodes()), errorOn(split.train), errorOn(split.test)};
+    }
+
+    [[nodiscard]] Plot errorPlot(const Errors& current, const Split& split) const {
+        std::map<int, Errors> bySize;
+        fitSizes(*m_data, split, options(), {1, 2, 4, 8, 15, 30, 55, mostNodes}, {}, [&](Family family) {
+            for (size_t index = 0; index < family.sizes.size();
+                 ++index) { // The widest is first, so each is part of the last.
+                family.widest.layers.back() =
+                    keepOutputs(family.widest.layers.back(), rowRange(0, family.sizes[index]));
+                family.widest.readout = family.readouts[index];
+                bySize[family.sizes[index]] = errorsOf(family.widest, split);
+            }
+        });
+        bySize[current.nodes] = current;
+        Series training{.name = tr("Training"), .colour = 2};
+        Series test{.name = tr("Test"), .colour = 3};
+        for (const auto& [nodes, errors] : bySize) {
+            training.points.append({double(nodes), errorScale(task()) * errors.training});
+            test.points.append({double(nodes), errorScale(task()) * errors.test});
+        }
+        return {.x = {.title = tr("Hidden nodes"), .log = true, .integer = true},
+                .y = {.title = errorTitle(task()), .least = 0, .most = task() == Task::Regression ? 1.5 : 60},
+                .series = {training, test},
+                .guides = {{Qt::Vertical, double(current.nodes), {}, inkColour}}};
+    }
+
+    /// Judged against the widest model, with C chosen by leave-one-out on the training points.
+    [[nodiscard]] std::optional<Trouble> misfit(const Errors& errors) const {
+        const double margin = task() == Task::Regression ? 0.03 : 0.04;
+        if (errors.test < 2 * margin)
+            return std::nullopt;
+        ModelOptions wide = options();
+        wide.nodes = mostNodes;
+        wide.C.reset();
+        const Model model = fit(*m_data, m_split, wide);
+        const Errors sound = errorsOf(model, m_split);
+        if (errors.test < 1.25 * sound.test + margin)
+            return std::nullopt;
+        const OptionValues settings{{"nodes", concat(mostNodes)},
+                                    {"C", roundedNumber(std::clamp(model.readout.C, leastC, mostC), 3)}};
+        if (errors.training < sound.training || errors.training < errors.test / 2)
+            return Trouble{tr("Overfitting. The model bends to the noise in its training points, and does worse on "
+                              "points that it has not seen."),
+                           tr("Let the data choose C"), settings};
+        return Trouble{tr("Underfitting. The model misses even its training points: it has too few nodes, or too small "
+                          "a C holds its weights down."),
+                       tr("Add nodes and choose C"), settings};
+    }
+
+    std::shared_ptr<const Dataset> m_data;
+    Split m_split;
+};
+
+} // namespace
+
+LessonKind elmLesson() {
+    Knob activation = activationKnob("ReLU");
+    activation.folded = true;
+    return {"elm",
+            {patternKnob("moons"),
+             {.name = "nodes",
+              .label = "Nodes",
+              .help = "The width of the hidden layer.",
+              .initial = "24",
+              .least = 1,
+              .most = mostNodes,
+              .whole = true,
+              .log = true},
+             {.name = "C",
+              .label = "C",
+              .help = "How freely the output weights may grow. A small C smooths the fit.",
+              .initial = "10",
+              .least = leastC,
+              .most = mostC,
+              .log = true},
+             {.name = "method",
+              .label = "Method",
+              .help = "Where the hidden weights come from. ELM: drawn at random. IPLELM: random, then plasticity. "
+                      "CELM: from pairs of points. PSLELM: Hebbian, then plasticity.",
+              .initial = "ELM",
+              .choices = {"ELM", "IPLELM", "CELM", "PSLELM"}},
+             {.name = "brush",
+              .label = "Dragging will",
+              .help = "What a drag on the fit does. The right button always erases.",
+              .initial = "paint blue",
+              .choices = {"paint blue", "paint orange", "erase"},
+              .folded = true},
+             activation,
+             {.name = "noise",
+              .label = "Noise",
+              .help = "The scatter of the generated points.",
+              .initial = "0.15",
+              .least = 0,
+              .most = 0.6,
+              .folded = true,
+              .makesData = true}},
+            &Lesson::make<ElmLesson>};
+}
+
+} // namespace hebb

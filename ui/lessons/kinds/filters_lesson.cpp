@@ -1,0 +1,224 @@
+// Sanger's rule on digits or on patches of a photograph, and images rebuilt from the first k filters.
+#include "core/base/error.h"
+#include "core/layers/hebbian.h"
+#include "core/layers/principal_axes.h"
+#include "core/math/products.h"
+#include "ui/lessons/kinds/material.h"
+
+namespace hebb {
+namespace {
+
+constexpr int filterCount = 36;
+constexpr int sampleCount = 2000;
+constexpr int probeRows = 256;
+constexpr int digitsShown = 8;
+
+/// What the filters learn from and are judged on.
+struct Images {
+    ImageShape tile;
+    RowSource samples; ///< Less `mean`.
+    VectorF mean;
+    MatrixF probe; ///< The first of the samples.
+    MatrixF bestAxes;
+    std::vector<double> bestErrors;
+    // What is rebuilt: digits that were not learned from, or the patches that tile the photograph.
+    MatrixF shown;
+    MatrixF brightness; ///< Of each such patch, which is set aside and added back.
+    Index across = 0;   ///< Patches in a row of the photograph; 0 for digits.
+};
+
+/// For each k, the share of the rows' energy that x - sum(y_j w_j) over the first k filters keeps:
+/// |X|^2 - 2 tr S + sum(G .* S), with S = Y'Y and G = W W'.
+std::vector<double> rebuildErrors(const MatrixF& rows, const MatrixF& filters) {
+    const MatrixF y = timesTransposed(rows, filters);
+    const MatrixD s = transposedTimes(y, y).cast<double>();
+    const MatrixD terms = rowGram(filters).cwiseProduct(s);
+    const double energy = rows.squaredNorm() + 1e-30;
+    std::vector<double> errors;
+    for (Index k = 1; k <= filters.rows(); ++k)
+        errors.push_back(
+            std::max(0.0, 1 + (terms.topLeftCorner(k, k).sum() - 2 * s.diagonal().head(k).sum()) / energy));
+    return errors;
+}
+
+class FiltersLesson : public Lesson {
+public:
+    using Lesson::Lesson;
+
+    [[nodiscard]] Tempo tempo() const override {
+        const int haste =
+            m_images->across > 0 ? 5 : 1; // Patches differ less in variance from one component to the next.
+        return {tr("Sample"), tr("Epoch"), sampleCount, 1500.0 * haste, 6 * haste * sampleCount};
+    }
+
+    [[nodiscard]] Scene scene() const override {
+        const MatrixF& filters = m_learner->weights();
+        const int k = count("k");
+        const std::vector<double> errors = rebuildErrors(m_images->probe, filters);
+        Tiles tiles = tilesOf({}, filters, m_images->tile, ColourScale::Diverging);
+        tiles.selected = k - 1;
+        const MatrixF y =
+            timesTransposed(m_images->shown.middleRows(m_images->shown.rows() / 2, 1) - m_images->mean, filters);
+        QString sum;
+        for (int j = 0; j < std::min(k, 3); ++j)
+            sum += QString(" %1 %2 w<sub>%3</sub>")
+                       .arg(QChar(y(0, j) < 0 ? u'−' : u'+'), fixed(std::abs(y(0, j))))
+                       .arg(j + 1);
+        return {{{{.id = "lesson-filters", .title = tr("The filters, in order"), .panels = {{tiles}}}, {0, 0, 0.44, 1}},
+                 {rebuiltChart(filters.topRows(k)), {0.44, 0, 0.56, 0.54}},
+                 {{.id = "rebuild-error", .title = tr("What k filters miss"), .panels = {{errorPlot(errors)}}},
+                  {0.44, 0.54, 0.56, 0.46}}},
+                tr("x ≈ mean + y<sub>1</sub>w<sub>1</sub> + … + y<sub>k</sub>w<sub>k</sub>, &nbsp; where y<sub>j</sub> "
+                   "= w<sub>j</sub> · (x − mean)"),
+                tr("x ≈ mean%1%2 &nbsp; With k = %3 numbers in place of %4 pixels, %5 is missed.")
+                    .arg(sum, k > 3 ? " + …" : "")
+                    .arg(k)
+                    .arg(filters.cols())
+                    .arg(percent(errors[k - 1], 0)),
+                trouble()};
+    }
+
+private:
+    void configure(const Control& control) override {
+        if (!changed({"images", "patch", "centring", "picture"}))
+            return;
+        const bool centring = choice("centring") == 0;
+        Images images;
+        MatrixF samples;
+        if (choice("images") == 0) {
+            images.tile = *digits().schema.image;
+            samples = digitRows(0, sampleCount);
+            images.shown = digitRows(sampleCount, digitsShown);
+        } else {
+            const int side = 4 * (1 + choice("patch"));
+            const MatrixF image = photograph(setting("images"), state());
+            images.tile = {side, side};
+            samples = randomPatches(image, side, sampleCount, dataStream());
+            images.shown = cutIntoPatches(image, side);
+            images.across = image.cols() / side;
+        }
+        images.brightness = MatrixF::Zero(images.shown.rows(), 1);
+        if (centring && images.across > 0) {
+            samples.colwise() -= samples.rowwise().mean().eval();
+            images.brightness = images.shown.rowwise().mean();
+            images.shown.colwise() -= images.brightness.col(0);
+        }
+        images.mean = columnMeans(samples).cast<float>() * float(centring);
+        samples.rowwise() -= images.mean;
+        images.probe = samples.topRows(probeRows);
+        images.samples = sourceOf(std::move(samples));
+        images.bestAxes = principalAxes(images.samples, filterCount, control).axes;
+        if (images.bestAxes.rows() > 0)
+            images.bestErrors = rebuildErrors(images.probe, images.bestAxes);
+        m_images = std::make_shared<Images>(std::move(images));
+    }
+
+    void restart(const Control& /*control*/) override {
+        m_learner.emplace(m_images->samples, filterCount, parseNumber(setting("rate")), Random(state().seed));
+    }
+
+    int learn(int steps, const Control& control) override {
+        SangerLearner next = *m_learner;
+        try {
+            next.step(steps, control);
+        } catch (const InputError&) { // It diverged.
+            return 0;
+        }
+        m_learner = std::move(next);
+        return steps;
+    }
+
+    [[nodiscard]] Tiles picturesOf(const QString& title, MatrixF rows) const {
+        rows.colwise() += m_images->brightness.col(0);
+        rows = rows.cwiseMax(0).cwiseMin(1);
+        if (m_images->across == 0)
+            return tilesOf(title, rows, m_images->tile, ColourScale::Grey);
+        const MatrixF image = joinPatches(rows, m_images->tile.width, m_images->across);
+        return tilesOf(title, Eigen::Map<const MatrixF>(image.data(), 1, image.size()),
+                       {int(image.cols()), int(image.rows())}, ColourScale::Grey);
+    }
+
+    [[nodiscard]] ChartSpec rebuiltChart(const ViewF& filters) const {
+        MatrixF rebuilt = times(timesTransposed(MatrixF(m_images->shown.rowwise() - m_images->mean), filters), filters);
+        rebuilt.rowwise() += m_images->mean;
+        return {.id = "rebuilt",
+                .title = tr("Rebuilt from the first k filters"),
+                .panels = {{picturesOf(tr("Original"), m_images->shown)},
+                           {picturesOf(tr("k = %1").arg(filters.rows()), rebuilt)}},
+                .columns = m_images->across == 0 ? 1 : 2};
+    }
+
+    [[nodiscard]] Plot errorPlot(const std::vector<double>& errors) const {
+        const auto lineOf = [](Series line, const std::vector<double>& shares) {
+            for (const double share : shares)
+                line.points.append({double(line.points.size() + 1), 100 * share});
+            return line;
+        };
+        return {
+            .x = {.title = tr("Filters used, k"), .integer = true, .least = 1, .most = filterCount},
+            .y = {.title = tr("Missed (%)"), .least = 0, .most = 110},
+            .series =
+                {lineOf({.name = tr("True principal components"), .colour = inkColour, .dashed = true, .weight = 0.7},
+                        m_images->bestErrors),
+                 lineOf({.name = tr("Sanger's filters"), .weight = 1.4}, errors)},
+            .guides = {{Qt::Vertical, number("k"), {}, 4}}};
+    }
+
+    [[nodiscard]] std::optional<Trouble> trouble() const {
+        if (halted())
+            return Trouble{tr("The filters blew up, so learning has stopped. One bold sample at this rate overshoots, "
+                              "and the next step overshoots further."),
+                           tr("Use a safe rate"), initial("rate")};
+        if (m_images->bestAxes.rows() == 0)
+            return Trouble{tr("This photograph is all one shade, so there is nothing to learn."), tr("Use the digits"),
+                           initial("images")};
+        if (choice("centring") != 0)
+            return Trouble{tr("Without centring, the first filter is spent on the average image, and its great "
+                              "variance slows the others down."),
+                           tr("Centre the data"), initial("centring")};
+        if (m_images->tile.values() < filterCount)
+            return Trouble{tr("These patches vary in only %1 directions. The filters after those have nothing left to "
+                              "learn, and stay noise.")
+                               .arg(m_images->bestAxes.rows()),
+                           tr("Use larger patches"), initial("patch")};
+        return missingPhotograph(state());
+    }
+
+    std::shared_ptr<const Images> m_images;
+    std::optional<SangerLearner> m_learner;
+};
+
+} // namespace
+
+LessonKind filtersLesson() {
+    Knob centring = centringKnob();
+    centring.restarts = true;
+    return {"filters",
+            {imagesKnob("digits"),
+             {.name = "k",
+              .label = "Filters used, k",
+              .help = "How many of the first filters rebuild the image.",
+              .initial = "12",
+              .least = 1,
+              .most = filterCount,
+              .whole = true},
+             {.name = "rate",
+              .label = "Rate",
+              .help = "The first epoch's step, times the mean squared length of a sample. The safe rate is 0.3, and "
+                      "less for a bold sample.",
+              .initial = "safe",
+              .choices = {"0.01", "safe", "10"},
+              .restarts = true},
+             centring,
+             {.name = "patch",
+              .label = "Patch side",
+              .help = "In pixels. It applies to photographs.",
+              .initial = "8",
+              .choices = {"4", "8", "12", "16"},
+              .folded = true,
+              .restarts = true}},
+            &Lesson::make<FiltersLesson>,
+            ownPhotograph()};
+}
+
+} // namespace hebb

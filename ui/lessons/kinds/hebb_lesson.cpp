@@ -1,0 +1,309 @@
+// Hebb's, Oja's and Sanger's rules on a cloud in the plane, a sample at a time.
+#include "core/layers/hebbian.h"
+#include "core/layers/principal_axes.h"
+#include "ui/lessons/kinds/material.h"
+
+#include <complex>
+#include <deque>
+#include <numbers>
+
+namespace hebb {
+namespace {
+
+constexpr int rememberEvery = 4;
+constexpr size_t remembered = 400;
+constexpr size_t trailLength = 120;
+constexpr float overflow = 1e4;
+constexpr size_t fewestPoints = 3;
+
+enum class Tool { Turn, Move, Paint, Erase };
+
+class HebbLesson : public Lesson {
+public:
+    using Lesson::Lesson;
+
+    [[nodiscard]] Tempo tempo() const override {
+        return {tr("Sample"), tr("Epoch"), std::max(1, int(points().size())), 120, 1200};
+    }
+
+    [[nodiscard]] Scene scene() const override {
+        return {{{{.id = "hebb-cloud", .title = tr("The cloud and the weights"), .panels = {{cloudPlot()}}},
+                  {0, 0, 0.56, 1},
+                  true},
+                 {{.id = "hebb-history", .title = tr("The weights over time"), .panels = historyPanels(), .columns = 1},
+                  {0.56, 0, 0.44, 1}}},
+                formula(),
+                numbers(),
+                trouble()};
+    }
+
+    void touch(const Touch& touch, LessonState& edited) const override {
+        PointList& cloud = paintedPoints(edited);
+        const auto tool = Tool(choice("tool"));
+        if (tool == Tool::Erase || touch.secondary)
+            return erasePoints(cloud, touch);
+        if (tool == Tool::Paint)
+            return paintPoints(cloud, touch, 0);
+        using Place = std::complex<double>;
+        const Place pivot(m_mean[0], m_mean[1]);
+        const Place from = Place(touch.from.x(), touch.from.y()) - pivot;
+        const Place to = Place(touch.to.x(), touch.to.y()) - pivot;
+        const Place turn = std::polar(1.0, std::arg(to) - std::arg(from));
+        for (Point& point : cloud) {
+            const Place offset = Place(point.x, point.y) - pivot;
+            const Place moved = pivot + (tool == Tool::Turn ? offset * turn : offset + to - from);
+            point = {std::clamp(moved.real(), -pointReach, pointReach),
+                     std::clamp(moved.imag(), -pointReach, pointReach)};
+        }
+    }
+
+    [[nodiscard]] std::shared_ptr<const Dataset> dataset() const override {
+        return std::make_shared<Dataset>(datasetOf(points(), Task::None));
+    }
+
+private:
+    struct Moment {
+        int samples = 0;
+        Eigen::Matrix<float, 3, 2> weights; ///< Rows past the nodes are zero.
+        Eigen::Vector2d angles;             ///< Of the first two nodes, each to its own axis.
+    };
+
+    [[nodiscard]] PointList generate() const override {
+        return generatePoints(Pattern(choice("cloud")), 300, 0, dataStream());
+    }
+
+    void configure(const Control& control) override {
+        if (!changed({"points"}))
+            return;
+        m_axes = {};
+        m_mean = VectorF::Zero(2);
+        if (points().size() < fewestPoints)
+            return;
+        MatrixF cloud = std::get<MatrixD>(dataset()->values).cast<float>();
+        m_mean = columnMeans(cloud).cast<float>();
+        cloud.rowwise() -= m_mean;
+        m_axes = principalAxes(sourceOf(cloud), 2, control);
+    }
+
+    void restart(const Control& /*control*/) override {
+        // Short, and well off the first axis, so that the rule is seen to set both length and direction.
+        m_weights.resize(count("nodes"), 2);
+        const double axis = m_axes.axes.rows() > 0 ? std::atan2(m_axes.axes(0, 1), m_axes.axes(0, 0)) : 0;
+        Random random(state().seed);
+        for (Index node = 0; node < m_weights.rows(); ++node) {
+            const double turn = random.uniform(0.27, 0.4);
+            const double angle = axis + std::numbers::pi * (random.below(2) + (node % 2 == 0 ? turn : -turn));
+            m_weights.row(node) << float(0.5 * std::cos(angle)), float(0.5 * std::sin(angle));
+        }
+        m_history = {now(0)};
+    }
+
+    int learn(int steps, const Control& /*control*/) override {
+        if (points().size() < fewestPoints)
+            return steps;
+        for (int step = 0; step < steps; ++step) {
+            const MatrixF next = weightsAfter(position() + step);
+            if (!(next.rowwise().norm().array() < overflow).all())
+                return step;
+            m_weights = next;
+            if (const int seen = position() + step + 1; seen % rememberEvery == 0)
+                m_history.push_back(now(seen));
+            if (m_history.size() > remembered)
+                m_history.pop_front();
+        }
+        return steps;
+    }
+
+    [[nodiscard]] HebbianRule rule() const { return HebbianRule(choice("rule")); }
+    [[nodiscard]] bool centring() const { return choice("centring") == 0; }
+    [[nodiscard]] QPointF origin() const { return centring() ? QPointF(m_mean[0], m_mean[1]) : QPointF(); }
+
+    [[nodiscard]] QPointF sampleAt(int step) const {
+        const Point& point = points()[Random(state().seed).stream("sample", step).below(Index(points().size()))];
+        return QPointF(point.x, point.y) - origin();
+    }
+
+    [[nodiscard]] MatrixF weightsAfter(int step) const {
+        const QPointF x = sampleAt(step);
+        MatrixF weights = m_weights;
+        hebbianSteps(rule(), weights, MatrixF{{float(x.x()), float(x.y())}}, number("rate"));
+        return weights;
+    }
+
+    [[nodiscard]] Moment now(int samples) const {
+        Moment moment{samples, Eigen::Matrix<float, 3, 2>::Zero(), {NAN, NAN}};
+        moment.weights.topRows(m_weights.rows()) = m_weights;
+        for (Index node = 0; node < std::min(m_weights.rows(), m_axes.axes.rows()); ++node) {
+            const float cosine = std::abs(m_weights.row(node).normalized().dot(m_axes.axes.row(node)));
+            moment.angles[node] = std::acos(std::min(1.0F, cosine)) * 180 / std::numbers::pi;
+        }
+        return moment;
+    }
+
+    [[nodiscard]] static QString nameOf(Index node) { return tr("Node %1").arg(node + 1); }
+
+    [[nodiscard]] Plot cloudPlot() const {
+        Series cloud{.mark = Mark::Points, .colour = mutedColour, .opacity = 0.6};
+        for (const Point& point : points())
+            cloud.points.append({point.x, point.y});
+        Series axes{
+            .name = tr("True axes"), .mark = Mark::Segments, .colour = inkColour, .dashed = true, .weight = 0.6};
+        for (Index axis = 0; axis < m_axes.axes.rows(); ++axis)
+            for (const float reach : {-8.0F, 8.0F})
+                axes.points.append(
+                    {m_mean[0] + reach * m_axes.axes(axis, 0), m_mean[1] + reach * m_axes.axes(axis, 1)});
+        Series circle{.name = tr("Length 1"), .colour = mutedColour, .weight = 0.5};
+        for (int degrees = 0; degrees <= 360; degrees += 6)
+            circle.points.append(origin() + QLineF::fromPolar(1, degrees).p2());
+
+        Plot plot = planePlot();
+        plot.series = {cloud, axes, circle};
+        for (Index node = 0; node < m_weights.rows(); ++node) {
+            Series trail{.colour = int(node), .weight = 0.7, .opacity = 0.6};
+            for (size_t at = m_history.size() - std::min(m_history.size(), trailLength); at < m_history.size(); ++at)
+                trail.points.append(origin() + QPointF(m_history[at].weights(node, 0), m_history[at].weights(node, 1)));
+            const QPointF head = origin() + QPointF(m_weights(node, 0), m_weights(node, 1));
+            trail.points.append(head);
+            plot.series.push_back(trail);
+            plot.series.push_back({.name = nameOf(node),
+                                   .mark = Mark::Arrows,
+                                   .points = {origin(), head},
+                                   .colour = int(node),
+                                   .weight = 2.2});
+        }
+        if (!points().empty())
+            plot.series.push_back({.name = tr("Next x"),
+                                   .mark = Mark::Points,
+                                   .points = {origin() + sampleAt(position())},
+                                   .colour = 3,
+                                   .weight = 2.2});
+        return plot;
+    }
+
+    [[nodiscard]] std::vector<Panel> historyPanels() const {
+        const double first = m_history.front().samples;
+        const Axis time{
+            .title = tr("Samples"), .integer = true, .least = first, .most = first + remembered * rememberEvery};
+        Plot lengths{.x = time, .y = {.title = tr("Length of w")}, .guides = {{.value = 1, .colour = mutedColour}}};
+        Plot angles{.x = time, .y = {.title = tr("Angle to its axis (°)"), .least = 0, .most = 90}};
+        double longest = 0;
+        for (Index node = 0; node < m_weights.rows(); ++node) {
+            Series length{.name = nameOf(node), .colour = int(node)};
+            Series angle = length;
+            const auto add = [&](const Moment& moment) {
+                length.points.append({double(moment.samples), moment.weights.row(node).norm()});
+                longest = std::max(longest, length.points.last().y());
+                if (node < 2)
+                    angle.points.append({double(moment.samples), moment.angles[node]});
+            };
+            std::ranges::for_each(m_history, add);
+            add(now(position()));
+            lengths.series.push_back(length);
+            angles.series.push_back(angle);
+        }
+        lengths.y.least = 0;
+        lengths.y.most = std::max(1.5, 1.05 * longest);
+        return {{lengths}, {angles}};
+    }
+
+    [[nodiscard]] QString formula() const {
+        const std::array rules{
+            "Δw = η y x", "Δw = η y (x − y w)",
+            "Δw<sub>j</sub> = η y<sub>j</sub> (x − y<sub>1</sub>w<sub>1</sub> − … − y<sub>j</sub>w<sub>j</sub>)"};
+        return tr("%1, &nbsp; where y = w · x").arg(QString::fromUtf8(rules[choice("rule")]));
+    }
+
+    /// The step that the last node is about to take.
+    [[nodiscard]] QString numbers() const {
+        if (points().size() < fewestPoints)
+            return {};
+        const auto pair = [](const VectorF& v, int decimals) {
+            return QString("(%1, %2)").arg(fixed(v[0], decimals), fixed(v[1], decimals));
+        };
+        const QPointF sample = sampleAt(position());
+        const VectorF x{{float(sample.x()), float(sample.y())}};
+        const Index node = m_weights.rows() - 1;
+        const VectorF w = m_weights.row(node);
+        return tr("%1: &nbsp; x = %2 &nbsp; w = %3 &nbsp; y = %4 &nbsp; η = %5 &nbsp; Δw = %6")
+            .arg(nameOf(node), pair(x, 2), pair(w, 2), fixed(w.dot(x)), fixed(number("rate"), 3),
+                 pair(weightsAfter(position()).row(node) - w, 4));
+    }
+
+    [[nodiscard]] std::optional<Trouble> trouble() const {
+        if (m_axes.axes.rows() == 0)
+            return Trouble{tr("There is no cloud left to learn from. Paint one, or bring the first one back."),
+                           tr("Bring the cloud back")};
+        if (rule() == HebbianRule::Hebb && (halted() || m_weights.rowwise().norm().maxCoeff() > 4))
+            return Trouble{tr("The weight has left the picture. Every step of Hebb's rule makes w longer, and nothing "
+                              "makes it shorter."),
+                           tr("Use Oja's rule"),
+                           {{"rule", "Oja"}, *initial("rate").begin()}};
+        if (halted())
+            return Trouble{tr("The weights blew up. At this rate the term that should shorten w overshoots, and each "
+                              "step is larger than the last."),
+                           tr("Lower the rate"), initial("rate")};
+        if (number("rate") * m_axes.variances[0] > 0.15)
+            return Trouble{tr("The rate is so high that the weights chase each sample and never settle."),
+                           tr("Lower the rate"), initial("rate")};
+        if (!centring() && m_mean.squaredNorm() > 0.3 * m_axes.variances[0])
+            return Trouble{tr("Without centring, the rule measures spread about the origin. The weight lies "
+                              "along the line to the cloud, either way round, and not along its stretch."),
+                           tr("Centre the data"), initial("centring")};
+        if (rule() == HebbianRule::Sanger && m_weights.rows() > 2)
+            return Trouble{tr("A plane has only two axes. The first two nodes explain all of x, so the third has "
+                              "nothing to learn, and slowly withers."),
+                           tr("Use two nodes"),
+                           {{"nodes", "2"}}};
+        return std::nullopt;
+    }
+
+    VectorF m_mean;
+    PrincipalAxes m_axes;
+    MatrixF m_weights;
+    std::deque<Moment> m_history;
+};
+
+} // namespace
+
+LessonKind hebbLesson() {
+    Knob centring = centringKnob();
+    centring.folded = true;
+    return {"hebb",
+            {{.name = "rule",
+              .label = "Rule",
+              .help = "How a sample changes the weights.",
+              .initial = "Oja",
+              .choices = {"Hebb", "Oja", "Sanger"},
+              .restarts = true},
+             {.name = "rate",
+              .label = "Rate η",
+              .help = "The size of each step.",
+              .initial = "0.03",
+              .least = 0.001,
+              .most = 3,
+              .log = true},
+             {.name = "nodes",
+              .label = "Nodes",
+              .help = "How many nodes learn from the same samples.",
+              .initial = "1",
+              .least = 1,
+              .most = 3,
+              .whole = true,
+              .restarts = true},
+             {.name = "tool",
+              .label = "Dragging will",
+              .help = "What a drag on the cloud does. The right button always erases.",
+              .initial = "turn",
+              .choices = {"turn", "move", "paint", "erase"}},
+             centring,
+             {.name = "cloud",
+              .label = "Cloud",
+              .help = "The points to start from.",
+              .initial = "oval",
+              .choices = {"oval", "two clusters", "round"},
+              .folded = true,
+              .makesData = true}},
+            &Lesson::make<HebbLesson>};
+}
+
+} // namespace hebb

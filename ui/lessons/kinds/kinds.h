@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ui/lessons/lesson.h"
+
+// A file each.
+namespace hebb {
+
+[[nodiscard]] LessonKind hebbLesson();
+[[nodiscard]] LessonKind filtersLesson();
+[[nodiscard]] LessonKind plasticityLesson();
+[[nodiscard]] LessonKind elmLesson();
+[[nodiscard]] LessonKind seedsLesson();
+[[nodiscard]] LessonKind pruningLesson();
+[[nodiscard]] LessonKind depthLesson();
+[[nodiscard]] LessonKind competitionLesson();
+
+} // namespace hebb

@@ -1,0 +1,252 @@
+// One neuron's slope and bias: set by hand, fitted in one batch, and learned online.
+#include "ui/lessons/material/online_plasticity.h"
+
+#include "ui/lessons/kinds/material.h"
+
+namespace hebb {
+namespace {
+
+constexpr int inputCount = 1000;
+constexpr double inputReach = 4;
+constexpr int bins = 32;
+constexpr double steepest = 6;
+constexpr double widestBias = 8;
+
+/// The percentage of the values in each of equal bins; the end bins also hold what lies beyond.
+Series histogramOf(const VectorD& values, double least, double most, int colour) {
+    const double width = (most - least) / bins;
+    Series bars{.mark = Mark::Histogram, .colour = colour};
+    for (int bin = 0; bin < bins; ++bin)
+        bars.points.append({least + (bin + 0.5) * width, 0});
+    for (const double value : values)
+        bars.points[int(std::clamp((value - least) / width, 0.0, bins - 1.0))].ry() += 100 / double(values.size());
+    return bars;
+}
+
+/// In bits, over the bins from 0 to 1.
+double entropyOf(const VectorD& outputs) {
+    double bits = 0;
+    for (const QPointF& bin : histogramOf(outputs, 0, 1, 0).points)
+        bits -= bin.y() > 0 ? bin.y() / 100 * std::log2(bin.y() / 100) : 0;
+    return bits;
+}
+
+class PlasticityLesson : public Lesson {
+public:
+    using Lesson::Lesson;
+
+    [[nodiscard]] Tempo tempo() const override {
+        return {tr("Sample"), tr("Epoch"), inputCount, online() ? 300.0 : 6.0, online() ? 3 * inputCount : 60};
+    }
+
+    [[nodiscard]] Scene scene() const override {
+        const std::vector<Neuron> shown = neurons();
+        ChartSpec outputs{
+            .id = "neuron-outputs", .title = tr("Outputs y against the target"), .columns = int(shown.size())};
+        for (const Neuron& neuron : shown)
+            outputs.panels.push_back({outputPlot(neuron)});
+        const Neuron& last = shown.back();
+        const QString step = tr("%1: &nbsp; y = %2(%3 × %4 %5 %6) = %7")
+                                 .arg(last.name, online() ? "sigmoid" : QString::fromStdString(setting("activation")),
+                                      fixed(last.slope), fixed(inputAt(position())), QChar(last.bias < 0 ? u'−' : u'+'),
+                                      fixed(std::abs(last.bias)), fixed(last(inputAt(position()))));
+        const SigmoidNode next = trieschStep(m_online, inputAt(position()), target(), number("rate"));
+        const std::array formulas{tr("y = f(a s + b)"),
+                                  tr("a and b minimise Σ (a s<sub>i</sub> + b − f<sup>−1</sup>(t<sub>i</sub>))², "
+                                     "&nbsp; with inputs s and targets t both sorted"),
+                                  tr("Δb = η (1 − 2y + (1 − y)(k − 1 − k (y/m)<sup>k</sup>)), &nbsp; Δa = η/a + s Δb")};
+        return {{{{.id = "neuron-inputs", .title = tr("Inputs"), .panels = {{inputPlot()}}}, {0, 0, 0.4, 0.48}},
+                 {{.id = "neuron-curve", .title = tr("Activation curve"), .panels = {{curvePlot(shown)}}},
+                  {0.4, 0, 0.6, 0.48},
+                  true},
+                 {outputs, {0, 0.48, 1, 0.52}}},
+                formulas[choice("fit")],
+                online() ? tr("%1 &nbsp; Δa = %2 &nbsp; Δb = %3")
+                               .arg(step, fixed(next.slope - m_online.slope, 4), fixed(next.bias - m_online.bias, 4))
+                         : step,
+                trouble(shown.front())};
+    }
+
+    /// Slides the curve through the pointer.
+    void touch(const Touch& touch, LessonState& edited) const override {
+        const double wanted = inverseActivation(activation(), std::clamp(touch.to.y(), 0.01, 0.99));
+        edited.settings["bias"] =
+            roundedNumber(std::clamp(wanted - number("slope") * touch.to.x(), -widestBias, widestBias), 3);
+    }
+
+private:
+    struct Neuron {
+        QString name;
+        int colour = 0;
+        Activation activation = Activation::Sigmoid;
+        double slope = 1;
+        double bias = 0;
+
+        double operator()(double input) const { return activationOf(activation, slope * input + bias); }
+    };
+
+    void configure(const Control& /*control*/) override {
+        if (!changed({"inputs"}))
+            return;
+        Random random = dataStream();
+        MatrixF inputs(inputCount, 1);
+        for (Index row = 0; row < inputCount; ++row) {
+            const double z = random.normal();
+            const std::array shapes{z, 0.5 * z + (row % 2 == 0 ? -1.3 : 1.3), 1.6 * std::exp(0.45 * z) - 2.5};
+            inputs(row, 0) = float(std::clamp(shapes[choice("inputs")], -inputReach, inputReach));
+        }
+        m_sorted = sortedResponses(inputs);
+    }
+
+    void restart(const Control& /*control*/) override { m_online = {number("slope"), number("bias")}; }
+
+    int learn(int steps, const Control& /*control*/) override {
+        const WeberTarget wanted = target();
+        const double rate = number("rate");
+        for (int step = 0; step < steps && online(); ++step) {
+            const SigmoidNode next = trieschStep(m_online, inputAt(position() + step), wanted, rate);
+            if (!std::isfinite(next.slope) || next.slope <= 0 || next.slope > 10 * steepest)
+                return step;
+            m_online = next;
+        }
+        return steps;
+    }
+
+    [[nodiscard]] bool online() const { return choice("fit") == 2; }
+    [[nodiscard]] Activation activation() const { return Activation(choice("activation")); }
+    [[nodiscard]] WeberTarget target() const { return {number("shape"), inputCount}; }
+    [[nodiscard]] double inputAt(int step) const {
+        return m_sorted(0, Random(state().seed).stream("sample", step).below(inputCount));
+    }
+
+    [[nodiscard]] Neuron batchFit() const {
+        Layer layer = layerOf(MatrixF::Ones(1, 1), activation());
+        fitPlasticity(layer, m_sorted, number("shape"));
+        return {tr("Batch fit"), 2, activation(), layer.slope[0], layer.bias[0]};
+    }
+
+    [[nodiscard]] std::vector<Neuron> neurons() const {
+        std::vector<Neuron> result{{tr("By hand"), 0, activation(), number("slope"), number("bias")}};
+        if (choice("fit") > 0)
+            result.push_back(batchFit());
+        if (online())
+            result.push_back({tr("Online rule"), 3, Activation::Sigmoid, m_online.slope, m_online.bias});
+        return result;
+    }
+
+    /// In ascending order.
+    [[nodiscard]] VectorD outputsOf(const Neuron& neuron) const { return m_sorted.cast<double>().unaryExpr(neuron); }
+
+    [[nodiscard]] static Axis inputAxis() { return {.title = tr("Input s"), .least = -inputReach, .most = inputReach}; }
+
+    [[nodiscard]] Plot inputPlot() const {
+        return {.x = inputAxis(),
+                .y = {.title = tr("Samples (%)"), .least = 0},
+                .series = {histogramOf(m_sorted.cast<double>(), -inputReach, inputReach, mutedColour)},
+                .guides = {{Qt::Vertical, inputAt(position()), {}, inkColour}}};
+    }
+
+    [[nodiscard]] Plot curvePlot(const std::vector<Neuron>& shown) const {
+        const double floor = activation() == Activation::Tanh ? -1.05 : -0.05;
+        Plot plot{.x = inputAxis(), .y = {.title = tr("Output y"), .least = floor, .most = 1.05}};
+        for (const Neuron& neuron : shown) {
+            Series curve{.name = neuron.name, .colour = neuron.colour, .weight = 1.4};
+            for (int step = -80; step <= 80; ++step)
+                curve.points.append({step * inputReach / 80, neuron(step * inputReach / 80)});
+            plot.series.push_back(curve);
+        }
+        const QPointF at(inputAt(position()), shown.back()(inputAt(position())));
+        plot.series.push_back({.mark = Mark::Segments,
+                               .points = {{at.x(), floor}, at, at, {-inputReach, at.y()}},
+                               .colour = inkColour,
+                               .dashed = true,
+                               .weight = 0.6});
+        plot.series.push_back({.mark = Mark::Points, .points = {at}, .colour = inkColour, .weight = 1.5});
+        return plot;
+    }
+
+    [[nodiscard]] Plot outputPlot(const Neuron& neuron) const {
+        const VectorD outputs = outputsOf(neuron);
+        const WeberTarget wanted = target();
+        Series line = histogramOf({}, 0, 1, 1);
+        line.name = tr("Target: Weber (Weibull), shape %1").arg(number("shape"));
+        line.mark = Mark::Line;
+        for (QPointF& bin : line.points)
+            bin.setY(100 * (wanted.cumulative(bin.x() + 0.5 / bins) - wanted.cumulative(bin.x() - 0.5 / bins)));
+        const double tallest = std::ranges::max(line.points, {}, &QPointF::y).y();
+        return {.title = tr("%1: distance %2").arg(neuron.name, fixed(wanted.distance({outputs.data(), inputCount}))),
+                .x = {.title = tr("Mean %1, entropy %2 bits").arg(fixed(outputs.mean()), fixed(entropyOf(outputs), 1)),
+                      .least = 0,
+                      .most = 1},
+                .y = {.title = tr("Samples (%)"), .least = 0, .most = std::clamp(1.5 * tallest, 25.0, 100.0)},
+                .series = {histogramOf(outputs, 0, 1, neuron.colour), line}};
+    }
+
+    [[nodiscard]] std::optional<Trouble> trouble(const Neuron& byHand) const {
+        if (online() && (halted() || number("rate") > 0.1))
+            return Trouble{
+                halted() ? tr("One step threw the slope through zero or far out of range, so the online rule has "
+                              "stopped. Its rate is too high for this target.")
+                         : tr("At this rate each sample throws the curve about, and the online rule never settles."),
+                tr("Lower the rate"),
+                {{"rate", number("rate") > 0.01 ? "0.01" : "0.001"}}};
+        if (entropyOf(outputsOf(byHand)) > 0.7)
+            return std::nullopt;
+        const Neuron fitted = batchFit();
+        return Trouble{
+            tr("Your neuron gives nearly the same output for every input, so it tells the next layer almost nothing."),
+            tr("Take the batch fit's slope and bias"),
+            {{"slope", roundedNumber(std::clamp(fitted.slope, 0.02, steepest), 3)},
+             {"bias", roundedNumber(std::clamp(fitted.bias, -widestBias, widestBias), 3)}}};
+    }
+
+    MatrixF m_sorted; ///< One row: the inputs in ascending order.
+    SigmoidNode m_online;
+};
+
+} // namespace
+
+LessonKind plasticityLesson() {
+    return {"plasticity",
+            {{.name = "slope",
+              .label = "Slope a",
+              .help = "The steepness of your curve. The online rule starts from it.",
+              .initial = "4",
+              .least = 0.02,
+              .most = steepest,
+              .log = true,
+              .restarts = true},
+             {.name = "bias",
+              .label = "Bias b",
+              .help = "Slides your curve sideways. You can also drag the curve.",
+              .initial = "1",
+              .least = -widestBias,
+              .most = widestBias,
+              .restarts = true},
+             shapeKnob("1"),
+             activationKnob("sigmoid"),
+             {.name = "fit",
+              .label = "Compare with",
+              .help = "The paper's batch fit, and Triesch's online rule, whose neuron is always a sigmoid.",
+              .initial = "nothing",
+              .choices = {"nothing", "batch", "online too"},
+              .folded = true,
+              .restarts = true},
+             {.name = "rate",
+              .label = "Rate η",
+              .help = "The size of each step of the online rule.",
+              .initial = "0.01",
+              .least = 0.001,
+              .most = 2,
+              .log = true,
+              .folded = true},
+             {.name = "inputs",
+              .label = "Inputs",
+              .help = "How the neuron's inputs are spread.",
+              .initial = "bell",
+              .choices = {"bell", "two peaks", "skewed"},
+              .folded = true}},
+            &Lesson::make<PlasticityLesson>};
+}
+
+} // namespace hebb

@@ -1,0 +1,168 @@
+#include "ui/lessons/lesson_frame.h"
+
+#include "ui/lessons/catalogue.h"
+#include "ui/lessons/files_menu.h"
+#include "ui/lessons/knob_panel.h"
+#include "ui/lessons/lesson_stage.h"
+#include "ui/lessons/text_panel.h"
+#include "ui/lessons/transport_bar.h"
+
+#include <QBoxLayout>
+#include <QCloseEvent>
+#include <QComboBox>
+#include <QLabel>
+#include <QScreen>
+#include <QShortcut>
+#include <QToolButton>
+
+namespace hebb {
+
+LessonFrame::LessonFrame(QWidget* parent)
+    : QWidget(parent), m_files(new FilesMenu(m_player, this)), m_picker(new QComboBox), m_text(new TextPanel(m_player)),
+      m_stage(new LessonStage(m_player)), m_formula(new QLabel), m_numbers(new QLabel) {
+    setObjectName("lessonFrame");
+    setWindowTitle(tr("Hebbench lessons"));
+    setAttribute(Qt::WA_WindowPropagation);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(8, 6, 8, 6);
+    column->setSizeConstraint(QLayout::SetNoConstraint); // A projector gives what room it has.
+    column->addLayout(makeTopRow());
+    auto* middle = new QHBoxLayout;
+    column->addLayout(middle, 1);
+    middle->setSpacing(10);
+    middle->addWidget(m_text);
+    middle->addWidget(m_stage, 1);
+    column->addWidget(makeEquation());
+    column->addWidget(new KnobPanel(m_player));
+
+    connect(&m_player, &LessonPlayer::opened, this, &LessonFrame::showTitle);
+    connect(&m_player, &LessonPlayer::sceneChanged, this, [this] {
+        m_formula->setText(m_player.scene().formula);
+        m_numbers->setText(m_player.scene().numbers);
+    });
+    connect(m_files, &FilesMenu::datasetSent, this, [this] { setPresenting(false); });
+}
+
+QLayout* LessonFrame::makeTopRow() {
+    for (const LessonKind& kind : lessonKinds()) {
+        const LessonFile lesson = loadLesson(kind.name);
+        m_picker->addItem(QString::fromStdString(concat(m_picker->count() + 1, ". ", lesson.title)),
+                          QString::fromStdString(kind.name));
+        m_picker->setItemData(m_picker->count() - 1, QString::fromStdString(lesson.summary), Qt::ToolTipRole);
+    }
+    m_picker->setObjectName("lessonPicker");
+    m_picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_picker->setMinimumContentsLength(21);
+    m_picker->setAccessibleName(tr("Lesson"));
+    m_picker->setToolTip(tr("Choose a lesson (L)"));
+    connect(m_picker, &QComboBox::activated, this,
+            [this](int index) { m_files->openLesson(m_picker->itemData(index).toString()); });
+    new QShortcut(Qt::Key_L, this, m_picker, &QComboBox::showPopup);
+
+    auto* files = new QToolButton;
+    files->setObjectName("lessonFilesButton");
+    files->setText(tr("Files"));
+    files->setToolTip(tr("Open, save, export, or send points to the workbench (F)"));
+    files->setMenu(m_files);
+    files->setPopupMode(QToolButton::InstantPopup);
+    new QShortcut(Qt::Key_F, this, files, &QToolButton::showMenu);
+
+    m_present = addAction(tr("Present"), this, [this] { setPresenting(!isWindow()); });
+    m_present->setObjectName("present");
+    m_present->setShortcuts({Qt::Key_P});
+    m_present->setToolTip(tr("Full screen, with large text and thick lines (P; Esc leaves it)"));
+    auto* present = new QToolButton;
+    present->setDefaultAction(m_present);
+
+    auto* row = new QHBoxLayout;
+    row->setSpacing(10);
+    row->addWidget(m_picker);
+    row->addWidget(new TransportBar(m_player), 1);
+    row->addWidget(files);
+    row->addWidget(present);
+    return row;
+}
+
+QWidget* LessonFrame::makeEquation() {
+    auto* box = new QWidget;
+    box->setAutoFillBackground(true);
+    box->setBackgroundRole(QPalette::Base);
+    auto* lines = new QVBoxLayout(box);
+    lines->setContentsMargins(6, 3, 6, 3);
+    lines->setSpacing(0);
+    m_formula->setObjectName("formula");
+    m_numbers->setObjectName("numbers");
+    for (QLabel* line : {m_formula, m_numbers}) {
+        line->setTextFormat(Qt::RichText);
+        line->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        lines->addWidget(line);
+    }
+    m_formula->setAlignment(Qt::AlignCenter);
+    m_numbers->setAlignment(Qt::AlignCenter);
+    return box;
+}
+
+void LessonFrame::showTitle() {
+    // A lesson from a file has no place in the list, and shows as its placeholder.
+    const LessonFile& file = m_player.file();
+    const bool bundled = !file.bookmark && file.title == loadLesson(file.kind).title;
+    m_picker->setPlaceholderText(m_picker->fontMetrics().elidedText(QString::fromStdString(file.title), Qt::ElideRight,
+                                                                    21 * m_picker->fontMetrics().averageCharWidth()));
+    m_picker->setCurrentIndex(bundled ? m_picker->findData(QString::fromStdString(file.kind)) : -1);
+}
+
+void LessonFrame::setPresenting(bool presenting) {
+    if (presenting == isWindow())
+        return;
+    m_present->setText(presenting ? tr("Leave") : tr("Present"));
+    m_present->setShortcuts(presenting ? QList<QKeySequence>{Qt::Key_P, Qt::Key_Escape}
+                                       : QList<QKeySequence>{Qt::Key_P});
+    const QRect wholeScreen = screen()->geometry();
+    setWindowState(Qt::WindowNoState);
+    setWindowFlag(Qt::Window, presenting);
+    if (presenting) {
+        setGeometry(wholeScreen);
+        showFullScreen();
+    } else {
+        show();
+    }
+    fitText();
+    activateWindow();
+    m_stage->setFocus();
+}
+
+void LessonFrame::fitText() {
+    // Text grows with the room: gently on a desk, and as far as it can for the back of a hall.
+    const double room = std::min(width() / 1280.0, height() / 720.0);
+    const double usual = parentWidget()->fontInfo().pixelSize();
+    const double size = std::max(usual, isWindow() ? 17 * room : std::min(14 * room + 1, 1.5 * usual));
+    QFont larger = parentWidget()->font();
+    larger.setPixelSize(int(size));
+    setFont(larger);
+    larger.setPixelSize(int(isWindow() ? size : 1.1 * size));
+    m_text->setFont(larger);
+    m_stage->setTextScale(isWindow() ? 1.05 : 0.92);
+    m_text->setFixedWidth(std::min(int(21 * size), width() * 3 / 10));
+
+    for (QLabel* line : {m_formula, m_numbers})
+        line->setFixedHeight(int(1.55 * size));
+}
+
+void LessonFrame::showEvent(QShowEvent* /*event*/) {
+    m_player.setWatched(true);
+}
+
+void LessonFrame::hideEvent(QHideEvent* /*event*/) {
+    m_player.setWatched(false);
+}
+
+void LessonFrame::closeEvent(QCloseEvent* event) {
+    event->ignore();
+    QMetaObject::invokeMethod(this, [this] { setPresenting(false); }, Qt::QueuedConnection);
+}
+
+void LessonFrame::resizeEvent(QResizeEvent* /*event*/) {
+    fitText();
+}
+
+} // namespace hebb

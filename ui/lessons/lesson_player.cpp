@@ -1,0 +1,238 @@
+#include "ui/lessons/lesson_player.h"
+
+#include "ui/lessons/catalogue.h"
+
+namespace hebb {
+namespace {
+
+constexpr int tickMilliseconds = 25;
+constexpr int pollMilliseconds = 3;
+constexpr double longestTick = 0.1; ///< A slow machine plays slowly rather than in jumps.
+constexpr double headStart = 0.6;   ///< Of the first step, so that a slow lesson answers Play promptly.
+constexpr int mostLengthsReplayed = 10;
+constexpr int mostFilmStrides = 90;
+
+} // namespace
+
+LessonPlayer::LessonPlayer(QObject* parent) : QObject(parent) {
+    m_runner.setFrameInterval(pollMilliseconds);
+    m_timer.setInterval(tickMilliseconds);
+    m_timer.setTimerType(Qt::PreciseTimer);
+    m_clock.start();
+    connect(&m_timer, &QTimer::timeout, this, &LessonPlayer::tick);
+    connect(&m_runner, &JobRunner::failed, this, [this](const QString& message) {
+        m_playing = false;
+        m_scene.trouble = {message, tr("Back to this step's settings"), settingsOf(m_textStep)};
+        makeFrame();
+        emit sceneChanged();
+    });
+}
+
+void LessonPlayer::open(LessonFile file) {
+    m_runner.stop();
+    m_file = std::move(file);
+    m_kind = findLessonKind(m_file.kind);
+    m_lesson.reset();
+    m_scene = {};
+    LessonBookmark mark = m_file.bookmark.value_or(LessonBookmark());
+    m_textStep = mark.step;
+    m_state = m_file.start;
+    mark.settings.merge(settingsOf(mark.step));
+    m_state.settings = mark.settings;
+    takePainting();
+    m_owedSteps = mark.position;
+    m_rewind = false;
+    m_playing = true;
+    emit opened();
+    refresh();
+    emit sceneChanged();
+}
+
+LessonFile LessonPlayer::bookmarked() const {
+    LessonFile file = m_file;
+    file.start = m_state;
+    file.start.settings = m_file.start.settings;
+    file.bookmark = {m_textStep, m_lesson ? m_lesson->position() : 0, m_state.settings};
+    return file;
+}
+
+OptionValues LessonPlayer::settingsOf(int step) const {
+    OptionValues settings = m_file.steps[step].settings;
+    settings.insert(m_file.start.settings.begin(), m_file.start.settings.end());
+    for (const Knob& knob : m_kind->knobs)
+        settings.emplace(knob.name, knob.initial);
+    return settings;
+}
+
+void LessonPlayer::goToTextStep(int step) {
+    if (step < 0 || step >= int(m_file.steps.size()))
+        return;
+    m_textStep = step;
+    OptionValues settings = settingsOf(step);
+    // The data stays as it is, painted points and all, unless the step asks for its own.
+    const auto makesData = [this](const auto& setting) { return m_kind->knob(setting.first).makesData; };
+    if (std::ranges::none_of(m_file.steps[step].settings, makesData))
+        std::erase_if(settings, makesData);
+    replay();
+    set(settings);
+}
+
+void LessonPlayer::set(const OptionValues& settings) {
+    const std::string before = dataKey();
+    for (const auto& [name, value] : settings)
+        m_state.settings[name] = value;
+    if (dataKey() != before) {
+        m_state.points.reset();
+        takePainting();
+    }
+    refresh();
+}
+
+std::string LessonPlayer::dataKey() const {
+    std::string key = concat(m_file.kind, " ", m_file.title);
+    for (const auto& [name, value] : m_state.settings)
+        if (m_kind->knob(name).makesData)
+            key += concat(" ", name, "=", value);
+    return key;
+}
+
+/// A file's own points stand against a painting that is safe elsewhere.
+void LessonPlayer::takePainting() {
+    if (const auto found = m_paintings.find(dataKey());
+        found != m_paintings.end() && !(found->second.saved && m_state.points))
+        m_state.points = found->second.points;
+}
+
+void LessonPlayer::touch(const Touch& touch) {
+    if (!m_lesson)
+        return;
+    const std::optional<PointList> before = m_state.points;
+    m_lesson->touch(touch, m_state);
+    if (m_state.points && m_state.points != before)
+        m_paintings[dataKey()] = {*m_state.points};
+    refresh();
+}
+
+void LessonPlayer::dropPaintedPoints() {
+    m_paintings.erase(dataKey());
+    m_state.points.reset();
+    refresh();
+}
+
+bool LessonPlayer::hasUnsavedPainting() const {
+    return std::ranges::any_of(m_paintings, [](const auto& entry) { return !entry.second.saved; });
+}
+
+void LessonPlayer::notePaintingSaved() {
+    if (const auto found = m_paintings.find(dataKey()); found != m_paintings.end())
+        found->second.saved = true;
+}
+
+void LessonPlayer::setPicture(std::shared_ptr<const Picture> picture) {
+    m_state.picture = std::move(picture);
+    replay();
+    set(m_kind->ownPicture);
+}
+
+void LessonPlayer::newSeed() {
+    m_state.seed = m_state.seed % mostLessonSeed + 1;
+    rewind();
+}
+
+void LessonPlayer::mend() {
+    if (!m_scene.trouble)
+        return;
+    if (m_scene.trouble->settings.empty())
+        dropPaintedPoints();
+    // One that has an end shows the mended outcome, and does not start over.
+    if (m_lesson && m_lesson->tempo().ends)
+        m_playing = true;
+    else
+        replay();
+    set(OptionValues(m_scene.trouble->settings));
+}
+
+void LessonPlayer::setPlaying(bool playing) {
+    if (playing && m_lesson && m_lesson->ended())
+        replay();
+    m_playing = playing;
+    refresh();
+}
+
+void LessonPlayer::step(int steps) {
+    m_playing = false;
+    m_owedSteps = std::floor(m_owedSteps) + steps;
+    refresh();
+}
+
+void LessonPlayer::rewind() {
+    m_rewind = true;
+    m_owedSteps = 0;
+    refresh();
+}
+
+void LessonPlayer::setWatched(bool watched) {
+    m_watched = watched;
+    tick();
+}
+
+void LessonPlayer::replay() {
+    m_rewind = m_playing = true;
+    m_owedSteps = 0;
+}
+
+void LessonPlayer::refresh() {
+    m_stale = true;
+    makeFrame();
+    emit stateChanged();
+}
+
+void LessonPlayer::tick() {
+    const double seconds = std::min(longestTick, double(m_clock.restart()) / 1000);
+    if (!m_lesson || !running() || !m_watched)
+        return m_timer.stop();
+    if (!m_timer.isActive()) {
+        m_owedSteps = std::max(m_owedSteps, headStart);
+        return m_timer.start();
+    }
+    const double perSecond = m_pace * m_lesson->tempo().perSecond;
+    m_owedSteps = std::min(m_owedSteps + seconds * perSecond, std::max(m_owedSteps, 1 + longestTick * perSecond));
+    makeFrame();
+}
+
+void LessonPlayer::makeFrame() {
+    if (m_runner.state() != JobRunner::State::Idle || (!m_stale && m_owedSteps < 1))
+        return;
+    const int steps = int(m_owedSteps);
+    m_owedSteps -= steps;
+    m_stale = false;
+    m_runner.start([this, kind = m_kind, before = m_lesson, state = m_state, steps,
+                    fromStart = std::exchange(m_rewind, false)](const Job& job) -> Delivery {
+        const std::shared_ptr<Lesson> next = before ? before->clone() : kind->make(*kind);
+        next->apply(state, job.control);
+        if (fromStart)
+            next->rewind(job.control);
+        next->advance(std::min(steps, mostLengthsReplayed * next->tempo().length), job.control);
+        return [this, next, scene = next->scene()]() mutable {
+            m_lesson = next;
+            m_scene = std::move(scene);
+            if (!m_timer.isActive())
+                tick();
+            makeFrame();
+            emit sceneChanged();
+        };
+    });
+}
+
+LessonFilm filmOf(const Lesson& lesson, int view) {
+    const int length = lesson.tempo().length;
+    const int strides = std::clamp(length, 1, mostFilmStrides);
+    return {strides + 1, [actor = std::shared_ptr<Lesson>(lesson.clone()), view, length, strides](int frame) {
+                if (frame == 0)
+                    actor->rewind({});
+                actor->advance(int(std::int64_t(length) * frame / strides) - actor->position(), {});
+                return actor->scene().views.at(view).chart;
+            }};
+}
+
+} // namespace hebb

@@ -1,0 +1,53 @@
+#include "ui/lessons/lessons_page.h"
+
+#include "ui/lessons/catalogue.h"
+#include "ui/lessons/files_menu.h"
+#include "ui/lessons/lesson_frame.h"
+#include "ui/widgets/question.h"
+
+#include <QBoxLayout>
+
+namespace hebb {
+
+LessonsPage::LessonsPage(QWidget* parent) : QWidget(parent) {
+    setObjectName("lessonsPage");
+    (new QVBoxLayout(this))->setContentsMargins({});
+}
+
+bool LessonsPage::openLesson(const QString& nameOrPath) {
+    if (m_frame != nullptr)
+        return m_frame->files().openLesson(nameOrPath);
+    m_frame = new LessonFrame(this);
+    layout()->addWidget(m_frame);
+    connect(&m_frame->files(), &FilesMenu::datasetSent, this, &LessonsPage::datasetSent);
+    const bool opened = m_frame->files().openLesson(nameOrPath);
+    if (!opened)
+        m_frame->files().openLesson(QString::fromStdString(lessonKinds().front().name));
+    m_frame->show();
+    return opened;
+}
+
+void LessonsPage::exportFigures() {
+    if (m_frame != nullptr)
+        m_frame->files().exportFigures();
+}
+
+bool LessonsPage::hasUnsavedPainting() const {
+    return m_frame != nullptr && m_frame->player().hasUnsavedPainting();
+}
+
+void LessonsPage::whenPaintingIsSafe(const std::function<void()>& then) {
+    if (!hasUnsavedPainting())
+        return then();
+    ask(window(), "unsavedPainting", tr("Unsaved points"),
+        tr("Points that you painted or moved in a lesson are no part of the project. That lesson's Files menu saves "
+           "them."),
+        {{"discard", tr("&Discard"), then}, {"cancel", tr("Cancel")}});
+}
+
+void LessonsPage::showEvent(QShowEvent* /*event*/) {
+    if (m_frame == nullptr)
+        openLesson(QString::fromStdString(lessonKinds().front().name));
+}
+
+} // namespace hebb

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/data/dataset.h"
+#include "core/math/random.h"
+#include "ui/lessons/material/points.h"
+
+namespace hebb {
+
+/// Three clouds without classes, four problems of two classes, and two curves y(x).
+enum class Pattern { Oval, Clusters, Round, Moons, Spirals, Xor, Rings, Wave, Step };
+
+[[nodiscard]] Task taskOf(Pattern pattern);
+
+/// Classes take turns. `noise` is a standard deviation: of y on a curve, and otherwise of both coordinates.
+[[nodiscard]] PointList generatePoints(Pattern pattern, int count, double noise, Random random);
+
+/// Inputs x and y or, for regression, the input x and the target y.
+[[nodiscard]] Dataset datasetOf(const PointList& points, Task task);
+
+/// height x width, from 0 (black) to 1.
+[[nodiscard]] MatrixF brightnessOf(const Picture& picture);
+
+/// count x side^2: squares from random places in an image that is at least `side` each way.
+[[nodiscard]] MatrixF randomPatches(const MatrixF& image, int side, int count, Random random);
+
+/// The whole squares that tile an image from its top left, one a row, and the image that such squares make.
+[[nodiscard]] MatrixF cutIntoPatches(const MatrixF& image, int side);
+[[nodiscard]] MatrixF joinPatches(const MatrixF& patches, int side, Index across);
+
+/// Strokes (y upwards) set as MNIST's digits are: 28 x 28, fitted to a box of 20, with their centre of mass mid-way.
+[[nodiscard]] Picture drawnDigit(const PointList& strokes);
+
+} // namespace hebb

@@ -1,0 +1,115 @@
+#include "ui/results/class_charts.h"
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+constexpr size_t mostInMatrix = 200;
+constexpr int mostWithCounts = 20;
+constexpr size_t mostNamedCurves = 10;
+constexpr size_t namedAmongMany = 3;
+constexpr size_t mostCurves = 200;
+
+/// Leaves out points that are too close to the last one kept to be told from it.
+QList<QPointF> curvePoints(const std::vector<RocPoint>& curve) {
+    constexpr double leastStep = 0.002;
+    QList<QPointF> points{{0, 0}};
+    QPointF before;
+    for (const RocPoint& each : curve) {
+        const QPointF point(each.falseRate, each.trueRate);
+        if ((point - points.back()).manhattanLength() >= leastStep && before != points.back())
+            points.append(before); // A corner stays sharp.
+        if ((point - points.back()).manhattanLength() >= leastStep)
+            points.append(point);
+        before = point;
+    }
+    points.back() = {1, 1};
+    return points;
+}
+
+} // namespace
+
+std::vector<int> confusionClasses(const Metrics& metrics) {
+    std::vector<int> labels = rowRange(0, int(metrics.classes.size()));
+    std::erase_if(labels, [&metrics](int label) { return !metrics.classes[label].f1; });
+    std::ranges::stable_sort(labels, std::greater(), [&metrics](int label) {
+        const ClassMetrics& each = metrics.classes[label];
+        return each.rows + each.predicted - 2 * each.correct;
+    });
+    labels.resize(std::min(labels.size(), mostInMatrix));
+    std::ranges::sort(labels);
+    return labels;
+}
+
+ChartSpec confusionChart(const Predictions& predictions, const Metrics& metrics, const Schema& schema) {
+    const std::vector<int> labels = confusionClasses(metrics);
+    const Confusion counts = confusionOf(predictions);
+    const int size = int(labels.size());
+    HeatMap map{.rows = size, .columns = size, .barTitle = "Share of the actual class (%)", .least = 0, .most = 100};
+    // Where counts have no room, empty cells are left blank, so that a single mistake still shows.
+    const double none = size > mostWithCounts ? NAN : 0;
+    QStringList names;
+    for (const int actual : labels) {
+        names.append(QString::fromStdString(schema.classes[actual]));
+        for (const int predicted : labels) {
+            const auto found = counts.find({actual, predicted});
+            map.values.push_back(found == counts.end() ? none : 100.0 * found->second / metrics.classes[actual].rows);
+            map.cellTexts.append(found == counts.end() ? QString() : QString::number(found->second));
+        }
+    }
+    const auto occurring = std::ranges::count_if(metrics.classes, [](const auto& each) { return each.f1.has_value(); });
+    Plot plot{.title = size < occurring
+                           ? QString("The %1 of %2 classes that are in the most mistakes").arg(size).arg(occurring)
+                           : QString(),
+              .x = {.title = "Predicted", .categories = names},
+              .y = {.title = "Actual", .reversed = true, .categories = names},
+              .heatMap = std::move(map),
+              .equalAspect = true};
+    return {.id = "confusion",
+            .title = "Confusion matrix",
+            .caption = QString("How the %1 scored rows of each actual class were classified. Numbers count rows, and "
+                               "colours give their share of the actual class.")
+                           .arg(metrics.rows),
+            .panels = {{std::move(plot)}}};
+}
+
+ChartSpec rocChart(const Predictions& predictions, const Metrics& metrics, const Schema& schema) {
+    ChartSpec chart{.id = "roc",
+                    .title = "ROC curves and their areas",
+                    .caption = "Each class against the rest as the threshold on its score falls, with the area under "
+                               "the curve. The diagonal is chance. Scores are not probabilities.",
+                    .placeholder = "ROC curves need rows of at least two classes."};
+    const auto areaOf = [&metrics](int label) { return metrics.classes[label].rocArea.value_or(-1); };
+    std::vector<int> labels = rowRange(0, int(metrics.classes.size()));
+    std::erase_if(labels, [&areaOf](int label) { return areaOf(label) < 0; });
+    if (labels.empty())
+        return chart;
+    if (metrics.classes.size() == 2 && labels.size() == 2)
+        labels = {1}; // The other curve is its mirror image.
+
+    Plot plot{.x = {.title = "False positive rate", .least = -0.01, .most = 1.01},
+              .y = {.title = "True positive rate", .least = -0.01, .most = 1.01},
+              .series = {{.points = {{0, 0}, {1, 1}}, .colour = mutedColour, .dashed = true, .weight = 0.6}}};
+    if (labels.size() > mostNamedCurves) {
+        std::ranges::stable_sort(labels, {}, areaOf);
+        labels.resize(std::min(labels.size(), mostCurves));
+        for (size_t index = namedAmongMany; index < labels.size(); ++index)
+            plot.series.push_back({.name = QString("%1 better classes").arg(labels.size() - namedAmongMany),
+                                   .points = curvePoints(rocCurve(predictions, labels[index])),
+                                   .colour = mutedColour,
+                                   .weight = 0.5,
+                                   .opacity = 0.6});
+        labels.resize(namedAmongMany);
+    }
+    const QString area = labels.size() == 1 ? " against the rest (area %1)" : " (%1)";
+    for (int colour = 0; const int label : labels)
+        plot.series.push_back(
+            {.name = QString::fromStdString(schema.classes[label]) + area.arg(areaOf(label), 0, 'f', 3),
+             .points = curvePoints(rocCurve(predictions, label)),
+             .colour = colour++});
+    chart.panels.push_back({std::move(plot)});
+    return chart;
+}
+
+} // namespace hebb

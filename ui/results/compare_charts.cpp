@@ -1,0 +1,161 @@
+#include "ui/results/compare_charts.h"
+
+#include "core/study/significance.h"
+#include "core/study/sweep_plan.h"
+#include "ui/results/chart_words.h"
+#include "ui/results/sweep_chart.h"
+
+#include <cmath>
+
+namespace hebb {
+namespace {
+
+constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+
+QString differenceTitle(const Sweep& sweep) {
+    return sweep.task == Task::Regression ? "Difference in RMSE" : "Difference (points)";
+}
+
+Axis categoryAxis(const SweepAxis& axis) {
+    Axis made{.title = QString::fromStdString(findOption(modelOptionTable(), axis.option).label)};
+    for (const std::string& value : axis.values)
+        made.categories.append(QString::fromStdString(value));
+    return made;
+}
+
+Index placeOn(const SweepAxis& axis, const ModelOptions& model) {
+    return std::ranges::find(axis.values, findOption(modelOptionTable(), axis.option).get(model)) - axis.values.begin();
+}
+
+Plot emptyHeatMap(const QString& title, const SweepAxis& across, const SweepAxis& upwards, Task task) {
+    const auto cells = qsizetype(across.values.size()) * qsizetype(upwards.values.size());
+    return {.title = title,
+            .x = categoryAxis(across),
+            .y = categoryAxis(upwards),
+            .heatMap = HeatMap{.rows = int(upwards.values.size()),
+                               .columns = int(across.values.size()),
+                               .values = std::vector(cells, missing),
+                               .barTitle = scoreTitle(task),
+                               .cellTexts = QStringList(cells)}};
+}
+
+} // namespace
+
+ChartSpec heatMapChart(const Sweep& sweep) {
+    std::vector<SweepAxis> axes = axesOf(sweep.variants);
+    if (axes.empty())
+        return {};
+    const bool panelPerSize = axes.size() > 1 && sweep.sizes.size() > 1;
+    SweepAxis& nodes = axes.emplace_back(SweepAxis{"nodes"});
+    for (const int size : sweep.sizes)
+        nodes.values.push_back(std::to_string(size));
+
+    std::vector<Plot> plots;
+    std::optional<double> least;
+    std::optional<double> most;
+    for (size_t index = 0; index < sweep.variants.size(); ++index) {
+        const Variant& variant = sweep.variants[index];
+        if (!isVaried(variant, sweep.variants))
+            continue;
+        for (size_t size = 0; size < sweep.sizes.size(); ++size) {
+            ModelOptions model = variant.model;
+            model.nodes = sweep.sizes[size];
+            const QString title = QString::fromStdString(familyTitle(variant) +
+                                                         (panelPerSize ? concat(", ", model.nodes, " nodes") : ""));
+            auto plot = std::ranges::find(plots, title, &Plot::title);
+            if (plot == plots.end())
+                plot = plots.insert(plot, emptyHeatMap(title, axes[0], axes[1], sweep.task));
+            const Spread spread = sweep.spread(index, size);
+            if (spread.count == 0)
+                continue;
+            HeatMap& map = *plot->heatMap;
+            const Index cell = placeOn(axes[1], model) * map.columns + placeOn(axes[0], model);
+            const double score = map.values[cell] = scoreScale(sweep.task) * spread.mean;
+            map.cellTexts[cell] =
+                sweep.task == Task::Regression ? QString::number(score, 'g', 3) : QString::number(score, 'f', 1);
+            least = std::min(least.value_or(score), score);
+            most = std::max(most.value_or(score), score);
+        }
+    }
+    ChartSpec chart{.id = "heat-map",
+                    .title = QString("%1 by %2 and %3")
+                                 .arg(scoreTitle(sweep.task), QString::fromStdString(axes[0].option),
+                                      QString::fromStdString(axes[1].option))};
+    chart.caption =
+        chart.title + ": means over the test rows. The best cell was picked by those rows, so its score is optimistic.";
+    for (Plot& plot : plots) {
+        plot.heatMap->least = least;
+        plot.heatMap->most = most;
+        chart.panels.push_back({std::move(plot)});
+    }
+    return chart;
+}
+
+ChartSpec differenceChart(const Sweep& sweep, size_t reference) {
+    Plot plot{.x = nodesAxis(sweep), .y = {.title = differenceTitle(sweep)}, .guides = {{.value = 0}}};
+    for (size_t variant = 0; variant < sweep.variants.size(); ++variant)
+        plot.series.push_back(emptyCurve(sweep, variant));
+    const double scale = scoreScale(sweep.task);
+    for (size_t size = 0; size < sweep.sizes.size(); ++size)
+        for (size_t variant = 0; const std::optional<PairedTest>& test : testsAgainst(sweep, reference, size)) {
+            Series& curve = plot.series[variant];
+            // The majority's distance would flatten every other curve.
+            if (test && (sweep.variants[variant].model.method != Method::Majority || sweep.variants.size() == 2)) {
+                curve.points.append({double(sweep.sizes[size]), scale * test->difference});
+                curve.spread.push_back(scale * test->margin);
+            }
+            ++variant;
+        }
+    std::erase_if(plot.series, [](const Series& curve) { return curve.points.isEmpty(); });
+    ChartSpec chart{.id = "differences",
+                    .title = QString::fromStdString("Against " + sweep.variants[reference].title + ", with 95% bands"),
+                    .caption =
+                        "Paired differences and their 95% confidence intervals, by the corrected resampled t-test."};
+    if (!plot.series.empty())
+        chart.panels.push_back({std::move(plot)});
+    return chart;
+}
+
+std::vector<ChartSpec> sweepCharts(const Sweep& sweep, size_t reference) {
+    std::vector<ChartSpec> charts{heatMapChart(sweep)};
+    if (charts.front().panels.empty() || (sweep.sizes.size() > 1 && axesOf(sweep.variants).size() == 1))
+        charts.insert(charts.end(), {sweepChart(sweep), differenceChart(sweep, reference)});
+    std::erase_if(charts, [](const ChartSpec& chart) { return chart.panels.empty(); });
+    return charts;
+}
+
+TableSpec comparisonTable(const Sweep& sweep, size_t reference, std::optional<size_t> onlySize) {
+    const bool tested = sweep.testToTrain > 0 && sweep.variants.size() > 1;
+    TableSpec table{.id = "comparison",
+                    .title = QString::fromStdString(concat("Methods compared. ", describeTests(sweep, reference),
+                                                           " Times are per split, for all sizes together.")),
+                    .header = {"Method", "Nodes", scoreTitle(sweep.task), differenceTitle(sweep)}};
+    if (tested)
+        table.header << "95% margin" << "p" << "Holm's p";
+    table.header << "Fit, all sizes (s)" << "Predict (s)";
+    const double scale = scoreScale(sweep.task);
+    for (size_t size = 0; size < sweep.sizes.size(); ++size) {
+        if (onlySize.value_or(size) != size)
+            continue;
+        const std::vector<std::optional<PairedTest>> tests = testsAgainst(sweep, reference, size);
+        const Spread theirs = sweep.spread(reference, size);
+        for (size_t variant = 0; variant < sweep.variants.size(); ++variant) {
+            const Spread ours = sweep.spread(variant, size);
+            std::vector<TableCell> row{
+                QString::fromStdString(sweep.variants[variant].title),
+                hasHiddenLayer(sweep.variants[variant].model.method) ? TableCell(sweep.sizes[size]) : TableCell(),
+                scoreCell(sweep.task, ours)};
+            if (const std::optional<PairedTest>& test = tests[variant])
+                row.insert(row.end(), {scale * test->difference, scale * test->margin, test->p, test->holmP});
+            else if (variant != reference && ours.count > 0 && ours.count == theirs.count)
+                row.emplace_back(scale * (ours.mean - theirs.mean));
+            row.resize(table.header.size() - 2);
+            if (const std::optional<Seconds> seconds = sweep.secondsPerSplit(variant))
+                row.insert(row.end(), {seconds->fit, seconds->predict});
+            table.rows.push_back(std::move(row));
+        }
+    }
+    return table;
+}
+
+} // namespace hebb

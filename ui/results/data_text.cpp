@@ -1,0 +1,36 @@
+#include "ui/results/data_text.h"
+
+#include "core/base/text.h"
+#include "core/io/files/names.h"
+
+namespace hebb {
+
+QString describeShape(const Dataset& data) {
+    const Schema& schema = data.schema;
+    std::string text = counted(data.rows() - data.testRows, "row");
+    if (data.testRows > 0)
+        text += concat(" and ", data.testRows, " to test on");
+    text += schema.image ? concat(", ", schema.image->channels == 3 ? "colour" : "grey", " images of ",
+                                  schema.image->width, "x", schema.image->height)
+                         : ", " + counted(data.columns(), "input");
+    if (schema.task == Task::Classification)
+        text += concat(". Target: ", schema.targets[0], ", with ", schema.classes.size(),
+                       schema.classes.size() == 1 ? " class." : " classes.");
+    else
+        text += schema.task == Task::Regression ? concat(". Regression on ", shortList(schema.targets, 4), ".")
+                                                : ". No target.";
+    return QString::fromStdString(text);
+}
+
+QString describeFlaws(const Summary& summary) {
+    return QString::fromStdString(concat(
+        "Missing values: ", summary.missing, ". Constant inputs: ", summary.constantInputs,
+        ". Duplicate rows: ", summary.duplicateRows, ".",
+        summary.rowsWithoutTarget > 0 ? concat(" Rows without a target: ", summary.rowsWithoutTarget, ".") : ""));
+}
+
+QString describeNotes(const Dataset& data) {
+    return QString::fromStdString(joinList(data.notes, "\n"));
+}
+
+} // namespace hebb

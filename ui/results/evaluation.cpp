@@ -1,0 +1,85 @@
+#include "ui/results/evaluation.h"
+
+#include "ui/results/class_charts.h"
+#include "ui/results/importance_chart.h"
+#include "ui/results/regression_charts.h"
+
+namespace hebb {
+namespace {
+
+/// A table shows NaN as a dash.
+TableCell cellOf(const std::optional<double>& value) {
+    return value.value_or(NAN);
+}
+
+template <class Spec, class Build>
+std::vector<Spec> ofBothModels(const RunResult& run, Build build) {
+    std::vector<Spec> specs;
+    for (const bool pruned : {false, true})
+        if (const auto& assessment = pruned ? run.pruned : run.fitted;
+            assessment && !assessment->predictions.rows.empty())
+            for (Spec& spec : build(*assessment, metricsOf(assessment->predictions)))
+                specs.push_back(ofPruned(std::move(spec), pruned));
+    return specs;
+}
+
+} // namespace
+
+std::array<ChartSpec, 2> predictionCharts(const Predictions& predictions, const Metrics& metrics,
+                                          const Schema& schema) {
+    if (schema.task == Task::Classification)
+        return {confusionChart(predictions, metrics, schema), rocChart(predictions, metrics, schema)};
+    return {regressionChart(RegressionView::Predicted, predictions, schema),
+            regressionChart(RegressionView::Residual, predictions, schema)};
+}
+
+TableSpec metricsTable(const Metrics& metrics, const Schema& schema) {
+    TableSpec table =
+        schema.task == Task::Classification
+            ? TableSpec{"per-class", "Figures per class", {"Class", "Rows", "Precision", "Recall", "F1", "ROC area"}}
+            : TableSpec{"per-target", "Figures per target", {"Target", "RMSE", "MAE", "R²"}};
+    for (const ClassMetrics& each : metrics.classes)
+        table.rows.push_back({QString::fromStdString(schema.classes[table.rows.size()]), each.rows,
+                              cellOf(each.precision), cellOf(each.recall), cellOf(each.f1), cellOf(each.rocArea)});
+    for (const TargetMetrics& each : metrics.targets)
+        table.rows.push_back(
+            {QString::fromStdString(schema.targets[table.rows.size()]), each.rmse, each.mae, cellOf(each.r2)});
+    return table;
+}
+
+QString metricsText(const Metrics& metrics) {
+    QStringList parts;
+    if (metrics.balancedAccuracy)
+        parts << QString("Balanced accuracy %1%").arg(100 * *metrics.balancedAccuracy, 0, 'f', 1);
+    if (metrics.mae)
+        parts << QString("MAE %1").arg(*metrics.mae, 0, 'g', 4);
+    for (const auto& [name, value] :
+         {std::pair{"macro F1", metrics.macroF1}, std::pair{"ROC area", metrics.rocArea}, std::pair{"R²", metrics.r2}})
+        if (value)
+            parts << name + QString(" %1").arg(*value, 0, 'f', 3);
+    return parts.join(", ") +
+           (metrics.targets.size() > 1 ? QString(" (means of %1 targets)").arg(metrics.targets.size()) : "");
+}
+
+std::vector<ChartSpec> evaluationCharts(const RunResult& run) {
+    return ofBothModels<ChartSpec>(run, [&run](const Assessment& assessment, const Metrics& metrics) {
+        std::vector<ChartSpec> charts;
+        for (ChartSpec& chart : predictionCharts(assessment.predictions, metrics, *run.schema))
+            if (!chart.panels.empty())
+                charts.push_back(std::move(chart));
+        if (assessment.importance)
+            charts.push_back(importanceChart(*assessment.importance, *run.schema));
+        return charts;
+    });
+}
+
+std::vector<TableSpec> evaluationTables(const RunResult& run) {
+    return ofBothModels<TableSpec>(run, [&run](const Assessment& assessment, const Metrics& metrics) {
+        std::vector<TableSpec> tables{metricsTable(metrics, *run.schema)};
+        if (assessment.importance && !run.schema->image)
+            tables.push_back(importanceTable(*assessment.importance, *run.schema));
+        return tables;
+    });
+}
+
+} // namespace hebb

@@ -1,0 +1,167 @@
+#include "ui/results/node_chart.h"
+
+#include "core/math/random.h"
+#include "ui/results/filter_chart.h"
+#include "ui/results/plasticity_chart.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace hebb {
+namespace {
+
+constexpr size_t mostRows = 2000;
+constexpr size_t mostImages = 12;
+constexpr size_t mostTableRows = 8;
+constexpr int mostValuesNamed = 2;
+
+Panel filterPanel(const NodeSubject& subject, int node) {
+    const Model& model = *subject.model;
+    const MatrixF weights = nodeWeights(model.layers[subject.layer], node, 1);
+    if (subject.layer == 0 && !model.schema.image) {
+        Plot bars = weightBars(weights, model.preprocessor.names(model.schema));
+        bars.title = "Filter";
+        return {bars};
+    }
+    const auto& convolution = model.layers[subject.layer].convolution;
+    const std::optional<ImageShape> shape = convolution ? convolution->layout.patchShape() : model.schema.image;
+    const bool pixels = subject.layer == 0 && weights.size() == shape->values();
+    Tiles tiles = weightTiles(weights, pixels ? shape : std::nullopt);
+    tiles.title = pixels ? "Filter" : "Filter: a cell for each input";
+    return {tiles};
+}
+
+Plot curvePlot(const ResponseTrace& responses, int node) {
+    const auto curve = [&](Series line, double slope, double bias) {
+        const double least = responses.quantiles(node, 0);
+        const double most = responses.quantiles(node, Eigen::indexing::last);
+        for (int step = 0; step <= 100; ++step) {
+            const double response = std::lerp(least, most, step / 100.0);
+            line.points.append({response, activationOf(responses.activation, slope * response + bias)});
+        }
+        return line;
+    };
+    const double slope = responses.slopeAfter[node];
+    const double bias = responses.biasAfter[node];
+    Plot plot{.title = QString("Curve: slope %1, bias %2").arg(slope, 0, 'g', 3).arg(bias, 0, 'g', 3),
+              .x = {.title = "Response"},
+              .y = {.title = "Output"},
+              .series = {curve({.name = responses.shape ? "After" : ""}, slope, bias)}};
+    if (responses.shape) { // The curve before can be many times as tall.
+        plot.y.least = std::min(0.0, std::ranges::min(plot.series.front().points, {}, &QPointF::y).y());
+        plot.y.most = 1.5 * std::max(1e-3, std::ranges::max(plot.series.front().points, {}, &QPointF::y).y());
+        plot.series.push_back(curve({.name = "Before", .colour = mutedColour, .dashed = true},
+                                    responses.slopeBefore[node], responses.biasBefore[node]));
+    }
+    return plot;
+}
+
+Plot sensitivityPlot(const VectorD& sensitivities, int node) {
+    if (sensitivities.size() == 0)
+        return {.title = "No sensitivity: no readout weighs this layer", .x = {.hidden = true}, .y = {.hidden = true}};
+    VectorD sorted = sensitivities;
+    std::sort(sorted.begin(), sorted.end(), std::greater());
+    Series all{.colour = mutedColour};
+    for (const double value : sorted)
+        all.points.append({double(all.points.size() + 1), value});
+    const double own = sensitivities[node];
+    const Index place = 1 + (sorted.array() > own).count();
+    return {.title = QString("Sensitivity %1: number %2 of %3").arg(own, 0, 'f', 2).arg(place).arg(sorted.size()),
+            .x = {.title = "Nodes, most sensitive first", .integer = true},
+            .y = {.title = "Sensitivity", .least = 0, .most = 1},
+            .series = {all, {.mark = Mark::Points, .points = {{double(place), own}}, .weight = 1.8}}};
+}
+
+QString targetOf(const Dataset& data, int row) {
+    if (data.schema.task == Task::None || !data.hasTarget(row))
+        return {};
+    return QString::fromStdString(data.schema.task == Task::Classification ? data.schema.classes[data.labels[row]]
+                                                                           : roundedNumber(data.targets(row, 0)));
+}
+
+Panel samplesPanel(const NodeSurvey& survey, int node) {
+    const Dataset& data = *survey.subject.data;
+    Rows order = rowRange(0, int(survey.outputs.rows()));
+    std::ranges::stable_sort(order, std::greater(), [&](int index) { return survey.outputs(index, node); });
+    order.resize(std::min(order.size(), data.schema.image ? mostImages : mostTableRows));
+    const QString title = "The samples that excite it most";
+    if (data.schema.image) {
+        Tiles tiles{.title = title, .shape = *data.schema.image, .scale = ColourScale::Grey};
+        for (const int index : order) {
+            for (int column = 0; column < data.columns(); ++column)
+                tiles.pixels.push_back(float(data.value(survey.subject.rows[index], column)));
+            tiles.captions.append(targetOf(data, survey.subject.rows[index]));
+        }
+        return {tiles};
+    }
+    Plot plot{
+        .title = title, .x = {.title = "Output"}, .y = {.reversed = true}, .series = {{.mark = Mark::HorizontalBars}}};
+    for (const int index : order) {
+        const int row = survey.subject.rows[index];
+        QStringList words{QString("Row %1").arg(row + 1), targetOf(data, row)};
+        for (int column = 0; column < data.columns() && data.columns() <= mostValuesNamed; ++column)
+            if (const Column& input = data.schema.inputs[column]; !input.categorical())
+                words.append(
+                    QString::fromStdString(concat(input.name, " = ", roundedNumber(data.value(row, column), 2))));
+        words.removeAll(QString());
+        plot.series.front().points.append({survey.outputs(index, node), double(plot.y.categories.size())});
+        plot.y.categories.append(words.join(", "));
+    }
+    return {plot};
+}
+
+/// Columns by output as columns by node: in a convolution, the length of those of a filter's cells.
+MatrixF byNode(const Layer& layer, MatrixF values) {
+    if (!layer.convolution)
+        return values;
+    MatrixF squares = MatrixF::Zero(values.rows(), layer.nodes());
+    for (Index output = 0; output < values.cols(); ++output)
+        squares.col(layer.convolution->outputs[output] % layer.nodes()) += values.col(output).cwiseAbs2();
+    return squares.cwiseSqrt();
+}
+
+} // namespace
+
+NodeSurvey surveyNodes(NodeSubject subject, const Control& control) {
+    Random(1).shuffle(subject.rows);
+    subject.rows.resize(std::min(subject.rows.size(), mostRows));
+    const Model& model = *subject.model;
+    const std::span<const Layer> layers = std::span(model.layers).first(subject.layer + 1);
+    const auto through = [layers](MatrixF inputs) { return forward(layers, std::move(inputs)); };
+    MatrixF outputs = gather(
+        mapped(model.preprocessor.source(*subject.data, subject.rows), layers.back().outputs(), through), control);
+    VectorD sensitivities;
+    if (layers.size() == model.layers.size() && model.readout.weights.size() > 0) {
+        // Sen = exp(-alpha / d) with d = |beta| |h|, and alpha putting the median node at one half, as in pruning.
+        const VectorF weights = model.readout.weights.rowwise().norm().transpose().cast<float>();
+        const VectorD d = byNode(layers.back(), outputs.colwise().norm().cwiseProduct(weights)).cast<double>();
+        VectorD sorted = d;
+        std::sort(sorted.begin(), sorted.end());
+        sensitivities =
+            (-std::numbers::ln2 * std::max(sorted[sorted.size() / 2], 1e-300) / d.array().max(1e-300)).exp();
+    }
+    return {std::move(subject), byNode(layers.back(), std::move(outputs)), std::move(sensitivities)};
+}
+
+ChartSpec nodeChart(const NodeSurvey& survey, int node) {
+    const ResponseTrace& responses = *survey.subject.responses;
+    Plot histogram = outputHistogram(responses, node, true);
+    histogram.title.replace(QString("Node %1").arg(node + 1), "Outputs");
+    ChartSpec chart{.id = "node",
+                    .title = QString("Node %1 of layer %2").arg(node + 1).arg(survey.subject.layer + 1),
+                    .panels = {filterPanel(survey.subject, node),
+                               {curvePlot(responses, node)},
+                               {histogram},
+                               {sensitivityPlot(survey.sensitivities, node)},
+                               samplesPanel(survey, node)}};
+    const std::array<QRectF, 5> places{{{0, 0, 0.28, 0.52},
+                                        {0.28, 0, 0.32, 0.52},
+                                        {0.6, 0, 0.4, 0.52},
+                                        {0, 0.52, 0.42, 0.48},
+                                        {0.42, 0.52, 0.58, 0.48}}};
+    for (size_t panel = 0; panel < places.size(); ++panel)
+        chart.panels[panel].place = places[panel];
+    return chart;
+}
+
+} // namespace hebb

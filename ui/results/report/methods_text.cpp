@@ -1,0 +1,145 @@
+#include "ui/results/report/methods_text.h"
+
+#include <algorithm>
+
+namespace hebb {
+namespace {
+
+std::string valueOf(const Settings& settings, std::string_view name) {
+    return findOption(settingsOptionTable(), name).get(settings);
+}
+
+std::string preprocessingText(const RunResult& run) {
+    const bool categories = std::ranges::any_of(run.schema->inputs, &Column::categorical);
+    return concat(
+        run.settings.model.preset == Preset::Paper ? "Every input was standardised"
+        : run.schema->image ? "The mean image was subtracted and all pixels were divided by one standard deviation"
+                            : "Numeric inputs were standardised",
+        categories ? ", with categories coded one-hot" : "", ", using the training rows of each split alone.");
+}
+
+std::string hebbianText(const LayerRecipe& layer, const ModelOptions& options) {
+    return concat("whose weights span ", layer.rank.value_or(*layer.nodes),
+                  " principal components learned by the generalised Hebbian algorithm [1] (",
+                  solverOf(options) == Solver::Sanger ? "Sanger's rule, a sample at a time" : "in mini-batches",
+                  options.epochs ? concat(", ", *options.epochs, " epochs") : "",
+                  options.rate ? concat(", first step ", *options.rate) : "", ")");
+}
+
+std::string convolutionText(const LayerRecipe& layer) {
+    return concat("that pool, on a grid of side ", layer.grid.value_or(1),
+                  ", filters learned by competitive Hebbian learning from whitened patches of side ",
+                  layer.patch.value_or(1), " (stride ", layer.stride.value_or(1),
+                  layer.mirror ? ", averaged with the mirror image" : "", ")");
+}
+
+std::string layerText(const LayerRecipe& layer, const Settings& settings) {
+    const std::string weights = layer.kind == LayerKind::Psl ? hebbianText(layer, settings.model)
+                                : layer.kind == LayerKind::Constrained
+                                    ? "with weights from differences between training rows"
+                                : layer.kind == LayerKind::Conv                ? convolutionText(layer)
+                                : settings.model.activation == Activation::Rbf ? "centred on random training rows"
+                                                                               : "with random weights";
+    return concat(*layer.nodes, " ", valueOf(settings, "activation"), " nodes ", weights,
+                  layer.shape
+                      ? concat(", each fitted by intrinsic plasticity [1] to a Weber (Weibull) distribution of shape ",
+                               *layer.shape)
+                      : "");
+}
+
+std::string modelText(const Model& model, const Settings& settings, bool ofAllRows) {
+    const MethodInfo& method = infoOf(settings.model.method);
+    if (model.recipe.empty())
+        return concat("The model was the baseline ", method.title, ": ", method.summary,
+                      model.readout.C > 0 ? concat(", with C = ", roundedNumber(model.readout.C)) : "", ".");
+    std::vector<std::string> layers;
+    for (const LayerRecipe& layer : model.recipe)
+        layers.push_back(layerText(layer, settings));
+    std::string text = concat("The model was an extreme learning machine (", method.title, ") with ",
+                              layers.size() == 1 ? "a hidden layer of " : concat(layers.size(), " hidden layers: "),
+                              joinList(layers, "; "), ".");
+    if (std::ranges::count(model.recipe, LayerKind::Psl, &LayerRecipe::kind) > 1)
+        text += concat(" Later Hebbian layers received the earlier ones (merge: ", valueOf(settings, "merge"),
+                       ") with weight ", settings.model.lambda, ".");
+    if (model.schema.task == Task::None)
+        return text + " The data has no target, so no readout was fitted and nothing was scored.";
+    text += concat(" The readout was fitted by ridge regression with the penalty 1/C and C = ",
+                   roundedNumber(model.readout.C), settings.model.C ? "" : ", chosen by leave-one-out on training rows",
+                   settings.model.classWeights == ModelOptions().classWeights
+                       ? ""
+                       : ", with the class weights " + settings.model.classWeights,
+                   ".");
+    return text +
+           " Automatic choices were made anew in each split, without its test rows; the values given are those of the "
+           "model " +
+           (ofAllRows ? "fitted on all training rows, while figures of filters and histograms show the first split."
+                      : "of the first split.");
+}
+
+std::string sweepText(const Sweep& sweep, const Settings& settings) {
+    std::vector<std::string> titles;
+    std::vector<std::string> sizes;
+    std::ranges::transform(sweep.variants, std::back_inserter(titles), &Variant::title);
+    std::ranges::transform(sweep.sizes, std::back_inserter(sizes), [](int size) { return concat(size); });
+    return concat("The sweep scored ", joinList(titles), " at ", joinList(sizes), " hidden nodes (",
+                  valueOf(settings, "activation"), "), all on the same splits and seeds.");
+}
+
+std::string pruningText(const RunResult& run) {
+    const Trajectory& trajectory = *run.trajectory;
+    const PruneOptions& options = run.settings.pruning;
+    const bool thresholds = options.schedule == Schedule::Stream || options.epsilon || options.epsilonSe;
+    std::string text =
+        concat("Nodes were then pruned by ",
+               options.criterion == Criterion::Ips
+                   ? concat("their sensitivity exp(-alpha / d) [2], with alpha = ", roundedNumber(trajectory.alpha, 3),
+                            " and q = ", options.q)
+                   : "the criterion " + valueOf(run.settings, "criterion"),
+               options.schedule == Schedule::Stream ? ", a held-back row a step" : ", a node a step",
+               ", and judged on a fifth of the training rows that was held back from the readout.");
+    if (trajectory.chosen)
+        text += concat(
+            " In the first split ", *trajectory.chosen, " of ", trajectory.points.front().nodes, " nodes were kept, ",
+            options.keep ? "as asked"
+            : thresholds
+                ? concat("by the thresholds (sensitivity ", roundedNumber(trajectory.epsilonSe, 3),
+                         trajectory.epsilon ? ", squared error " + roundedNumber(*trajectory.epsilon, 3) : "", ")")
+                : "the fewest whose held-back error was within half a standard error of the best",
+            ".");
+    return text;
+}
+
+} // namespace
+
+QString methodsText(const Run& run) {
+    const RunResult& result = run.result;
+    const Settings& settings = result.settings;
+    std::vector<std::string> sentences{concat("The analysis was made with Hebbench ", run.version,
+                                              ", which implements [1] and [2], under its preset \"",
+                                              valueOf(settings, "preset"), "\" and with seed ", settings.model.seed,
+                                              ", from which every split and random weight is drawn."),
+                                       preprocessingText(result)};
+    if (const auto& assessment = result.fitted ? result.fitted : result.pruned)
+        sentences.push_back(modelText(*assessment->model(), settings, assessment->keptModel != nullptr));
+    if (result.sweep)
+        sentences.push_back(sweepText(*result.sweep, settings));
+    if (result.trajectory)
+        sentences.push_back(pruningText(result));
+    if (result.schema->task != Task::None)
+        sentences.push_back(concat(
+            result.schema->task == Task::Regression ? "The root mean squared error" : "Accuracy", " was measured on ",
+            result.protocol,
+            settings.read.group.empty() ? "" : concat(", with rows of equal ", settings.read.group, " kept together"),
+            "."));
+    return QString::fromStdString(joinList(sentences, " "));
+}
+
+QStringList references() {
+    return {
+        "[1] Chao Chen, Xinyu Jin, Boyuan Jiang and Lanjuan Li. Optimizing Extreme Learning Machine via Generalized "
+        "Hebbian Learning and Intrinsic Plasticity Learning. Springer, 2018.",
+        "[2] Licheng Cui, Huawei Zhai, Benchao Wang and Zengtang Qu. Improved Extreme Learning Machine based on the "
+        "Sensitivity Analysis."};
+}
+
+} // namespace hebb

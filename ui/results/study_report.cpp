@@ -1,0 +1,96 @@
+#include "ui/results/study_report.h"
+
+#include "ui/charts/export/chart_export.h"
+#include "ui/results/chart_words.h"
+#include "ui/results/compare_charts.h"
+#include "ui/results/pruning_chart.h"
+#include "ui/results/sweep_chart.h"
+
+#include <QDir>
+
+namespace hebb {
+namespace {
+
+QString presetOf(const RunResult& run) {
+    return QString::fromStdString(findOption(modelOptionTable(), "preset").get(run.settings.model));
+}
+
+/// Pairs of a variant and a size. A listed row that the user's changes left out of the sweep is passed over.
+std::vector<std::pair<size_t, size_t>> listedPoints(const StudyPart& part, const Sweep& sweep) {
+    std::vector<std::pair<size_t, size_t>> points;
+    for (const StudyRow& row : part.rows) {
+        const auto variant = std::ranges::find(sweep.variants, row.curve, &Variant::name);
+        const auto size = std::ranges::find(sweep.sizes, row.nodes);
+        if (variant != sweep.variants.end() && size != sweep.sizes.end())
+            points.emplace_back(variant - sweep.variants.begin(), size - sweep.sizes.begin());
+    }
+    if (points.empty())
+        for (size_t variant = 0; variant < sweep.variants.size(); ++variant)
+            for (size_t size = 0; size < sweep.sizes.size(); ++size)
+                points.emplace_back(variant, size);
+    return points;
+}
+
+} // namespace
+
+ChartSpec studyChart(const Study& study, const std::vector<PartResult>& results) {
+    ChartSpec chart{.id = QString::fromStdString(study.name), .title = QString::fromStdString(study.title)};
+    for (const auto& [part, run] : results) {
+        ChartSpec own =
+            run.sweep ? sweepCharts(*run.sweep, 0).front() : pruningChart(*run.trajectory, run.schema->task);
+        for (Panel& panel : own.panels) {
+            QString& title = std::get<Plot>(panel.content).title;
+            title = QString::fromStdString(part.name) + (title.isEmpty() ? "" : ": " + title);
+            if (results.size() > 1)
+                panel.place.reset();
+            chart.panels.push_back(std::move(panel));
+        }
+        chart.caption +=
+            QString::fromStdString(concat(chart.caption.isEmpty() ? "" : " ", part.name, ": ", run.protocol, "."));
+    }
+    if (!results.empty())
+        chart.title += " (" + presetOf(results.front().run) + ")";
+    return chart;
+}
+
+TableSpec studyTable(const Study& study, const std::vector<PartResult>& results) {
+    QStringList scores;
+    for (const PartResult& result : results)
+        scores.append(scoreTitle(result.run.schema->task));
+    scores.removeDuplicates();
+    TableSpec table{
+        .id = QString::fromStdString(study.name),
+        .title = QString::fromStdString(study.title),
+        .header = {"Data", "Preset", "Method", "Nodes", scores.join(" or "), "Splits", "Fit, all sizes (s)"}};
+    for (const auto& [part, run] : results) {
+        const auto addRow = [&](const std::string& method, Index nodes, const Spread& score,
+                                std::optional<Seconds> seconds) {
+            table.rows.push_back({QString::fromStdString(part.name), presetOf(run), QString::fromStdString(method),
+                                  nodes, scoreCell(run.schema->task, score), score.count,
+                                  seconds ? TableCell(seconds->fit) : TableCell()});
+        };
+        if (run.sweep) {
+            const Sweep& sweep = *run.sweep;
+            for (const auto& [variant, size] : listedPoints(part, sweep))
+                addRow(sweep.variants[variant].title, sweep.sizes[size], sweep.spread(variant, size),
+                       sweep.secondsPerSplit(variant));
+        } else {
+            const Spread score = spreadOf(run.pruned->scores);
+            addRow(infoOf(run.settings.model.method).title + ", pruned", run.pruned->model()->nodes(), score,
+                   Seconds{run.pruned->seconds.fit / score.count});
+        }
+    }
+    return table;
+}
+
+CellFolder studyCells(const std::string& folder) {
+    return {.path = folder + "/cells"};
+}
+
+void writeStudyTable(const TableSpec& table, const std::string& folder) {
+    const QDir place(QString::fromStdString(folder));
+    place.mkpath(".");
+    exportTable(table, place.filePath(fileStem(table.id) + ".csv"));
+}
+
+} // namespace hebb

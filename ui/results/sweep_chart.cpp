@@ -1,0 +1,105 @@
+#include "ui/results/sweep_chart.h"
+
+#include "core/study/sweep_plan.h"
+#include "ui/results/chart_words.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace hebb {
+namespace {
+
+QString headingOf(const Sweep& sweep) {
+    return sweep.task == Task::Regression ? "RMSE versus hidden nodes" : "Accuracy versus hidden nodes";
+}
+
+/// The majority baseline would often squeeze all other curves into a corner. The legend then gives its score instead.
+void leaveOutDistantMajority(Plot& plot, const Sweep& sweep) {
+    const auto isMajority = [](const Variant& variant) { return variant.model.method == Method::Majority; };
+    const size_t majority = std::ranges::find_if(sweep.variants, isMajority) - sweep.variants.begin();
+    if (majority == sweep.variants.size() || plot.series[majority].points.isEmpty())
+        return;
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+    for (size_t index = 0; index < plot.series.size(); ++index) {
+        const Series& curve = plot.series[index];
+        for (qsizetype point = 0; index != majority && point < curve.points.size(); ++point) {
+            least = std::min(least, curve.points[point].y() - curve.spread[point]);
+            most = std::max(most, curve.points[point].y() + curve.spread[point]);
+        }
+    }
+    Series& line = plot.series[majority];
+    const double level = line.points.front().y();
+    const double margin = (most - least) / 20;
+    if (margin <= 0 || std::max(least - level, level - most) <= most - least)
+        return;
+    plot.y.least = least - margin;
+    plot.y.most = most + margin;
+    line.name += " (" + scoreText(sweep.task, {sweep.spread(majority, 0).mean}) + ")";
+}
+
+} // namespace
+
+int colourOf(Method method) {
+    return method == Method::Majority ? mutedColour : method == Method::Linear ? inkColour : int(method);
+}
+
+Axis nodesAxis(const Sweep& sweep) {
+    return {.title = "Hidden nodes", .log = sweep.sizes.back() >= 10 * sweep.sizes.front(), .integer = true};
+}
+
+Series emptyCurve(const Sweep& sweep, size_t variant) {
+    std::set<Method> methods;
+    for (const Variant& each : sweep.variants)
+        methods.insert(each.model.method);
+    const Method method = sweep.variants[variant].model.method;
+    const bool baseline = !isVaried(sweep.variants[variant], sweep.variants);
+    return {.name = QString::fromStdString(sweep.variants[variant].title),
+            .mark = baseline && sweep.sizes.size() > 1 ? Mark::Line : Mark::LinePoints,
+            .colour = baseline || methods.size() == sweep.variants.size() ? colourOf(method) : int(variant),
+            .dashed = baseline};
+}
+
+TableCell scoreCell(Task task, const Spread& spread) {
+    const double scale = scoreScale(task);
+    return spread.count > 1    ? TableCell(scale * spread.mean, scale * spread.deviation)
+           : spread.count == 1 ? TableCell(scale * spread.mean)
+                               : TableCell();
+}
+
+ChartSpec sweepChart(const Sweep& sweep) {
+    Plot plot{.x = nodesAxis(sweep), .y = {.title = scoreTitle(sweep.task)}};
+    for (size_t index = 0; index < sweep.variants.size(); ++index) {
+        Series curve = emptyCurve(sweep, index);
+        for (size_t size = 0; size < sweep.sizes.size(); ++size)
+            if (const Spread spread = sweep.spread(index, size); spread.count > 0) {
+                curve.points.append({double(sweep.sizes[size]), scoreScale(sweep.task) * spread.mean});
+                curve.spread.push_back(scoreScale(sweep.task) * spread.deviation);
+            }
+        plot.series.push_back(std::move(curve));
+    }
+    leaveOutDistantMajority(plot, sweep);
+    return {.id = "sweep",
+            .title = headingOf(sweep),
+            .caption =
+                headingOf(sweep) +
+                (sweep.splits() > 1 ? QString(": mean and standard deviation over %1 splits, the same for every curve.")
+                                          .arg(sweep.splits())
+                                    : ", on one split."),
+            .panels = {{std::move(plot)}}};
+}
+
+TableSpec sweepTable(const Sweep& sweep) {
+    TableSpec table{.id = "sweep", .title = scoreTitle(sweep.task) + " by hidden nodes", .header = {"Nodes"}};
+    for (const Variant& variant : sweep.variants)
+        table.header.append(QString::fromStdString(variant.title));
+    for (size_t size = 0; size < sweep.sizes.size(); ++size) {
+        std::vector<TableCell>& row = table.rows.emplace_back(1, sweep.sizes[size]);
+        for (size_t variant = 0; variant < sweep.variants.size(); ++variant)
+            row.push_back(scoreCell(sweep.task, sweep.spread(variant, size)));
+    }
+    return table;
+}
+
+} // namespace hebb

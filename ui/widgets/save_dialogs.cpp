@@ -1,0 +1,61 @@
+#include "ui/widgets/save_dialogs.h"
+
+#include "ui/charts/export/animation.h"
+#include "ui/charts/export/chart_export.h"
+#include "ui/document/job_runner.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QProgressDialog>
+
+namespace hebb {
+
+void askForSavePath(QWidget* parent, const QString& title, const QString& stem, const QStringList& filters,
+                    const std::function<void(const QString&)>& chosen) {
+    auto* dialog = new QFileDialog(parent, title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    const auto useSuffixOf = [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
+    };
+    useSuffixOf(filters.first());
+    dialog->selectFile(stem + '.' + dialog->defaultSuffix());
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useSuffixOf);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
+    dialog->open();
+}
+
+void showExportError(QWidget* parent, const QString& message) {
+    auto* box = new QMessageBox(QMessageBox::Warning, QObject::tr("Export failed"), message, QMessageBox::Ok, parent);
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->open();
+}
+
+void openAnimationExport(QWidget* parent, const QString& id, int frames, const std::function<ChartSpec(int)>& frame) {
+    const QString title = QObject::tr("Export animation");
+    askForSavePath(
+        parent, title, fileStem(id), {QObject::tr("Animated GIF (*.gif)"), QObject::tr("Numbered frames (*.png)")},
+        [=](const QString& path) {
+            auto* progress = new QProgressDialog(QObject::tr("Drawing frames…"), QObject::tr("Stop"), 0, 101, parent);
+            progress->setWindowTitle(title);
+            auto* runner = new JobRunner(progress);
+            QObject::connect(runner, &JobRunner::progressed, progress,
+                             [progress](const QString&, double fraction) { progress->setValue(int(100 * fraction)); });
+            QObject::connect(runner, &JobRunner::failed, parent,
+                             [parent](const QString& message) { showExportError(parent, message); });
+            QObject::connect(runner, &JobRunner::stateChanged, progress, [progress](JobRunner::State state) {
+                if (state == JobRunner::State::Idle)
+                    progress->deleteLater();
+            });
+            QObject::connect(progress, &QProgressDialog::canceled, runner, &JobRunner::stop);
+            runner->start([=](const Job& job) -> Delivery {
+                exportAnimation(frames, frame, path, {}, job.control);
+                return [] {};
+            });
+            progress->show();
+        });
+}
+
+} // namespace hebb

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/charts/spec/chart_spec.h"
+
+#include <functional>
+
+class QWidget;
+
+// None of these blocks: each opens a dialog and returns.
+namespace hebb {
+
+/// Each filter ends as "(*.svg)" does, and the chosen one gives its suffix to a name that has none.
+void askForSavePath(QWidget* parent, const QString& title, const QString& stem, const QStringList& filters,
+                    const std::function<void(const QString& path)>& chosen);
+
+void showExportError(QWidget* parent, const QString& message);
+
+/// Asks for a file and exports an animation to it in the background, with progress and a way to stop.
+/// `frame` runs on another thread, so it must own what it draws from.
+void openAnimationExport(QWidget* parent, const QString& id, int frames, const std::function<ChartSpec(int)>& frame);
+
+} // namespace hebb
