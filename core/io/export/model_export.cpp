@@ -3,7 +3,7 @@
 #include "core/io/files/archive.h"
 #include "core/io/files/atomic_file.h"
 #include "core/io/files/names.h"
-#include "core/io/import/arrays/npy.h"
+#include "core/io/files/npy.h"
 #include "core/io/store/model_arrays.h"
 
 namespace hebb {

@@ -2,7 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/io/files/archive.h"
-#include "core/io/import/arrays/npy.h"
+#include "core/io/files/npy.h"
 
 #include <algorithm>
 

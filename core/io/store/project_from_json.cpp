@@ -1,5 +1,5 @@
 #include "core/base/memory.h"
-#include "core/io/import/arrays/npy.h"
+#include "core/io/files/npy.h"
 #include "core/io/model_file.h"
 #include "core/io/store/fields.h"
 #include "core/io/store/project_json.h"

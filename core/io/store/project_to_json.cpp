@@ -1,4 +1,4 @@
-#include "core/io/import/arrays/npy.h"
+#include "core/io/files/npy.h"
 #include "core/io/model_file.h"
 #include "core/io/store/fields.h"
 #include "core/io/store/package.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/files/archive.h"
-#include "core/io/import/arrays/npy.h"
+#include "core/io/files/npy.h"
 
 #include <QBuffer>
 #include <QImage>

@@ -1,7 +1,7 @@
 #include "core/io/files/archive.h"
 #include "core/io/files/names.h"
+#include "core/io/files/npy.h"
 #include "core/io/import/arrays/array_table.h"
-#include "core/io/import/arrays/npy.h"
 #include "core/io/import/tables/readers.h"
 #include "core/math/parallel.h"
 

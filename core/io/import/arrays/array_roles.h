@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/read_options.h"
-#include "core/io/import/arrays/array.h"
+#include "core/io/files/array.h"
 
 namespace hebb {
 

@@ -1,4 +1,4 @@
-#include "core/io/import/arrays/npy.h"
+#include "core/io/files/npy.h"
 
 #include "core/base/memory.h"
 #include "core/io/files/names.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/import/arrays/array.h"
+#include "core/io/files/array.h"
 
 namespace hebb {
 

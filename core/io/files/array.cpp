@@ -1,4 +1,4 @@
-#include "core/io/import/arrays/array.h"
+#include "core/io/files/array.h"
 
 #include "core/base/memory.h"
 
