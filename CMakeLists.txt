@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Hebbench VERSION 0.1.0 DESCRIPTION "Workbench for extreme learning machines" LANGUAGES C CXX)
+project(Hebbench VERSION 0.2.0 DESCRIPTION "Workbench for extreme learning machines" LANGUAGES C CXX)
 include(GNUInstallDirs)
 
 option(HEBBENCH_TESTS "Build the tests" ON)

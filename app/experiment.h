@@ -29,7 +29,7 @@ struct Experiment {
     std::string projectPath;
     ExportOptions figureOptions;
     ChartEdits chartEdits;
-    CellFolder cells;
+    CellStorage cells;
     bool methodNamed = false; ///< By the user, and not as a command's default.
     double loadSeconds = 0;
 

@@ -32,10 +32,6 @@ std::vector<int> classCounts(const Dataset& data) {
     return counts;
 }
 
-std::string taskName(Task task) {
-    return findOption(readOptionTable(), "task").choices.at(size_t(task));
-}
-
 QJsonArray jsonList(const std::vector<std::string>& texts) {
     QJsonArray list;
     for (const std::string& text : texts)
@@ -54,7 +50,7 @@ void printAsJson(const Dataset& data) {
         {"rows", data.rows() - data.testRows},
         {"test_rows", data.testRows},
         {"columns", data.columns()},
-        {"task", QString::fromStdString(taskName(schema.task))},
+        {"task", QString::fromStdString(taskNames()[size_t(schema.task)])},
         {"classes", int(schema.classes.size())},
         {"class_names", jsonList(schema.classes)},
         {"class_rows", counts},
@@ -94,7 +90,7 @@ void printAsText(const Dataset& data) {
     printResult(concat("Missing:  ", missingValues(data)));
     printResult(schema.task == Task::None
                     ? "Target:   none"
-                    : concat("Target:   ", joinList(schema.targets), " (", taskName(schema.task), ")"));
+                    : concat("Target:   ", joinList(schema.targets), " (", taskNames()[size_t(schema.task)], ")"));
     std::vector<std::string> classes;
     for (const int count : classCounts(data))
         classes.push_back(concat(schema.classes[classes.size()], " (", count, ")"));

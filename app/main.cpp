@@ -2,6 +2,7 @@
 #include "app/console.h"
 #include "core/base/error.h"
 #include "core/base/memory.h"
+#include "core/base/version.h"
 
 #include <CLI/CLI.hpp>
 
@@ -55,7 +56,7 @@ ExitStatus runProgram(int argc, char** argv) {
     const Command workbench = workbenchCommand();
 
     CLI::App parser(workbench.summary, workbench.name);
-    parser.set_version_flag("--version", "hebbench " HEBBENCH_VERSION);
+    parser.set_version_flag("--version", "hebbench " + programVersion());
     const CLI::Option* reference =
         parser.add_flag("--reference")->description("Print every command and option as Markdown");
     const CLI::Option* man = parser.add_flag("--man")->description("Print them as a man page");

@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "app/console.h"
+#include "core/base/version.h"
 
 namespace hebb {
 namespace {
@@ -102,7 +103,8 @@ void printReference(const std::vector<Command>& commands) {
 }
 
 void printManPage(const Command& workbench, std::vector<Command> commands) {
-    printResult(concat(".TH HEBBENCH 1 \"\" \"Hebbench " HEBBENCH_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
+    printResult(concat(".TH HEBBENCH 1 \"\" \"Hebbench ", programVersion(),
+                       "\" \"User Commands\"\n.nh\n.ad l\n"
                        ".SH NAME\nhebbench \\- workbench for extreme learning machines\n.SH SYNOPSIS\n",
                        bold(workbench.name), argumentsOf(workbench), " [OPTIONS]\n.br\n", bold(workbench.name),
                        " COMMAND ARGUMENTS [OPTIONS]\n.SH DESCRIPTION\n", roff(workbench.summary)));

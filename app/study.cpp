@@ -95,7 +95,7 @@ private:
 
     [[nodiscard]] RunResult runPart(const Study& study, const StudyPart& part) const {
         Experiment experiment{.settings = settingsOf(part, m_changes), .threads = m_experiment.threads};
-        experiment.cells = {.path = studyCells(m_output).path, .shard = m_shard.shard, .shards = m_shard.shards};
+        experiment.cells = {.open = studyCells(m_output).open, .shard = m_shard.shard, .shards = m_shard.shards};
         printMessage(concat(part.name, ": ", part.source));
         RunResult result = experiment.run(experiment.load(), study.stages, {});
         if (result.sweep)
@@ -137,7 +137,7 @@ private:
     std::string m_dataFolder;
     std::string m_output = "hebbench-studies";
     std::string m_only;
-    CellFolder m_shard;
+    CellStorage m_shard;
     OptionValues m_changes;
     Experiment m_experiment; ///< For its threads, and its ways of writing figures.
     std::vector<PartResult> m_results;

@@ -11,12 +11,12 @@ namespace {
 
 struct SweepCommand : Experiment {
     std::string tablePath;
+    std::string storePath;
 
     void execute() {
-        if (cells.path.empty() && cells.shards > 1)
+        if (storePath.empty() && cells.shards > 1)
             throw UsageError("--shard needs --store, the folder to keep its cells in.");
-        if (cells.path.empty())
-            cells = temporaryCellFolder();
+        cells.open = (storePath.empty() ? temporaryCellFolder() : cellFolder(storePath)).open;
         (void)planSweep(settings, true);
         requireWritable(tablePath);
         const RunResult result = run(load(), {.sweep = true}, settings.sweep.vary.empty() ? "sweep" : "heat-map");
@@ -58,7 +58,7 @@ Command sweepCommand() {
     command.add("store",
                 "Keep each finished cell in this folder, and take those that it has. Without it, an interrupted sweep "
                 "resumes from the user's cache.",
-                sweep->cells.path);
+                sweep->storePath);
     addShardFlag(command, sweep->cells);
     command.run = [sweep] { sweep->execute(); };
     return command;

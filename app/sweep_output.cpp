@@ -32,7 +32,7 @@ QJsonObject pointJson(const Sweep& sweep, size_t variant, size_t size, const std
 
 } // namespace
 
-void addShardFlag(Command& command, CellFolder& cells) {
+void addShardFlag(Command& command, CellStorage& cells) {
     const auto set = [&cells](std::string_view text) {
         const std::vector<std::string> pieces = splitList(text, '/');
         if (pieces.size() != 2)

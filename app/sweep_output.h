@@ -9,7 +9,7 @@
 namespace hebb {
 
 /// --shard I/N.
-void addShardFlag(Command& command, CellFolder& cells);
+void addShardFlag(Command& command, CellStorage& cells);
 
 /// Says how many cells were resumed, and how many are left to other shards.
 void printCellCounts(const Sweep& sweep);

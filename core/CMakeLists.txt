@@ -1,15 +1,18 @@
 find_package(FastFloat REQUIRED)
 
 # The mathematics and the learning, with no Qt.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cpp math/*.cpp data/*.cpp layers/*.cpp readout/*.cpp model/*.cpp
-    study/*.cpp)
-add_library(hebbench_core STATIC ${sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/* math/* data/* layers/* readout/* model/* study/*)
+list(FILTER sources INCLUDE REGEX "\\.(cpp|h)$")
+add_custom_command(OUTPUT version.cpp DEPENDS version.cmake ${sources} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -Doutput=version.cpp -Dversion=${PROJECT_VERSION} "-Dfiles=${sources}"
+        "-Dbuild=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_CXX_FLAGS} ${Eigen3_VERSION}"
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/version.cmake)
+add_library(hebbench_core STATIC ${sources} version.cpp)
 set_target_properties(hebbench_core PROPERTIES EXPORT_NAME learning)
 target_include_directories(hebbench_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(hebbench_core PUBLIC cxx_std_20)
 # Left to itself Eigen allocates by the compiler's flags, and a program built for AVX could not free our matrices.
-target_compile_definitions(hebbench_core PUBLIC
-    EIGEN_MAX_ALIGN_BYTES=64 EIGEN_DONT_PARALLELIZE HEBBENCH_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(hebbench_core PUBLIC EIGEN_MAX_ALIGN_BYTES=64 EIGEN_DONT_PARALLELIZE)
 target_link_libraries(hebbench_core
     PUBLIC Eigen3::Eigen Threads::Threads
     PRIVATE Hebbench::numerics $<BUILD_INTERFACE:FastFloat::fast_float>)
@@ -28,4 +31,3 @@ target_link_libraries(hebbench_io
     PUBLIC hebbench_core Qt6::Gui
     PRIVATE Hebbench::formats $<BUILD_INTERFACE:FastFloat::fast_float>)
 target_precompile_headers(hebbench_io PRIVATE ${fileHeaders})
-target_link_libraries(hebbench_core INTERFACE $<LINK_ONLY:hebbench_io>) # For the store of a sweep's cells.

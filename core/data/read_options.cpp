@@ -18,7 +18,7 @@ const Options<ReadOptions>& readOptionTable() {
                           .label = "Task",
                           .help = "Whether the target is a class or a quantity.",
                           .group = "Data",
-                          .choices = {"classification", "regression", "none"},
+                          .choices = taskNames(),
                           .basic = true}),
         option(&O::ignore, {.name = "ignore",
                             .label = "Leave out",

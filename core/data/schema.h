@@ -8,6 +8,12 @@ namespace hebb {
 
 enum class Task { Classification, Regression, None };
 
+/// In the order of Task.
+inline const std::vector<std::string>& taskNames() {
+    static const std::vector<std::string> names{"classification", "regression", "none"};
+    return names;
+}
+
 /// Pixels run row by row from the top left, with a pixel's channels (1 grey, 3 RGB) side by side.
 struct ImageShape {
     int width = 0;

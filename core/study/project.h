@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/version.h"
 #include "core/study/run.h"
 
 namespace hebb {
@@ -19,7 +20,7 @@ struct Run {
     std::shared_ptr<const Dataset> data; ///< Null if the data is no longer at hand.
     bool finished = false;
     Checksum checksum;                      ///< Of the data that it had, if it comes from a file.
-    std::string version = HEBBENCH_VERSION; ///< Of the release that made it.
+    std::string version = programVersion(); ///< Of the release that made it.
 };
 using RunPointer = std::shared_ptr<const Run>;
 

@@ -38,7 +38,7 @@ struct RunRequest {
     bool keepModel = false; ///< Also train on all rows, for Assessment::keptModel.
     /// With this the run is traced. It is called on workers, one call at a time, and may block to slow the run down.
     std::function<void(const RunResult&, RunEvent)> watch;
-    CellFolder cells; ///< For the sweep.
+    CellStorage cells; ///< For the sweep.
 };
 
 /// Runs the stages asked for, as far as the data and the method allow: without a target there is only the first, and

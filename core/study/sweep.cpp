@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
-#include "core/io/store/cell_store.h"
 #include "core/model/fit.h"
 #include "core/model/prune_model.h"
 
@@ -83,16 +82,15 @@ bool isFinished(const Cell& cell) {
 }
 
 /// Fills in the cells that are stored, and returns those of the others that fall to this shard.
-std::vector<size_t> restore(Sweep& sweep, const CellStore& store, const CellFolder& folder) {
+std::vector<size_t> restore(Sweep& sweep, const CellStore* store, const CellStorage& storage) {
     const size_t width = sweep.variants.size();
     std::vector<size_t> open;
     for (size_t index = 0; index < sweep.cells.size(); ++index) {
-        if (std::optional<Cell> stored = store.find(index)) {
+        if (std::optional<Cell> stored = store != nullptr ? store->find(index) : std::nullopt) {
             sweep.cells[index] = std::move(*stored);
             ++sweep.restored;
-        } else if ((index / width + index % width) % folder.shards ==
-                   folder.shard) { // Diagonals share out slow methods.
-            open.push_back(index);
+        } else if ((index / width + index % width) % storage.shards == storage.shard) {
+            open.push_back(index); // Diagonals share out slow methods.
         }
     }
     return open;
@@ -129,7 +127,7 @@ size_t Sweep::finishedCells() const {
 }
 
 Sweep runSweep(const Dataset& data, const std::vector<PackedSplit>& splits, std::vector<Variant> variants,
-               std::vector<int> sizes, const Control& control, const SweepSink& sink, const CellFolder& folder) {
+               std::vector<int> sizes, const Control& control, const SweepSink& sink, const CellStorage& storage) {
     if (data.schema.task == Task::None)
         throw InputError(concat(data.name, " has no target, so there is nothing to score."));
     if (variants.empty() || sizes.empty())
@@ -144,8 +142,8 @@ Sweep runSweep(const Dataset& data, const std::vector<PackedSplit>& splits, std:
     sweep.cells.assign(splits.size() * width,
                        {std::vector(sweep.sizes.size(), std::numeric_limits<double>::quiet_NaN())});
     sweep.testToTrain = testToTrainOf(splits);
-    const CellStore store(folder, data, splits, sweep);
-    const std::vector<size_t> open = restore(sweep, store, folder);
+    const std::unique_ptr<CellStore> store = storage.open ? storage.open(data, splits, sweep) : nullptr;
+    const std::vector<size_t> open = restore(sweep, store.get(), storage);
     if (sink && sweep.restored > 0)
         sink(sweep);
 
@@ -163,11 +161,13 @@ Sweep runSweep(const Dataset& data, const std::vector<PackedSplit>& splits, std:
                         if (sink)
                             sink(sweep);
                     });
-        store.keep(index, {cell.scores, seconds});
+        if (store)
+            store->keep(index, {cell.scores, seconds});
         const std::scoped_lock lock(mutex);
         return cell.seconds = seconds;
     });
-    store.finish();
+    if (store)
+        store->finish();
     return sweep;
 }
 

@@ -46,10 +46,22 @@ struct Sweep {
     [[nodiscard]] size_t finishedCells() const;
 };
 
-/// Where cells are stored as they finish, so that a sweep that was stopped or killed resumes.
-struct CellFolder {
-    std::string path;       ///< Empty: nowhere.
-    bool temporary = false; ///< Only a long sweep stores its cells, and only until it is whole.
+/// The cells of one sweep, stored as they finish, so that a sweep that was stopped or killed resumes.
+class CellStore {
+public:
+    virtual ~CellStore() = default;
+
+    /// By its index in Sweep::cells.
+    [[nodiscard]] virtual std::optional<Cell> find(size_t index) const = 0;
+    /// From any thread.
+    virtual void keep(size_t index, const Cell& cell) const = 0;
+    /// The sweep has ended.
+    virtual void finish() const = 0;
+};
+
+struct CellStorage {
+    /// Empty: cells are not stored. See core/io/store/cell_store.h.
+    std::function<std::unique_ptr<CellStore>(const Dataset&, const std::vector<PackedSplit>&, const Sweep&)> open;
     /// Of the cells that are not stored yet, this process runs only its share. From 0.
     int shard = 0;
     int shards = 1;
@@ -60,7 +72,7 @@ using SweepSink = std::function<void(const Sweep&)>;
 
 [[nodiscard]] Sweep runSweep(const Dataset& data, const std::vector<PackedSplit>& splits, std::vector<Variant> variants,
                              std::vector<int> sizes, const Control& control = {}, const SweepSink& sink = {},
-                             const CellFolder& folder = {});
+                             const CellStorage& storage = {});
 
 /// About six round sizes that lead up to this one, and it.
 [[nodiscard]] std::vector<int> sizesUpTo(int nodes);

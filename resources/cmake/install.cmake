@@ -28,6 +28,6 @@ install(TARGETS hebbench_core hebbench_io EXPORT HebbenchTargets INCLUDES DESTIN
 install(DIRECTORY core DESTINATION ${headers} FILES_MATCHING PATTERN *.h)
 install(EXPORT HebbenchTargets NAMESPACE Hebbench:: DESTINATION ${configuration})
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(HebbenchConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(HebbenchConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES resources/cmake/HebbenchConfig.cmake core/dependencies.cmake
     ${PROJECT_BINARY_DIR}/HebbenchConfigVersion.cmake DESTINATION ${configuration})

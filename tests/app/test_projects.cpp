@@ -231,7 +231,7 @@ private slots:
         QVERIFY(isProjectFile(saved(m_awkward, "nameless").toStdString()) && !isProjectFile(m_awkward.settings.source));
         QVERIFY(refusalOf(path("it's a table.csv")).contains("is not a Hebbench project"));
         QVERIFY(refusalOf(rewritten(file, [](QJsonObject& json, auto&) {
-                    json["version"] = 2;
+                    json["version"] = 3;
                 })).contains("newer release"));
         QVERIFY(refusalOf(rewritten(file, [](QJsonObject& json, auto&) {
                     json.remove("runs");
@@ -375,7 +375,8 @@ private slots:
         const Project project =
             projectOf("sample:iris", optionsOf("seed=77 preset=paper C=2.5 rank=3 keep=5 repeats=2"));
         const QString text = methodsText(*project.runs[0]);
-        for (const char* fact : {HEBBENCH_VERSION, "seed 77", "\"paper\"", "C = 2.5.", "3 principal", "5 of 12",
+        const std::string version = programVersion();
+        for (const char* fact : {version.c_str(), "seed 77", "\"paper\"", "C = 2.5.", "3 principal", "5 of 12",
                                  "3 stratified folds, 2 repeats", "[1]", "[2]"})
             QVERIFY2(text.contains(fact), fact);
     }

@@ -196,7 +196,7 @@ void Document::startRun(Stages stages) {
     startRun(stages, temporaryCellFolder());
 }
 
-void Document::startRun(Stages stages, const CellFolder& cells) {
+void Document::startRun(Stages stages, const CellStorage& cells) {
     if (!m_data) {
         emit problem(tr("Open some data first."));
         return;

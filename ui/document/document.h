@@ -65,7 +65,7 @@ public:
     /// While data is being read, it starts when that is done.
     void startRun(Stages stages);
     /// On the data that is open, with a folder of its own for the sweep's cells.
-    void startRun(Stages stages, const CellFolder& cells);
+    void startRun(Stages stages, const CellStorage& cells);
     /// Adds a run that is the shown one, pruned to so many nodes.
     void pruneShownTo(int nodes);
     [[nodiscard]] JobRunner& runner() { return m_runner; }

@@ -1,5 +1,6 @@
 #include "ui/help/about.h"
 
+#include "core/base/version.h"
 #include "core/io/import/samples.h"
 
 #include <QMessageBox>
@@ -16,7 +17,7 @@ void showAbout(QWidget* parent) {
         QObject::tr("<h3>Hebbench %1</h3><p>A workbench for extreme learning machines with Hebbian learning, intrinsic "
                     "plasticity and pruning by sensitivity. Free software under the GNU GPL, version 3, without any "
                     "warranty. Running on Qt %2.</p><p><b>Samples</b><br><small>%3</small></p>")
-            .arg(HEBBENCH_VERSION, qVersion(), credits),
+            .arg(QString::fromStdString(programVersion()), qVersion(), credits),
         QMessageBox::Close, parent);
     box->setIconPixmap(parent->windowIcon().pixmap(64));
     box->setAttribute(Qt::WA_DeleteOnClose);

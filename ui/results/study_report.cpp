@@ -1,5 +1,6 @@
 #include "ui/results/study_report.h"
 
+#include "core/io/store/cell_store.h"
 #include "ui/charts/export/chart_export.h"
 #include "ui/results/chart_words.h"
 #include "ui/results/compare_charts.h"
@@ -83,8 +84,8 @@ TableSpec studyTable(const Study& study, const std::vector<PartResult>& results)
     return table;
 }
 
-CellFolder studyCells(const std::string& folder) {
-    return {.path = folder + "/cells"};
+CellStorage studyCells(const std::string& folder) {
+    return cellFolder(folder + "/cells");
 }
 
 void writeStudyTable(const TableSpec& table, const std::string& folder) {

@@ -13,7 +13,7 @@ namespace hebb {
 [[nodiscard]] TableSpec studyTable(const Study& study, const std::vector<PartResult>& results);
 
 /// Where a study whose results go into this folder keeps its cells.
-[[nodiscard]] CellFolder studyCells(const std::string& folder);
+[[nodiscard]] CellStorage studyCells(const std::string& folder);
 
 /// Writes the table into the folder as NAME.csv, making the folder if need be. Throws InputError.
 void writeStudyTable(const TableSpec& table, const std::string& folder);

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/version.h"
 
 #include <onnx/onnx_pb.h>
 
@@ -31,7 +32,7 @@ OnnxGraph::OnnxGraph() : m_model(std::make_unique<onnx::ModelProto>()) {
     m_model->set_ir_version(7);
     m_model->add_opset_import()->set_version(13);
     m_model->set_producer_name("Hebbench");
-    m_model->set_producer_version(HEBBENCH_VERSION);
+    m_model->set_producer_version(programVersion());
     m_model->mutable_graph()->set_name("model");
 }
 

@@ -1,6 +1,6 @@
 #include "core/io/export/onnx_graph.h"
 #include "core/io/model_export.h"
-#include "core/io/store/schema_json.h"
+#include "core/io/store/json.h"
 
 #include <QJsonDocument>
 

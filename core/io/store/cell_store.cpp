@@ -1,6 +1,8 @@
 #include "core/io/store/cell_store.h"
 
 #include "core/base/error.h"
+#include "core/base/stopwatch.h"
+#include "core/base/version.h"
 #include "core/io/files/atomic_file.h"
 
 #include <QCryptographicHash>
@@ -29,7 +31,7 @@ std::string keyOf(const Dataset& data) {
     const ImageShape image = schema.image.value_or(ImageShape());
     std::string inputs;
     data.forBlocks(0, data.rows(), [&inputs](const auto& block) { inputs += checksumOf(block); });
-    std::string key = concat(HEBBENCH_VERSION " ", data.values.index(), " ", inputs, checksumOf(data.labels),
+    std::string key = concat(buildFingerprint(), " ", data.values.index(), " ", inputs, checksumOf(data.labels),
                              checksumOf(data.targets), checksumOf(data.groups), image.width, "x", image.height, " ",
                              joinList(schema.classes));
     for (const Column& column : schema.inputs)
@@ -49,19 +51,28 @@ QByteArray hashOf(const std::string& key) {
     return QCryptographicHash::hash(key, QCryptographicHash::Sha256).toHex().left(32);
 }
 
-} // namespace
+class CellFiles : public CellStore {
+public:
+    CellFiles(std::string folder, bool temporary, const Dataset& data, const std::vector<PackedSplit>& splits,
+              const Sweep& sweep);
 
-CellFolder temporaryCellFolder() {
-    const QString cache = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation);
-    return {.path = cache.toStdString() + "/hebbench/cells", .temporary = true};
-}
+    [[nodiscard]] std::optional<Cell> find(size_t index) const override;
+    void keep(size_t index, const Cell& cell) const override;
+    void finish() const override;
 
-CellStore::CellStore(CellFolder folder, const Dataset& data, const std::vector<PackedSplit>& splits, const Sweep& sweep)
-    : m_folder(std::move(folder)), m_sizes(sweep.sizes.size()) {
-    if (m_folder.path.empty())
-        return;
-    if (!m_folder.temporary && !QDir().mkpath(QString::fromStdString(m_folder.path)))
-        throw InputError(concat("Cannot make the folder ", m_folder.path, "."));
+private:
+    std::string m_folder;
+    bool m_temporary;
+    size_t m_sizes;
+    std::vector<std::string> m_paths; ///< Per cell.
+    Stopwatch m_age;
+};
+
+CellFiles::CellFiles(std::string folder, bool temporary, const Dataset& data, const std::vector<PackedSplit>& splits,
+                     const Sweep& sweep)
+    : m_folder(std::move(folder)), m_temporary(temporary), m_sizes(sweep.sizes.size()) {
+    if (!m_temporary && !QDir().mkpath(QString::fromStdString(m_folder)))
+        throw InputError(concat("Cannot make the folder ", m_folder, "."));
     std::string common = keyOf(data);
     for (const int size : sweep.sizes)
         common += concat(",", size);
@@ -76,13 +87,11 @@ CellStore::CellStore(CellFolder folder, const Dataset& data, const std::vector<P
         const std::string rows = concat(checksumOf(split.train), checksumOf(split.test), split.repeat, " ", split.fold,
                                         split.timeOrder ? " in order " : " ");
         for (const std::string& variant : options)
-            m_paths.push_back(concat(m_folder.path, "/", hashOf(concat(common, rows, variant)).data(), ".json"));
+            m_paths.push_back(concat(m_folder, "/", hashOf(concat(common, rows, variant)).data(), ".json"));
     }
 }
 
-std::optional<Cell> CellStore::find(size_t index) const {
-    if (m_paths.empty())
-        return std::nullopt;
+std::optional<Cell> CellFiles::find(size_t index) const {
     QFile file(QString::fromStdString(m_paths[index]));
     if (!file.open(QIODevice::ReadOnly))
         return std::nullopt;
@@ -94,25 +103,42 @@ std::optional<Cell> CellStore::find(size_t index) const {
     return cell.scores.size() == m_sizes ? std::optional(cell) : std::nullopt;
 }
 
-void CellStore::keep(size_t index, const Cell& cell) const {
-    if (m_paths.empty() || (m_folder.temporary && m_age.seconds() < secondsWorthKeeping))
+void CellFiles::keep(size_t index, const Cell& cell) const {
+    if (m_temporary && m_age.seconds() < secondsWorthKeeping)
         return;
     QJsonArray scores;
     std::ranges::copy(cell.scores, std::back_inserter(scores));
     const QJsonObject object{{"scores", scores}, {"fit", cell.seconds.fit}, {"predict", cell.seconds.predict}};
     try {
-        QDir().mkpath(QString::fromStdString(m_folder.path));
+        QDir().mkpath(QString::fromStdString(m_folder));
         writeFileAtomically(QString::fromStdString(m_paths[index]), QJsonDocument(object).toJson());
     } catch (const InputError&) {
-        if (!m_folder.temporary) // Nobody asked for the cache, so a full or read-only one must not end the sweep.
+        if (!m_temporary) // Nobody asked for the cache, so a full or read-only one must not end the sweep.
             throw;
     }
 }
 
-void CellStore::finish() const {
-    if (m_folder.temporary)
+void CellFiles::finish() const {
+    if (m_temporary)
         for (const std::string& path : m_paths)
             QFile::remove(QString::fromStdString(path));
+}
+
+CellStorage storageIn(const std::string& folder, bool temporary) {
+    return {[=](const Dataset& data, const std::vector<PackedSplit>& splits, const Sweep& sweep) {
+        return std::make_unique<CellFiles>(folder, temporary, data, splits, sweep);
+    }};
+}
+
+} // namespace
+
+CellStorage cellFolder(const std::string& path) {
+    return storageIn(path, false);
+}
+
+CellStorage temporaryCellFolder() {
+    const QString cache = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation);
+    return storageIn(cache.toStdString() + "/hebbench/cells", true);
 }
 
 } // namespace hebb

@@ -2,20 +2,43 @@
 
 #include "core/study/project.h"
 
-// What a project file holds of each type, by name. One list serves both writing and reading, where `io` fills the
-// field in. A field that is added here needs a check in soundness.cpp if anything is indexed by it.
+// What model and project files hold of each type, by key. One list serves both writing and reading, where `io` fills
+// the field in. A key that a file lacks leaves its field at the default, so a new field takes one line here, and a
+// check in soundness.cpp if anything is indexed by it. A field may be a number, bool, string, matrix, enum with a
+// namesOf, type with a list, or an optional, shared pointer, vector or map of those.
 namespace hebb {
 
 template <class Value, class Type>
 concept Is = std::same_as<std::remove_const_t<Value>, Type>;
 
-/// A third argument, for a field that older files lack. It then keeps its default.
-inline constexpr bool addedLater = true;
+/// A third argument: the key is not written while the field is null or an empty list.
+inline constexpr bool omitIfEmpty = true;
 
 void fields(auto& io, Is<ImageShape> auto& image) {
     io("width", image.width);
     io("height", image.height);
     io("channels", image.channels);
+}
+
+void fields(auto& io, Is<Column> auto& column) {
+    io("name", column.name);
+    io("categories", column.categories, omitIfEmpty);
+}
+
+void fields(auto& io, Is<Schema> auto& schema) {
+    io("task", schema.task);
+    io("inputs", schema.inputs);
+    io("image", schema.image, omitIfEmpty);
+    io("targets", schema.targets);
+    io("classes", schema.classes);
+    io("file_columns", schema.fileColumns);
+}
+
+/// model.json. The learned numbers are in model_arrays.cpp.
+void fields(auto& io, Is<Model> auto& model) {
+    io("schema", model.schema);
+    io("options", model.options);
+    io("layers", model.recipe);
 }
 
 void fields(auto& io, Is<FilterFrame> auto& frame) {
@@ -97,7 +120,7 @@ void fields(auto& io, Is<Sweep> auto& sweep) {
     io("cells", sweep.cells);
     io("seconds", sweep.seconds);
     io("test_to_train", sweep.testToTrain);
-    io("restored", sweep.restored, addedLater);
+    io("restored", sweep.restored);
 }
 
 void fields(auto& io, Is<PrunePoint> auto& point) {
@@ -142,6 +165,14 @@ void fields(auto& io, Is<RunResult> auto& result) {
     io("pruned", result.pruned);
 }
 
+void fields(auto& io, Is<Finding> auto& finding) {
+    io("kind", finding.kind);
+    io("message", finding.message);
+    io("columns", finding.columns);
+    io("rows", finding.rows);
+    io("undo", finding.undo);
+}
+
 void fields(auto& io, Is<Dataset> auto& data) {
     io("name", data.name);
     io("schema", data.schema);
@@ -152,6 +183,7 @@ void fields(auto& io, Is<Dataset> auto& data) {
     io("row_names", data.rowNames);
     io("test_rows", data.testRows);
     io("notes", data.notes);
+    io("findings", data.findings);
 }
 
 void fields(auto& io, Is<Checksum> auto& checksum) {
@@ -191,7 +223,13 @@ inline const std::vector<std::string>& namesOf(Activation) {
 }
 
 inline const std::vector<std::string>& namesOf(Task) {
-    static const std::vector<std::string> names{"classification", "regression", "none"};
+    return taskNames();
+}
+
+inline const std::vector<std::string>& namesOf(Finding::Kind) {
+    static const std::vector<std::string> names{"missing_code",       "row_counter",  "repeated_id",
+                                                "copied_rows",        "test_overlap", "time_order",
+                                                "target_in_disguise", "small_class",  "stray_value"};
     return names;
 }
 

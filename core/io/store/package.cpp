@@ -1,5 +1,6 @@
 #include "core/io/store/package.h"
 
+#include "core/base/version.h"
 #include "core/io/files/archive.h"
 
 #include <QJsonDocument>
@@ -16,7 +17,7 @@ QString formatName(const PackageFormat& format) {
 std::string writePackage(const PackageFormat& format, QJsonObject manifest, std::vector<File> members) {
     manifest[u"format"] = formatName(format);
     manifest[u"version"] = format.version;
-    manifest[u"program"] = "Hebbench " HEBBENCH_VERSION;
+    manifest[u"program"] = QString::fromStdString("Hebbench " + programVersion());
     members.emplace(members.begin(), format.kind + ".json",
                     QJsonDocument(manifest).toJson(QJsonDocument::Compact).toStdString());
     return writeZip(members, false); // Learned weights hardly compress.

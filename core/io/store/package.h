@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/base/control.h"
-#include "core/base/option.h"
 #include "core/io/files/file.h"
 
 #include <QJsonObject>
@@ -23,14 +22,5 @@ struct PackageFormat {
 void readPackage(const PackageFormat& format, const File& file,
                  const std::function<void(const QJsonObject& manifest, const std::vector<File>& members)>& take,
                  const Control& control = {});
-
-/// Every option of the table, as text.
-template <class Owner>
-[[nodiscard]] QJsonObject optionsToJson(const Options<Owner>& table, const Owner& owner) {
-    QJsonObject json;
-    for (const Option<Owner>& each : table)
-        json[QString::fromStdString(each.name)] = QString::fromStdString(each.get(owner));
-    return json;
-}
 
 } // namespace hebb

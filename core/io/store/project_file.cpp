@@ -1,11 +1,10 @@
 #include "core/io/store/project_file.h"
 
 #include "core/io/files/atomic_file.h"
+#include "core/io/store/json.h"
 #include "core/io/store/own_files.h"
 #include "core/io/store/package.h"
 #include "core/io/store/project_data.h"
-#include "core/io/store/project_json.h"
-#include "core/io/store/soundness.h"
 
 #include <QFileInfo>
 
@@ -15,7 +14,7 @@ namespace {
 constexpr Index storedFrameBytes = Index(16) << 20;
 
 PackageFormat projectFormat() {
-    return {"project", 1, "The window saves one, and so does --project."};
+    return {"project", 2, "The window saves one, and so does --project."};
 }
 
 QDir folderOf(const std::string& path) {
@@ -58,7 +57,6 @@ Project loadProject(const std::string& path, const Control& control) {
         projectFormat(), File::open(path),
         [&](const QJsonObject& manifest, const std::vector<File>& members) {
             project = projectFromJson(manifest, folderOf(path), members, control);
-            requireSound(project);
         },
         control);
     return project;

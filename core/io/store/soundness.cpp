@@ -1,15 +1,25 @@
 #include "core/io/store/soundness.h"
 
 #include "core/base/error.h"
-#include "core/io/store/schema_json.h"
+#include "core/io/store/json.h"
 
 #include <algorithm>
+#include <set>
 
 namespace hebb {
 namespace {
 
 bool within(const std::vector<int>& indices, Index least, Index end) {
     return std::ranges::all_of(indices, [=](int index) { return index >= least && index < end; });
+}
+
+bool areDistinct(const std::vector<std::string>& texts) {
+    return std::set(texts.begin(), texts.end()).size() == texts.size();
+}
+
+bool holds(const ImageShape& image, Index values) {
+    return image.width > 0 && image.height > 0 && (image.channels == 1 || image.channels == 3) &&
+           double(image.width) * image.height * image.channels == double(values);
 }
 
 bool isSound(const ResponseTrace& responses) {
@@ -29,18 +39,16 @@ bool isSound(const LayerTrace& layer) {
     if (layer.frames.empty())
         return true;
     const FilterFrame& last = *layer.frames.back();
-    const auto inputs = double(last.filters.cols());
+    const Index inputs = last.filters.cols();
     const bool history = layer.frames.front()->filters.size() > 0;
     const auto isLikeLast = [&](const std::shared_ptr<const FilterFrame>& frame) {
         return frame->angles.size() == last.angles.size() &&
                (!history ||
                 (frame->filters.rows() == last.filters.rows() && frame->filters.cols() == last.filters.cols()));
     };
-    const auto& image = layer.image;
     return last.filters.size() > 0 && std::ranges::all_of(layer.frames, isLikeLast) &&
-           (layer.inputNames.empty() || double(layer.inputNames.size()) == inputs) &&
-           (!image || (image->width > 0 && (image->channels == 1 || image->channels == 3) &&
-                       double(image->width) * image->height * image->channels == inputs));
+           (layer.inputNames.empty() || std::ssize(layer.inputNames) == inputs) &&
+           (!layer.image || holds(*layer.image, inputs));
 }
 
 bool isSound(const Predictions& predictions, const Schema& schema) {
@@ -91,6 +99,7 @@ bool isSound(const Trajectory& trajectory) {
 
 bool isSound(const Dataset& data) {
     const Schema& schema = data.schema;
+    requireSound(schema);
     const Index rows = data.rows();
     const auto perRowIfAny = [rows](const auto& list) { return list.empty() || std::ssize(list) == rows; };
     const bool regression = schema.task == Task::Regression;
@@ -99,6 +108,8 @@ bool isSound(const Dataset& data) {
         !within(data.groups, 0, rows) || std::ssize(data.labels) != (schema.task == Task::Classification ? rows : 0) ||
         !within(data.labels, -1, schema.outputs()) || data.targets.array().isInf().any() ||
         (regression ? data.targets.rows() != rows || data.targets.cols() != schema.outputs() : data.targets.size() > 0))
+        return false;
+    if (!std::ranges::all_of(data.findings, [rows](const Finding& finding) { return within(finding.rows, 0, rows); }))
         return false;
     for (Index row = 0; row < rows; ++row)
         for (int column = 0; column < data.columns(); ++column) {
@@ -118,6 +129,7 @@ void requireSound(const Run& run) {
     const RunResult& result = run.result;
     require(result.schema != nullptr, "the schema");
     const Schema& schema = *result.schema;
+    hebb::requireSound(schema);
     const Stages& stages = result.stages;
     require(stages.fit || stages.sweep || stages.prune, "the list of stages");
     for (const LayerTrace& layer : result.trace)
@@ -131,6 +143,23 @@ void requireSound(const Run& run) {
 }
 
 } // namespace
+
+void requireSound(const Schema& schema) {
+    const auto require = [](bool sound, const char* field) {
+        if (!sound)
+            throw InputError(concat("the schema's \"", field, "\" is missing or wrong."));
+    };
+    const std::vector<Column>& inputs = schema.inputs;
+    const bool classification = schema.task == Task::Classification;
+    require(!inputs.empty(), "inputs");
+    require(std::ranges::all_of(inputs, areDistinct, &Column::categories), "categories");
+    require(!schema.image ||
+                (holds(*schema.image, std::ssize(inputs)) && std::ranges::none_of(inputs, &Column::categorical)),
+            "image");
+    require(schema.classes.empty() != classification && areDistinct(schema.classes), "classes");
+    require(classification ? schema.targets.size() == 1 : schema.targets.empty() == (schema.task == Task::None),
+            "targets");
+}
 
 void requireSound(const Project& project) {
     if (project.data && !isSound(*project.data))

@@ -4,6 +4,9 @@
 
 namespace hebb {
 
+/// Throws InputError, naming the field, unless it is a schema that a reader could have made.
+void requireSound(const Schema& schema);
+
 /// Throws InputError, naming the run and the part, unless all sizes and indices agree as those of real runs do.
 void requireSound(const Project& project);
 

@@ -149,7 +149,7 @@ private slots:
         const auto width = model.preprocessor.width();
         QCOMPARE(says("model.json", "", "not a Hebbench model"), "");
         QCOMPARE(says("model.json", "{", "does not name the format"), "");
-        QCOMPARE(says("model.json", manifestWith(model, "\"version\":1", "\"version\":2"), "newer release"), "");
+        QCOMPARE(says("model.json", manifestWith(model, "\"version\":2", "\"version\":3"), "newer release"), "");
         QCOMPARE(says("model.json", manifestWith(model, "\"low\"", "3"), "\"classes\""), "");
         QCOMPARE(says("model.json", manifestWith(model, "\"hfmelm\"", "\"other\""), "method"), "");
         QCOMPARE(says("layer1_bias.npy", "", "layer1_bias.npy: is missing"), "");

@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/io/files/atomic_file.h"
+#include "core/io/store/cell_store.h"
 #include "core/io/store/study_file.h"
 #include "core/math/parallel.h"
 #include "core/study/significance.h"
@@ -19,7 +20,7 @@ Settings settingsWith(const OptionValues& values) {
     return withOptions(settingsOptionTable(), values);
 }
 
-Sweep sweepOf(const Dataset& data, const OptionValues& values, const CellFolder& cells = {}) {
+Sweep sweepOf(const Dataset& data, const OptionValues& values, const CellStorage& cells = {}) {
     return *runStages(data, settingsWith(values), {.stages = {.sweep = true}, .cells = cells}).sweep;
 }
 
@@ -137,7 +138,7 @@ private slots:
     void aStoppedSweepResumesToTheSameBits() {
         const Dataset data = surface(120, 4);
         const QTemporaryDir folder;
-        const CellFolder cells{folder.path().toStdString()};
+        const CellStorage cells = cellFolder(folder.path().toStdString());
         setThreadCount(1);
         std::stop_source stop;
         const auto watch = [&stop](const RunResult& result, RunEvent) {
@@ -159,7 +160,8 @@ private slots:
     void aCellServesOnlyItsOwnDataAndSettings() {
         Dataset data = surface(120, 4);
         const QTemporaryDir folder;
-        const CellFolder cells{folder.path().toStdString()};
+        qputenv("XDG_CACHE_HOME", folder.path().toUtf8());
+        const CellStorage cells = cellFolder(folder.filePath("hebbench/cells").toStdString());
         QCOMPARE(sweepOf(data, smallSweep(), cells).restored, 0);
         QCOMPARE(sweepOf(data, smallSweep({{"repeats", "3"}, {"methods", "pslelm,linear,elm"}}), cells).restored, 12);
         for (const OptionValues& change : std::vector<OptionValues>{
@@ -169,7 +171,7 @@ private slots:
         QCOMPARE(sweepOf(data, smallSweep(), cells).restored, 0);
         data.targets(5, 0) += 1e-9;
         QCOMPARE(sweepOf(data, smallSweep(), cells).restored, 0);
-        QCOMPARE(sweepOf(data, smallSweep(), {.path = cells.path, .temporary = true}).restored, 12);
+        QCOMPARE(sweepOf(data, smallSweep(), temporaryCellFolder()).restored, 12);
         QCOMPARE(sweepOf(data, smallSweep(), cells).restored, 0); // Temporary cells go once the sweep is whole.
     }
 
@@ -178,7 +180,8 @@ private slots:
         const QTemporaryDir folder;
         for (int shard = 0; shard < 3; ++shard) {
             const Sweep part =
-                sweepOf(data, smallSweep(), {.path = folder.path().toStdString(), .shard = shard, .shards = 3});
+                sweepOf(data, smallSweep(),
+                        {.open = cellFolder(folder.path().toStdString()).open, .shard = shard, .shards = 3});
             QCOMPARE(part.finishedCells(), 4U * (shard + 1));
             if (shard == 2)
                 QVERIFY(allScores(part) == allScores(sweepOf(data, smallSweep())));

@@ -1,3 +1,4 @@
+#include "core/base/version.h"
 #include "ui/document/document.h"
 #include "ui/help/help_window.h"
 #include "ui/help/manual_view.h"
@@ -86,7 +87,7 @@ private slots:
             if (action->text() == "&About Hebbench")
                 action->trigger();
         const auto* box = window.findChild<QMessageBox*>();
-        QVERIFY(box->text().contains(HEBBENCH_VERSION));
+        QVERIFY(box->text().contains(QString::fromStdString(programVersion())));
         QVERIFY(!box->iconPixmap().isNull());
     }
 

@@ -1,3 +1,4 @@
+#include "core/base/version.h"
 #include "ui/charts/export/chart_export.h"
 #include "ui/results/report/report.h"
 
@@ -241,7 +242,7 @@ QByteArray reportPdf(const Report& report, const ExportOptions& options, const C
     writer.setPageLayout({QPageSize(QPageSize::A4), QPageLayout::Portrait, {}});
     writer.setResolution(unitsPerInch);
     writer.setTitle(report.title);
-    writer.setCreator("Hebbench " HEBBENCH_VERSION);
+    writer.setCreator(QString::fromStdString("Hebbench " + programVersion()));
     setPages(writer, report, options, control);
     return buffer.data();
 }

@@ -2,8 +2,8 @@
 #include "core/io/files/npy.h"
 #include "core/io/model_file.h"
 #include "core/io/store/fields.h"
-#include "core/io/store/project_json.h"
-#include "core/io/store/schema_json.h"
+#include "core/io/store/json.h"
+#include "core/io/store/soundness.h"
 
 #include <QJsonArray>
 
@@ -14,12 +14,20 @@ namespace {
 
 class Reader {
 public:
-    Reader(const QDir& folder, const std::vector<File>& members, const Control& control)
-        : m_folder(folder), m_control(control) {
+    Reader() = default;
+    Reader(const QDir& folder, const std::vector<File>& members, Control control)
+        : m_folder(folder), m_control(std::move(control)) {
         for (const File& file : members)
             m_members[file.name()] = file;
     }
 
+    void object(const QJsonValue& json, auto& value) {
+        require(json.isObject(), "an object");
+        const auto io = [&](const char* name, auto& field, bool = false) { readKey(json, name, field); };
+        fields(io, value);
+    }
+
+private:
     template <class Value>
     void read(const QJsonValue& json, Value& value) {
         if constexpr (std::is_same_v<Value, bool>) {
@@ -36,25 +44,24 @@ public:
             require(number.has_value(), "a number");
             value = narrowed<Value>(*number);
         } else {
-            require(json.isObject(), "an object");
-            const auto io = [&](const char* name, auto& field, bool mayLack = false) {
-                if (const QJsonValue stored = json[QLatin1String(name)]; !mayLack || !stored.isUndefined())
-                    readAt(name, stored, field);
-            };
-            fields(io, value);
+            object(json, value);
         }
     }
 
-private:
     void require(bool sound, std::string_view expected) const {
         if (!sound)
-            throw InputError(concat(joinList(m_place, "/"), " is missing or wrong: it should be ", expected, "."));
+            throw InputError(concat(joinList(m_place, "/"), " is wrong: it should be ", expected, "."));
     }
 
     void readAt(std::string name, const QJsonValue& json, auto& value) {
         m_place.push_back(std::move(name));
         read(json, value);
         m_place.pop_back();
+    }
+
+    void readKey(const QJsonValue& json, const char* name, auto& value) {
+        if (const QJsonValue stored = json[QLatin1String(name)]; !stored.isUndefined())
+            readAt(name, stored, value);
     }
 
     template <class Value>
@@ -86,22 +93,29 @@ private:
         return stored;
     }
 
-    /// An option that a later release has added keeps its default.
+    /// Options that the file lacks keep their defaults, and those that this release lacks are passed over.
     template <class Owner>
     void readOptions(const QJsonValue& json, const Options<Owner>& table, Owner& owner) {
         OptionValues values;
         read(json, values);
-        owner = withOptions(table, values);
+        for (const Option<Owner>& each : table)
+            if (const auto value = values.find(each.name); value != values.end())
+                each.set(owner, value->second);
     }
 
     void read(const QJsonValue& json, std::string& value) { value = text(json); }
-    static void read(const QJsonValue& json, Schema& schema) { schema = schemaFromJson(json.toObject()); }
     void read(const QJsonValue& json, ModelOptions& options) { readOptions(json, modelOptionTable(), options); }
     void read(const QJsonValue& json, PruneOptions& options) { readOptions(json, pruneOptionTable(), options); }
 
+    void read(const QJsonValue& json, Recipe& recipe) {
+        recipe = parseLayers(text(json), 1);
+        require(std::ranges::all_of(recipe, [](const LayerRecipe& layer) { return layer.nodes.has_value(); }),
+                "layers with their widths");
+    }
     void read(const QJsonValue& json, LayerRecipe& layer) {
-        const Recipe recipe = parseLayers(text(json), 1);
-        require(recipe.size() == 1 && recipe.front().nodes, "one layer with its width");
+        Recipe recipe;
+        read(json, recipe);
+        require(recipe.size() == 1, "one layer");
         layer = recipe.front();
     }
 
@@ -112,10 +126,13 @@ private:
 
     /// Data that has moved with the project is taken before data that has stayed where it was.
     void read(const QJsonValue& json, Settings& settings) {
-        readOptions(json[u"options"], settingsOptionTable(), settings);
-        readAt("source", json[u"source"], settings.source);
+        require(json.isObject(), "an object");
+        OptionValues options;
+        readKey(json, "options", options);
+        settings = withOptions(settingsOptionTable(), options); // A run cannot be made again with an unknown option.
+        readKey(json, "source", settings.source);
         OptionValues relative;
-        readAt("relative_paths", json[u"relative_paths"], relative);
+        readKey(json, "relative_paths", relative);
         for (const auto& [name, path] : relative) {
             require(name == "source" || name == "test" || name == "labels", "settings with known paths");
             std::string& full = name == "source" ? settings.source
@@ -129,6 +146,7 @@ private:
 
     template <class Value>
     void read(const QJsonValue& json, std::optional<Value>& value) {
+        value.reset();
         if (!json.isNull())
             read(json, value.emplace());
     }
@@ -148,6 +166,7 @@ private:
     }
     template <class Value>
     void read(const QJsonValue& json, std::vector<Value>& values) {
+        values.clear();
         if constexpr (std::is_arithmetic_v<Value>)
             if (json.isString()) {
                 const MatrixD numbers = toMatrix<double>(array(json));
@@ -184,8 +203,8 @@ private:
             values = toMatrix<double>(stored);
     }
 
-    const QDir& m_folder;
-    const Control& m_control;
+    QDir m_folder;
+    Control m_control;
     std::map<std::string, File> m_members;
     std::vector<std::string> m_place;
     double m_bytes = 0;
@@ -193,10 +212,18 @@ private:
 
 } // namespace
 
+Model modelFromJson(const QJsonObject& json) {
+    Model model;
+    Reader().object(json, model);
+    requireSound(model.schema);
+    return model;
+}
+
 Project projectFromJson(const QJsonObject& json, const QDir& folder, const std::vector<File>& members,
                         const Control& control) {
     Project project;
-    Reader(folder, members, control).read(json, project);
+    Reader(folder, members, control).object(json, project);
+    requireSound(project);
     return project;
 }
 
