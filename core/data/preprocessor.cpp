@@ -2,91 +2,13 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/data/column_sums.h"
 #include "core/math/kernels.h"
-#include "core/math/parallel.h"
 
 #include <algorithm>
 
 namespace hebb {
 namespace {
-
-/// Sums of a column's values less `origin`, which is one of them, so that a large mean costs no precision.
-struct ColumnSums {
-    double origin = 0;
-    double count = 0;
-    double sum = 0;
-    double squares = 0;
-    bool binary = true;
-    std::vector<double> categories; ///< How many rows have each.
-
-    void add(double value) {
-        if (count == 0)
-            origin = value;
-        count += 1;
-        sum += value - origin;
-        squares += (value - origin) * (value - origin);
-        binary = binary && (value == 0 || value == 1);
-    }
-    void merge(const ColumnSums& other) {
-        if (count == 0)
-            origin = other.origin;
-        const double step = other.count > 0 ? other.origin - origin : 0;
-        squares += other.squares + step * (2 * other.sum + other.count * step);
-        sum += other.sum + other.count * step;
-        count += other.count;
-        binary = binary && other.binary;
-        categories.resize(other.categories.size(), 0);
-        std::ranges::transform(categories, other.categories, categories.begin(), std::plus());
-    }
-    [[nodiscard]] double mean() const { return count > 0 ? origin + sum / count : 0; }
-    [[nodiscard]] double variance() const { return count > 0 ? std::max(0.0, squares - sum * sum / count) / count : 0; }
-};
-
-template <class Scalar>
-std::vector<ColumnSums> blockSums(const Matrix<Scalar>& values, RowSpan rows) {
-    std::vector<ColumnSums> sums(values.cols());
-    for (const int row : rows)
-        for (Index column = 0; column < values.cols(); ++column)
-            if (const double value = values(row, column); !std::isnan(value))
-                sums[column].add(value);
-    return sums;
-}
-
-std::vector<ColumnSums> blockSums(const MatrixU8& values, RowSpan rows) {
-    std::vector<std::int32_t> totals(values.cols(), 0);
-    std::vector<std::int32_t> squares(values.cols(), 0);
-    for (const int row : rows)
-        sumPixels(values.row(row).data(), values.cols(), totals.data(), squares.data());
-    std::vector<ColumnSums> sums(values.cols());
-    for (Index column = 0; column < values.cols(); ++column)
-        sums[column] = {0, double(rows.size()), double(totals[column]), double(squares[column]),
-                        totals[column] == squares[column]};
-    return sums;
-}
-
-std::vector<ColumnSums> columnSums(const Dataset& data, RowSpan rows, const Control& control) {
-    const auto sumBlock = [&data](const auto& values, RowSpan places) {
-        std::vector<ColumnSums> part = blockSums(values, places);
-        for (int column = 0; column < data.columns(); ++column) {
-            std::vector<double>& counts = part[column].categories;
-            counts.assign(data.schema.inputs[column].categories.size(), 0);
-            for (const int row : counts.empty() ? RowSpan() : places)
-                if (const double code = values(row, column); !std::isnan(code))
-                    ++counts[size_t(code)];
-        }
-        return part;
-    };
-    std::vector<ColumnSums> sums(data.columns());
-    parallelReduce(Index(rows.size()), data.blockRows(), [&](Index first, Index count) -> MergeStep {
-        control.poll();
-        std::vector<ColumnSums> part = data.withRows(rows.subspan(first, count), sumBlock);
-        return [&sums, part = std::move(part)] {
-            for (size_t column = 0; column < sums.size(); ++column)
-                sums[column].merge(part[column]);
-        };
-    });
-    return sums;
-}
 
 void addCategories(std::vector<Feature>& features, const ColumnSums& sums, int column, bool gaps, bool scaleEach) {
     for (size_t category = 0; category < sums.categories.size(); ++category)
@@ -207,8 +129,9 @@ MatrixF Preprocessor::apply(const Dataset& data, RowSpan rows) const {
 }
 
 RowSource Preprocessor::source(const Dataset& data, RowSpan rows) const {
-    return {Index(rows.size()), width(),
-            [this, &data, rows](Index first, Index count) { return apply(data, rows.subspan(first, count)); }};
+    return {Index(rows.size()), width(), [this, &data, rows](Index first, Index count, Arithmetic) {
+                return apply(data, rows.subspan(first, count));
+            }};
 }
 
 } // namespace hebb

@@ -14,12 +14,13 @@ constexpr Index blockRows = 256;
 RowSource sourceOf(MatrixF matrix) {
     const auto owned = std::make_shared<const MatrixF>(std::move(matrix));
     return {owned->rows(), owned->cols(),
-            [owned](Index first, Index count) -> MatrixF { return owned->middleRows(first, count); }};
+            [owned](Index first, Index count, Arithmetic) -> MatrixF { return owned->middleRows(first, count); }};
 }
 
 RowSource mapped(const RowSource& source, Index columns, std::function<MatrixF(MatrixF)> function) {
-    return {source.rows, columns, [read = source.read, function = std::move(function)](Index first, Index count) {
-                return function(read(first, count));
+    return {source.rows, columns,
+            [source, function = std::move(function)](Index first, Index count, Arithmetic arithmetic) {
+                return function(source.read(first, count, arithmetic));
             }};
 }
 

@@ -13,10 +13,14 @@ inline constexpr Index mostShuffledRows = 1 << 16;
 struct RowSource {
     Index rows = 0;
     Index columns = 0;
-    std::function<MatrixF(Index first, Index count)> read;
+    std::function<MatrixF(Index first, Index count, Arithmetic arithmetic)> make;
 
+    /// The arithmetic is that of any products that go into making the rows.
+    [[nodiscard]] MatrixF read(Index first, Index count, Arithmetic arithmetic = Arithmetic::Plain) const {
+        return make(first, count, arithmetic);
+    }
     /// At most the first `count` rows.
-    [[nodiscard]] RowSource head(Index count) const { return {std::min(rows, count), columns, read}; }
+    [[nodiscard]] RowSource head(Index count) const { return {std::min(rows, count), columns, make}; }
 };
 
 /// A source that owns its rows.

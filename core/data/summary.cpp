@@ -1,7 +1,7 @@
 #include "core/data/summary.h"
 
+#include "core/data/column_sums.h"
 #include "core/data/duplicates.h"
-#include "core/math/parallel.h"
 
 #include <algorithm>
 
@@ -10,63 +10,27 @@ namespace {
 
 constexpr double none = std::numeric_limits<double>::quiet_NaN();
 
-/// Sums are taken about the first value, so that a large mean does not swamp a small spread.
-struct Moments {
-    int count = 0;
-    double origin = 0;
-    double sum = 0;
-    double squares = 0;
-    double least = INFINITY;
-    double most = -INFINITY;
-
-    void add(double value) {
-        if (std::isnan(value))
-            return;
-        origin = count++ == 0 ? value : origin;
-        sum += value - origin;
-        squares += (value - origin) * (value - origin);
-        least = std::min(least, value);
-        most = std::max(most, value);
-    }
-    [[nodiscard]] ColumnSummary summary(int rows) const {
-        if (count == 0)
-            return {rows, none, none, none, none};
-        return {rows - count, least, most, origin + sum / count,
-                std::sqrt(std::max(0.0, squares - sum * sum / count) / std::max(1, count - 1))};
-    }
-};
-
-std::vector<ColumnSummary> summariseColumns(const Dataset& data, const Control& control) {
-    std::vector<Moments> moments(data.columns());
-    data.forBlocks(0, data.rows(), [&](const auto& values) {
-        control.poll();
-        parallelBlocks(values.cols(), 128, [&](Index first, Index size) {
-            for (Index row = 0; row < values.rows(); ++row)
-                for (Index k = first; k < first + size; ++k)
-                    moments[k].add(values(row, k));
-        });
-    });
-    std::vector<ColumnSummary> summaries;
-    summaries.reserve(moments.size());
-    for (const Moments& column : moments)
-        summaries.push_back(column.summary(data.rows()));
-    return summaries;
+ColumnSummary summaryOf(const ColumnSums& sums, int rows) {
+    if (sums.count == 0)
+        return {rows, none, none, none, none};
+    return {rows - int(sums.count), sums.least, sums.most, sums.mean(),
+            std::sqrt(sums.variance() * sums.count / std::max(1.0, sums.count - 1))};
 }
 
 } // namespace
 
 Summary summarise(const Dataset& data, const Control& control) {
     Summary summary;
-    summary.inputs = summariseColumns(data, control);
-    for (const ColumnSummary& column : summary.inputs) {
+    for (const ColumnSums& sums : columnSums(data, rowRange(0, data.rows()), control)) {
+        const ColumnSummary& column = summary.inputs.emplace_back(summaryOf(sums, data.rows()));
         summary.missing += column.missing;
         summary.constantInputs += column.constant();
     }
     for (int variable = data.columns(); variable < variableCount(data); ++variable) {
-        Moments moments;
+        ColumnSums sums;
         for (int row = 0; row < data.rows(); ++row)
-            moments.add(variableValue(data, row, variable));
-        summary.targets.push_back(moments.summary(data.rows()));
+            sums.add(variableValue(data, row, variable));
+        summary.targets.push_back(summaryOf(sums, data.rows()));
     }
     summary.classCounts.resize(data.schema.classes.size());
     const Rows firsts = firstIdenticalRows(data);

@@ -1,55 +1,41 @@
 #include "core/layers/layer.h"
 
+#include "core/layers/dense.h"
 #include "core/math/kernels.h"
 #include "core/math/products.h"
 
-#include <algorithm>
+#include <array>
 
 namespace hebb {
-namespace {
 
-void addSkips(const Layer& layer, const std::vector<MatrixF>& earlier, MatrixF& outputs) {
-    if (layer.outputs() > layer.nodes()) {
-        MatrixF wider = MatrixF::Zero(outputs.rows(), layer.outputs());
-        wider.leftCols(layer.nodes()) = outputs;
-        outputs = std::move(wider);
-    }
-    for (const Skip& skip : layer.skips)
-        for (Index row = 0; row < outputs.rows(); ++row)
-            for (Index output = 0; output < outputs.cols(); ++output)
-                if (const int source = skip.sources[output]; source >= 0)
-                    outputs(row, output) += skip.weight * earlier[skip.from](row, source);
+MatrixF Wiring::nodeWeights(const Layer& layer, Index first, Index count) const {
+    return layer.weights.middleRows(first, count);
 }
 
-/// Summed in order, so that it does not depend on where the row lies in memory.
-float squaredLength(const float* values, Index count) {
-    double sum = 0;
-    for (Index index = 0; index < count; ++index)
-        sum += double(values[index]) * values[index];
-    return float(sum);
+MatrixF Wiring::responses(const Layer& layer, const ViewF& seen, Arithmetic arithmetic) const {
+    return timesTransposed(seen, layer.weights, arithmetic);
 }
-
-} // namespace
 
 Layer layerOf(MatrixF weights, Activation activation) {
     const Index nodes = weights.rows();
-    return {.weights = std::move(weights),
-            .slope = VectorF::Ones(nodes),
-            .bias = VectorF::Zero(nodes),
-            .activation = activation};
+    return {std::move(weights), VectorF::Ones(nodes), VectorF::Zero(nodes), activation, std::make_shared<Dense>()};
 }
 
-MatrixF responses(const Layer& layer, const ViewF& inputs) {
-    if (layer.basis.size() > 0)
-        return timesTransposed(timesTransposed(inputs, layer.basis), layer.weights);
-    MatrixF result = timesTransposed(inputs, layer.weights);
-    if (layer.activation == Activation::Rbf) {
-        const VectorF centres = layer.weights.rowwise().squaredNorm().transpose();
-        for (Index row = 0; row < result.rows(); ++row)
-            result.row(row) =
-                (centres - 2 * result.row(row)).array() + squaredLength(inputs.row(row).data(), inputs.cols());
-    }
-    return result;
+MatrixF responses(const Layer& layer, const ViewF& seen) {
+    return layer.wiring->responses(layer, seen, Arithmetic::Plain);
+}
+
+MatrixF nodeWeights(const Layer& layer, Index first, Index count) {
+    return layer.wiring->nodeWeights(layer, first, count);
+}
+
+Layer keepOutputs(const Layer& layer, std::span<const int> outputs) {
+    return layer.wiring->keepOutputs(layer, outputs);
+}
+
+Layer keepNodes(const Layer& layer, const std::vector<int>& nodes, std::shared_ptr<const Wiring> wiring) {
+    return {layer.weights(nodes, Eigen::indexing::all), layer.slope(nodes), layer.bias(nodes), layer.activation,
+            std::move(wiring)};
 }
 
 void activate(const Layer& layer, MatrixF& responses) {
@@ -58,47 +44,38 @@ void activate(const Layer& layer, MatrixF& responses) {
                     layer.activation);
 }
 
-MatrixF forward(std::span<const Layer> layers, MatrixF inputs) {
-    std::vector<MatrixF> outputs;
-    outputs.reserve(layers.size());
-    const std::span<const Layer> convolutions = convolutionsOf(layers);
-    outputs.resize(convolutions.size()); // No skip starts at a convolution.
-    if (!convolutions.empty())
-        outputs.back() = convolve(convolutions, inputs);
-    for (const Layer& layer : layers.subspan(convolutions.size())) {
-        MatrixF next = responses(layer, outputs.empty() ? inputs : outputs.back());
-        activate(layer, next);
-        addSkips(layer, outputs, next);
-        outputs.push_back(std::move(next));
-    }
-    return std::move(outputs.empty() ? inputs : outputs.back());
+Graph::Value writeActivation(Graph& graph, const Layer& layer, const Graph::Value& responses,
+                             const Graph::Shape& shape) {
+    constexpr std::array operations{"Relu", "Sigmoid", "Tanh", "Sin", "Exp"};
+    const Graph::Value scaled = graph.apply("Mul", {responses, graph.constant(layer.slope, shape)});
+    Graph::Value argument = graph.apply("Add", {scaled, graph.constant(layer.bias, shape)});
+    if (layer.activation == Activation::Sine)
+        argument = graph.apply(
+            "Clip", {argument, graph.scalar(-farthestSine, Graph::Float), graph.scalar(farthestSine, Graph::Float)});
+    return graph.apply(operations[size_t(layer.activation)], {argument});
 }
 
-MatrixF nodeWeights(const Layer& layer, Index first, Index count) {
-    if (layer.basis.size() == 0)
-        return layer.weights.middleRows(first, count);
-    return times(layer.weights.middleRows(first, count), layer.basis);
+MatrixF forward(std::span<const Layer> layers, MatrixF inputs, Arithmetic arithmetic) {
+    std::vector<MatrixF> values;
+    values.reserve(layers.size() + 1);
+    values.push_back(std::move(inputs));
+    for (const Layer& layer : layers)
+        values.push_back(layer.wiring->apply(layer, {layers.first(values.size() - 1), values}, arithmetic));
+    return std::move(values.back());
 }
 
-Layer keepOutputs(const Layer& layer, std::span<const int> outputs) {
-    if (layer.convolution)
-        return keepPooledOutputs(layer, outputs);
-    const std::vector<int> own(outputs.begin(), std::ranges::lower_bound(outputs, layer.nodes()));
-    Layer kept{.basis = layer.basis,
-               .weights = layer.weights(own, Eigen::indexing::all),
-               .slope = layer.slope(own),
-               .bias = layer.bias(own),
-               .activation = layer.activation};
-    for (const Skip& skip : layer.skips) {
-        kept.skips.push_back({.from = skip.from, .weight = skip.weight});
-        for (const int output : outputs)
-            kept.skips.back().sources.push_back(skip.sources[output]);
-    }
-    if (kept.basis.size() > 0 && kept.nodes() * kept.inputs() <= kept.basis.size() + kept.weights.size()) {
-        kept.weights = nodeWeights(kept, 0, kept.nodes());
-        kept.basis = {};
-    }
-    return kept;
+RowSource outputsOf(std::span<const Layer> layers, const RowSource& inputs) {
+    return {inputs.rows, layers.empty() ? inputs.columns : layers.back().outputs(),
+            [layers, inputs](Index first, Index count, Arithmetic arithmetic) {
+                return forward(layers, inputs.read(first, count, arithmetic), arithmetic);
+            }};
+}
+
+Graph::Value writeLayers(Graph& graph, std::span<const Layer> layers, Graph::Value inputs) {
+    std::vector<Graph::Value> values{std::move(inputs)};
+    for (const Layer& layer : layers)
+        values.push_back(layer.wiring->write(layer, {layers.first(values.size() - 1), values}, graph));
+    return values.back();
 }
 
 } // namespace hebb

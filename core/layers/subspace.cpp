@@ -121,14 +121,22 @@ MatrixF mixingWeights(Index nodes, Index rank, const Random& random) {
     return weights;
 }
 
-Layer subspaceLayer(MatrixF components, Index nodes, Activation activation, const Random& random) {
-    if (components.rows() >= nodes)
-        return layerOf(components.topRows(nodes), activation);
-    MatrixF mixing = mixingWeights(nodes, components.rows(), random);
-    if (nodes * components.cols() <= components.size() + mixing.size())
-        return layerOf(times(mixing, components), activation);
-    Layer layer = layerOf(std::move(mixing), activation);
-    layer.basis = std::move(components);
+Layer subspaceLayer(MatrixF components, Index nodes, Activation activation, const Random& random,
+                    std::vector<Skip> skips) {
+    const auto wiring = std::make_shared<Dense>();
+    wiring->skips = std::move(skips);
+    MatrixF weights;
+    if (components.rows() >= nodes) {
+        weights = components.topRows(nodes);
+    } else {
+        weights = mixingWeights(nodes, components.rows(), random);
+        if (nodes * components.cols() <= components.size() + weights.size())
+            weights = times(weights, components);
+        else
+            wiring->basis = std::move(components);
+    }
+    Layer layer = layerOf(std::move(weights), activation);
+    layer.wiring = wiring;
     return layer;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/row_source.h"
-#include "core/layers/layer.h"
+#include "core/layers/dense.h"
 #include "core/layers/solver.h"
 #include "core/math/random.h"
 
@@ -32,6 +32,7 @@ struct SubspaceWatcher {
 [[nodiscard]] MatrixF mixingWeights(Index nodes, Index rank, const Random& random);
 
 /// The layer over those components, with slope 1 and bias 0.
-[[nodiscard]] Layer subspaceLayer(MatrixF components, Index nodes, Activation activation, const Random& random);
+[[nodiscard]] Layer subspaceLayer(MatrixF components, Index nodes, Activation activation, const Random& random,
+                                  std::vector<Skip> skips = {});
 
 } // namespace hebb

@@ -70,12 +70,14 @@ void standardise(const std::uint8_t* pixels, const float* mean, const float* sca
     });
 }
 
-void sum(const std::uint8_t* pixels, Index count, std::int32_t* sums, std::int32_t* squares) {
+void sum(const std::uint8_t* pixels, Index count, PixelSums to) {
     forLanes(count, [=](auto d, Index i) HWY_ATTR {
         const hn::Rebind<std::int32_t, decltype(d)> whole;
         const auto values = loadPixels(d, pixels + i);
-        hn::StoreU(hn::Add(hn::LoadU(whole, sums + i), values), whole, sums + i);
-        hn::StoreU(hn::Add(hn::LoadU(whole, squares + i), hn::Mul(values, values)), whole, squares + i);
+        hn::StoreU(hn::Add(hn::LoadU(whole, to.sums + i), values), whole, to.sums + i);
+        hn::StoreU(hn::Add(hn::LoadU(whole, to.squares + i), hn::Mul(values, values)), whole, to.squares + i);
+        hn::StoreU(hn::Min(hn::LoadU(whole, to.least + i), values), whole, to.least + i);
+        hn::StoreU(hn::Max(hn::LoadU(whole, to.most + i), values), whole, to.most + i);
     });
 }
 
@@ -242,8 +244,8 @@ void standardisePixels(const std::uint8_t* pixels, const float* mean, const floa
     HWY_DYNAMIC_DISPATCH(standardise)(pixels, mean, scale, count, out);
 }
 
-void sumPixels(const std::uint8_t* pixels, std::ptrdiff_t count, std::int32_t* sums, std::int32_t* squares) {
-    HWY_DYNAMIC_DISPATCH(sum)(pixels, count, sums, squares);
+void sumPixels(const std::uint8_t* pixels, std::ptrdiff_t count, PixelSums to) {
+    HWY_DYNAMIC_DISPATCH(sum)(pixels, count, to);
 }
 
 void addWidened(const float* values, std::ptrdiff_t count, double* sums) {

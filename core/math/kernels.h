@@ -15,8 +15,16 @@ void activateRow(float* values, const float* slope, const float* bias, std::ptrd
 void standardisePixels(const std::uint8_t* pixels, const float* mean, const float* scale, std::ptrdiff_t count,
                        float* out);
 
-/// sums += pixels; squares += pixels^2. They hold 33000 rows.
-void sumPixels(const std::uint8_t* pixels, std::ptrdiff_t count, std::int32_t* sums, std::int32_t* squares);
+/// Per pixel, over up to 33000 rows.
+struct PixelSums {
+    std::int32_t* sums = nullptr;
+    std::int32_t* squares = nullptr;
+    std::int32_t* least = nullptr;
+    std::int32_t* most = nullptr;
+};
+
+/// Takes in one row.
+void sumPixels(const std::uint8_t* pixels, std::ptrdiff_t count, PixelSums to);
 
 /// sums += values.
 void addWidened(const float* values, std::ptrdiff_t count, double* sums);

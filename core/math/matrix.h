@@ -27,4 +27,11 @@ using View = Eigen::Ref<const Matrix<Scalar>, 0, Eigen::OuterStride<>>;
 using ViewF = View<float>;
 using ViewD = View<double>;
 
+/// How a product of float matrices is formed.
+enum class Arithmetic {
+    Plain,   ///< By BLAS, whose kernels may sum the rows of one tile in different orders.
+    Rounded, ///< In 16-bit integers where that is quicker. It suits sums over many rows, where the noise averages out.
+    InOrder, ///< Term by term, so that a row of A B' has the same bits alone as in any batch.
+};
+
 } // namespace hebb

@@ -13,12 +13,10 @@ namespace hebb {
 namespace {
 
 constexpr Index longSide = 1024;
-thread_local int uniformRowScopes = 0;
-thread_local bool roughProducts = false;
 
 /// With a short side, rounding the factors costs what the product saves.
-bool rounds(Index rows, Index columns, Index terms) {
-    return roughProducts && std::min(rows, columns) >= 128 && terms >= 48;
+bool rounds(Arithmetic arithmetic, Index rows, Index columns, Index terms) {
+    return arithmetic == Arithmetic::Rounded && std::min(rows, columns) >= 128 && terms >= 48 && roundedProductsPay();
 }
 
 template <class Scalar>
@@ -105,20 +103,6 @@ MatrixD rowGramOf(const View<Scalar>& a) {
 
 } // namespace
 
-UniformRows::UniformRows() {
-    ++uniformRowScopes;
-}
-
-UniformRows::~UniformRows() {
-    --uniformRowScopes;
-}
-
-RoughProducts::RoughProducts(bool wanted) : m_before(std::exchange(roughProducts, wanted && roundedProductsPay())) {}
-
-RoughProducts::~RoughProducts() {
-    roughProducts = m_before;
-}
-
 MatrixF times(const ViewF& a, const ViewF& b) {
     return multiply<float>({a}, {b});
 }
@@ -127,9 +111,10 @@ MatrixD times(const ViewD& a, const ViewD& b) {
     return multiply<double>({a}, {b});
 }
 
-MatrixF timesTransposed(const ViewF& a, const ViewF& b) {
-    if (uniformRowScopes == 0)
-        return rounds(a.rows(), b.rows(), a.cols()) ? roundedTimesTransposed(a, b) : multiply<float>({a}, {b, true});
+MatrixF timesTransposed(const ViewF& a, const ViewF& b, Arithmetic arithmetic) {
+    if (arithmetic != Arithmetic::InOrder)
+        return rounds(arithmetic, a.rows(), b.rows(), a.cols()) ? roundedTimesTransposed(a, b)
+                                                                : multiply<float>({a}, {b, true});
     MatrixF c(a.rows(), b.rows());
     parallelBlocks(a.rows() > 0 ? b.rows() : 0, 504, [&](Index first, Index count) {
         dotsInOrder({a.data(), a.rows(), stride(a)}, {b.row(first).data(), count, stride(b)}, a.cols(), &c(0, first),
@@ -142,16 +127,17 @@ MatrixD timesTransposed(const ViewD& a, const ViewD& b) {
     return multiply<double>({a}, {b, true});
 }
 
-MatrixF transposedTimes(const ViewF& a, const ViewF& b) {
-    return rounds(a.cols(), b.cols(), a.rows()) ? roundedTransposedTimes(a, b) : multiply<float>({a, true}, {b});
+MatrixF transposedTimes(const ViewF& a, const ViewF& b, Arithmetic arithmetic) {
+    return rounds(arithmetic, a.cols(), b.cols(), a.rows()) ? roundedTransposedTimes(a, b)
+                                                            : multiply<float>({a, true}, {b});
 }
 
 MatrixD transposedTimes(const ViewD& a, const ViewD& b) {
     return multiply<double>({a, true}, {b});
 }
 
-MatrixF lowerGram(const ViewF& a) {
-    return rounds(a.cols(), a.cols(), a.rows()) ? roundedLowerGram(a) : lowerSquare<float>({a, true});
+MatrixF lowerGram(const ViewF& a, Arithmetic arithmetic) {
+    return rounds(arithmetic, a.cols(), a.cols(), a.rows()) ? roundedLowerGram(a) : lowerSquare<float>({a, true});
 }
 
 MatrixD lowerGram(const ViewD& a) {

@@ -6,6 +6,12 @@
 #include <cmath>
 #include <vector>
 
+// A dot product a . b is formed as u v (round(a / u) . round(b / v)), with units u and v that bring each run of terms
+// to a length of at most `longest`. Rounding n terms lengthens a vector by at most sqrt(n) / 2, which is 16 for
+// `mostTerms`. So both rounded vectors are shorter than 2^15: each term fits 16 bits, and by Cauchy-Schwarz every
+// partial sum is under 2^30. The integer product is then exact. Rounding adds an error of variance 1/12 to each term,
+// so the noise has n / (12 longest^2) = 8e-8 of a vector's energy, or up to four times that where the unit is a power
+// of two.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/math/rounded_products.cpp"
 #include <hwy/foreach_target.h>
@@ -21,7 +27,7 @@ using Words = hn::ScalableTag<std::int32_t>;
 
 constexpr Index mostTerms = 1024;
 constexpr float longest = 32700;
-constexpr float leastEnergy = 1e-24F;
+constexpr float leastEnergy = 1e-24F;                    // Keeps the unit of a vector of zeros finite.
 constexpr int tileRows = HWY_TARGET <= HWY_AVX3 ? 8 : 4; // With two vectors a row, half of the registers.
 
 HWY_INLINE Index panelWidth() {

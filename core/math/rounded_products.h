@@ -2,9 +2,8 @@
 
 #include "core/math/matrix.h"
 
-// Products in 16-bit integers, which x86 multiplies twice as fast as floats. Each run of up to 1024 terms is scaled to
-// a length just under 2^15 and rounded, so by Cauchy-Schwarz no sum overflows 32 bits. The product of the rounded
-// factors is exact, and rounding adds noise of under 4e-7 of a factor's energy. Both run on the calling thread.
+// Products in 16-bit integers, which x86 multiplies twice as fast as floats. Rounding adds noise of
+// under 4e-7 of a factor's energy: see the source. They run on the calling thread.
 namespace hebb {
 
 /// Whether they beat BLAS on this processor.

@@ -1,7 +1,7 @@
 #include "core/model/fit.h"
 
 #include "core/math/parallel.h"
-#include "core/model/conv_layer.h"
+#include "core/model/layer_kind.h"
 #include "core/model/layer_stack.h"
 #include "core/model/recorder.h"
 #include "core/model/tuning.h"
@@ -12,24 +12,24 @@
 namespace hebb {
 namespace {
 
-struct Plan {
+struct FamilyPlan {
     Recipe widest;
     std::vector<int> sizes;
     std::vector<Recipe> recipes;
 };
 
-std::vector<Plan> planFamilies(const Training& training, std::vector<int> sizes, const Control& control) {
+std::vector<FamilyPlan> planFamilies(const Training& training, std::vector<int> sizes, const Control& control) {
     std::ranges::sort(sizes, std::greater());
     sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
     Tuner tuner(training);
-    std::vector<Plan> plans;
+    std::vector<FamilyPlan> plans;
     for (ModelOptions options = training.options; const int size : sizes) {
         options.nodes = size;
-        const Recipe open = withConvolutionsSettled(recipeOf(options), training);
+        const Recipe open = withSizesSet(recipeOf(options), training);
         requireMemoryFor(training, open);
         const Recipe recipe = tuner.settle(open, control);
         auto plan = std::ranges::find_if(
-            plans, [&](const Plan& wider) { return nestsIn(recipe, wider.widest, solverOf(options)); });
+            plans, [&](const FamilyPlan& wider) { return nestsIn(recipe, wider.widest, options); });
         if (plan == plans.end())
             plan = plans.insert(plan, {.widest = recipe});
         plan->sizes.push_back(size);
@@ -38,7 +38,7 @@ std::vector<Plan> planFamilies(const Training& training, std::vector<int> sizes,
     return plans;
 }
 
-Family fitFamily(const Dataset& data, const Training& training, const Plan& plan, const Control& control,
+Family fitFamily(const Dataset& data, const Training& training, const FamilyPlan& plan, const Control& control,
                  const TraceSink& sink) {
     Family family{.widest = {data.schema, training.options, plan.widest, training.preprocessor}, .sizes = plan.sizes};
     Model& model = family.widest;
@@ -46,7 +46,8 @@ Family fitFamily(const Dataset& data, const Training& training, const Plan& plan
     std::optional<Recorder> recorder;
     if (sink)
         recorder.emplace(sink, data.schema.image, training.preprocessor.names(data.schema), control.quiet());
-    const double layersShare = std::ranges::count(plan.widest, LayerKind::Psl, &LayerRecipe::kind) > 0 ? 0.6 : 0.1;
+    const double layersShare =
+        std::ranges::any_of(plan.widest, [](const LayerRecipe& layer) { return layer.rank.has_value(); }) ? 0.6 : 0.1;
     model.layers = learnLayers(training, model.recipe, control.part(0, layersShare), recorder ? &*recorder : nullptr);
     if (training.targets.outputs() == 0)
         return family;
@@ -77,13 +78,13 @@ Family fitFamily(const Dataset& data, const Training& training, const Plan& plan
 void fitSizes(const Dataset& data, const Split& split, const ModelOptions& options, std::vector<int> sizes,
               const Control& control, const std::function<void(Family)>& take, const TraceSink& sink) {
     const Training training(data, split, options, control.quiet());
-    const std::vector<Plan> plans = planFamilies(training, std::move(sizes), control.part(0, 0.1));
+    const std::vector<FamilyPlan> plans = planFamilies(training, std::move(sizes), control.part(0, 0.1));
     double total = 0;
-    for (const Plan& plan : plans)
+    for (const FamilyPlan& plan : plans)
         total += plan.sizes.front();
     // Small ones first, so that a curve starts to fill at once.
     double done = 0;
-    for (const Plan& plan : std::views::reverse(plans)) {
+    for (const FamilyPlan& plan : std::views::reverse(plans)) {
         const double from = std::exchange(done, done + plan.sizes.front());
         take(fitFamily(data, training, plan, control.part(0.1 + 0.9 * from / total, 0.1 + 0.9 * done / total), sink));
     }

@@ -12,6 +12,9 @@ class Recorder;
 [[nodiscard]] std::vector<Layer> learnLayers(const Training& training, Recipe& recipe, const Control& control,
                                              Recorder* recorder);
 
+/// Closes the choices that follow from the shape of the inputs. Throws UsageError if the layers do not fit those.
+[[nodiscard]] Recipe withSizesSet(Recipe recipe, const Training& training);
+
 /// Throws InputError if the recipe's matrices would not fit in memory.
 void requireMemoryFor(const Training& training, const Recipe& recipe);
 

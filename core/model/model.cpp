@@ -1,7 +1,8 @@
 #include "core/model/model.h"
 
+#include "core/data/validation.h"
 #include "core/math/parallel.h"
-#include "core/math/products.h"
+#include "core/model/layer_kind.h"
 
 #include <algorithm>
 
@@ -15,8 +16,7 @@ Index Model::parameters() const {
 }
 
 RowSource hiddenOutputs(const Model& model, const Dataset& data, RowSpan rows) {
-    return mapped(model.preprocessor.source(data, rows), model.nodes(),
-                  [&model](MatrixF inputs) { return forward(model.layers, std::move(inputs)); });
+    return outputsOf(model.layers, model.preprocessor.source(data, rows));
 }
 
 MatrixD predict(const Model& model, const Dataset& data, RowSpan rows, const Control& control) {
@@ -24,12 +24,13 @@ MatrixD predict(const Model& model, const Dataset& data, RowSpan rows, const Con
 }
 
 MatrixD predict(const Model& model, const Readout& readout, const Dataset& data, RowSpan rows, const Control& control) {
-    constexpr Index blockRows = UniformRows::multiple;
+    requireInputs(data, model.schema.inputs.size(), rows);
+    // In double, BLAS gives a row the same bits wherever it stands if all its tiles divide the number of rows.
+    constexpr Index blockRows = 192;
     MatrixD outputs(rows.size(), readout.weights.cols());
     parallelBlocks(outputs.rows(), blockRows, [&](Index first, Index count) {
         control.report("Predicting", double(first) / double(outputs.rows()));
-        const UniformRows uniform;
-        MatrixF hidden = hiddenOutputs(model, data, rows).read(first, count);
+        MatrixF hidden = hiddenOutputs(model, data, rows).read(first, count, Arithmetic::InOrder);
         if (count < blockRows)
             hidden.conservativeResizeLike(MatrixF::Zero(blockRows, hidden.cols()));
         outputs.middleRows(first, count) = outputsOf(readout, hidden).topRows(count);
@@ -62,27 +63,14 @@ OptionValues resolvedSettings(const Model& model) {
         add({"class-weights"});
     if (!model.recipe.empty())
         add({"nodes", "activation"});
-    if (const auto plastic = std::ranges::find_if(model.recipe, &LayerRecipe::plastic); plastic != model.recipe.end()) {
-        options.shape = plastic->shape;
-        add({"shape"});
-    }
-    if (const auto hebbian = std::ranges::find(model.recipe, LayerKind::Psl, &LayerRecipe::kind);
-        hebbian != model.recipe.end()) {
-        options.rank = hebbian->rank;
-        options.solver = solverOf(options);
-        add({"rank", "solver", "epochs"});
-        if (options.solver == Solver::Sanger)
-            add({"rate"});
-    }
-    if (!model.recipe.empty() && model.recipe.front().kind == LayerKind::Conv) {
-        const LayerRecipe& first = model.recipe.front();
-        options.nodes = *model.recipe.back().nodes;
-        options.filters = int(model.layers.front().nodes());
-        options.patch = first.patch;
-        options.stride = first.stride;
-        options.grid = first.grid;
-        options.mirror = std::ranges::any_of(model.recipe, &LayerRecipe::mirror);
-        add({"filters", "patch", "stride", "grid", "mirror", "epochs"});
+    // Backwards, so that the options are those of the first layer of each kind.
+    for (size_t index = model.recipe.size(); index-- > 0;) {
+        const LayerRecipe& layer = model.recipe[index];
+        if (layer.plastic()) {
+            options.shape = layer.shape;
+            add({"shape"});
+        }
+        std::ranges::copy(layer.kind->resolve(options, model.recipe, index), std::back_inserter(names));
     }
     if (model.recipe.size() > 1) {
         options.layers = printLayers(model.recipe);

@@ -1,5 +1,7 @@
 #include "core/model/model_options.h"
 
+#include "core/layers/convolution.h"
+
 #include <limits>
 
 namespace hebb {
@@ -142,7 +144,7 @@ const Options<ModelOptions>& modelOptionTable() {
                 .help = "Pixels from one patch to the next. Automatic: 1, and more for images over 53 pixels a side.",
                 .group = "Convolution",
                 .least = 1,
-                .most = widestStride}),
+                .most = Convolution::widestStride}),
         option(
             &O::grid,
             {.name = "grid",
@@ -150,7 +152,7 @@ const Options<ModelOptions>& modelOptionTable() {
              .help = "Each filter's responses are pooled to grid x grid outputs. Automatic: finer for a wider layer.",
              .group = "Convolution",
              .least = 1,
-             .most = finestGrid}),
+             .most = Convolution::finestGrid}),
         option(&O::mirror, {.name = "mirror",
                             .label = "Mirror images",
                             .help = "Treat an image and its mirror image alike. It suits photographs, but not writing.",

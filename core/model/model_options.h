@@ -12,9 +12,6 @@ enum class Preset { Tuned, Paper };
 /// How a principal-subspace layer receives the earlier ones.
 enum class Merge { Add, Join };
 
-inline constexpr int widestStride = 1000;
-inline constexpr int finestGrid = 100;
-
 /// What the user asks for. Whatever is not given is chosen by the preset, or from the training rows.
 struct ModelOptions {
     Method method = Method::Pslelm;

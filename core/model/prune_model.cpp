@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/model/fit.h"
+#include "core/model/layer_kind.h"
 #include "core/model/training.h"
 
 #include <algorithm>
@@ -24,8 +25,7 @@ Split holdBack(const Dataset& data, const Split& split, int seed) {
 
 Model modelToPrune(const Model& model, const Dataset& data, const Split& split, const Control& control) {
     const auto remembers = [&split](const LayerRecipe& layer) {
-        const int directions = layer.kind == LayerKind::Constrained ? *layer.nodes : layer.rank.value_or(0);
-        return 20 * size_t(directions) > split.train.size();
+        return 20 * size_t(layer.kind->fittedDirections(layer)) > split.train.size();
     };
     if (data.schema.task == Task::None || std::ranges::none_of(model.recipe, remembers))
         return model;
@@ -41,12 +41,11 @@ Trajectory pruningTrajectory(const Model& model, const Dataset& data, const Spli
     if (data.schema.task == Task::None)
         throw InputError(concat(data.name, " has no target, and pruning needs one."));
     const Layer& last = model.layers.back();
-    if (options.wholeFilters && !last.convolution)
-        throw UsageError("--whole-filters needs a model whose last layer is a convolution.");
+    if (options.wholeFilters && !last.wiring->patch())
+        throw UsageError(concat(mention("whole-filters"), " needs a model whose last layer is a convolution."));
     std::vector<int> filters;
-    if (options.wholeFilters)
-        for (const int output : last.convolution->outputs)
-            filters.push_back(output % int(last.nodes()));
+    for (Index output = 0; options.wholeFilters && output < last.outputs(); ++output)
+        filters.push_back(int(last.wiring->nodeOf(last, output)));
     const Split inner = holdBack(data, split, model.options.seed);
     const auto rowsOf = [&](const Rows& rows) {
         return PruningRows{hiddenOutputs(model, data, rows), weightedTargets(data, rows, model.options), filters};

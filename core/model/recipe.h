@@ -4,37 +4,31 @@
 
 namespace hebb {
 
-enum class LayerKind { Random, Ipl, Constrained, Psl, Conv };
+class LayerKind;
 
-/// One layer to build. Choices that are still open are made from the training rows.
+/// One layer to build. Its kind says which of the fields it takes. Choices that are still open are made from the
+/// training rows.
 struct LayerRecipe {
-    LayerKind kind = LayerKind::Random;
-    std::optional<int> nodes;    ///< Open: --nodes.
-    std::optional<int> rank;     ///< Of a Psl layer.
-    std::optional<double> shape; ///< Of a plastic layer.
-    // Of a convolution. Its filters, if given, set its width.
-    std::optional<int> filters;
+    const LayerKind* kind = nullptr;
+    std::optional<int> nodes; ///< Open: the option of that name.
+    std::optional<int> rank;
+    std::optional<int> filters; ///< If given, they set the width.
     std::optional<int> patch;
     std::optional<int> stride;
     std::optional<int> grid;
     bool mirror = false;
+    std::optional<double> shape;
 
-    [[nodiscard]] bool plastic() const {
-        return kind == LayerKind::Ipl || kind == LayerKind::Psl || kind == LayerKind::Conv;
-    }
+    /// Whether plasticity fits its slopes and biases.
+    [[nodiscard]] bool plastic() const;
     bool operator==(const LayerRecipe&) const = default;
 };
 
 using Recipe = std::vector<LayerRecipe>;
 
-/// The names of the kinds, in order.
-[[nodiscard]] const std::vector<std::string>& layerKindNames();
-
 /// Reads "psl:200:rank=48,ipl:middle,psl". Throws UsageError.
 [[nodiscard]] Recipe parseLayers(std::string_view text, int middleNodes);
 [[nodiscard]] std::string printLayers(const Recipe& recipe);
-/// The fields that only a convolution has, each after a colon.
-[[nodiscard]] std::string printConvolution(const LayerRecipe& layer);
 
 /// The layers that the options ask for, with every width set, and ranks and shapes where options or preset fix them.
 /// Throws UsageError if the options do not go together.
@@ -43,6 +37,6 @@ using Recipe = std::vector<LayerRecipe>;
 [[nodiscard]] Solver solverOf(const ModelOptions& options);
 
 /// Whether the model of the first recipe is the first nodes of the model of the second. Both have no open choices.
-[[nodiscard]] bool nestsIn(const Recipe& narrow, const Recipe& wide, Solver solver);
+[[nodiscard]] bool nestsIn(const Recipe& narrow, const Recipe& wide, const ModelOptions& options);
 
 } // namespace hebb

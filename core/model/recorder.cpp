@@ -42,7 +42,7 @@ void Recorder::beginLayer(const LayerRecipe& recipe, const RowSource& centredInp
                        .bestCaptured = capturedBy(m_reference.axes)});
 }
 
-void Recorder::beginConvolution(const LayerRecipe& recipe, const ImageShape& patch, const RowSource& patches) {
+void Recorder::beginCompetition(const LayerRecipe& recipe, const ImageShape& patch, const RowSource& patches) {
     m_probe = gather(patches.head(probeRows), m_control);
     m_trace.push_back({.recipe = recipe,
                        .image = m_trace.empty() ? std::optional(patch) : std::nullopt,

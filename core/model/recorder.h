@@ -18,8 +18,8 @@ public:
     void beginLayer(const LayerRecipe& recipe, const RowSource& centredInputs);
     /// Records the frames of Hebbian learning.
     [[nodiscard]] SubspaceWatcher watcher();
-    /// Starts a convolution, whose filters compete for these whitened patches, and records a frame of all its filters.
-    void beginConvolution(const LayerRecipe& recipe, const ImageShape& patch, const RowSource& patches);
+    /// Starts a layer whose filters compete for these whitened patches, and records a frame of all its filters.
+    void beginCompetition(const LayerRecipe& recipe, const ImageShape& patch, const RowSource& patches);
     void addCompetitiveFrame(const MatrixF& filters, Index samplesSeen);
     /// Records a finished layer, given its sorted responses and its slopes and biases before plasticity.
     void endLayer(const Layer& layer, const MatrixF& sorted, const VectorF& slopeBefore, const VectorF& biasBefore);

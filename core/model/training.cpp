@@ -1,11 +1,20 @@
 #include "core/model/training.h"
 
 #include "core/base/error.h"
+#include "core/data/validation.h"
+#include "core/model/layer_kind.h"
 
 #include <algorithm>
 
 namespace hebb {
 namespace {
+
+/// Throws UsageError for a value that the option would not have taken from a user.
+template <class Owner>
+void requireInRange(const Options<Owner>& table, Owner owner) {
+    for (const Option<Owner>& each : table)
+        each.set(owner, each.get(owner));
+}
 
 /// A filter should see the same patch wherever it lies, which taking off the mean image would spoil.
 Preprocessor withOneMean(const Preprocessor& pixels) {
@@ -32,11 +41,14 @@ Targets weightedTargets(const Dataset& data, RowSpan rows, const ModelOptions& o
 
 Training::Training(const Dataset& data, const Split& split, const ModelOptions& asked, const Control& control)
     : options(asked), random(streamOf(split, asked.seed)), rows(split.train), image(data.schema.image) {
+    requireTrainable(data, rows);
+    requireInRange(modelOptionTable(), options);
     const Recipe recipe = recipeOf(options);
-    const bool convolves = !recipe.empty() && recipe.front().kind == LayerKind::Conv;
+    const bool convolves = !recipe.empty() && recipe.front().kind->slides();
     if (convolves && !image)
         throw InputError(concat("Convolution needs images, and ", data.name,
-                                " is a table. If its columns are pixels, give their size with --image-size WxH."));
+                                " is a table. If its columns are pixels, give their size with ",
+                                mention("image-size", "WxH"), "."));
     if (rows.size() < 2)
         throw InputError(concat(data.name, " leaves too few rows to train on: ", rows.size(), "."));
     shuffleForLearning(rows, random.stream("order"));

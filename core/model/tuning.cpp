@@ -1,10 +1,10 @@
 #include "core/model/tuning.h"
 
 #include "core/layers/plasticity.h"
-#include "core/layers/random_layer.h"
 #include "core/layers/subspace.h"
 #include "core/math/parallel.h"
 #include "core/math/products.h"
+#include "core/model/layer_kind.h"
 
 #include <algorithm>
 #include <array>
@@ -22,12 +22,8 @@ class Search {
 public:
     Search(const Training& training, const LayerRecipe& asked, const Control& control)
         : m_training(training), m_asked(asked), m_control(control), m_targets(training.targets.head(searchRows)) {
-        const Random random = training.layerStream(0);
         const RowSource& inputs = training.inputs;
-        const MatrixF weights =
-            asked.kind == LayerKind::Psl
-                ? learnSubspace(inputs, {.rank = asked.rank.value_or(*asked.nodes)}, random, control)
-                : uniformWeights(*asked.nodes, inputs.columns, training.weightRange(inputs.columns), random);
+        const MatrixF weights = asked.kind->directions(training, asked, control);
         m_projected = gather(mapped(inputs.head(searchRows), weights.rows(),
                                     [&weights](const MatrixF& block) { return timesTransposed(block, weights); }),
                              control);
@@ -36,7 +32,7 @@ public:
     /// Ranks at the sparse shape, then shapes at the best rank, and the full rank at the dense shape.
     LayerRecipe run() {
         const int full = int(m_projected.cols());
-        const bool openRank = m_asked.kind == LayerKind::Psl && !m_asked.rank;
+        const bool openRank = m_asked.kind->takes("rank") && !m_asked.rank;
         std::vector<Candidate> round;
         for (const int rank : {16, 24, 32, 48, 64, 128})
             if (openRank && rank < full)
@@ -94,7 +90,7 @@ private:
 };
 
 void closeByRule(LayerRecipe& layer, int rank, double shape) {
-    if (layer.kind == LayerKind::Psl)
+    if (layer.kind->takes("rank"))
         layer.rank = std::min(layer.rank.value_or(rank), *layer.nodes);
     if (layer.plastic())
         layer.shape = layer.shape.value_or(shape);
@@ -112,7 +108,7 @@ Recipe Tuner::settle(Recipe recipe, const Control& control) {
     const int highRank = int(std::max<Index>(rows / 3, 400));
 
     LayerRecipe& first = recipe.front();
-    const bool open = first.plastic() && (!first.shape || (first.kind == LayerKind::Psl && !first.rank));
+    const bool open = first.plastic() && (!first.shape || (first.kind->takes("rank") && !first.rank));
     if (m_training.targets.outputs() == 0) {
         closeByRule(first, 64, 1);
     } else if (fewRows) {
@@ -138,7 +134,7 @@ Recipe Tuner::settle(Recipe recipe, const Control& control) {
     for (size_t index = 1; index < recipe.size(); ++index) {
         LayerRecipe& layer = recipe[index];
         closeByRule(layer, fewRows ? highRank : *layer.nodes,
-                    fewRows || layer.kind == LayerKind::Psl ? denseShape : sparseShape);
+                    fewRows || layer.kind->takes("rank") ? denseShape : sparseShape);
     }
     return recipe;
 }

@@ -33,7 +33,8 @@ Rows rowsToAdd(const Dataset& data) {
 
 Model withRowsAdded(Model model, const Dataset& data, const Control& control) {
     if (!model.sums)
-        throw InputError("The model was saved without the sums that adding rows needs. Train it with --keep-sums.");
+        throw InputError(concat("The model was saved without the sums that adding rows needs. Train it with ",
+                                mention("keep-sums"), "."));
     const Rows rows = rowsToAdd(data);
     if (rows.empty())
         throw InputError(concat(data.name, " has no ", joinList(model.schema.targets), " to learn from."));

@@ -8,15 +8,15 @@ namespace hebb {
 namespace {
 
 constexpr Index blockRows = 1024;
-constexpr Index fewestRoughRows = 4096; // Fewer take no time in float.
+constexpr Index fewestRoundedRows = 4096; // Fewer take no time in float.
 
 /// Moves Z near zero and Y near unit size, so that its products in float lose little and cannot overflow.
-struct Frame {
+struct Centring {
     VectorF hiddenOrigin;
     VectorD targetOrigin;
     VectorD targetUnit;
 
-    Frame(const RowSource& hidden, const Targets& targets) {
+    Centring(const RowSource& hidden, const Targets& targets) {
         const Index count = std::min<Index>(hidden.rows, 64);
         hiddenOrigin = columnMeans(hidden.read(0, count)).cast<float>();
         targetOrigin = VectorD::Zero(targets.outputs());
@@ -30,9 +30,19 @@ struct Frame {
     }
 };
 
+/// The lower triangle of A'A, and A'B. Only float has a choice of arithmetic.
+struct Products {
+    Arithmetic arithmetic = Arithmetic::Plain;
+
+    [[nodiscard]] MatrixF gram(const ViewF& a) const { return lowerGram(a, arithmetic); }
+    [[nodiscard]] static MatrixD gram(const ViewD& a) { return lowerGram(a); }
+    [[nodiscard]] MatrixF cross(const ViewF& a, const ViewF& b) const { return transposedTimes(a, b, arithmetic); }
+    [[nodiscard]] static MatrixD cross(const ViewD& a, const ViewD& b) { return transposedTimes(a, b); }
+};
+
 /// Adds the lower triangle of Z'Z, a tile a task.
 template <class Scalar>
-void addTiles(MatrixD& sum, const Matrix<Scalar>& z, bool rough, const Control& control) {
+void addTiles(MatrixD& sum, const Matrix<Scalar>& z, const Products& products, const Control& control) {
     const Index tiles = (z.cols() + blockRows - 1) / blockRows;
     const auto start = [&](Index tile) { return tile * z.cols() / tiles; };
     const auto columns = [&](Index tile) { return z.middleCols(start(tile), start(tile + 1) - start(tile)); };
@@ -40,30 +50,30 @@ void addTiles(MatrixD& sum, const Matrix<Scalar>& z, bool rough, const Control& 
         const Index down = tiles - 1 - index / tiles;
         const Index across = index % tiles;
         control.poll();
-        const RoughProducts products(rough);
         auto tile = sum.block(start(down), start(across), columns(down).cols(), columns(across).cols());
         if (across < down)
-            tile += transposedTimes(columns(down), columns(across)).template cast<double>();
+            tile += products.cross(columns(down), columns(across)).template cast<double>();
         else if (across == down)
-            tile.template triangularView<Eigen::Lower>() += lowerGram(columns(down)).template cast<double>();
+            tile.template triangularView<Eigen::Lower>() += products.gram(columns(down)).template cast<double>();
     });
 }
 
 /// The lower triangle of the Gram matrix of sqrt(w) [H Y 1], whose last row is the sums.
 template <class Scalar>
-MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Frame& frame, const Control& control) {
+MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Centring& centring,
+                      const Control& control) {
     const Index width = hidden.columns + targets.outputs() + 1;
-    const Vector<Scalar> origin = frame.hiddenOrigin.cast<Scalar>();
+    const Vector<Scalar> origin = centring.hiddenOrigin.cast<Scalar>();
     MatrixD sum = MatrixD::Zero(width, width);
-    const bool rough = std::is_same_v<Scalar, float> && hidden.rows >= fewestRoughRows;
+    const bool rounds = std::is_same_v<Scalar, float> && hidden.rows >= fewestRoundedRows;
+    const Products products{rounds ? Arithmetic::Rounded : Arithmetic::Plain};
     const auto fill = [&](Index first, Eigen::Ref<Matrix<Scalar>> z) {
-        const RoughProducts products(rough);
         control.report("Fitting the readout", double(first) / double(hidden.rows));
-        const MatrixF h = hidden.read(first, z.rows());
+        const MatrixF h = hidden.read(first, z.rows(), products.arithmetic);
         const MatrixD y = targets.block(first, z.rows());
         for (Index row = 0; row < z.rows(); ++row) {
             z.row(row) << h.row(row).cast<Scalar>() - origin,
-                (y.row(row) - frame.targetOrigin).cwiseQuotient(frame.targetUnit).cast<Scalar>(), 1;
+                (y.row(row) - centring.targetOrigin).cwiseQuotient(centring.targetUnit).cast<Scalar>(), 1;
             if (const double weight = targets.weight(first + row); weight != 1)
                 z.row(row) *= Scalar(std::sqrt(weight));
         }
@@ -73,7 +83,7 @@ MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Fra
         for (Index first = 0; first < hidden.rows; first += z.rows()) {
             z.resize(std::min(4 * blockRows, hidden.rows - first), width);
             parallelBlocks(z.rows(), 256, [&](Index row, Index count) { fill(first + row, z.middleRows(row, count)); });
-            addTiles(sum, z, rough, control);
+            addTiles(sum, z, products, control);
         }
         return sum;
     }
@@ -81,8 +91,7 @@ MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Fra
     parallelReduce(hidden.rows, (hidden.rows + blocks - 1) / blocks, [&](Index first, Index count) -> MergeStep {
         Matrix<Scalar> z(count, width);
         fill(first, z);
-        const RoughProducts products(rough);
-        return [&sum, part = lowerGram(z)] { addLower(sum, part); };
+        return [&sum, part = products.gram(z)] { addLower(sum, part); };
     });
     return sum;
 }
@@ -90,14 +99,14 @@ MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Fra
 } // namespace
 
 Moments momentsOf(const RowSource& hidden, const Targets& targets, bool precise, const Control& control) {
-    const Frame frame(hidden, targets);
-    const MatrixD gram = precise ? augmentedGram<double>(hidden, targets, frame, control)
-                                 : augmentedGram<float>(hidden, targets, frame, control);
+    const Centring centring(hidden, targets);
+    const MatrixD gram = precise ? augmentedGram<double>(hidden, targets, centring, control)
+                                 : augmentedGram<float>(hidden, targets, centring, control);
     const Index width = gram.rows() - 1;
     VectorD origin(width);
     VectorD unit(width);
-    origin << frame.hiddenOrigin.cast<double>(), frame.targetOrigin;
-    unit << VectorD::Ones(hidden.columns), frame.targetUnit;
+    origin << centring.hiddenOrigin.cast<double>(), centring.targetOrigin;
+    unit << VectorD::Ones(hidden.columns), centring.targetUnit;
 
     Moments moments{
         .nodes = hidden.columns, .weight = gram(width, width), .scatter = MatrixD(width, width), .precise = precise};

@@ -2,12 +2,11 @@
 
 #include "core/base/error.h"
 #include "core/base/memory.h"
-#include "core/math/parallel.h"
 #include "core/math/products.h"
 #include "core/readout/eliminator.h"
+#include "core/readout/sensitivity.h"
 
 #include <algorithm>
-#include <numbers>
 
 namespace hebb {
 namespace {
@@ -15,19 +14,14 @@ namespace {
 constexpr Index trainingSample = 2000;
 constexpr Index validationSample = 6000;
 
-double median(VectorD values) {
-    std::nth_element(values.begin(), values.begin() + values.size() / 2, values.end());
-    return values[values.size() / 2];
-}
-
 /// Follows the readout's outputs on some rows through removals, at O(N L) each.
-struct Follower {
+struct TrackedRows {
     MatrixD hidden; ///< About the readout's mean.
     Targets targets;
     MatrixD wanted;
     MatrixD outputs;
 
-    Follower(const PruningRows& rows, Index most, const Eliminator& state, const Control& control)
+    TrackedRows(const PruningRows& rows, Index most, const Eliminator& state, const Control& control)
         : hidden(gather(rows.hidden.head(most), control).cast<double>()), targets(rows.targets.head(most)),
           wanted(targets.block(0, targets.rows())) {
         hidden.rowwise() -= state.hiddenMean();
@@ -54,22 +48,14 @@ struct Follower {
     }
 };
 
-/// |h_l|_q over the fitted rows, uncentred. It takes another pass unless q = 2.
-VectorD hiddenNorms(const RowSource& hidden, const Moments& moments, double q, bool weighted, const Control& control) {
+/// |h_l|_q over the fitted rows. The moments hold it for q = 2, which saves a pass.
+VectorD normsOf(const RowSource& hidden, const Moments& moments, double q, bool weighted, const Control& control) {
     if (q == 2 && !weighted)
         return (moments.scatter.diagonal().head(moments.nodes).transpose() +
                 moments.weight * moments.mean.head(moments.nodes).cwiseAbs2())
             .cwiseMax(0)
             .cwiseSqrt();
-    VectorD sums = VectorD::Zero(hidden.columns);
-    parallelReduce(hidden.rows, 1024, [&](Index first, Index count) -> MergeStep {
-        control.poll();
-        MatrixF sizes = hidden.read(first, count).cwiseAbs();
-        if (q != 1)
-            sizes = sizes.array().pow(float(q));
-        return [&sums, part = VectorD(columnMeans(sizes) * count)] { sums += part; };
-    });
-    return sums.array().pow(1 / q);
+    return hiddenNorms(hidden, q, control);
 }
 
 class Pruner {
@@ -83,15 +69,15 @@ public:
           m_validation(heldBack, validationSample, m_state, control), m_rechosenAt(m_moments.nodes),
           m_groups(fitted.groups) {
         const bool weighted = fitted.targets.classes() && !fitted.targets.classWeights.isOnes();
-        m_norms = hiddenNorms(fitted.hidden, m_moments, options.q, weighted, control.quiet());
+        m_norms = normsOf(fitted.hidden, m_moments, options.q, weighted, control.quiet());
         if (options.criterion == Criterion::Sa || options.criterion == Criterion::Imsap) {
-            m_meanSizes = hiddenNorms(fitted.hidden, m_moments, 1, weighted, control.quiet());
+            m_meanSizes = normsOf(fitted.hidden, m_moments, 1, weighted, control.quiet());
             m_firstRanking = m_meanSizes.cwiseProduct(m_state.weights().rowwise().norm().transpose());
         }
         VectorD distances(m_moments.nodes);
         for (const int node : m_state.remaining())
             distances[node] = distance(node);
-        m_path.alpha = options.alpha.value_or(std::numbers::ln2 * std::max(median(distances), 1e-300));
+        m_path.alpha = alphaFor(distances, options);
         m_path.initialSensitivities = sensitivities();
         m_path.epsilonSe = options.epsilonSe.value_or(median(m_path.initialSensitivities));
         m_path.epsilon = options.epsilon;
@@ -138,12 +124,10 @@ private:
     }
 
     [[nodiscard]] double distance(int node) const {
-        const auto beta = m_state.weights().row(node);
-        return m_norms[node] *
-               (m_options.q == 2 ? beta.norm() : std::pow(beta.array().abs().pow(m_options.q).sum(), 1 / m_options.q));
+        return contribution(m_norms[node], m_state.weights().row(node), m_options.q);
     }
 
-    [[nodiscard]] double sensitivity(int node) const { return std::exp(-m_path.alpha / distance(node)); }
+    [[nodiscard]] double sensitivity(int node) const { return sensitivityOf(distance(node), m_path.alpha); }
 
     [[nodiscard]] VectorD sensitivities() const {
         VectorD values = VectorD::Constant(m_moments.nodes, std::numeric_limits<double>::quiet_NaN());
@@ -195,8 +179,8 @@ private:
     void refit(double c) {
         catchUp();
         m_state.refit(c);
-        for (Follower* follower : {&m_training, &m_validation})
-            follower->outputs = follower->outputsAt(m_state, 0, follower->hidden.rows());
+        for (TrackedRows* rows : {&m_training, &m_validation})
+            rows->outputs = rows->outputsAt(m_state, 0, rows->hidden.rows());
     }
 
     void remove(int node) {
@@ -261,14 +245,14 @@ private:
     const TrajectorySink& m_sink;
     Moments m_moments;
     Eliminator m_state;
-    Follower m_training;
-    Follower m_validation;
+    TrackedRows m_training;
+    TrackedRows m_validation;
     Index m_rechosenAt;
     const std::vector<int>& m_groups;
     VectorD m_norms;
     VectorD m_meanSizes;
     VectorD m_firstRanking;
-    std::vector<Eliminator::Change> m_changes; ///< Those that the followers have not seen yet.
+    std::vector<Eliminator::Change> m_changes; ///< Those that the rowss have not seen yet.
     Trajectory m_path;
 };
 
@@ -288,8 +272,8 @@ Trajectory prune(const PruningRows& fitted, const PruningRows& heldBack, const P
                  const RidgeOptions& ridge, const Control& control, const TrajectorySink& sink) {
     const auto nodes = double(fitted.hidden.columns);
     if (options.keep > nodes)
-        throw UsageError(
-            concat("--keep ", *options.keep, " is more than the ", fitted.hidden.columns, " nodes there are."));
+        throw UsageError(concat(mention("keep", concat(*options.keep)), " is more than the ", fitted.hidden.columns,
+                                " nodes there are."));
     requireMemory(48 * nodes * nodes + 12 * nodes * (trainingSample + validationSample),
                   concat("Pruning ", fitted.hidden.columns, " nodes"));
     Pruner pruner(fitted, heldBack, options, ridge, control, sink);

@@ -3,7 +3,7 @@
 #include "core/readout/prune_options.h"
 #include "core/readout/ridge.h"
 
-// Pruning by sensitivity (IPS-ELM, Cui et al.): Sen = exp(-alpha / d), with d = |beta_l|_q |h_l|_q.
+// Pruning by sensitivity (IPS-ELM, Cui et al.), and by its rivals.
 namespace hebb {
 
 struct PrunePoint {

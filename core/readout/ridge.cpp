@@ -112,8 +112,9 @@ RidgeProblem::RidgeProblem(const RowSource& hidden, const Targets& targets, std:
     };
     if (widestByRows > 0)
         m_rows = gather(firstNodes(hidden, widestByRows), control);
-    const RowSource held{m_rows.rows(), m_rows.cols(),
-                         [this](Index first, Index count) -> MatrixF { return m_rows.middleRows(first, count); }};
+    const RowSource held{m_rows.rows(), m_rows.cols(), [this](Index first, Index count, Arithmetic) -> MatrixF {
+                             return m_rows.middleRows(first, count);
+                         }};
     if (widestByMoments > 0)
         m_moments = momentsOf(firstNodes(widestByMoments <= widestByRows ? held : hidden, widestByMoments), targets,
                               m_options.precise, control);

@@ -6,15 +6,25 @@
 #include <algorithm>
 #include <limits>
 
-// GCV needs only forms b' f(H'H) b: with b a column of H'Y for the residual, and with random signs for the trace
-// (Hutchinson). Lanczos steps on (H'H + shift I)^-1 give each b a Gauss rule, which serves every lambda near the shift.
+// With G = H'H, its eigenvalues e, and b a column of H'Y, generalised cross-validation needs
+//     RSS(lambda) = y'y - b' f(G) b,  f(e) = (e + 2 lambda) / (e + lambda)^2,
+//     df(lambda)  = trace g(G),       g(e) = e / (e + lambda).
+// For a vector z of random signs, z' g(G) z has the mean trace g(G) (Hutchinson, 1989). So both are forms v' f(G) v,
+// which are sums of f over the eigenvalues, weighted by the squares of v's coordinates.
+//
+// k Lanczos steps on a symmetric A, started from v, give a tridiagonal k x k matrix. Its eigenvalues, and the squared
+// first entries of its eigenvectors, are the points and weights of the Gauss rule for that sum, which is exact for
+// polynomials in A up to degree 2k - 1 (Golub and Meurant, 1994). We take A = shift (G + shift I)^-1, at one Cholesky
+// factor for all the steps. Its eigenvalues t = shift / (e + shift) lie in (0, 1], and f and g are smooth in t while
+// lambda is near the shift. So one rule serves every such lambda, and the shift moves only if the best lies at its
+// edge.
 namespace hebb {
 namespace {
 
-constexpr Index probes = 14;
+constexpr Index probes = 14; // The trace then has a standard error of under sqrt(df / 7), which is little beside df.
 constexpr Index steps = 16;
-constexpr double reach = 32; // A rule of 16 points is good to 1e-5 for lambda within this factor of the shift.
-constexpr int mostShifts = 9;
+constexpr double reach = 32;  // A rule of 16 points is good to 1e-5 for lambda within this factor of the shift.
+constexpr int mostShifts = 9; // Steps of `reach` then cross the whole range of penalties.
 
 /// b' f(H'H) b = sum weights f(eigenvalues).
 struct GaussRule {

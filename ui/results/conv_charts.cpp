@@ -1,5 +1,6 @@
 #include "ui/results/conv_charts.h"
 
+#include "core/layers/convolution.h"
 #include "core/study/occlusion.h"
 #include "ui/results/filter_chart.h"
 
@@ -39,7 +40,7 @@ Plot scoreBars(const VectorD& scores, const std::vector<std::string>& classes) {
 
 ChartSpec featureMapChart(const Model& model, const Dataset& data, int row) {
     const Layer& layer = model.layers.front();
-    const PatchLayout& layout = layer.convolution->layout;
+    const PatchLayout& layout = layoutOf(layer);
     const Index shown = std::min(mostMaps, layer.nodes());
     Tiles filters = weightTiles(layer.weights.topRows(shown), layout.patchShape());
     filters.title = shown < layer.nodes() ? QString("First %1 of %2 filters").arg(shown).arg(layer.nodes()) : "Filters";

@@ -1,5 +1,6 @@
 #include "ui/results/filter_chart.h"
 
+#include "core/model/layer_kind.h"
 #include "core/model/recorder.h"
 
 #include <algorithm>
@@ -111,9 +112,9 @@ Plot weightBars(const VectorF& weights, const std::vector<std::string>& names) {
 }
 
 ChartSpec filterChart(const LayerTrace& layer, size_t frame, int chosen) {
-    if (layer.recipe.kind == LayerKind::Conv)
+    if (layer.referenceRows == 0)
         return competitionChart(layer, frame, chosen);
-    const bool learned = layer.recipe.kind == LayerKind::Psl || layer.frames.size() > 1;
+    const bool learned = layer.recipe.kind->learnsWeights() || layer.frames.size() > 1;
     const FilterFrame& now = *layer.frames[frame];
     ChartSpec chart{.id = "filters", .title = learned ? "Hebbian filters" : "Weights (drawn, not learned)"};
     chart.caption =

@@ -1,11 +1,11 @@
 #include "ui/results/node_chart.h"
 
 #include "core/math/random.h"
+#include "core/readout/sensitivity.h"
 #include "ui/results/filter_chart.h"
 #include "ui/results/plasticity_chart.h"
 
 #include <algorithm>
-#include <numbers>
 
 namespace hebb {
 namespace {
@@ -23,8 +23,8 @@ Panel filterPanel(const NodeSubject& subject, int node) {
         bars.title = "Filter";
         return {bars};
     }
-    const auto& convolution = model.layers[subject.layer].convolution;
-    const std::optional<ImageShape> shape = convolution ? convolution->layout.patchShape() : model.schema.image;
+    const std::optional<ImageShape> patch = model.layers[subject.layer].wiring->patch();
+    const std::optional<ImageShape> shape = patch ? patch : model.schema.image;
     const bool pixels = subject.layer == 0 && weights.size() == shape->values();
     Tiles tiles = weightTiles(weights, pixels ? shape : std::nullopt);
     tiles.title = pixels ? "Filter" : "Filter: a cell for each input";
@@ -110,13 +110,13 @@ Panel samplesPanel(const NodeSurvey& survey, int node) {
     return {plot};
 }
 
-/// Columns by output as columns by node: in a convolution, the length of those of a filter's cells.
+/// Columns by output as columns by node: where a node has several outputs, their length.
 MatrixF byNode(const Layer& layer, MatrixF values) {
-    if (!layer.convolution)
+    if (!layer.wiring->patch())
         return values;
     MatrixF squares = MatrixF::Zero(values.rows(), layer.nodes());
     for (Index output = 0; output < values.cols(); ++output)
-        squares.col(layer.convolution->outputs[output] % layer.nodes()) += values.col(output).cwiseAbs2();
+        squares.col(layer.wiring->nodeOf(layer, output)) += values.col(output).cwiseAbs2();
     return squares.cwiseSqrt();
 }
 
@@ -127,18 +127,15 @@ NodeSurvey surveyNodes(NodeSubject subject, const Control& control) {
     subject.rows.resize(std::min(subject.rows.size(), mostRows));
     const Model& model = *subject.model;
     const std::span<const Layer> layers = std::span(model.layers).first(subject.layer + 1);
-    const auto through = [layers](MatrixF inputs) { return forward(layers, std::move(inputs)); };
-    MatrixF outputs = gather(
-        mapped(model.preprocessor.source(*subject.data, subject.rows), layers.back().outputs(), through), control);
+    MatrixF outputs = gather(outputsOf(layers, model.preprocessor.source(*subject.data, subject.rows)), control);
     VectorD sensitivities;
     if (layers.size() == model.layers.size() && model.readout.weights.size() > 0) {
-        // Sen = exp(-alpha / d) with d = |beta| |h|, and alpha putting the median node at one half, as in pruning.
-        const VectorF weights = model.readout.weights.rowwise().norm().transpose().cast<float>();
-        const VectorD d = byNode(layers.back(), outputs.colwise().norm().cwiseProduct(weights)).cast<double>();
-        VectorD sorted = d;
-        std::sort(sorted.begin(), sorted.end());
+        VectorD d = hiddenNorms(sourceOf(outputs), subject.pruning.q, control);
+        for (Index output = 0; output < d.size(); ++output)
+            d[output] = contribution(d[output], model.readout.weights.row(output), subject.pruning.q);
+        d = byNode(layers.back(), d.cast<float>()).cast<double>();
         sensitivities =
-            (-std::numbers::ln2 * std::max(sorted[sorted.size() / 2], 1e-300) / d.array().max(1e-300)).exp();
+            d.unaryExpr([alpha = alphaFor(d, subject.pruning)](double each) { return sensitivityOf(each, alpha); });
     }
     return {std::move(subject), byNode(layers.back(), std::move(outputs)), std::move(sensitivities)};
 }

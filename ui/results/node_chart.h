@@ -2,6 +2,7 @@
 
 #include "core/model/model.h"
 #include "core/model/trace.h"
+#include "core/readout/prune_options.h"
 #include "ui/charts/spec/chart_spec.h"
 
 namespace hebb {
@@ -13,6 +14,7 @@ struct NodeSubject {
     Rows rows; ///< Of many, a fair sample is used.
     size_t layer = 0;
     std::shared_ptr<const ResponseTrace> responses; ///< Of that layer.
+    PruneOptions pruning;                           ///< They define sensitivity.
 };
 
 /// What all of a layer's nodes do on the rows: the slow part, done once.

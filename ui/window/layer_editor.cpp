@@ -1,7 +1,7 @@
 #include "ui/window/layer_editor.h"
 
 #include "core/base/error.h"
-#include "core/model/recipe.h"
+#include "core/model/layer_kind.h"
 #include "ui/widgets/dialog_buttons.h"
 
 #include <QBoxLayout>
@@ -97,9 +97,9 @@ void LayerEditor::showLayers(const QStringList& layers, int current) {
     for (int row = 0; row < layers.size(); ++row) {
         const LayerRecipe layer = parseLayers(layers[row].toStdString(), m_middleNodes).front();
         auto* kind = new QComboBox;
-        for (const std::string& name : layerKindNames())
-            kind->addItem(QString::fromStdString(name));
-        kind->setCurrentIndex(int(layer.kind));
+        for (const LayerKind* each : layerKinds())
+            kind->addItem(QString::fromStdString(each->name));
+        kind->setCurrentText(QString::fromStdString(layer.kind->name));
         connect(kind, &QComboBox::currentIndexChanged, this, &LayerEditor::check);
         m_table->setCellWidget(row, 0, kind);
         for (int column = 1; const std::optional<double>& value :
@@ -109,7 +109,10 @@ void LayerEditor::showLayers(const QStringList& layers, int current) {
             connect(line, &QLineEdit::textChanged, this, &LayerEditor::check);
             m_table->setCellWidget(row, column++, line);
         }
-        auto* sizes = new QLineEdit(QString::fromStdString(printConvolution(layer)).mid(1));
+        LayerRecipe rest = layer;
+        rest.nodes = rest.rank = std::nullopt;
+        rest.shape.reset();
+        auto* sizes = new QLineEdit(QString::fromStdString(printLayers({rest})).section(':', 1));
         connect(sizes, &QLineEdit::textChanged, this, &LayerEditor::check);
         m_table->setCellWidget(row, int(fieldPrefixes.size()) - 1, sizes);
         for (int column = 0; column < tips.size(); ++column) {
@@ -143,9 +146,10 @@ std::string LayerEditor::layers() const {
 void LayerEditor::check() {
     try {
         (void)parseLayers(layers(), m_middleNodes);
-        m_message->setText(
-            tr("psl: Hebbian weights and plasticity; it also receives every earlier psl layer, times lambda. "
-               "ipl: random weights and plasticity. conv: Hebbian filters on patches of images."));
+        QStringList kinds;
+        for (const LayerKind* kind : layerKinds())
+            kinds.append(QString::fromStdString(concat(kind->name, ": ", kind->summary, ".")));
+        m_message->setText(kinds.join(' '));
         m_accept->setEnabled(true);
     } catch (const UsageError& error) {
         m_message->setText(error.what());

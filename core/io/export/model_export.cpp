@@ -14,20 +14,11 @@ std::string encodeNpz(const Model& model) {
     columns.reserve(schema.inputs.size());
     for (const Column& column : schema.inputs)
         columns.push_back(column.name);
-    std::vector<File> arrays = modelArrays(model);
+    std::vector<File> arrays = modelArrays(model, /*derived=*/true);
     arrays.emplace_back("columns.npy", encodeNpy(columns));
     for (size_t index = 0; index < columns.size(); ++index)
         if (schema.inputs[index].categorical())
             arrays.emplace_back(concat("column", index, "_categories.npy"), encodeNpy(schema.inputs[index].categories));
-    for (size_t index = 0; index < model.layers.size(); ++index)
-        if (const auto& convolution = model.layers[index].convolution) {
-            const auto add = [&](const char* name, const MatrixF& values) {
-                arrays.emplace_back(concat("layer", index, "_", name, ".npy"), encodeNpy(values));
-            };
-            add("windows_down", poolingWindows(convolution->grid, convolution->layout.down()));
-            add("windows_across", poolingWindows(convolution->grid, convolution->layout.across()));
-            add("contrast_floor", MatrixF::Constant(1, 1, contrastFloor));
-        }
     arrays.emplace_back("targets.npy", encodeNpy(schema.targets));
     if (!schema.classes.empty())
         arrays.emplace_back("classes.npy", encodeNpy(schema.classes));

@@ -66,25 +66,6 @@ OnnxGraph::Value OnnxGraph::addTensor(Type type, const Shape& shape, const void*
     return tensor.name();
 }
 
-OnnxGraph::Value OnnxGraph::constant(const MatrixF& values, const Shape& shape) {
-    return addTensor(Float, shape.empty() ? Shape{values.rows(), values.cols()} : shape, values.data(),
-                     values.size() * sizeof(float));
-}
-
-OnnxGraph::Value OnnxGraph::constant(const MatrixD& values) {
-    return addTensor(Double, {values.rows(), values.cols()}, values.data(), values.size() * sizeof(double));
-}
-
-OnnxGraph::Value OnnxGraph::scalar(double value, Type type) {
-    const auto stored = [&](auto number) { return addTensor(type, {}, &number, sizeof(number)); };
-    return type == Double ? stored(value) : type == Float ? stored(float(value)) : stored(std::int64_t(value));
-}
-
-OnnxGraph::Value OnnxGraph::integers(const Shape& values) {
-    const std::vector<std::int64_t> wide(values.begin(), values.end());
-    return addTensor(Integer, {std::ssize(wide)}, wide.data(), wide.size() * sizeof(std::int64_t));
-}
-
 OnnxGraph::Value OnnxGraph::texts(const std::vector<std::string>& values) {
     Value name = addTensor(Text, {std::ssize(values)}, nullptr, 0);
     for (const std::string& text : values)

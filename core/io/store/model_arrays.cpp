@@ -1,18 +1,15 @@
 #include "core/io/store/model_arrays.h"
 
-#include "core/base/memory.h"
 #include "core/io/files/archive.h"
 #include "core/io/files/npy.h"
+#include "core/model/layer_kind.h"
 
 #include <algorithm>
 
 namespace hebb {
 namespace {
 
-using MatrixI = Matrix<int>;
-using VectorI = Vector<int>;
-
-constexpr Index anySize = -1;
+constexpr Index anySize = ArrayReader::anySize;
 
 const std::vector<std::string>& activationNames() {
     return findOption(modelOptionTable(), "activation").choices;
@@ -31,15 +28,19 @@ struct ArrayWriter {
     }
 };
 
-struct ArrayReader {
+struct NpyReader final : ArrayReader {
     const std::vector<File>& members;
     std::string prefix;
+
+    NpyReader(const std::vector<File>& files, std::string start) : members(files), prefix(std::move(start)) {}
+
+    [[nodiscard]] bool has(std::string_view name) const override { return find(name) != nullptr; }
 
     [[nodiscard]] const File* find(std::string_view name) const {
         return findMember(members, concat(prefix, name, ".npy"));
     }
 
-    void require(bool sound, std::string_view name, std::string_view fault) const {
+    void require(bool sound, std::string_view name, std::string_view fault) const override {
         if (!sound)
             throw InputError(concat(prefix, name, ".npy: ", fault, "."));
     }
@@ -68,8 +69,12 @@ struct ArrayReader {
         return values;
     }
 
-    /// Whole numbers from `least` up to, but not including, `end`.
-    [[nodiscard]] MatrixI indices(std::string_view name, Index rows, Index columns, Index least, Index end) const {
+    [[nodiscard]] MatrixF floats(std::string_view name, Index rows, Index columns) const override {
+        return finite<float>(name, rows, columns);
+    }
+
+    [[nodiscard]] MatrixI indices(std::string_view name, Index rows, Index columns, Index least,
+                                  Index end) const override {
         const MatrixD values = numbers<double>(name, rows, columns);
         const auto all = values.array();
         require((all >= double(least) && all < double(end) && all == all.floor()).all(), name,
@@ -90,7 +95,7 @@ void writeFeatures(const ArrayWriter& out, const std::vector<Feature>& features)
     add("scale", &Feature::scale);
 }
 
-Preprocessor readFeatures(const ArrayReader& in, const Schema& schema) {
+Preprocessor readFeatures(const NpyReader& in, const Schema& schema) {
     const VectorI columns =
         in.indices("column", 1, schema.image ? schema.image->values() : anySize, 0, std::ssize(schema.inputs));
     in.require(columns.size() > 0, "column", "is empty");
@@ -109,99 +114,39 @@ Preprocessor readFeatures(const ArrayReader& in, const Schema& schema) {
     return Preprocessor(std::move(features));
 }
 
-void writeLayer(const ArrayWriter& out, const Layer& layer) {
+void writeLayer(const ArrayWriter& out, const Layer& layer, bool derived) {
     out.add("activation", std::vector{activationNames()[size_t(layer.activation)]});
-    if (layer.basis.size() > 0)
-        out.add("basis", layer.basis);
     out.add("weights", layer.weights);
     out.add("slope", layer.slope);
     out.add("bias", layer.bias);
-    if (const auto& convolution = layer.convolution) {
-        const auto& [image, patch, stride] = convolution->layout;
-        out.add("geometry", VectorI{{image.height, image.width, image.channels, patch, stride, convolution->grid,
-                                     int(convolution->mirror)}});
-        out.add("outputs", VectorI(VectorI::Map(convolution->outputs.data(), layer.outputs())));
-    }
-    if (layer.skips.empty())
-        return;
-    VectorI from(layer.skips.size());
-    VectorF weights(from.size());
-    MatrixI sources(from.size(), layer.outputs());
-    for (Index k = 0; k < from.size(); ++k) {
-        from[k] = layer.skips[k].from;
-        weights[k] = layer.skips[k].weight;
-        std::ranges::copy(layer.skips[k].sources, sources.row(k).begin());
-    }
-    out.add("skip_from", from);
-    out.add("skip_weight", weights);
-    out.add("skip_sources", sources);
-}
-
-std::vector<Skip> readSkips(const ArrayReader& in, Index nodes, const std::vector<Layer>& earlier) {
-    const VectorI from = in.indices("skip_from", 1, anySize, std::ssize(convolutionsOf(earlier)), std::ssize(earlier));
-    const VectorF weights = in.finite<float>("skip_weight", 1, from.size());
-    const MatrixI sources = in.indices("skip_sources", from.size(), anySize, -1, 1 << 30);
-    std::vector<Skip> skips;
-    for (Index k = 0; k < from.size(); ++k) {
-        in.require(sources.cols() >= nodes && (sources.row(k).array() < earlier[from[k]].outputs()).all(),
-                   "skip_sources", "does not fit the layers that it joins");
-        skips.push_back({from[k], weights[k], {sources.row(k).begin(), sources.row(k).end()}});
-    }
-    return skips;
-}
-
-void readFilters(const ArrayReader& in, Index inputs, Layer& layer) {
-    const VectorI sizes = in.indices("geometry", 1, 7, 0, 1 << 20);
-    const PatchLayout layout{{sizes[1], sizes[0], sizes[2]}, sizes[3], sizes[4]};
-    const int grid = sizes[5];
-    in.require(sizes.head(6).minCoeff() > 0 && sizes.head(3).cast<double>().prod() == double(inputs) &&
-                   layout.patch <= sizes.head(2).minCoeff() && layout.stride <= widestStride &&
-                   grid <= std::min({layout.across(), layout.down(), finestGrid}) && sizes[6] <= 1 &&
-                   invertible(layer.activation),
-               "geometry", "does not fit the layer's inputs");
-    layer.weights = in.finite<float>("weights", anySize, layout.patchShape().values());
-    const VectorI outputs = in.indices("outputs", 1, anySize, 0, std::min<Index>(1 << 30, layer.nodes() * grid * grid));
-    in.require(std::ranges::is_sorted(outputs), "outputs", "is out of order");
-    requireMemory(8.0 * double(layer.nodes()) * grid * grid, "The convolution");
-    layer.convolution = {layout, grid, sizes[6] == 1, {outputs.begin(), outputs.end()}};
+    for (const NamedArray& array : layer.wiring->arrays(derived))
+        std::visit([&](const auto& values) { out.add(array.name, values); }, array.values);
 }
 
 /// The layer that comes next in a model that is being read.
-Layer readLayer(const ArrayReader& in, const Model& model) {
+Layer readLayer(const NpyReader& in, const Model& model) {
     const std::vector<std::string> names = in.array("activation").texts;
     const auto activation = std::ranges::find(activationNames(), names.size() == 1 ? names.front() : "");
     in.require(activation != activationNames().end(), "activation", "names no known activation");
     Layer layer{.activation = Activation(activation - activationNames().begin())};
 
-    const bool convolves = model.recipe[model.layers.size()].kind == LayerKind::Conv;
-    Index inputs = model.nodes();
-    if (!convolves && in.find("basis") != nullptr) {
-        layer.basis = in.finite<float>("basis", anySize, inputs);
-        inputs = layer.basis.rows();
-        in.require(inputs > 0 && layer.activation != Activation::Rbf, "basis", "does not suit this layer");
-    }
-    in.require(!convolves || (model.schema.image && convolutionsOf(model.layers).size() == model.layers.size()),
-               "geometry", "is of a convolution that gets no images");
-    if (convolves)
-        readFilters(in, inputs, layer);
-    else
-        layer.weights = in.finite<float>("weights", anySize, inputs);
-    layer.slope = in.finite<float>("slope", 1, layer.nodes());
-    layer.bias = in.finite<float>("bias", 1, layer.nodes());
-    if (!convolves && in.find("skip_from") != nullptr)
-        layer.skips = readSkips(in, layer.nodes(), model.layers);
+    const LayerKind& kind = *model.recipe[model.layers.size()].kind;
+    in.require(!kind.slides() || model.schema.image, "weights", "is of a layer that needs images, and gets none");
+    kind.read(layer, in, model.nodes(), model.layers);
+    layer.slope = in.floats("slope", 1, layer.nodes());
+    layer.bias = in.floats("bias", 1, layer.nodes());
     in.require(layer.outputs() > 0, "weights", "is empty");
     return layer;
 }
 
-Readout readReadout(const ArrayReader& in, const Model& model) {
+Readout readReadout(const NpyReader& in, const Model& model) {
     Readout readout{in.finite<double>("weights", model.nodes(), model.schema.outputs()),
                     in.finite<double>("intercept", 1, model.schema.outputs()), in.numbers<double>("C", 1, 1)(0, 0)};
     in.require(readout.C >= 0, "C", "is negative or no number");
     return readout;
 }
 
-RowSums readSums(const ArrayReader& in, const Model& model) {
+RowSums readSums(const NpyReader& in, const Model& model) {
     const Index width = model.nodes() + model.schema.outputs();
     RowSums sums{{.nodes = model.nodes(),
                   .weight = in.finite<double>("weight", 1, 1)(0, 0),
@@ -216,11 +161,11 @@ RowSums readSums(const ArrayReader& in, const Model& model) {
 
 } // namespace
 
-std::vector<File> modelArrays(const Model& model) {
+std::vector<File> modelArrays(const Model& model, bool derived) {
     std::vector<File> files;
     writeFeatures({files, "feature_"}, model.preprocessor.features());
     for (size_t index = 0; index < model.layers.size(); ++index)
-        writeLayer({files, layerPrefix(index)}, model.layers[index]);
+        writeLayer({files, layerPrefix(index)}, model.layers[index], derived);
     if (model.schema.task != Task::None) {
         const ArrayWriter out{files, "readout_"};
         out.add("weights", model.readout.weights);
@@ -247,7 +192,7 @@ void readModelArrays(Model& model, const std::vector<File>& members) {
     if (model.schema.task == Task::None)
         return;
     model.readout = readReadout({members, "readout_"}, model);
-    if (const ArrayReader in{members, "sums_"}; in.find("scatter") != nullptr)
+    if (const NpyReader in{members, "sums_"}; in.has("scatter"))
         model.sums = std::make_shared<const RowSums>(readSums(in, model));
 }
 

@@ -6,8 +6,8 @@
 // The numbers of a model as .npy files, which the model file and the .npz export share.
 namespace hebb {
 
-/// Preprocessing, layers and readout.
-[[nodiscard]] std::vector<File> modelArrays(const Model& model);
+/// Preprocessing, layers and readout. `derived` adds what follows from them, but other programs cannot know.
+[[nodiscard]] std::vector<File> modelArrays(const Model& model, bool derived = false);
 [[nodiscard]] std::vector<File> sumsArrays(const RowSums& sums);
 
 /// Fills in all that those two hold, for a model that has its schema and recipe. Every shape, index and number is

@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/layers/competitive.h"
+#include "core/layers/convolution.h"
 #include "core/layers/hebbian.h"
 #include "core/layers/random_layer.h"
 #include "core/math/decompositions.h"
@@ -19,7 +20,7 @@ using namespace hebb::fixtures;
 namespace {
 
 double plainActivation(const Layer& layer, const VectorF& image, int filter, int left, int top) {
-    const PatchLayout& layout = layer.convolution->layout;
+    const PatchLayout& layout = layoutOf(layer);
     VectorD patch(layer.weights.cols());
     Index tap = 0;
     for (int y = top; y < top + layout.patch; ++y)
@@ -34,14 +35,15 @@ double plainActivation(const Layer& layer, const VectorF& image, int filter, int
 
 /// The definition as nested loops, up to the square root.
 VectorD plainPooling(const Layer& layer, const VectorF& image) {
-    const Convolution& convolution = *layer.convolution;
+    const Convolution& convolution = dynamic_cast<const Convolution&>(*layer.wiring);
     const PatchLayout& layout = convolution.layout;
     const auto triangle = [&convolution](int cell, int position, int positions) {
-        return std::max(0.0, windowReach - std::abs((position + 0.5) * convolution.grid / positions - (cell + 0.5)));
+        return std::max(0.0, Convolution::windowReach -
+                                 std::abs((position + 0.5) * convolution.grid / positions - (cell + 0.5)));
     };
     VectorD outputs(layer.outputs());
     for (Index index = 0; index < outputs.size(); ++index) {
-        const auto [cell, filter] = std::div(convolution.outputs[index], int(layer.nodes()));
+        const auto [cell, filter] = std::div(convolution.kept[index], int(layer.nodes()));
         double sum = 0;
         double total = 0;
         for (int y = 0; y < layout.down(); ++y)
@@ -65,7 +67,11 @@ Layer randomConvolution(Random& random) {
     Layer layer = randomLayer(filters, layout.patchShape().values(), 0.5, Activation(random.below(3)), random);
     layer.weights.colwise() -= Eigen::VectorXf(layer.weights.rowwise().mean());
     layer.slope = uniformWeights(1, filters, 2, random.stream("slopes"));
-    layer.convolution = {layout, grid, false, rowRange(0, filters * grid * grid)};
+    const auto wiring = std::make_shared<Convolution>();
+    wiring->layout = layout;
+    wiring->grid = grid;
+    wiring->kept = rowRange(0, filters * grid * grid);
+    layer.wiring = wiring;
     return layer;
 }
 
@@ -103,10 +109,10 @@ private slots:
             const VectorD plain = plainPooling(layer, images.row(1));
             for (const auto target : targets) {
                 hwy::SetSupportedTargetsForTest(target);
-                const VectorD roots = convolve({&layer, 1}, images).row(1).cast<double>();
+                const VectorD roots = forward({&layer, 1}, images).row(1).cast<double>();
                 QCOMPARE_LT((roots.cwiseProduct(roots.cwiseAbs()) - plain).cwiseAbs().maxCoeff(), 5e-5);
             }
-            const PatchLayout& layout = layer.convolution->layout;
+            const PatchLayout& layout = layoutOf(layer);
             const double corner = plainActivation(layer, images.row(1), 0, (layout.across() - 1) * layout.stride, 0);
             QCOMPARE_LT(std::abs(featureMaps(layer, images.row(1))(0, layout.across() - 1) - corner), 5e-5);
         }
@@ -120,7 +126,7 @@ private slots:
             std::erase_if(outputs, [&random](int output) { return output > 0 && random.below(6) > 0; });
             const Layer kept = keepOutputs(layer, outputs);
             const MatrixF images = uniformWeights(3, layer.inputs(), 2, random);
-            QVERIFY(convolve({&kept, 1}, images) == convolve({&layer, 1}, images)(Eigen::indexing::all, outputs));
+            QVERIFY(forward({&kept, 1}, images) == forward({&layer, 1}, images)(Eigen::indexing::all, outputs));
             QCOMPARE_LE(kept.nodes(), kept.outputs());
         }
     }
@@ -206,7 +212,7 @@ private slots:
         QVERIFY(predictAll(watched, data) == predictAll(fit(data, all, options), data));
         QCOMPARE(trace.size(), 1);
         const LayerTrace& layer = trace.front();
-        QVERIFY(layer.image == watched.layers.front().convolution->layout.patchShape());
+        QVERIFY(layer.image == watched.layers.front().wiring->patch());
         QCOMPARE_GT(layer.frames.size(), 20);
         QCOMPARE_GT(layer.frames.back()->captured, layer.frames.front()->captured);
         QCOMPARE(layer.responses->quantiles.rows(), watched.layers.front().nodes());

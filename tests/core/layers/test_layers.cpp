@@ -55,8 +55,8 @@ private slots:
             QCOMPARE_LT(relativeGap(times(a, b), expected), 1e-12);
             QCOMPARE_LT(relativeGap(timesTransposed(a, MatrixD(b.transpose())), expected), 1e-12);
             QCOMPARE_LT(relativeGap(transposedTimes(MatrixD(a.transpose()), b), expected), 1e-12);
-            const UniformRows uniform;
-            const MatrixF inOrder = timesTransposed(MatrixF(a.cast<float>()), MatrixF(b.transpose().cast<float>()));
+            const MatrixF inOrder =
+                timesTransposed(MatrixF(a.cast<float>()), MatrixF(b.transpose().cast<float>()), Arithmetic::InOrder);
             QCOMPARE_LT(relativeGap(inOrder.cast<double>(), expected), 1e-4);
             const MatrixD few = a.topRows(std::min<Index>(a.rows(), 20));
             QCOMPARE_LT(relativeGap(rowGram(few), few.lazyProduct(few.transpose())), 1e-12);

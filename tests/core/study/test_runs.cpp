@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/io/read_dataset.h"
+#include "core/layers/dense.h"
 #include "core/math/parallel.h"
 #include "core/model/fit.h"
 #include "core/model/prune_model.h"
@@ -228,7 +229,9 @@ private slots:
             const Model model = fit(data, split, options);
             const MatrixF inputs = model.preprocessor.apply(data, split.test);
             std::vector<Layer> plain = model.layers;
-            plain.back().skips.clear();
+            Dense own = dynamic_cast<const Dense&>(*plain.back().wiring);
+            own.skips.clear();
+            plain.back().wiring = std::make_shared<Dense>(own);
             MatrixF expected = MatrixF::Zero(inputs.rows(), merge == Merge::Join ? 12 : 6);
             expected.leftCols(6) = forward(plain, inputs);
             expected.rightCols(6) += 0.25F * forward({plain.data(), 1}, inputs);

@@ -19,7 +19,8 @@ const Assessment* assessmentOf(const RunResult& result) {
 
 bool FeatureMapDialog::suits(const RunPointer& run) {
     const Assessment* assessment = run && run->data ? assessmentOf(run->result) : nullptr;
-    return assessment != nullptr && assessment->firstModel && !convolutionsOf(assessment->firstModel->layers).empty();
+    return assessment != nullptr && assessment->firstModel && !assessment->firstModel->layers.empty() &&
+           assessment->firstModel->layers.front().wiring->patch();
 }
 
 FeatureMapDialog::FeatureMapDialog(Document& document, const RunPointer& run, QWidget* parent)

@@ -132,7 +132,8 @@ void LearnPage::inspectNode() {
     const Rows rows = rowRange(0, m_run->data->rows() - m_run->data->testRows);
     NodeInspector::openBeside(this,
                               {m_run->result.fitted->firstModel, m_run->data, rows,
-                               size_t(layer - m_run->result.trace.data()), layer->responses},
+                               size_t(layer - m_run->result.trace.data()), layer->responses,
+                               m_run->result.settings.pruning},
                               m_node->value() - 1);
 }
 

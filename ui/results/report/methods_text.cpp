@@ -1,5 +1,7 @@
 #include "ui/results/report/methods_text.h"
 
+#include "core/model/layer_kind.h"
+
 #include <algorithm>
 
 namespace hebb {
@@ -18,29 +20,10 @@ std::string preprocessingText(const RunResult& run) {
         categories ? ", with categories coded one-hot" : "", ", using the training rows of each split alone.");
 }
 
-std::string hebbianText(const LayerRecipe& layer, const ModelOptions& options) {
-    return concat("whose weights span ", layer.rank.value_or(*layer.nodes),
-                  " principal components learned by the generalised Hebbian algorithm [1] (",
-                  solverOf(options) == Solver::Sanger ? "Sanger's rule, a sample at a time" : "in mini-batches",
-                  options.epochs ? concat(", ", *options.epochs, " epochs") : "",
-                  options.rate ? concat(", first step ", *options.rate) : "", ")");
-}
-
-std::string convolutionText(const LayerRecipe& layer) {
-    return concat("that pool, on a grid of side ", layer.grid.value_or(1),
-                  ", filters learned by competitive Hebbian learning from whitened patches of side ",
-                  layer.patch.value_or(1), " (stride ", layer.stride.value_or(1),
-                  layer.mirror ? ", averaged with the mirror image" : "", ")");
-}
-
-std::string layerText(const LayerRecipe& layer, const Settings& settings) {
-    const std::string weights = layer.kind == LayerKind::Psl ? hebbianText(layer, settings.model)
-                                : layer.kind == LayerKind::Constrained
-                                    ? "with weights from differences between training rows"
-                                : layer.kind == LayerKind::Conv                ? convolutionText(layer)
-                                : settings.model.activation == Activation::Rbf ? "centred on random training rows"
-                                                                               : "with random weights";
-    return concat(*layer.nodes, " ", valueOf(settings, "activation"), " nodes ", weights,
+std::string layerText(const Recipe& recipe, size_t index, const Settings& settings) {
+    const LayerRecipe& layer = recipe[index];
+    return concat(*layer.nodes, " ", valueOf(settings, "activation"), " nodes ",
+                  layer.kind->describe(recipe, index, settings.model),
                   layer.shape
                       ? concat(", each fitted by intrinsic plasticity [1] to a Weber (Weibull) distribution of shape ",
                                *layer.shape)
@@ -53,14 +36,12 @@ std::string modelText(const Model& model, const Settings& settings, bool ofAllRo
         return concat("The model was the baseline ", method.title, ": ", method.summary,
                       model.readout.C > 0 ? concat(", with C = ", roundedNumber(model.readout.C)) : "", ".");
     std::vector<std::string> layers;
-    for (const LayerRecipe& layer : model.recipe)
-        layers.push_back(layerText(layer, settings));
+    layers.reserve(model.recipe.size());
+    for (size_t index = 0; index < model.recipe.size(); ++index)
+        layers.push_back(layerText(model.recipe, index, settings));
     std::string text = concat("The model was an extreme learning machine (", method.title, ") with ",
                               layers.size() == 1 ? "a hidden layer of " : concat(layers.size(), " hidden layers: "),
                               joinList(layers, "; "), ".");
-    if (std::ranges::count(model.recipe, LayerKind::Psl, &LayerRecipe::kind) > 1)
-        text += concat(" Later Hebbian layers received the earlier ones (merge: ", valueOf(settings, "merge"),
-                       ") with weight ", settings.model.lambda, ".");
     if (model.schema.task == Task::None)
         return text + " The data has no target, so no readout was fitted and nothing was scored.";
     text += concat(" The readout was fitted by ridge regression with the penalty 1/C and C = ",
