@@ -24,21 +24,30 @@ const Options<ReadOptions>& readOptionTable() {
                             .label = "Leave out",
                             .help = "Columns to leave out, by name, number or range such as 3-7.",
                             .group = "Data"}),
-        option(&O::group, {.name = "group",
-                           .label = "Group column",
-                           .help = "A column whose equal values stay in one fold. It is not an input.",
-                           .group = "Data"}),
+        option(
+            &O::group,
+            {.name = "group",
+             .label = "Group columns",
+             .help = "Columns, such as a patient, whose equal values stay in one fold; or none. They are not inputs.",
+             .group = "Data"}),
         option(&O::test, {.name = "test",
                           .label = "Test data",
                           .help = "A second file or folder, whose rows are the test split.",
                           .group = "Data"}),
+        option(
+            &O::missing,
+            {.name = "missing",
+             .label = "Missing values",
+             .help =
+                 "Further values that mean missing, such as -1 or unknown; none keeps codes such as -999 as numbers.",
+             .group = "Data"}),
         option(&O::numeric, {.name = "numeric",
                              .label = "Numbers",
                              .help = "Columns to read as numbers, whatever they look like.",
                              .group = "Tables"}),
         option(&O::categorical, {.name = "categorical",
                                  .label = "Categories",
-                                 .help = "Columns to read as categories, whatever they look like.",
+                                 .help = "Columns to read as categories, exactly as they are typed.",
                                  .group = "Tables"}),
         option(&O::separator, {.name = "separator",
                                .label = "Separator",
@@ -82,7 +91,7 @@ const Options<ReadOptions>& readOptionTable() {
                               .group = "Arrays"}),
         option(&O::labels, {.name = "labels",
                             .label = "Labels",
-                            .help = "The array that holds the targets, or the file of labels for a .npy or IDX file.",
+                            .help = "The array or the second file that holds the targets.",
                             .group = "Arrays"}),
         option(&O::samplesIn, {.name = "samples-in",
                                .label = "Samples in",
@@ -119,6 +128,10 @@ const Options<ReadOptions>& readOptionTable() {
     return table;
 }
 
+ReadOptions storedOptions(const Schema* schema) {
+    return schema && schema->reading ? withOptions(readOptionTable(), schema->reading->options) : ReadOptions();
+}
+
 std::optional<ImageShape> requestedImageSize(const ReadOptions& options) {
     if (options.imageSize.empty() || options.imageSize == "auto" || options.imageSize == "none")
         return std::nullopt;
@@ -128,7 +141,8 @@ std::optional<ImageShape> requestedImageSize(const ReadOptions& options) {
     };
     const auto sides = splitList(options.imageSize, options.imageSize.find('X') == std::string::npos ? 'x' : 'X');
     if (sides.size() != 2 || side(sides[0]) == 0 || side(sides[1]) == 0)
-        throw UsageError(concat("--image-size takes a width and a height up to 4096, such as 32x32, or none; found \"",
+        throw UsageError(concat(mention("image-size"),
+                                " takes a width and a height up to 4096, such as 32x32, or none; found \"",
                                 options.imageSize, "\"."));
     return ImageShape{side(sides[0]), side(sides[1])};
 }

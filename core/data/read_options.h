@@ -7,7 +7,6 @@ namespace hebb {
 
 enum class Separator { Comma, Semicolon, Tab, Space, Pipe };
 enum class DecimalMark { Point, Comma };
-enum class DateOrder { DayFirst, MonthFirst };
 enum class Along { EachRow, EachColumn };
 
 /// How a source is read. Whatever is left empty is guessed, and Dataset::reading tells the guess. A column is given by
@@ -16,11 +15,12 @@ struct ReadOptions {
     std::vector<std::string> target; ///< Columns, or "none".
     std::optional<Task> task;
     std::vector<std::string> ignore;
-    std::string group; ///< A column whose equal values stay in one fold.
-    std::string test;  ///< A second source, read with the schema of the first and appended as the test split.
+    std::vector<std::string> group; ///< Columns, or "none". Rows that agree in all of them stay in one fold.
+    std::string test; ///< A second source, read with the schema of the first and appended as the test split.
 
     std::vector<std::string> numeric; ///< Columns that are inputs of this type, whatever they look like.
     std::vector<std::string> categorical;
+    std::vector<std::string> missing; ///< Further values that mean "missing". With "none", no codes are looked for.
 
     std::optional<Separator> separator;
     std::optional<bool> header;
@@ -44,6 +44,9 @@ struct ReadOptions {
 };
 
 [[nodiscard]] const Options<ReadOptions>& readOptionTable();
+
+/// The options that the training file of a schema was read with, as far as they are stored.
+[[nodiscard]] ReadOptions storedOptions(const Schema* schema);
 
 /// The size that ReadOptions::imageSize gives, if it gives one. Throws UsageError if it is not WxH.
 [[nodiscard]] std::optional<ImageShape> requestedImageSize(const ReadOptions& options);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +8,7 @@
 namespace hebb {
 
 enum class Task { Classification, Regression, None };
+enum class DateOrder { DayFirst, MonthFirst };
 
 /// In the order of Task.
 inline const std::vector<std::string>& taskNames() {
@@ -32,6 +34,28 @@ struct Column {
     bool operator==(const Column&) const = default;
 };
 
+/// How the cells of a column were written in the training file.
+struct ColumnReading {
+    std::string name;
+    bool date = false;
+    std::optional<DateOrder> dateOrder;
+    std::string unit;                 ///< What most of its numbers came with: "kg", "%", "$".
+    std::vector<double> missingCodes; ///< Numbers that were found to stand for a missing value.
+    bool verbatim = false;            ///< Its categories are taken exactly as typed.
+
+    bool operator==(const ColumnReading&) const = default;
+};
+
+/// How the training file was read. New rows are read in the same way.
+struct StoredReading {
+    /// Read options by name, given or guessed: separator, decimal, missing, image-size and pixel-order.
+    std::map<std::string, std::string> options;
+    std::vector<ColumnReading> columns; ///< Those that are not plain numbers or categories.
+    bool unitRows = false;              ///< Rows of units or types stood under the names.
+
+    bool operator==(const StoredReading&) const = default;
+};
+
 /// What the columns of a data set mean. A model keeps it, to read new files in the same way. Text is UTF-8.
 struct Schema {
     std::vector<Column> inputs; ///< One per column of values, pixels too.
@@ -41,6 +65,7 @@ struct Schema {
     std::vector<std::string> classes;
     /// A table's columns in the order of its file, used or not: they place the columns of a file with no header.
     std::vector<std::string> fileColumns;
+    std::optional<StoredReading> reading; ///< Absent from files of format version 1.
 
     /// The width of the readout.
     [[nodiscard]] int outputs() const { return int(task == Task::Classification ? classes.size() : targets.size()); }

@@ -29,7 +29,8 @@ const Sample& findSample(const std::string& name) {
 Dataset readSample(const Sample& sample, const ReadRequest& request) {
     Dataset data = interpret(readFile(File::open(sample.path), request), request);
     if (request.options.target.empty()) // A sample's last column is its target for certain.
-        std::erase_if(data.notes, [](const std::string& note) { return note.find("--target") != std::string::npos; });
+        std::erase_if(data.notes,
+                      [](const std::string& note) { return note.find(mention("target")) != std::string::npos; });
     data.name = sample.title;
     return data;
 }
@@ -79,7 +80,8 @@ void appendTestSplit(Dataset& data, Dataset test) {
     if (!data.groups.empty()) {
         int next = std::ranges::max(data.groups) + 1;
         data.groups.resize(kept);
-        std::generate_n(std::back_inserter(data.groups), added, [&next] { return next++; });
+        data.groups.insert(data.groups.end(), test.groups.begin(), test.groups.end());
+        std::generate_n(std::back_inserter(data.groups), added - std::ssize(test.groups), [&next] { return next++; });
     }
     if (!data.rowNames.empty() || !test.rowNames.empty()) {
         data.rowNames.resize(kept);
@@ -96,20 +98,44 @@ void appendTestSplit(Dataset& data, Dataset test) {
 ReadOptions optionsForTest(ReadOptions options, const Reading& reading) {
     options.member = options.variable = options.labels = "";
     options.storedSplit = false;
-    for (const char* name : {"dates", "pixel-order"})
-        if (const auto found = reading.settings.find(name); found != reading.settings.end())
-            findOption(readOptionTable(), name).set(options, found->second);
+    options.group.clear();
+    for (const SourceColumn& column : reading.columns)
+        if (column.role == ColumnRole::Group)
+            options.group.push_back(column.name);
     return options;
+}
+
+/// Throws InputError if an option was given that no reader took. Readers record each option that applies to them.
+void requireAllUsed(const ReadOptions& options, const OptionValues& used, const Dataset& data) {
+    for (const auto& [name, value] : changedOptions(readOptionTable(), options)) {
+        const bool anySource =
+            findOption(readOptionTable(), name).group == "Data" || isOneOf(name, {"numeric", "categorical"});
+        const bool asksForNothing = value == "none" || value == "auto" || (name == "stored-split" && value == "false");
+        // These settle cells of text, whether or not a file turns out to have any that need them.
+        const bool forText =
+            isOneOf(name, {"decimal", "dates", "encoding"}) && (used.contains("header") || used.contains("encoding"));
+        if (!anySource && !asksForNothing && !forText && !used.contains(name))
+            throw InputError(
+                concat(data.name, ": ", mention(name), " does not apply to this source (", data.reading.format, ")."));
+    }
 }
 
 } // namespace
 
 Dataset readDataset(const std::string& source, const ReadOptions& options, const Control& control) {
     const double share = options.test.empty() ? 1 : 0.7;
-    Dataset data = readSource(source, {options, control.part(0, share)});
-    if (!options.test.empty())
-        appendTestSplit(data, readSource(options.test, {optionsForTest(options, data.reading), control.part(share, 1),
-                                                        &data.schema}));
+    const ReadRequest request{options, control.part(0, share)};
+    Dataset data = readSource(source, request);
+    OptionValues used = data.reading.settings;
+    if (!options.test.empty()) {
+        Dataset test = readSource(options.test, {.options = optionsForTest(options, data.reading),
+                                                 .control = control.part(share, 1),
+                                                 .schema = &data.schema,
+                                                 .groups = request.groups});
+        used.merge(test.reading.settings);
+        appendTestSplit(data, std::move(test));
+    }
+    requireAllUsed(options, used, data);
     if (data.testRows == data.rows())
         data.testRows = 0;
     if (data.schema.image)
@@ -121,7 +147,16 @@ Dataset readDataset(const std::string& source, const ReadOptions& options, const
 
 Dataset readDatasetFor(const Schema& schema, const std::string& source, const ReadOptions& options,
                        const Control& control) {
-    return readSource(source, {options, control, &schema});
+    Dataset data = readSource(source, {.options = options, .control = control, .schema = &schema, .everyRow = true});
+    // It does no harm to repeat how the training images were laid out.
+    OptionValues used = data.reading.settings;
+    const OptionValues training = changedOptions(readOptionTable(), storedOptions(&schema));
+    for (const auto& [name, value] : changedOptions(readOptionTable(), options))
+        if (schema.image && isOneOf(name, {"image-size", "pixel-order"}) &&
+            (!schema.reading || (training.contains(name) && training.at(name) == folded(value))))
+            used.emplace(name, value);
+    requireAllUsed(options, used, data);
+    return data;
 }
 
 } // namespace hebb

@@ -25,6 +25,21 @@ void fields(auto& io, Is<Column> auto& column) {
     io("categories", column.categories, omitIfEmpty);
 }
 
+void fields(auto& io, Is<ColumnReading> auto& column) {
+    io("name", column.name);
+    io("date", column.date);
+    io("date_order", column.dateOrder, omitIfEmpty);
+    io("unit", column.unit);
+    io("missing_codes", column.missingCodes, omitIfEmpty);
+    io("verbatim", column.verbatim);
+}
+
+void fields(auto& io, Is<StoredReading> auto& reading) {
+    io("options", reading.options);
+    io("columns", reading.columns);
+    io("unit_rows", reading.unitRows);
+}
+
 void fields(auto& io, Is<Schema> auto& schema) {
     io("task", schema.task);
     io("inputs", schema.inputs);
@@ -32,6 +47,7 @@ void fields(auto& io, Is<Schema> auto& schema) {
     io("targets", schema.targets);
     io("classes", schema.classes);
     io("file_columns", schema.fileColumns);
+    io("reading", schema.reading, omitIfEmpty);
 }
 
 /// model.json. The learned numbers are in model_arrays.cpp.
@@ -220,6 +236,10 @@ void fields(auto& io, Is<Project> auto& project) {
 /// The names of an enum's values, in order.
 inline const std::vector<std::string>& namesOf(Activation) {
     return findOption(modelOptionTable(), "activation").choices;
+}
+
+inline const std::vector<std::string>& namesOf(DateOrder) {
+    return findOption(readOptionTable(), "dates").choices;
 }
 
 inline const std::vector<std::string>& namesOf(Task) {

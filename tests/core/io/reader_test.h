@@ -64,7 +64,7 @@ inline QString spelt(const Dataset& data) {
 }
 
 inline QString notesOf(const Dataset& data) {
-    return QString::fromStdString(joinList(data.notes, "\n"));
+    return QString::fromStdString(withFlags(joinList(data.notes, "\n")));
 }
 
 /// The message with which some reading is refused.
@@ -73,7 +73,7 @@ QString refusal(const Read& read) {
     try {
         (void)read();
     } catch (const InputError& error) {
-        return QString::fromUtf8(error.what());
+        return QString::fromStdString(withFlags(error.what()));
     }
     return QStringLiteral("(not refused)");
 }

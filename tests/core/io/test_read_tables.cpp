@@ -29,6 +29,8 @@ private slots:
         form("tabs", QByteArray(clean).replace(',', '\t'));
         form("pipes", QByteArray(clean).replace(',', '|'));
         form("spaces after commas", QByteArray(clean).replace(",", ", "));
+        form("stray commas", "size;colour;kind,,\n1200,5;red;a;;\n-3;blue;b;;,,\n;red;a;;,\n4;blue;b;;,,\n;;;;,,\n");
+        form("orange", "size,colour,kind\ncontinuous,red blue,discrete\n,,class\n" + rows);
         form("trailing separator", QByteArray(clean).replace("\n", ",\n"));
         form("whitespace", "  size colour\tkind \n1200.5   red a\n-3 \"blue\" b\n? red a\n4 blue b\n");
         form("decimal comma", "size;colour;kind\n1.200,5;red;a\n-3;blue;b\nNA;red;a\n4;blue;b\n");
@@ -99,6 +101,26 @@ private slots:
         row("dates", "d,v\n1900-01-01,1.5\n31/01/2024,2\n01/02/2024 6:00 PM,3\n\"Feb 2, 2024\",4\n", "",
             "d: 2 45322 45323.75 45324 > v: 1.5 2 3 4");
         row("times", "t,v\n6:00,1.5\n18:00:00,2\n", "", "t: 0.25 0.75 > v: 1.5 2");
+        row("a time last", "a,c,t\n1,x,2024-01-31 6:00\n2,y,2024-02-01 18:00\n", "",
+            "a: 1 2 | t: 45322.25 45323.75 > c: [x] [y]");
+        row("months", "d,v\n2024-02,1.5\n02/2024,2\nFeb 2024,3\n2024Q2,4\n", "",
+            "d: 45323 45323 45323 45383 > v: 1.5 2 3 4");
+        row("thousands as k", "n,v\n900,1.5\n4.5k,2\n2M,3\n", "", "n: 900 4500 2000000 > v: 1.5 2 3");
+        row("kelvins", "n,v\n300 K,1.5\n280 K,2\n", "", "n: 300 280 > v: 1.5 2");
+        row("limits", "n,v\n0.7,1.5\n<0.5,2\n>9,3\n<0.5,4\n", "", "n: 0.7 0.25 9 0.25 > v: 1.5 2 3 4");
+        row("bands", "n,v\n1,1.5\n2,2\n>2,3\n>2,4\n", "", "n: [1] [2] [>2] [>2] > v: 1.5 2 3 4");
+        row("leading zeros", "zip,v\n01892,1.5\n10115,2\n01892,3\n", "", "zip: [01892] [10115] [01892] > v: 1.5 2 3");
+        row("a class NA", "x,c\n1,EU\n2,NA\n3,AS\n", "", "x: 1 2 3 > c: [EU] [NA] [AS]");
+        row("a quoted NA", "x,c\n1,\"Asia\"\n2,\"NA\"\n3,\"Asia\"\n", "", "x: 1 2 3 > c: [Asia] [NA] [Asia]");
+        row("a missing class", "x,c\n1,YES\n2,NA\n3,NO\n", "", "x: 1 2 3 > c: [YES] ? [NO]");
+        row("as typed", "k,v\n1.10,1.5\n1.1,2\nRed,3\nred,4\nnull,5\n,6\n", "categorical=k",
+            "k: [1.10] [1.1] [Red] [red] [null] ? > v: 1.5 2 3 4 5 6");
+        row("missing on request", "a,k,v\n-1,x,1.5\n2,Unknown,2\n3,x,-1\n", "missing=-1,unknown",
+            "a: ? 2 3 | k: [x] ? [x] > v: 1.5 2 ?");
+        row("two rows of names", "In,,Out,,Result\nt,f,t,f,yield\n1,2,3,4,5.5\n2,1,4,3,6\n", "",
+            "In t: 1 2 | In f: 2 1 | Out t: 3 4 | Out f: 4 3 > yield: 5.5 6");
+        row("bands as names", "k,400,450,500,550\na,1,3,2,4\nb,2,1,4,3\na,2,1,4,3\n", "target=k;ignore=4-5",
+            "400: 1 2 2 | 450: 3 1 1 > k: [a] [b] [a]");
         row("one class", "x,c\n1,7\n2,7\n", "", "x: 1 2 > c: [7] [7]");
         row("date order", "d,v\n01/02/2024,1.5\n", "dates=month-first", "d: 45293 > v: 1.5");
         row("decimal on request", "a;b\n1.200;2,500\n", "decimal=comma", "a: 1200 > b: 2.5");
@@ -147,6 +169,10 @@ private slots:
         row("--decimal", "a;b\n1.200;3\n");
         row("no column \"z\"", "a,b\n1,2\n", "target=z");
         row("should hold numbers", "a,b\n1,x\n2,y\n", "target=b;task=regression");
+        row("--sheet does not apply", "a,b\n1,2\n", "sheet=1");
+        row("--pixel-order does not apply", "a,b\n1,2\n", "pixel-order=rows");
+        row("--header does not apply", "1 1:2\n2 2:3\n", "header=true");
+        row("both --numeric and --categorical", "a,b\n1,2\n", "numeric=a;categorical=1");
         row("neither text", QByteArray(100, '\1'));
         row("cut short", QByteArray::fromStdString(gzipped(std::string(999, '1'))).chopped(9));
         row("line 5: \"c\" is not one of", "@relation r\n@attribute a {a,b}\n@data\na\nc\n");

@@ -61,14 +61,13 @@ ReadOptions withColumnUse(ReadOptions options, const Reading& reading, int colum
     options.ignore = ignored;
     std::erase_if(options.numeric, isOwn);
     std::erase_if(options.categorical, isOwn);
-    if (isOwn(options.group))
-        options.group.clear();
+    std::erase_if(options.group, isOwn);
     options.target = targets.empty() ? std::vector<std::string>{"none"} : targets;
     if (use == ColumnUse::Target) {
         options.target = {own};
         options.task.reset();
     } else if (use == ColumnUse::Group) {
-        options.group = own;
+        options.group = {own};
     } else {
         (use == ColumnUse::Numbers      ? options.numeric
          : use == ColumnUse::Categories ? options.categorical

@@ -107,11 +107,13 @@ QString methodsText(const Run& run) {
     if (result.trajectory)
         sentences.push_back(pruningText(result));
     if (result.schema->task != Task::None)
-        sentences.push_back(concat(
-            result.schema->task == Task::Regression ? "The root mean squared error" : "Accuracy", " was measured on ",
-            result.protocol,
-            settings.read.group.empty() ? "" : concat(", with rows of equal ", settings.read.group, " kept together"),
-            "."));
+        sentences.push_back(
+            concat(result.schema->task == Task::Regression ? "The root mean squared error" : "Accuracy",
+                   " was measured on ", result.protocol,
+                   settings.read.group.empty()
+                       ? ""
+                       : concat(", with rows of equal ", joinList(settings.read.group), " kept together"),
+                   "."));
     return QString::fromStdString(joinList(sentences, " "));
 }
 

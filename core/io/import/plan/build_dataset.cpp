@@ -1,6 +1,7 @@
 #include "core/io/files/names.h"
 #include "core/io/import/images/image_rows.h"
-#include "core/io/import/plan/plan.h"
+#include "core/io/import/plan/missing_codes.h"
+#include "core/io/import/plan/number_reader.h"
 #include "core/io/import/tables/cell_text.h"
 #include "core/io/import/tables/value_collector.h"
 #include "core/math/parallel.h"
@@ -68,11 +69,12 @@ bool areBytes(const MatrixD& cells, const std::vector<int>& columns) {
 /// Carries out a plan on a table, or on its pieces in turn.
 class Builder {
 public:
-    Builder(const Table& table, const Plan& plan, ReadOptions options, const Schema* known)
-        : m_plan(plan), m_options(std::move(options)), m_known(known), m_values(table.source, table.rowsInPieces),
-          m_data{.schema = known ? *known : Schema{.image = plan.image, .task = plan.task}} {
+    Builder(const Table& table, const Plan& plan, const ReadRequest& request)
+        : m_plan(plan), m_known(request.schema), m_groupCodes(*request.groups),
+          m_numbers(plan, request.options, m_known), m_values(table.source, table.rowsInPieces),
+          m_data{.schema = m_known ? *m_known : Schema{.image = plan.image, .task = plan.task}} {
         Schema& schema = m_data.schema;
-        if (!known) {
+        if (!m_known) {
             for (const int c : plan.inputs)
                 schema.inputs.push_back({table.fields[c].name});
             for (const int c : plan.targets)
@@ -84,22 +86,21 @@ public:
             schema.inputs = pixelColumns(*table.image);
     }
 
-    /// Learns from a sample the commonest spelling of each category, and how dates are written.
+    /// Learns from a sample the commonest spelling of each category, and how numbers and dates are written.
     void prime(Table& sample) {
         const std::vector<std::string> notes = sample.notes;
         convert(sample, m_plan.counts);
         sample.notes = notes;
-        if (const auto dates = sample.reading.settings.find("dates"); dates != sample.reading.settings.end())
-            findOption(readOptionTable(), "dates").set(m_options, dates->second);
     }
 
     /// Uses up the table's cells.
     void add(Table& table, const std::vector<ColumnCounts>& counts) {
+        if (!m_plan.groups.empty())
+            takeGroups(table);
+        for (const int c : m_plan.targets)
+            table.cells.col(c).tail(table.totalsRows).setConstant(missingCell);
         convert(table, counts);
         takeTargets(table);
-        for (int c = 0; c < table.columns(); ++c)
-            if (m_plan.columns[c].role == ColumnRole::Group)
-                takeGroups(table, c);
         m_data.testRows += table.testRows;
         if (table.hasPixels())
             m_values.append(std::move(table.pixels));
@@ -112,14 +113,15 @@ public:
     }
 
     [[nodiscard]] Dataset finish(std::vector<std::string> notes) {
-        if (!m_known)
+        if (!m_known) {
             sortCategories();
+            m_data.schema.reading = StoredReading{.columns = m_numbers.columns()};
+        }
+        m_data.findings = m_plan.findings;
+        m_data.findings.insert(m_data.findings.end(), m_numbers.findings().begin(), m_numbers.findings().end());
         m_values.finish(m_data);
         m_data.labels.shrink_to_fit();
         m_data.notes = std::move(notes);
-        int nextGroup = int(m_groupCodes.size());
-        for (int& code : m_data.groups)
-            code = code < 0 ? nextGroup++ : code;
         if (m_known) {
             for (std::size_t k = 0; k < m_known->inputs.size(); ++k)
                 noteUnseen(m_known->inputs[k].name, m_known->inputs[k].categories, m_data.schema.inputs[k].categories);
@@ -137,11 +139,7 @@ public:
 
 private:
     void convert(Table& table, const std::vector<ColumnCounts>& counts) {
-        for (int c = 0; c < table.columns(); ++c)
-            if (const SourceColumn& column = m_plan.columns[c];
-                column.role != ColumnRole::Group && column.role != ColumnRole::LeftOut &&
-                column.type != ColumnType::Category && counts[c].texts > 0)
-                convertToNumbers(table, c, m_options);
+        m_numbers.convert(table, counts);
         // A model does not mind how many values it has not seen.
         for (std::size_t k = 0; k < m_plan.inputs.size(); ++k)
             if (m_plan.columns[m_plan.inputs[k]].type == ColumnType::Category)
@@ -166,15 +164,24 @@ private:
         }
     }
 
-    void takeGroups(Table& table, int column) {
-        std::vector<std::string> names;
-        convertToCodes(table, column, names, table.rows());
-        std::vector<int> codes;
-        codes.reserve(names.size());
-        for (const std::string& name : names)
-            codes.push_back(m_groupCodes.try_emplace(name, int(m_groupCodes.size())).first->second);
-        for (const int code : codesIn(table, column))
-            m_data.groups.push_back(code < 0 ? code : codes[code]);
+    /// Rows that agree in every group column share a code. A row with none of them filled in is a group of its own.
+    void takeGroups(const Table& table) {
+        std::unordered_map<std::uint64_t, std::string> keys;
+        for (int row = 0; row < table.rows(); ++row) {
+            std::string name;
+            for (const int c : m_plan.groups) {
+                const double cell = table.cells(row, c);
+                const auto [key, isNew] = keys.try_emplace(std::bit_cast<std::uint64_t>(cell));
+                if (isNew)
+                    key->second = looseKey(table.texts.spell(cell));
+                name.append(key->second).push_back('\0');
+            }
+            const int next = m_groupCodes.count;
+            const int code =
+                name.size() == m_plan.groups.size() ? next : m_groupCodes.byName.try_emplace(name, next).first->second;
+            m_groupCodes.count += code == next;
+            m_data.groups.push_back(code);
+        }
     }
 
     void noteUnseen(const std::string& name, const std::vector<std::string>& known,
@@ -200,11 +207,11 @@ private:
     }
 
     const Plan& m_plan;
-    ReadOptions m_options;
     const Schema* m_known;
+    GroupCodes& m_groupCodes;
+    NumberReader m_numbers;
     ValueCollector m_values;
     Dataset m_data;
-    std::unordered_map<std::string, int> m_groupCodes;
 };
 
 /// What a note is about: its first words, with the column that they name, and without counts.
@@ -214,7 +221,7 @@ std::string subjectOf(const std::string& note) {
 }
 
 /// Adds every piece, and the first of their notes on each subject to the table's.
-void addPieces(Builder& builder, Table& table, const Control& control) {
+void addPieces(Builder& builder, Table& table, const ReadRequest& request) {
     struct Subject {
         std::string place;
         std::string note;
@@ -222,11 +229,13 @@ void addPieces(Builder& builder, Table& table, const Control& control) {
     };
     std::map<std::string, Subject> subjects;
     builder.prime(table);
-    table.readPieces(control, [&](Table piece) {
+    table.readPieces(request.control, [&](Table piece) {
         if (piece.rows() == 0)
             return;
         const std::string place = piece.place(0);
         piece.fields = table.fields;
+        piece.reading.settings = table.reading.settings;
+        blankValues(piece, request.options.missing);
         builder.add(piece, countCells(piece));
         for (const std::string& note : piece.notes)
             ++subjects.try_emplace(subjectOf(note), Subject{place, note, -1}).first->second.laterParts;
@@ -240,11 +249,11 @@ void addPieces(Builder& builder, Table& table, const Control& control) {
 
 } // namespace
 
-Dataset buildDataset(Table table, Plan plan, const ReadOptions& options, const Schema* known, const Control& control) {
+Dataset buildDataset(Table table, Plan plan, const ReadRequest& request) {
     table.reading.firstRows = firstRows(table);
-    Builder builder(table, plan, options, known);
+    Builder builder(table, plan, request);
     if (table.readPieces)
-        addPieces(builder, table, control);
+        addPieces(builder, table, request);
     else
         builder.add(table, plan.counts);
     Dataset data = builder.finish(std::move(table.notes));

@@ -1,18 +1,18 @@
 #include "core/io/files/names.h"
 #include "core/io/import/images/pixel_layout.h"
-#include "core/io/import/plan/plan.h"
+#include "core/io/import/plan/guess_target.h"
+#include "core/io/import/plan/identifiers.h"
+#include "core/io/import/tables/number_column.h"
 #include "core/math/parallel.h"
-
-#include <QRegularExpression>
 
 #include <algorithm>
 
 namespace hebb {
 namespace {
 
-bool matches(const QRegularExpression& pattern, const std::string& name) {
-    return pattern.match(QString::fromStdString(name)).hasMatch();
-}
+constexpr const char* anId = "an id";
+constexpr const char* aCounter = "a row counter";
+constexpr const char* freeText = "free text or an id";
 
 class Planner {
 public:
@@ -22,24 +22,33 @@ public:
         m_plan.counts = countCells(m_table);
         m_settled.resize(m_table.columns());
         describeColumns();
-        if (!m_options.group.empty())
-            m_plan.columns[findColumns(m_table, {m_options.group}, "group")[0]].role = ColumnRole::Group;
+        if (!isNone(m_options.group))
+            m_plan.groups = findColumns(m_table, m_options.group, "group");
+        std::ranges::sort(m_plan.groups);
+        for (const int c : m_plan.groups)
+            use(c, ColumnRole::Group);
         for (const int c : findColumns(m_table, m_options.ignore, "ignore"))
             leaveOut(c, askedToLeaveOut);
         chooseTargets();
         for (const int c : m_plan.targets)
-            m_plan.columns[c] = {m_plan.columns[c].name, m_plan.columns[c].type, ColumnRole::Target};
-        chooseTask();
+            use(c, ColumnRole::Target);
+        settleIds();
         m_plan.inputs = usable();
         if (m_table.hasPixels() || (m_table.image && std::ssize(m_plan.inputs) == m_table.image->values()))
             m_plan.image = m_table.image;
-        else if (allNumeric(m_plan.inputs))
+        else if (allNumeric(m_plan, m_plan.inputs))
             m_plan.image = arrangePixels(m_table, m_plan.inputs, m_options);
+        chooseTask();
         writeNotes();
         return std::move(m_plan);
     }
 
 private:
+    void use(int c, ColumnRole role) {
+        m_plan.columns[c].role = role;
+        m_plan.columns[c].reason.clear();
+    }
+
     void leaveOut(int c, std::string reason) {
         m_plan.columns[c].role = ColumnRole::LeftOut;
         m_plan.columns[c].reason = std::move(reason);
@@ -53,23 +62,24 @@ private:
         return columns;
     }
 
-    [[nodiscard]] bool allNumeric(const std::vector<int>& columns) const {
-        return std::ranges::all_of(columns, [this](int c) {
-            return m_plan.counts[c].texts == 0 && m_plan.columns[c].type == ColumnType::Number;
-        });
-    }
-
     void describeColumns() {
         std::vector<std::optional<ColumnType>> asked(m_table.columns());
         for (const int c : findColumns(m_table, m_options.numeric, "numeric"))
             asked[c] = ColumnType::Number;
-        for (const int c : findColumns(m_table, m_options.categorical, "categorical"))
-            asked[c] = ColumnType::Category;
+        for (const int c : findColumns(m_table, m_options.categorical, "categorical")) {
+            if (asked[c])
+                throw InputError(concat(m_table.source, ": ", inQuotes(m_table.fields[c].name), " is given to both ",
+                                        mention("numeric"), " and ", mention("categorical"), "."));
+            m_table.fields[c].type = asked[c] = ColumnType::Category;
+        }
         std::vector<ColumnType> types(m_table.columns());
+        m_ids.resize(m_table.columns());
         parallelBlocks(m_table.columns(), 1 + m_table.columns() / 64, [&](Index first, Index count) {
             for (int c = int(first); c < first + count; ++c) {
                 const std::optional<ColumnType> given = asked[c] ? asked[c] : m_table.fields[c].type;
                 types[c] = given ? *given : guessType(m_table, c, m_plan.counts[c]);
+                if (!asked[c] && !m_table.fields[c].role)
+                    m_ids[c] = identifierIn(m_table, c, types[c], m_plan.counts[c]);
             }
         });
         for (int c = 0; c < m_table.columns(); ++c) {
@@ -83,49 +93,85 @@ private:
                 continue;
             else if (field.role == ColumnRole::LeftOut)
                 leaveOut(c, "the file marks it as not an input");
+            else if (m_ids[c].kind == IdKind::Unique || isLeftOutSubject(c))
+                leaveOut(c, anId);
             else if (type == ColumnType::Text)
-                leaveOut(c, "free text or an id");
-            else if (type == ColumnType::Number && isId(c))
-                leaveOut(c, "an id");
+                leaveOut(c, freeText);
+            else if (m_ids[c].kind == IdKind::Counter && !isTargetName(field.name))
+                leaveOut(c, aCounter);
         }
     }
 
-    /// Whole numbers that hardly repeat under a name like "id", or a first column that counts the rows.
-    [[nodiscard]] bool isId(int c) const {
-        static const QRegularExpression idName(QStringLiteral(
-            R"(^(?i:id|idx|index|key|row|no\.?|nr\.?|#|unnamed: 0|(row|serial|case|record)[ _.]?(number|no\.?|id))$|(?i:[ _.-]id$|^id[ _.-])|[a-z]I[dD]$)"));
-        const ColumnCounts& counts = m_plan.counts[c];
-        if (counts.fractions > 0 || m_table.columns() < 3)
-            return false;
-        if (!m_table.positional && matches(idName, m_table.fields[c].name))
-            return 2 * std::ssize(tallyColumn(m_table, c, counts.present())) > counts.present();
-        if (c > 0 || m_table.rows() < (m_table.positional || m_table.fields[0].name != defaultName(0) ? 20 : 2))
-            return false;
-        const auto column = m_table.cells.col(0);
-        const Eigen::ArrayXd steps = column.tail(m_table.rows() - 1) - column.head(m_table.rows() - 1);
-        return (column[0] == 0 || column[0] == 1) && (m_table.readPieces ? (steps >= 1).all() : (steps == 1).all());
+    /// With no grouping wanted, subjects that repeat often are a category like any other.
+    [[nodiscard]] bool isLeftOutSubject(int c) const {
+        return m_ids[c].kind == IdKind::Subject &&
+               (!isNone(m_options.group) || 2 * m_ids[c].distinct > m_plan.counts[c].present());
     }
 
-    /// Categories, or whole numbers that are few or come equally often.
-    [[nodiscard]] bool isClassLike(int c) const {
-        const ColumnCounts& counts = m_plan.counts[c];
-        const ColumnType type = m_plan.columns[c].type;
-        if (type != ColumnType::Number || counts.fractions > 0)
-            return type == ColumnType::Category;
-        const std::vector<Tally> values = tallyColumn(m_table, c, mostCategories + 1);
-        const auto isWhole = [this](const Tally& value) {
-            return !isText(value.cell) || value.count == 1 ||
-                   m_table.texts.text(value.cell).find_first_of(".,") == std::string::npos;
-        };
-        if (values.size() < 2 || values.size() > mostCategories || !std::ranges::all_of(values, isWhole))
-            return false;
-        const auto [rarest, commonest] = std::ranges::minmax(values, {}, &Tally::count);
-        return values.size() == 2 || (values.size() <= 20 && 2 * std::ssize(values) <= counts.present()) ||
-               (rarest.count >= 5 && 3 * rarest.count >= commonest.count);
+    /// Makes a repeated id the group. An id is an input after all if the table has no other.
+    void settleIds() {
+        std::optional<int> group;
+        for (int c = 0; c < m_table.columns(); ++c) {
+            const SourceColumn& column = m_plan.columns[c];
+            const Identifier& id = m_ids[c];
+            const bool guessedOut = column.reason == anId || column.reason == aCounter;
+            if (guessedOut && id.kind != IdKind::Unique && column.type != ColumnType::Text && !m_table.hasPixels() &&
+                usable().empty()) {
+                use(c, ColumnRole::Input);
+                continue;
+            }
+            // An id that fixes the target could only be learned by heart.
+            const bool subject =
+                (id.kind == IdKind::Subject && guessedOut) ||
+                (id.kind == IdKind::Repeated && (column.role == ColumnRole::Input || column.reason == freeText) &&
+                 m_plan.targets.size() == 1 && usable().size() > 1 && determines(m_table, c, m_plan.targets[0]));
+            // Of a patient and a visit, the patient keeps more rows together.
+            if (subject && m_options.group.empty() && (!group || id.distinct < m_ids[*group].distinct))
+                group = c;
+        }
+        if (!group)
+            return;
+        use(*group, ColumnRole::Group);
+        m_plan.groups = {*group};
+        const std::string& name = m_plan.columns[*group].name;
+        m_plan.findings.push_back(
+            {.kind = Finding::Kind::RepeatedId,
+             .message = concat(inQuotes(name),
+                               " is an id that repeats, so it is no input and the rows of each id stay in one fold; ",
+                               mention("group", "none"), " undoes that."),
+             .columns = {name},
+             .undo = {{"group", "none"}}});
+    }
+
+    /// The inputs so far, and the columns that are no inputs but could be classes.
+    [[nodiscard]] std::vector<int> possibleTargets() const {
+        const std::vector<int> inputs = usable();
+        std::vector<int> columns = inputs;
+        for (int c = 0; c < m_table.columns(); ++c) {
+            const SourceColumn& column = m_plan.columns[c];
+            const bool last = c + 1 == m_table.columns();
+            if (column.reason == freeText && !m_ids[c].calledId && (last || isTargetName(column.name))) {
+                const auto classes = std::ssize(tallyColumn(m_table, c, mostClasses + 1));
+                if (classes <= mostClasses && 2 * classes <= m_plan.counts[c].present())
+                    columns.push_back(c);
+            } else if (column.reason == anId && last && m_ids[c].kind == IdKind::Subject && !m_ids[c].calledId &&
+                       std::ranges::none_of(inputs, [this](int k) { return isClassLike(m_table, m_plan, k); })) {
+                columns.push_back(c); // The task is to recognise the speaker.
+            }
+        }
+        std::ranges::sort(columns);
+        const bool others = std::ranges::any_of(m_plan.columns, [](const SourceColumn& column) {
+            return column.type == ColumnType::Text || column.reason == aCounter;
+        });
+        return columns.size() < (others ? 1 : 2) ? std::vector<int>() : columns;
     }
 
     void chooseTargets() {
-        const bool none = m_options.target.size() == 1 && isOneOf(m_options.target[0], {"none"});
+        const bool none = isNone(m_options.target);
+        if (!m_options.target.empty() && m_options.task && none && m_options.task != Task::None)
+            throw InputError(concat(m_table.source, ": ", mention("target", joinList(m_options.target, ",")), " and ",
+                                    mention("task", findOption(readOptionTable(), "task").get(m_options)),
+                                    " contradict each other."));
         if (none || m_options.task == Task::None) {
             for (int c = 0; c < m_table.columns(); ++c)
                 if (m_table.fields[c].role == ColumnRole::Target)
@@ -145,7 +191,7 @@ private:
         const bool declared =
             std::ranges::any_of(m_table.fields, [](const Field& field) { return field.role == ColumnRole::Target; });
         if (!declared && !m_table.image)
-            m_plan.targets = guessTargets();
+            m_plan.targets = guessTargets(m_table, m_plan, possibleTargets(), m_options);
         if (m_plan.targets.size() > 1 && (m_options.task == Task::Classification || !allQuantities(m_plan.targets))) {
             for (std::size_t t = 1; t < m_plan.targets.size(); ++t)
                 leaveOut(m_plan.targets[t], "a further target");
@@ -158,53 +204,6 @@ private:
         return std::ranges::all_of(columns, [this](int c) { return m_plan.columns[c].type == ColumnType::Number; });
     }
 
-    [[nodiscard]] std::vector<int> guessTargets() const {
-        std::vector<int> columns = usable();
-        const bool others = std::ranges::any_of(
-            m_plan.columns, [](const SourceColumn& column) { return column.type == ColumnType::Text; });
-        if (columns.size() < (others ? 1 : 2))
-            return {};
-        std::erase_if(columns, [this](int c) {
-            return m_plan.columns[c].type == ColumnType::Date ||
-                   (m_options.task == Task::Regression && m_plan.columns[c].type != ColumnType::Number);
-        });
-        if (columns.empty())
-            return {};
-        for (const std::string_view word : {"target", "label", "labels", "class", "outcome", "response"})
-            for (const int c : columns)
-                if (isOneOf(m_plan.columns[c].name, {word}))
-                    return {c};
-        static const QRegularExpression outputName(QStringLiteral(R"(^(y|target|output)[ _]?\d*$)"),
-                                                   QRegularExpression::CaseInsensitiveOption);
-        const auto isOutput = [this](int c) { return matches(outputName, m_plan.columns[c].name); };
-        if (const auto trailing = std::find_if_not(columns.rbegin(), columns.rend(), isOutput).base();
-            trailing != columns.end() && trailing != columns.begin())
-            return {trailing, columns.end()};
-        if (isOutput(columns.front()) && (columns.size() == 1 || !isOutput(columns[1])))
-            return {columns.front()};
-        if (allNumeric(columns) && arePixels(m_table, columns, m_options))
-            return {};
-        return {labelComesFirst(columns) ? columns.front() : columns.back()};
-    }
-
-    /// The last column is the usual place. An unnamed first one wins if it alone looks like classes.
-    [[nodiscard]] bool labelComesFirst(const std::vector<int>& columns) const {
-        const int first = columns.front();
-        const int last = columns.back();
-        if (m_options.task == Task::Regression || m_plan.columns[first].name != defaultName(first) ||
-            !isClassLike(first))
-            return false;
-        const auto commonestShare = [this](int c) {
-            return double(std::ranges::max(tallyColumn(m_table, c, mostCategories), {}, &Tally::count).count) /
-                   m_table.rows();
-        };
-        if (columns.size() > fewestPixels) // A corner pixel has few values too, but is nearly always the background.
-            return !isClassLike(last) || (commonestShare(last) > 0.9 && commonestShare(first) < 0.6);
-        constexpr int many = 50;
-        const bool measured = m_plan.counts[last].fractions > 0 || tallyColumn(m_table, last, many + 1).size() > many;
-        return measured && std::none_of(columns.begin() + 1, columns.end(), [this](int c) { return isClassLike(c); });
-    }
-
     void chooseTask() {
         if (m_plan.targets.empty())
             return;
@@ -215,10 +214,11 @@ private:
                                     " are given."));
         const bool number = target.type == ColumnType::Number;
         const bool whole = number && m_plan.counts[first].fractions == 0 && m_plan.targets.size() == 1;
-        const bool namedAsClass = isOneOf(target.name, {"class", "label", "labels"}) || m_table.hasPixels();
+        const bool namedAsClass = isOneOf(target.name, {"class", "label", "labels", "gnd"}) || m_plan.image;
         bool classes = target.type == ColumnType::Category || target.type == ColumnType::Text;
         if (whole && !m_settled[first])
-            classes = isClassLike(first) || (m_table.rows() > 1 && tallyColumn(m_table, first, 2).size() == 1) ||
+            classes = isClassLike(m_table, m_plan, first) ||
+                      (m_table.rows() > 1 && tallyColumn(m_table, first, 2).size() == 1) ||
                       (namedAsClass && m_plan.counts[first].texts == 0 &&
                        2 * std::ssize(tallyColumn(m_table, first, mostClasses)) <= m_table.rows());
         m_plan.task =
@@ -232,6 +232,16 @@ private:
                     m_plan.task == Task::Classification ? ColumnType::Category : ColumnType::Number;
     }
 
+    void reportCounter(const std::string& name) {
+        std::vector<std::string> numeric = m_options.numeric;
+        numeric.push_back(name);
+        m_plan.findings.push_back({.kind = Finding::Kind::RowCounter,
+                                   .message = concat(inQuotes(name), " only numbers the rows, so it is no input; ",
+                                                     mention("numeric", name), " keeps it."),
+                                   .columns = {name},
+                                   .undo = {{"numeric", joinList(numeric, ",")}}});
+    }
+
     void writeNotes() {
         std::vector<std::string>& notes = m_table.notes;
         std::vector<std::string> targets;
@@ -239,19 +249,22 @@ private:
         for (const int c : m_plan.targets)
             targets.push_back(m_plan.columns[c].name);
         if (m_guessedTarget)
-            notes.push_back(concat("Took ", shortList(targets), " as the target; --target chooses another."));
+            notes.push_back(
+                concat("Took ", shortList(targets), " as the target; ", mention("target"), " chooses another."));
         if (m_guessedTask)
-            notes.emplace_back(
-                m_plan.task == Task::Classification
-                    ? "The target's whole numbers are taken as classes; --task regression takes them as quantities."
-                    : "The target's whole numbers are taken as quantities; --task classification takes them as "
-                      "classes.");
+            notes.push_back(m_plan.task == Task::Classification
+                                ? concat("The target's whole numbers are taken as classes; ",
+                                         mention("task", "regression"), " takes them as quantities.")
+                                : concat("The target's whole numbers are taken as quantities; ",
+                                         mention("task", "classification"), " takes them as classes."));
         std::map<std::string, std::vector<std::string>> leftOut;
         std::vector<std::string> dates;
         for (const SourceColumn& column : m_plan.columns) {
-            if (column.role == ColumnRole::LeftOut)
+            if (column.reason == aCounter)
+                reportCounter(column.name);
+            else if (column.role == ColumnRole::LeftOut)
                 leftOut[column.reason].push_back(column.name);
-            else if (column.type == ColumnType::Date)
+            else if (column.type == ColumnType::Date && column.role != ColumnRole::Group)
                 dates.push_back(column.name);
         }
         for (const auto& [reason, names] : leftOut)
@@ -262,11 +275,17 @@ private:
             notes.emplace_back("No column is left as an input.");
         m_table.record(&ReadOptions::target, targets.empty() ? std::vector<std::string>{"none"} : targets);
         m_table.record(&ReadOptions::task, m_plan.task);
+        std::vector<std::string> groups;
+        groups.reserve(m_plan.groups.size());
+        for (const int c : m_plan.groups)
+            groups.push_back(m_plan.columns[c].name);
+        m_table.record(&ReadOptions::group, groups);
     }
 
     Table& m_table;
     const ReadOptions& m_options;
     Plan m_plan;
+    std::vector<Identifier> m_ids;
     std::vector<bool> m_settled; ///< Per column: its type was declared or asked for.
     bool m_guessedTarget = false;
     bool m_guessedTask = false;

@@ -144,9 +144,20 @@ Plan matchPlan(Table& table, const Schema& schema, const ReadOptions& options) {
         plan.targets.clear();
     for (const int c : plan.targets)
         use(c, schema.task == Task::Classification, ColumnRole::Target);
-    if (const int c = options.group.empty() ? -1 : index.find(options.group, names, {});
-        c >= 0 && plan.columns[c].role == ColumnRole::LeftOut)
-        use(c, true, ColumnRole::Group);
+    for (const std::string& group : options.group)
+        if (const int c = index.find(group, names, {}); c >= 0)
+            plan.groups.push_back(c);
+    if (plan.groups.size() < options.group.size())
+        plan.groups.clear();
+    for (const int c : plan.groups)
+        if (plan.columns[c].role == ColumnRole::LeftOut)
+            use(c, true, ColumnRole::Group);
+
+    plan.knownNames.resize(table.columns());
+    for (std::size_t k = 0; k < plan.inputs.size(); ++k)
+        plan.knownNames[plan.inputs[k]] = schema.inputs[k].name;
+    for (std::size_t k = 0; k < plan.targets.size(); ++k)
+        plan.knownNames[plan.targets[k]] = schema.targets[k];
     return plan;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/dataset.h"
+#include "core/io/import/tables/column_names.h"
 #include "core/io/import/tables/columns.h"
 
 namespace hebb {
@@ -13,15 +14,10 @@ struct Plan {
     std::vector<int> targets;
     Task task = Task::None;
     std::optional<ImageShape> image;
+    std::vector<int> groups;
+    std::vector<Finding> findings;
+    std::vector<std::string> knownNames; ///< From matchPlan: per column, its name in the schema.
 };
-
-/// Gives every field a name, and no two the same one.
-void nameFields(Table& table);
-[[nodiscard]] std::string defaultName(int column);
-
-/// The columns that an option names: by name in any letter case, by number from 1, or by range.
-[[nodiscard]] std::vector<int> findColumns(const Table& table, const std::vector<std::string>& names,
-                                           std::string_view flag);
 
 /// Follows the options, then what the file declares, and guesses the rest, with a note for each guess.
 [[nodiscard]] Plan guessPlan(Table& table, const ReadOptions& options);
@@ -29,8 +25,8 @@ void nameFields(Table& table);
 /// Finds a schema's columns in a table. Throws InputError, naming them, if inputs are missing.
 [[nodiscard]] Plan matchPlan(Table& table, const Schema& schema, const ReadOptions& options);
 
-/// Carries out a plan, using up the table. Categories and classes follow those of `known`, if there is one.
-[[nodiscard]] Dataset buildDataset(Table table, Plan plan, const ReadOptions& options, const Schema* known,
-                                   const Control& control);
+/// Carries out a plan, using up the table. Categories, classes and notations follow the request's schema, if it has
+/// one.
+[[nodiscard]] Dataset buildDataset(Table table, Plan plan, const ReadRequest& request);
 
 } // namespace hebb

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace hebb {
 namespace {
@@ -58,7 +59,10 @@ Spelling readNumber(const QString& text) {
         if (value)
             *value /= (minuses > 0 ? -1 : 1) * (percent ? 100 : 1);
     if (percent)
-        spelling.unit.clear();
+        spelling.symbol = std::exchange(spelling.unit, {});
+    for (const QChar letter : text)
+        if (letter.category() == QChar::Symbol_Currency)
+            spelling.symbol = QString(letter).toStdString();
     return spelling;
 }
 
@@ -110,6 +114,26 @@ Spelling readDate(const QString& text) {
     return {.values = {dayFirst, monthFirst}, .date = true};
 }
 
+/// 2024-01, 01/2024, Jan 2024, 2024M01 or 2024-Q1, as its first day.
+Spelling readMonth(const QString& text) {
+    static const QRegularExpression pattern(
+        QStringLiteral(R"(^(?:((?:1[6-9]|2[01])\d\d)(?:[-/M](\d\d)|[- ]([A-Za-z]{3,9})|[- ]?Q([1-4])))$)"
+                       R"(|^(?:(\d\d?)[-/]|([A-Za-z]{3,9})[- ]|Q([1-4])[- ])((?:1[6-9]|2[01])\d\d)$)"));
+    constexpr qsizetype longest = 14; // September 2024.
+    if (text.size() > longest || text.contains(u'.') || text.contains(u','))
+        return {};
+    const QRegularExpressionMatch match = pattern.match(text);
+    if (!match.hasMatch())
+        return {};
+    const auto either = [&match](int a, int b) { return match.captured(match.capturedLength(a) > 0 ? a : b); };
+    const QString month = either(2, 5) + either(3, 6);
+    const QDate date(either(1, 8).toInt(), month.isEmpty() ? 3 * either(4, 7).toInt() - 2 : monthNumber(month), 1);
+    if (!date.isValid())
+        return {};
+    const auto days = double(QDate(1899, 12, 30).daysTo(date));
+    return {.values = {days, days}, .date = true};
+}
+
 /// A time of day or a duration is a fraction of a day, as in spreadsheets.
 Spelling readTime(const QString& text) {
     static const QRegularExpression pattern(QStringLiteral(R"(^(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$)"));
@@ -142,7 +166,7 @@ Spelling readSpelling(std::string_view text) {
         return {};
     const QString plain =
         QString::fromUtf8(text.data(), qsizetype(text.size())).normalized(QString::NormalizationForm_KC);
-    for (const auto read : {readNumber, readDate, readTime})
+    for (const auto read : {readMonth, readNumber, readDate, readTime})
         if (Spelling spelling = read(plain); spelling.valid())
             return spelling;
     return {};

@@ -16,13 +16,14 @@ struct Spelling {
     /// By DecimalMark for a number, by DateOrder for a date.
     std::array<std::optional<double>, 2> values;
     bool date = false;
-    std::string unit; ///< What follows a number, such as kg.
+    std::string unit;   ///< What follows a number, such as kg.
+    std::string symbol; ///< % or a currency.
 
     [[nodiscard]] bool valid() const { return values[0] || values[1]; }
     [[nodiscard]] bool ambiguous() const { return values[0] && values[1] && values[0] != values[1]; }
 };
 
-/// Reads 1,234.5, 1 234,5, (12), 12-, $3, 45%, 7 kg, 2024-01-31 12:00, 31/01/2024, 31 Jan 2024 and their like.
+/// Reads 1,234.5, 1 234,5, (12), 12-, $3, 45%, 7 kg, 2024-01-31 12:00, 31/01/2024, 31 Jan 2024, 2024-01 and their like.
 [[nodiscard]] Spelling readSpelling(std::string_view text);
 
 /// Counts the spellings that only one convention can read.

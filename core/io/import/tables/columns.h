@@ -12,7 +12,9 @@ inline constexpr int mostClasses = 10000;
 struct ColumnCounts {
     int numbers = 0;
     int texts = 0;
-    int fractions = 0; ///< Numbers that are not whole.
+    int fractions = 0;       ///< Numbers that are not whole.
+    double least = INFINITY; ///< Of the numbers in the training rows.
+    double most = -INFINITY;
 
     [[nodiscard]] int present() const { return numbers + texts; }
 };
@@ -27,15 +29,12 @@ struct Tally {
 /// The distinct cells of a column in order of appearance, missing ones apart. Numbers past `mostNumbers` are left out.
 [[nodiscard]] std::vector<Tally> tallyColumn(const Table& table, int column, int mostNumbers);
 
-/// Whether a column holds numbers (perhaps with a few dirty cells), dates, categories or free text.
-[[nodiscard]] ColumnType guessType(const Table& table, int column, const ColumnCounts& counts);
-
-/// Replaces the texts of a column by the numbers or dates that they spell; the others become missing, with a note.
-/// Throws InputError if most are not numbers, or if they can be read in two ways.
-void convertToNumbers(Table& table, int column, const ReadOptions& options);
-
-/// Replaces the cells of a column by indices into `categories`, to which new ones are added in natural order.
+/// Replaces the cells of a column by indices into `categories`, to which new ones are added in natural order. A
+/// rare spelling of a word joins the commonest, unless the field has a declared type.
 void convertToCodes(Table& table, int column, std::vector<std::string>& categories, int most);
+
+/// What the ways of typing one value share: Red, RED and "red.", or 1, 1.0 and +1.
+[[nodiscard]] std::string looseKey(const std::string& name);
 
 /// The index of each name in `known`, to which new ones are added. Failing an exact match, 1 matches 1.0
 /// and +1, and Red matches red.

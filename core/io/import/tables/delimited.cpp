@@ -88,8 +88,14 @@ public:
     BlockParser(const File& file, const Block& block, char separator, const Layout& layout, Table& table)
         : m_file(file), m_block(block), m_layout(layout), m_table(table), m_separator(separator),
           m_mark(table.decimal == DecimalMark::Comma ? ',' : '.') {
+        for (const Field& field : table.fields)
+            m_verbatim.push_back(char(field.verbatim));
+        m_verbatim.push_back(0); // For the fields past the last.
         std::string buffer;
-        FieldCursor cursor(file.read(block.offset, block.size, buffer), separator, block.line);
+        std::string_view text = file.read(block.offset, block.size, buffer);
+        if (layout.everyRow && block.offset + block.size == file.size()) // Empty lines at the end are no rows.
+            text = text.substr(0, text.find_last_not_of("\r\n") + 1);
+        FieldCursor cursor(text, separator, block.line);
         while (!cursor.atEnd() && m_rows < block.rows)
             parseRow(cursor);
     }
@@ -108,9 +114,11 @@ public:
     }
 
 private:
-    double cellOf(std::string_view field, int line) {
+    double cellOf(std::string_view field, int column, int line) {
         const std::string text = cleanText(field, m_file, line);
-        if (meansMissing(text))
+        if (m_verbatim[column])
+            return text.empty() || text == "?" ? missingCell : m_texts.cell(text);
+        if (meansMissing(text) && !(text == "NA" && column < m_table.columns() && m_table.fields[column].keepsNA))
             return missingCell;
         double number = 0;
         FieldCursor unquoted(text, '\n');
@@ -127,13 +135,14 @@ private:
         bool marked = false;
         do {
             double cell = 0;
-            if (mark != '\n' && cursor.takeNumber(cell, mark)) {
+            const int column = std::min(count, width);
+            if (mark != '\n' && !m_verbatim[column] && cursor.takeNumber(cell, mark)) {
                 filled = count + 1;
             } else {
                 const std::string_view field = cursor.takeText();
                 marked |= count == 0 && startsAsComment(field) && !meansMissing(field);
                 filled = field.empty() ? filled : count + 1;
-                cell = cellOf(field, line);
+                cell = cellOf(field, column, line);
             }
             if (count < width)
                 cells[count] = cell;
@@ -144,7 +153,7 @@ private:
         if (cursor.openQuote())
             m_file.failAt(line, "a quote is opened and not closed.");
         m_afterGap |= filled == 0;
-        if (filled == 0)
+        if (filled == 0 && (ragged || !m_layout.everyRow))
             return;
         const bool remark = m_afterGap && ragged && filled == 1 && isText(cells[0]);
         if (remark || (marked && (ragged || m_layout.valued[0]))) {
@@ -155,7 +164,7 @@ private:
             m_file.failAt(line, "found ", counted(count, "field"), ", but the ",
                           m_table.positional ? "other rows have " : "table has ", width, ".");
         m_table.lines[m_block.firstRow + m_rows++] = line;
-        m_afterGap = false;
+        m_afterGap = filled == 0;
     }
 
     const File& m_file;
@@ -164,6 +173,7 @@ private:
     Table& m_table;
     char m_separator;
     char m_mark;
+    std::vector<char> m_verbatim;
     TextPool m_texts;
     int m_rows = 0;
     int m_comments = 0;
@@ -194,7 +204,7 @@ struct Body {
             table.notes.push_back(concat("Skipped ", counted(comments, "comment line"), "."));
         dropRepeatedHeaders(table);
         if (lastRows)
-            dropRowsBelow(table);
+            dropRowsBelow(table, layout);
     }
 };
 
@@ -226,30 +236,58 @@ void takeNamesFromComment(const Dialect& dialect, Layout& layout) {
             layout.fields[c].name = comment.cells[c];
 }
 
+/// R quotes text and leaves a missing value bare. So where numbers are bare, a quoted "NA" is a category.
+void markQuotedNA(const File& file, const Dialect& dialect, Layout& layout) {
+    const std::size_t first = dialect.rows[layout.firstData].offset;
+    std::string buffer;
+    const std::string_view text = file.read(first, dialect.rows.back().offset - first, buffer);
+    if (text.find("\"NA\"") == std::string_view::npos)
+        return;
+    std::vector<std::size_t> columns;
+    bool bareNumbers = false;
+    FieldCursor cursor(text, dialect.character());
+    for (std::size_t c = 0; !cursor.atEnd(); c = cursor.rowEnded() ? 0 : c + 1) {
+        const bool quoted = *cursor.position() == '"';
+        const std::string_view cell = cursor.takeText();
+        bareNumbers |= !quoted && readSpelling(cell).valid();
+        if (quoted && cell == "NA" && c < layout.fields.size() && !layout.valued[c])
+            columns.push_back(c);
+    }
+    for (const std::size_t c : columns)
+        layout.fields[c].keepsNA |= bareNumbers;
+}
+
+/// Where the data starts. Blank rows at its top are not among the rows that the layout was found from.
+const TextRow& firstRowOf(const Dialect& dialect, const Layout& layout) {
+    const TextRow& filled = dialect.rows[layout.firstData];
+    const int above = layout.firstData > 0 ? dialect.rows[layout.firstData - 1].line : 0;
+    const auto blank = std::ranges::upper_bound(dialect.blanks, above, {}, &TextRow::line);
+    return layout.everyRow && blank != dialect.blanks.end() && blank->line < filled.line ? *blank : filled;
+}
+
 } // namespace
 
 Table readDelimited(const File& source, const ReadRequest& request) {
     const File file = asUtf8(source, request.options.encoding);
-    const Dialect dialect = findDialect(file, request.options);
+    const Dialect dialect = findDialect(file, request);
     Layout layout = findLayout(dialect.rows, request);
     Table table{.source = file.name()};
     if (request.options.header != false) {
         takeNamesFromComment(dialect, layout);
-        if (file.suffix() == "tab")
-            readOrangeHeader(dialect.rows, layout);
+        readOrangeHeader(dialect.rows, file.suffix() == "tab", layout);
     }
+    if (!request.schema && layout.firstData < dialect.rows.size())
+        markQuotedNA(file, dialect, layout);
     applyLayout(layout, dialect.rows, table);
-    if (std::ranges::any_of(table.fields, [](const Field& field) { return field.type.has_value(); }))
-        table.notes.clear(); // The rows under the names were read, not skipped.
     for (Field& field : table.fields)
         field.name = cleanText(field.name, file, dialect.rows[layout.header.value_or(0)].line);
-    table.decimal =
-        request.options.decimal ? request.options.decimal : findDecimalMark(file, dialect, layout.firstData);
+    table.decimal = request.options.decimal ? request.options.decimal
+                                            : findDecimalMark(file, dialect, layout.firstData, request.schema);
     table.record(&ReadOptions::separator, dialect.separator);
     table.record(&ReadOptions::decimal, table.decimal.value_or(DecimalMark::Point));
     table.record(&ReadOptions::encoding, request.options.encoding.empty() ? "UTF-8" : request.options.encoding);
 
-    const std::vector<Block> blocks = cutIntoBlocks(file, dialect.rows[layout.firstData], dialect.character(),
+    const std::vector<Block> blocks = cutIntoBlocks(file, firstRowOf(dialect, layout), dialect.character(),
                                                     table.columns(), request.control.part(0, 0.1));
     const Body body{file, dialect.character(), layout};
     if (shouldStream((double(blocks.back().firstRow) + blocks.back().rows) * table.columns() * sizeof(double)))

@@ -51,6 +51,8 @@ Dialect split(std::string_view sample, std::size_t start, int line, Separator se
             cursor = FieldCursor(rest.substr(next), dialect.character(), cursor.line() + 1);
         } else if (TextRow row = takeRow(cursor, offset); row.filled() > 0) {
             dialect.rows.push_back(std::move(row));
+        } else if (dialect.blanks.size() < most) {
+            dialect.blanks.push_back(std::move(row));
         }
     }
     return dialect;
@@ -78,18 +80,39 @@ double plausibility(const Dialect& dialect) {
     return 2 * regular / double(dialect.rows.size()) + numbers / cells - handicap;
 }
 
+/// New rows for a model of one input may be a single column, whose commas and spaces are then no separators. Returns a
+/// separator that leaves them whole, if they stand under the input's name or are values as the training file had them.
+std::optional<Separator> separatorOfOneColumn(std::string_view sample, std::size_t start, int line,
+                                              const Schema& schema) {
+    const ReadOptions training = storedOptions(&schema);
+    const Column& input = schema.inputs[0];
+    const auto isValue = [&](const TextRow& row) {
+        const std::string& cell = row.cells[0];
+        const Spelling spelling = readSpelling(cell);
+        return spelling.date || meansMissing(cell) || std::ranges::count(input.categories, cell) > 0 ||
+               (training.decimal == DecimalMark::Comma && spelling.values[int(DecimalMark::Comma)]);
+    };
+    const std::vector<TextRow> rows = split(sample, start, line, Separator::Semicolon, mostSampleRows).rows;
+    if (rows.empty() || std::ranges::any_of(rows, [](const TextRow& row) { return row.cells.size() > 1; }))
+        return std::nullopt;
+    const bool named = folded(rows[0].cells[0]) == folded(input.name);
+    return named || std::ranges::all_of(rows, isValue) ? std::optional(Separator::Semicolon) : std::nullopt;
+}
+
 } // namespace
 
 bool startsAsComment(std::string_view text) {
     return text.starts_with('#') || text.starts_with('%') || text.starts_with("//") || text.starts_with("```");
 }
 
-Dialect findDialect(const File& file, const ReadOptions& options) {
+Dialect findDialect(const File& file, const ReadRequest& request) {
+    const ReadOptions& options = request.options;
     const std::string sample = sampleOf(file);
     const auto isBinary = [](unsigned char c) { return c < '\t' || (c > '\r' && c < 26); };
     if (const std::string_view top = std::string_view(sample).substr(0, 4096);
         std::ranges::count_if(top, isBinary) > std::ptrdiff_t(2 + top.size() / 20))
-        file.fail("is neither text nor in a known format. If it is UTF-16 text, say so: --encoding UTF-16LE.");
+        file.fail("is neither text nor in a known format. If it is UTF-16 text, say so: ",
+                  mention("encoding", "UTF-16LE"), ".");
 
     std::size_t start = markLength(file);
     int line = 1;
@@ -108,6 +131,8 @@ Dialect findDialect(const File& file, const ReadOptions& options) {
     while (line <= options.skipRows.value_or(0))
         skipLine();
 
+    if (!separator && request.schema && request.schema->inputs.size() == 1)
+        separator = separatorOfOneColumn(sample, start, line, *request.schema);
     if (!separator) {
         double best = 0;
         for (const Separator candidate :
@@ -125,7 +150,8 @@ Dialect findDialect(const File& file, const ReadOptions& options) {
     return dialect;
 }
 
-std::optional<DecimalMark> findDecimalMark(const File& file, const Dialect& dialect, std::size_t first) {
+std::optional<DecimalMark> findDecimalMark(const File& file, const Dialect& dialect, std::size_t first,
+                                           const Schema* schema) {
     constexpr int enough = 200;
     ConventionVote vote;
     std::optional<std::pair<int, std::string>> doubtful;
@@ -140,12 +166,17 @@ std::optional<DecimalMark> findDecimalMark(const File& file, const Dialect& dial
         }
     if (const auto winner = vote.winner<DecimalMark>())
         return winner;
+    // A file with another separator may come from another country, so its thousands separators are not taken on trust.
+    if (const ReadOptions training = storedOptions(schema);
+        training.decimal && (training.separator == dialect.separator || usualWidth(dialect.rows) == 1 ||
+                             (doubtful && doubtful->second.find(".,"[int(*training.decimal)]) != std::string::npos)))
+        return training.decimal;
     if (dialect.separator == Separator::Comma) // Where the comma is the decimal mark, fields are not separated by it.
         return DecimalMark::Point;
     if (doubtful && dialect.separator == Separator::Semicolon)
-        file.failAt(
-            doubtful->first, inQuotes(doubtful->second),
-            " may have a decimal mark or a thousands separator. Say which with --decimal point or --decimal comma.");
+        file.failAt(doubtful->first, inQuotes(doubtful->second),
+                    " may have a decimal mark or a thousands separator. Say which with ", mention("decimal", "point"),
+                    " or ", mention("decimal", "comma"), ".");
     return std::nullopt;
 }
 

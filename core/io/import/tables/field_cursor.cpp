@@ -36,6 +36,9 @@ std::string_view FieldCursor::takeText() {
         text = m_unquoted.append(text);
     }
     finishField();
+    // A spreadsheet that expects commas pads the lines of any other file with them when it saves it.
+    if (m_rowEnded && !inQuotes && (m_separator == ';' || m_separator == '\t'))
+        text = text.substr(0, text.find_last_not_of(", ") + 1);
     return trimmed(text);
 }
 

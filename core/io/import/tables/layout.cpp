@@ -2,6 +2,7 @@
 
 #include "core/io/files/names.h"
 #include "core/io/import/tables/cell_text.h"
+#include "core/io/import/tables/header_names.h"
 
 #include <algorithm>
 #include <set>
@@ -28,6 +29,7 @@ public:
             filled.push_back(rows[r].filled());
             for (std::size_t c = 0; c < std::min(m_width, rows[r].cells.size()); ++c) {
                 const Kind kind = kindOf(rows[r].cells[c]);
+                m_usedWidth = rows[r].cells[c].empty() ? m_usedWidth : std::max(m_usedWidth, c + 1);
                 balance[c] += (kind == Kind::Value) - (kind == Kind::Word);
                 if (kind == Kind::Value && hasUnit(rows[r].cells[c]))
                     m_units[c] = true;
@@ -70,7 +72,7 @@ public:
                (m_anyValued ? count(r, Kind::Word) == 0 && count(r, Kind::Value) > 0 : recurs(r));
     }
     [[nodiscard]] bool mayBeHeader(std::size_t r) const {
-        const bool wide = m_rows[r].cells.size() + 1 >= m_width && 2 * m_rows[r].filled() >= m_usualFilled;
+        const bool wide = m_rows[r].cells.size() + 1 >= m_usedWidth && 2 * m_rows[r].filled() >= m_usualFilled;
         const int words = count(r, Kind::Word);
         const int values = count(r, Kind::Value);
         // Names such as years leave a header with few words, but so does a dirty cell in a row of data.
@@ -83,18 +85,51 @@ public:
         });
         return m_anyValued && count(r, Kind::Value) == 0 && (dash || count(r, Kind::Word) > 0) && !recurs(r);
     }
-    /// Whether the row's numbers count up by one, as default column names and years do.
-    [[nodiscard]] bool countsUp(std::size_t r) const {
-        std::vector<double> numbers;
-        for (const std::string& cell : m_rows[r].cells)
-            if (const auto number = parseNumber(cell))
-                numbers.push_back(*number);
-        return numbers.size() >= 3 && (numbers[0] == 0 || numbers[0] > 1000 || numbers.size() > 9) &&
-               std::ranges::adjacent_find(numbers, [](double a, double b) { return b != a + 1; }) == numbers.end() &&
-               !recurs(r);
+    /// Whether the row is a line of dashes, or holds units in brackets. No row of data looks like that.
+    [[nodiscard]] bool isSurelyUnits(std::size_t r) const {
+        return std::ranges::any_of(m_rows[r].cells, [](const std::string& cell) {
+            return cell.starts_with('[') || cell.starts_with('(') || cell.find("---") != std::string::npos;
+        });
+    }
+    /// Whether the row's numbers are names, such as 0, 1, 2, years or wavelengths: they are in order, and the numbers
+    /// of the rows below are not.
+    [[nodiscard]] bool hasNumbersAsNames(std::size_t r) const {
+        const Sequence own = sequenceOf(r);
+        if (own == Sequence::None || r + 1 >= m_rows.size() || recurs(r))
+            return false;
+        constexpr std::size_t rowsToCompare = 5;
+        for (std::size_t below = r + 1; below < std::min(m_rows.size(), r + 1 + rowsToCompare); ++below)
+            if (sequenceOf(below) >= own)
+                return false;
+        return true;
     }
 
 private:
+    enum class Sequence : char { None, Ordered, EvenSteps };
+
+    [[nodiscard]] Sequence sequenceOf(std::size_t r) const {
+        std::vector<double> numbers;
+        for (std::string cell : m_rows[r].cells) {
+            std::ranges::replace(cell, ',', '.');
+            if (const auto number = parseNumber(cell))
+                numbers.push_back(*number);
+        }
+        if (numbers.size() < 3)
+            return Sequence::None;
+        const double step = numbers[1] - numbers[0];
+        bool even = true;
+        for (std::size_t k = 1; k < numbers.size(); ++k) {
+            if (!((numbers[k] - numbers[k - 1]) * step > 0))
+                return Sequence::None;
+            even &= std::abs(numbers[k] - numbers[k - 1] - step) <= 1e-6 * std::abs(step);
+        }
+        // Ten numbers are in order by chance once in two million rows. Fewer must look like indices, years or bands.
+        const bool many = numbers.size() >= 10;
+        const bool telling =
+            (step == 1 && (numbers[0] == 0 || numbers[0] > 1000)) || (numbers.size() > 3 && numbers[0] >= 100);
+        return even && (many || telling) ? Sequence::EvenSteps : many ? Sequence::Ordered : Sequence::None;
+    }
+
     static bool hasUnit(const std::string& cell) {
         if (parseNumber(cell))
             return false;
@@ -104,6 +139,7 @@ private:
 
     const std::vector<TextRow>& m_rows;
     std::size_t m_width;
+    std::size_t m_usedWidth = 0; ///< Without the empty fields at the end of every row.
     std::vector<bool> m_units;
     std::vector<bool> m_valued;
     bool m_anyValued = false;
@@ -154,38 +190,23 @@ std::optional<std::size_t> likeliestHeader(const std::vector<TextRow>& rows, con
     return best;
 }
 
-std::vector<Field> namedFields(std::vector<std::string> names, std::size_t width, const std::vector<TextRow>& rows,
-                               std::size_t firstData) {
-    const auto emptyBelow = [&](std::size_t c) {
-        return std::all_of(rows.begin() + std::ptrdiff_t(firstData), rows.end(),
-                           [c](const TextRow& row) { return c >= row.cells.size() || row.cells[c].empty(); });
-    };
-    if (names.size() + 1 == width && !emptyBelow(width - 1))
-        names.insert(names.begin(), ""); // As R writes row names: the first column has no name.
-    names.resize(std::max(names.size(), width));
-    while (names.size() > 1 && names.back().empty() && emptyBelow(names.size() - 1))
-        names.pop_back();
-    std::vector<Field> fields;
-    fields.reserve(names.size());
-    for (std::string& name : names)
-        fields.push_back({.name = std::move(name)});
-    return fields;
-}
-
-bool isTotalsRow(const Table& table, int row) {
-    for (int c = 0; c < table.columns(); ++c) {
-        const double cell = table.cells(row, c);
-        if (isMissing(cell))
-            continue;
-        if (!isText(cell))
-            return false;
-        std::string_view word = table.texts.text(cell);
-        word.remove_suffix(word.ends_with(':'));
-        const auto same = [cell](double other) { return isText(other) && textIndex(other) == textIndex(cell); };
-        return isOneOf(word, {"total", "totals", "grand total", "subtotal", "sum", "average", "mean"}) &&
-               std::ranges::none_of(table.cells.col(c).head(row), same);
-    }
-    return false;
+/// Joins the header to the row above or below it, if the two make up its names. Returns the names.
+std::vector<std::string> takeNames(const std::vector<TextRow>& rows, const RowJudge& judge, std::size_t header,
+                                   std::size_t sure, Layout& layout) {
+    layout.firstData = header + 1;
+    if (header + 1 < sure && judge.mayBeHeader(header + 1) && judge.anyValued())
+        if (auto names = joinedNames(rows[header], rows[header + 1])) {
+            ++layout.firstData;
+            layout.headerRows = 2;
+            return *names;
+        }
+    if (header > 0 && rows[header - 1].line + 1 == rows[header].line && rows[header - 1].filled() > 1)
+        if (auto names = joinedNames(rows[header - 1], rows[header])) {
+            layout.header = header - 1;
+            layout.headerRows = 2;
+            return *names;
+        }
+    return rows[header].cells;
 }
 
 } // namespace
@@ -213,13 +234,13 @@ Layout findLayout(const std::vector<TextRow>& rows, const ReadRequest& request) 
     while (sure < end && !judge.isSurelyData(sure))
         ++sure;
 
-    Layout layout;
+    Layout layout{.schema = request.schema, .everyRow = request.everyRow};
     if (options.header != false) {
         if (request.schema)
             layout.header = rowOfKnownNames(rows, *request.schema);
         if (!layout.header && (judge.anyValued() || !request.schema))
             layout.header = likeliestHeader(rows, judge, sure);
-        if (!layout.header && sure + 1 < rows.size() && judge.countsUp(sure) && !judge.countsUp(sure + 1))
+        if (!layout.header && sure < rows.size() && judge.hasNumbersAsNames(sure))
             layout.header = sure;
     }
     if (!layout.header) {
@@ -239,14 +260,20 @@ Layout findLayout(const std::vector<TextRow>& rows, const ReadRequest& request) 
         layout.header = 0;
     }
     if (layout.header) {
-        layout.firstData = *layout.header + 1;
-        for (int units = 0; units < 2 && layout.firstData < sure && sure < end && judge.mayBeUnits(layout.firstData);
+        std::vector<std::string> names = takeNames(rows, judge, *layout.header, sure, layout);
+        // A new row that has only words for its numbers is still a row, unless the training file had units there.
+        const bool unitsExpected =
+            !request.everyRow || !request.schema || !request.schema->reading || request.schema->reading->unitRows;
+        for (int units = 0; units < 2 && layout.firstData < sure && sure < end && judge.mayBeUnits(layout.firstData) &&
+                            (unitsExpected || judge.isSurelyUnits(layout.firstData));
              ++units)
             ++layout.firstData;
-        layout.fields = namedFields(rows[*layout.header].cells, judge.width(), rows, layout.firstData);
+        layout.fields =
+            namedFields(std::move(names), judge.width(), std::span(rows).subspan(layout.firstData), request.schema);
     } else {
         layout.fields.resize(judge.width());
     }
+    markTextFields(layout.fields, std::span(rows).subspan(layout.firstData), request);
     layout.valued = judge.valued();
     layout.valued.resize(layout.fields.size());
     return layout;
@@ -263,40 +290,10 @@ void applyLayout(const Layout& layout, const std::vector<TextRow>& rows, Table& 
     table.record(&ReadOptions::skipRows, rows[top].line - 1);
     if (top > 0)
         table.notes.push_back(concat("Skipped ", counted(rows[top].line - 1, "line"), " above the table."));
-    for (std::size_t r = top + 1; r < layout.firstData; ++r)
+    table.unitRows = top + layout.headerRows < layout.firstData;
+    for (std::size_t r = top + layout.headerRows; r < layout.firstData; ++r)
         table.notes.push_back(
             concat("Skipped line ", rows[r].line, ", which has words where the numbers are, as a row of units does."));
-}
-
-void dropRepeatedHeaders(Table& table) {
-    const auto isHeader = [&table](int row) {
-        for (int c = 0; c < table.columns(); ++c)
-            if (const double cell = table.cells(row, c);
-                isText(cell) ? table.texts.text(cell) != table.fields[c].name : !table.fields[c].name.empty())
-                return false;
-        return !table.positional;
-    };
-    const int before = table.rows();
-    table.keepRows([&isHeader](int row) { return !isHeader(row); });
-    if (table.rows() < before)
-        table.notes.push_back(concat("Skipped ", counted(before - table.rows(), "repeat"), " of the header."));
-}
-
-void dropRowsBelow(Table& table) {
-    const auto isRemark = [&table](int row) {
-        const auto cells = table.cells.row(row);
-        return cells.size() > 2 && isText(cells[0]) && std::ranges::all_of(cells.tail(cells.size() - 1), isMissing);
-    };
-    int end = table.rows();
-    for (int row = end - 1; row > 0 && isRemark(row); --row)
-        if (table.lines[row] > table.lines[row - 1] + 1)
-            end = row;
-    if (end < table.rows())
-        table.notes.push_back(concat("Skipped the remarks below the table, from ", table.place(end), "."));
-    for (int totals = 0; totals < 3 && end > 1 && isTotalsRow(table, end - 1); ++totals)
-        table.notes.push_back(concat("Skipped ", table.place(--end), ", which holds totals."));
-    if (end < table.rows())
-        table.keepRows([end](int row) { return row < end; });
 }
 
 } // namespace hebb

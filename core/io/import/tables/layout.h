@@ -16,9 +16,12 @@ struct TextRow {
 /// Where the table lies among titles, export details and rows of units.
 struct Layout {
     std::optional<std::size_t> header; ///< Among the rows given.
+    std::size_t headerRows = 1;
     std::size_t firstData = 0;
     std::vector<Field> fields;
-    std::vector<bool> valued; ///< Per field: whether it holds mostly numbers or dates.
+    std::vector<bool> valued;       ///< Per field: whether it holds mostly numbers or dates.
+    const Schema* schema = nullptr; ///< As in the request.
+    bool everyRow = false;
 };
 
 /// The number of cells that most rows have, judged away from the top.
@@ -32,7 +35,9 @@ void applyLayout(const Layout& layout, const std::vector<TextRow>& rows, Table& 
 
 /// Drops repeats of the header, and says so.
 void dropRepeatedHeaders(Table& table);
-/// Drops totals and remarks below the table, and says so.
-void dropRowsBelow(Table& table);
+/// Drops totals and remarks below the table, and says so. Where every row is wanted, totals are only marked.
+void dropRowsBelow(Table& table, const Layout& layout);
+/// Where every row is wanted, puts a blank row wherever the lines of a sheet skip a number.
+void restoreBlankRows(Table& table, const Layout& layout, const std::vector<TextRow>& rows);
 
 } // namespace hebb

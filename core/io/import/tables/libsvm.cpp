@@ -1,5 +1,6 @@
 #include "core/io/files/names.h"
 #include "core/io/files/text_file.h"
+#include "core/io/import/tables/cell_text.h"
 #include "core/io/import/tables/readers.h"
 #include "core/math/parallel.h"
 
@@ -29,6 +30,14 @@ std::optional<std::pair<std::uint64_t, double>> featureOf(std::string_view word)
     if (!value)
         return std::nullopt;
     return std::pair(index, std::isfinite(*value) ? *value : missingCell);
+}
+
+/// One label or several numbers. The fields of a CSV row before a time such as 8:00 are neither.
+bool isLabel(std::string_view word) {
+    const std::vector<std::string> parts = splitList(word);
+    const auto isNumber = [](const std::string& part) { return parseNumber(part).has_value(); };
+    return word.find_first_of(";|") == std::string_view::npos &&
+           (parts.size() == 1 ? !readSpelling(word).date : std::ranges::all_of(parts, isNumber));
 }
 
 struct SparseRow {
@@ -79,6 +88,8 @@ bool looksLikeLibsvm(const File& file) {
                 ++features;
             else if (!first && !word.starts_with("qid:"))
                 return rows > 1; // A fault further down is for the reader to report.
+            else if (first && rows < 2 && !isLabel(word))
+                return false;
         }
         rows += features > 0;
     }

@@ -33,10 +33,15 @@ bool areFlags(const std::string& cell) {
 }
 
 /// "cD#name": the class, discrete.
-void takePrefix(Field& field) {
+bool hasPrefix(const Field& field) {
     const std::size_t hash = field.name.find('#');
-    if (hash == 0 || hash > 2 || field.name.find_first_not_of("cmiCDST") != hash)
+    return hash > 0 && hash <= 2 && field.name.find_first_not_of("cmiCDST") == hash;
+}
+
+void takePrefix(Field& field) {
+    if (!hasPrefix(field))
         return;
+    const std::size_t hash = field.name.find('#');
     for (const char letter : field.name.substr(0, hash)) {
         if (letter >= 'a')
             field.role = declaredRole({&letter, 1});
@@ -48,17 +53,24 @@ void takePrefix(Field& field) {
 
 } // namespace
 
-void readOrangeHeader(const std::vector<TextRow>& rows, Layout& layout) {
+void readOrangeHeader(const std::vector<TextRow>& rows, bool tabFile, Layout& layout) {
+    const auto isSpeltOut = [](const std::string& cell) { return isOneOf(cell, {"continuous", "discrete"}); };
+    const auto isClassFlag = [](const std::string& cell) { return cell == "class"; };
     const auto isType = [](const std::string& cell) { return cell.empty() || declaredType(cell); };
     const bool typed =
         rows.size() > 2 && rows[1].line == rows[0].line + 1 && std::ranges::all_of(rows[1].cells, isType);
     const bool flagged = typed && rows[2].line == rows[1].line + 1;
-    if (!typed || (flagged && !std::ranges::all_of(rows[2].cells, areFlags))) {
-        std::ranges::for_each(layout.fields, takePrefix);
+    const bool evident =
+        tabFile ||
+        (typed && (std::ranges::any_of(rows[1].cells, isSpeltOut) || std::ranges::any_of(rows[2].cells, isClassFlag)));
+    if (!typed || !evident || (flagged && !std::ranges::all_of(rows[2].cells, areFlags))) {
+        if (tabFile || 2 * std::ranges::count_if(layout.fields, hasPrefix) > std::ssize(layout.fields))
+            std::ranges::for_each(layout.fields, takePrefix);
         return;
     }
     layout.header = 0;
-    layout.firstData = flagged ? 3 : 2;
+    layout.headerRows = flagged ? 3 : 2;
+    layout.firstData = layout.headerRows;
     layout.fields.assign(rows[0].cells.size(), {});
     layout.valued.resize(layout.fields.size());
     for (std::size_t c = 0; c < layout.fields.size(); ++c) {

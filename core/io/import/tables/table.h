@@ -51,6 +51,8 @@ struct Field {
     std::string name; ///< Empty if it has none.
     std::optional<ColumnType> type;
     std::optional<ColumnRole> role;
+    bool verbatim = false; ///< Its cells are text as typed, even those that spell a number or "null".
+    bool keepsNA = false;  ///< NA is one of its categories.
 };
 
 /// What every reader returns: a file's contents, before it is decided what they mean.
@@ -63,6 +65,8 @@ struct Table {
     std::optional<DecimalMark> decimal; ///< What the file as a whole suggests.
     bool positional = false;            ///< The file does not name its input columns.
     bool singlePrecision = false;       ///< The inputs were float32.
+    bool unitRows = false;              ///< Rows of units or types stood under the names.
+    int totalsRows = 0;                 ///< So many last rows look like totals. Their targets are not to be used.
 
     std::optional<ImageShape> image; ///< The shape of the inputs, where the file tells it.
     MatrixU8 pixels;                 ///< Images of 8 bits come apart from the cells, which then hold only targets.
@@ -108,12 +112,20 @@ void requireSize(const std::string& source, double rows, double columns, double 
 /// Gives a matrix the first rows x columns of its values as they lie in memory, without a second copy.
 void shrinkInPlace(MatrixD& matrix, Index rows, Index columns);
 
+/// Numbers the groups of a source and of its test data alike.
+struct GroupCodes {
+    std::unordered_map<std::string, int> byName;
+    int count = 0; ///< A row with no name is a group of its own.
+};
+
 /// What a reader is asked for.
 struct ReadRequest {
     ReadOptions options;
     Control control;
     const Schema* schema = nullptr; ///< Of the model that the data is for, if any.
     int depth = 0;                  ///< How many archives deep the file lies.
+    bool everyRow = false;          ///< Blank rows and totals are rows too, since each is owed a prediction.
+    std::shared_ptr<GroupCodes> groups = std::make_shared<GroupCodes>();
 };
 
 } // namespace hebb

@@ -335,8 +335,9 @@ Table readXlsx(const File& file, const ReadRequest& request) {
         table.notes.push_back(concat(counted(sheet.uncomputed, "formula"),
                                      " with no stored result read as missing; saving the "
                                      "workbook in a spreadsheet program stores the results."));
+    restoreBlankRows(table, layout, rows);
     dropRepeatedHeaders(table);
-    dropRowsBelow(table);
+    dropRowsBelow(table, layout);
     return table;
 }
 

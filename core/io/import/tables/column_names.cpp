@@ -1,5 +1,6 @@
+#include "core/io/import/tables/column_names.h"
+
 #include "core/io/files/names.h"
-#include "core/io/import/plan/plan.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -24,7 +25,7 @@ void nameFields(Table& table) {
     }
 }
 
-std::vector<int> findColumns(const Table& table, const std::vector<std::string>& names, std::string_view flag) {
+std::vector<int> findColumns(const Table& table, const std::vector<std::string>& names, std::string_view option) {
     const auto byName = [&table](const std::string& name) {
         auto found = std::ranges::find(table.fields, name, &Field::name);
         if (found == table.fields.end())
@@ -49,12 +50,14 @@ std::vector<int> findColumns(const Table& table, const std::vector<std::string>&
             last = byNumber(ends.back());
         }
         if (first < 0 || last < first) {
+            if (option.empty())
+                continue;
             std::vector<std::string> present;
             present.reserve(table.fields.size());
             for (const Field& field : table.fields)
                 present.push_back(field.name);
-            throw InputError(concat(table.source, ": there is no column ", inQuotes(name), " for --", flag, ". It has ",
-                                    counted(table.columns(), "column"), present.empty() ? "" : ": ",
+            throw InputError(concat(table.source, ": there is no column ", inQuotes(name), " for ", mention(option),
+                                    ". It has ", counted(table.columns(), "column"), present.empty() ? "" : ": ",
                                     shortList(present, 20), "."));
         }
         for (int c = first; c <= last; ++c)
@@ -62,6 +65,10 @@ std::vector<int> findColumns(const Table& table, const std::vector<std::string>&
                 columns.push_back(c);
     }
     return columns;
+}
+
+bool isNone(const std::vector<std::string>& names) {
+    return names.size() == 1 && isOneOf(names[0], {"none"});
 }
 
 } // namespace hebb
