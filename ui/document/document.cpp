@@ -12,9 +12,9 @@ namespace {
 constexpr Index historyFrameBytes = Index(256) << 20;
 
 /// An edit that exchanges a value with the document's, and so is its own inverse.
-class Exchange final : public QUndoCommand {
+class SwapCommand final : public QUndoCommand {
 public:
-    Exchange(const QString& text, std::function<void()> exchange)
+    SwapCommand(const QString& text, std::function<void()> exchange)
         : QUndoCommand(text), m_exchange(std::move(exchange)) {}
     void redo() override { m_exchange(); }
     void undo() override { m_exchange(); }
@@ -58,7 +58,7 @@ Document::Document(QObject* parent) : QObject(parent) {
 }
 
 void Document::editSettings(const Settings& settings, const QString& description) {
-    m_undoStack.push(new Exchange(description, [this, other = settings]() mutable {
+    m_undoStack.push(new SwapCommand(description, [this, other = settings]() mutable {
         other.source = m_settings.source;
         other.read = m_settings.read;
         std::swap(m_settings, other);
@@ -84,7 +84,7 @@ void Document::editOption(const std::string& name, const std::string& value) {
 
 void Document::editChart(const QString& id, const ChartEdits& edits) {
     if (m_chartEdits[id] != edits)
-        m_undoStack.push(new Exchange(tr("Chart edit"), [this, id, other = edits]() mutable {
+        m_undoStack.push(new SwapCommand(tr("Chart edit"), [this, id, other = edits]() mutable {
             std::swap(m_chartEdits[id], other);
             emit chartEditsChanged(id);
         }));

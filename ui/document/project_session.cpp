@@ -10,7 +10,7 @@ namespace hebb {
 namespace {
 
 /// Texts that differ whenever two projects do. Runs never change, so their numbers and paths stand for them.
-std::vector<std::string> outlineOf(Project project, bool withSource) {
+std::vector<std::string> fingerprintOf(Project project, bool withSource) {
     if (!withSource) {
         // Leaving the opening sample also leaves its solver and shape, which is no work of the user's.
         if (const Settings opening = Document::openingSettings(); project.settings.source != opening.source) {
@@ -21,23 +21,23 @@ std::vector<std::string> outlineOf(Project project, bool withSource) {
         project.settings.source.clear();
         project.settings.read = {};
     }
-    std::vector<std::string> outline{project.settings.source, project.report.title, project.report.notes,
-                                     joinList(project.report.figuresLeftOut)};
+    std::vector<std::string> fingerprint{project.settings.source, project.report.title, project.report.notes,
+                                         joinList(project.report.figuresLeftOut)};
     for (const Option<Settings>& each : settingsOptionTable())
-        outline.push_back(each.get(project.settings));
+        fingerprint.push_back(each.get(project.settings));
     for (const RunPointer& run : project.runs)
-        outline.push_back(concat(run->number, run->result.settings.source, run->result.settings.read.test,
-                                 run->result.settings.sweep.against));
+        fingerprint.push_back(concat(run->number, run->result.settings.source, run->result.settings.read.test,
+                                     run->result.settings.sweep.against));
     for (const auto& [id, values] : project.chartEdits)
         for (const auto& [name, value] : values)
-            outline.push_back(concat(id, " ", name, " ", value));
-    return outline;
+            fingerprint.push_back(concat(id, " ", name, " ", value));
+    return fingerprint;
 }
 
 } // namespace
 
 ProjectSession::ProjectSession(Document& document, QObject* parent)
-    : QObject(parent), m_document(document), m_saved(outlineOf(document.project(), false)) {
+    : QObject(parent), m_document(document), m_saved(fingerprintOf(document.project(), false)) {
     for (const auto signal :
          {&Document::settingsChanged, &Document::dataChanged, &Document::runsChanged, &Document::reportTextChanged})
         connect(&document, signal, this, &ProjectSession::changed);
@@ -49,7 +49,7 @@ ProjectSession::ProjectSession(Document& document, QObject* parent)
 
 bool ProjectSession::modified() const {
     const Project now = m_document.project();
-    return m_saved != outlineOf(now, !m_path.isEmpty()) ||
+    return m_saved != fingerprintOf(now, !m_path.isEmpty()) ||
            (now.settings.source.empty() && now.data != m_savedData.lock());
 }
 
@@ -75,7 +75,7 @@ void ProjectSession::open(const QString& path, bool autosave) {
 
 void ProjectSession::begin(const Project& project, const QString& path) {
     m_path = path;
-    m_saved = outlineOf(project, !path.isEmpty());
+    m_saved = fingerprintOf(project, !path.isEmpty());
     m_savedData = project.data;
     m_problems.clear();
     m_document.setProject(project);
@@ -106,7 +106,7 @@ void ProjectSession::save(const QString& path, const std::function<void()>& then
             saveProject(project, file.toStdString(), job.control);
             return [this, project, file, then] {
                 m_path = file;
-                m_saved = outlineOf(project, true);
+                m_saved = fingerprintOf(project, true);
                 m_savedData = project.data;
                 emit changed();
                 if (then)

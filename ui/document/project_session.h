@@ -46,7 +46,7 @@ private:
 
     Document& m_document;
     QString m_path;
-    std::optional<std::vector<std::string>> m_saved; ///< The outline of what is in the file.
+    std::optional<std::vector<std::string>> m_saved; ///< The fingerprint of what is in the file.
     std::weak_ptr<const Dataset> m_savedData;
     std::vector<DataProblem> m_problems;
     JobRunner m_opener;

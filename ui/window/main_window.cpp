@@ -42,8 +42,8 @@ MainWindow::MainWindow(Document& document, QWidget* parent)
     setWindowIcon(QIcon(":/hebbench.svg"));
     setAcceptDrops(true);
     m_evaluate = new EvaluatePage(document);
-    m_projects->protectOnClosing({std::bind_front(&ModelDesk::unsaved, &m_evaluate->desk()),
-                                  std::bind_front(&ModelDesk::whenOpenedIsSafe, &m_evaluate->desk())});
+    m_projects->protectOnClosing({std::bind_front(&ModelSession::unsaved, &m_evaluate->models()),
+                                  std::bind_front(&ModelSession::whenOpenedIsSafe, &m_evaluate->models())});
     addFileMenu();
     addEditMenu();
     auto* runBar = new RunBar(document, *menuBar()->addMenu(tr("&Run")));
@@ -89,7 +89,7 @@ void MainWindow::addPages() {
     m_pages->setCurrentIndex(addPage(m_learn, tr("&Learn"), "docs/window.md"));
     addPage(new ComparePage(m_document), tr("&Compare"), "docs/comparing.md");
     addPage(m_evaluate, tr("E&valuate"), "docs/evaluating.md");
-    connect(&m_evaluate->desk(), &ModelDesk::arrived, this, [this] { m_pages->setCurrentWidget(m_evaluate); });
+    connect(&m_evaluate->models(), &ModelSession::arrived, this, [this] { m_pages->setCurrentWidget(m_evaluate); });
 }
 
 int MainWindow::addPage(QWidget* page, const QString& title, const char* manualPage) {
@@ -98,7 +98,7 @@ int MainWindow::addPage(QWidget* page, const QString& title, const char* manualP
 }
 
 void MainWindow::openModel(const std::string& path) {
-    m_evaluate->desk().open(path);
+    m_evaluate->models().open(path);
 }
 
 bool MainWindow::openOwnFile(const std::string& path) {

@@ -38,9 +38,9 @@ QString plainToolTip(const QString& text) {
     return QStringLiteral("<p style='white-space:pre-wrap'>%1</p>").arg(text.toHtmlEscaped());
 }
 
-void SampleModel::setDataset(std::shared_ptr<const Dataset> data, std::function<QString(int)> answer) {
+void SampleModel::setDataset(std::shared_ptr<const Dataset> data, std::function<QString(int)> prediction) {
     beginResetModel();
-    m_answer = std::move(answer);
+    m_prediction = std::move(prediction);
     m_data = m_form == Form::Table || (data && data->schema.image) ? std::move(data) : nullptr;
     m_rows.reset();
     m_thumbnails.clear();
@@ -61,18 +61,20 @@ int SampleModel::rowCount(const QModelIndex& parent) const {
 }
 
 int SampleModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() || !m_data ? 0 : m_form == Form::Table ? variableCount(*m_data) + int(bool(m_answer)) : 1;
+    return parent.isValid() || !m_data ? 0
+           : m_form == Form::Table     ? variableCount(*m_data) + int(bool(m_prediction))
+                                       : 1;
 }
 
 int SampleModel::variableAt(int column) const {
-    return m_answer && column == 0 ? -1 : targetsFirst(*m_data, column - int(bool(m_answer)));
+    return m_prediction && column == 0 ? -1 : targetsFirst(*m_data, column - int(bool(m_prediction)));
 }
 
 QString SampleModel::caption(int sample) const {
     const QString label =
         m_data->schema.targets.empty() ? QString::number(sample + 1) : text(sample, m_data->columns());
-    const QString answer = m_answer ? m_answer(sample) : QString();
-    return answer.isEmpty() ? label : label + "\n→ " + answer;
+    const QString prediction = m_prediction ? m_prediction(sample) : QString();
+    return prediction.isEmpty() ? label : label + "\n→ " + prediction;
 }
 
 QString SampleModel::text(int sample, int variable) const {
@@ -92,8 +94,8 @@ QString SampleModel::description(int sample) const {
     for (int variable = m_data->columns(); variable < std::min(variableCount(*m_data), m_data->columns() + 5);
          ++variable)
         lines << QString::fromStdString(variableName(*m_data, variable)) + ": " + text(sample, variable);
-    if (const QString answer = m_answer ? m_answer(sample) : QString(); !answer.isEmpty())
-        lines << tr("Predicted: %1").arg(answer);
+    if (const QString prediction = m_prediction ? m_prediction(sample) : QString(); !prediction.isEmpty())
+        lines << tr("Predicted: %1").arg(prediction);
     return plainToolTip(lines.join(u'\n'));
 }
 
@@ -111,13 +113,14 @@ QVariant SampleModel::data(const QModelIndex& index, int role) const {
         if (role == Qt::DisplayRole)
             return caption(sample);
         if (role == Qt::SizeHintRole)
-            return QSize(thumbnailSide + 6, thumbnailSide + 8 + (m_answer ? 2 : 1) * QFontMetrics(QFont()).height());
+            return QSize(thumbnailSide + 6,
+                         thumbnailSide + 8 + (m_prediction ? 2 : 1) * QFontMetrics(QFont()).height());
         return role == Qt::ToolTipRole ? description(sample) : QVariant();
     }
     if (variable < 0 && role == Qt::TextAlignmentRole && m_data->schema.task == Task::Regression)
         return rightAligned;
     if (variable < 0)
-        return role == Qt::DisplayRole ? m_answer(sample) : QVariant();
+        return role == Qt::DisplayRole ? m_prediction(sample) : QVariant();
     if (role == Qt::DisplayRole)
         return text(sample, variable);
     if (role == Qt::TextAlignmentRole && variableCategories(*m_data, variable).empty())

@@ -14,7 +14,7 @@ namespace hebb {
 /// A user's text as a tooltip, which Qt would otherwise take for markup.
 [[nodiscard]] QString plainToolTip(const QString& text);
 
-/// A row per sample: either its targets and then its inputs, or its image. A model's answer may go with it.
+/// A row per sample: either its targets and then its inputs, or its image. A model's prediction may go with it.
 class SampleModel : public QAbstractTableModel {
     Q_OBJECT
 public:
@@ -23,7 +23,7 @@ public:
 
     SampleModel(Form form, QObject* parent) : QAbstractTableModel(parent), m_form(form) {}
 
-    void setDataset(std::shared_ptr<const Dataset> data, std::function<QString(int row)> answer = {});
+    void setDataset(std::shared_ptr<const Dataset> data, std::function<QString(int row)> prediction = {});
     /// Shows only these rows, or all.
     void setRows(std::optional<Rows> rows);
 
@@ -34,7 +34,7 @@ public:
 
 private:
     [[nodiscard]] int sampleAt(int row) const { return m_rows ? (*m_rows)[row] : row; }
-    /// -1 for the answer's column.
+    /// -1 for the prediction's column.
     [[nodiscard]] int variableAt(int column) const;
     [[nodiscard]] QString caption(int sample) const;
     [[nodiscard]] QString text(int sample, int variable) const;
@@ -43,7 +43,7 @@ private:
     Form m_form;
     std::shared_ptr<const Dataset> m_data;
     std::optional<Rows> m_rows;
-    std::function<QString(int)> m_answer;
+    std::function<QString(int)> m_prediction;
     SampleImages m_images;
     mutable QCache<int, QImage> m_thumbnails{1000};
     std::vector<bool> m_dates;

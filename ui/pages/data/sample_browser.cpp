@@ -71,11 +71,11 @@ SampleBrowser::SampleBrowser(QWidget* parent)
 }
 
 void SampleBrowser::setDataset(const std::shared_ptr<const Dataset>& dataset,
-                               const std::function<QString(int)>& answer) {
+                               const std::function<QString(int)>& prediction) {
     const bool images = dataset && dataset->schema.image;
     m_total = dataset ? dataset->rows() : 0;
-    m_tableModel->setDataset(dataset, answer);
-    m_thumbnailModel->setDataset(dataset, answer);
+    m_tableModel->setDataset(dataset, prediction);
+    m_thumbnailModel->setDataset(dataset, prediction);
     m_form->setVisible(images);
     m_form->setCurrentIndex(images);
     showAll();

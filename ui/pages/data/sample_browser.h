@@ -22,8 +22,9 @@ class SampleBrowser : public QWidget {
 public:
     explicit SampleBrowser(QWidget* parent = nullptr);
 
-    /// `answer` gives what a model predicts for a row, to show with it.
-    void setDataset(const std::shared_ptr<const Dataset>& dataset, const std::function<QString(int row)>& answer = {});
+    /// `prediction` gives what a model predicts for a row, to show with it.
+    void setDataset(const std::shared_ptr<const Dataset>& dataset,
+                    const std::function<QString(int row)>& prediction = {});
     /// `what` completes "12 of 150 rows: ".
     void showRows(const Rows& rows, const QString& what);
     void showAll();

@@ -2,7 +2,7 @@
 
 #include "core/io/files/names.h"
 #include "ui/pages/data/data_models.h"
-#include "ui/pages/evaluate/findings_view.h"
+#include "ui/pages/evaluate/evaluation_view.h"
 #include "ui/pages/evaluate/model_actions.h"
 
 #include <QBoxLayout>
@@ -74,11 +74,11 @@ QString describe(const Model& model) {
 } // namespace
 
 EvaluatePage::EvaluatePage(Document& document, QWidget* parent)
-    : QWidget(parent), m_document(document), m_desk(document), m_actions(new ModelActions(m_desk, this)),
+    : QWidget(parent), m_document(document), m_models(document), m_actions(new ModelActions(m_models, this)),
       m_model(chooser("modelChoice", tr("The model to evaluate, save and predict with"))),
       m_rows(chooser("rowsChoice", tr("The rows on which it is evaluated"))), m_status(plainLabel("modelStatus")),
       m_summary(plainLabel("evaluationSummary")), m_text(plainLabel("evaluationText")),
-      m_view(new FindingsView(document)), m_body(new QStackedWidget) {
+      m_view(new EvaluationView(document)), m_body(new QStackedWidget) {
     m_text->setAlignment(Qt::AlignCenter);
     m_body->addWidget(m_text);
     m_body->addWidget(m_view);
@@ -90,17 +90,17 @@ EvaluatePage::EvaluatePage(Document& document, QWidget* parent)
     column->addWidget(m_body, 1);
 
     connect(m_model, &QComboBox::activated, this,
-            [this] { m_desk.choose(ModelChoice(m_model->currentData().toInt())); });
+            [this] { m_models.choose(ModelChoice(m_model->currentData().toInt())); });
     connect(m_rows, &QComboBox::activated, this, [this] {
         m_wantsNewRows = m_rows->currentData().toBool();
         refresh();
     });
-    connect(&m_desk, &ModelDesk::changed, this, &EvaluatePage::refresh);
-    connect(&m_desk, &ModelDesk::arrived, this, [this] {
+    connect(&m_models, &ModelSession::changed, this, &EvaluatePage::refresh);
+    connect(&m_models, &ModelSession::arrived, this, [this] {
         m_wantsNewRows = true;
         refresh();
     });
-    connect(&m_desk, &ModelDesk::done, m_status, &QLabel::setText);
+    connect(&m_models, &ModelSession::done, m_status, &QLabel::setText);
     connect(&document, &Document::runsChanged, m_status, &QLabel::clear);
     connect(&m_jobs, &JobRunner::failed, this, &EvaluatePage::showText);
 }
@@ -139,13 +139,13 @@ QWidget* EvaluatePage::makeProgress() {
     row->addWidget(progress);
     row->addWidget(stop);
     both->hide();
-    connect(stop, &QPushButton::clicked, &m_desk.jobs(), &JobRunner::stop);
-    connect(&m_desk.jobs(), &JobRunner::stateChanged, both, [this, both, progress](JobRunner::State state) {
+    connect(stop, &QPushButton::clicked, &m_models.jobs(), &JobRunner::stop);
+    connect(&m_models.jobs(), &JobRunner::stateChanged, both, [this, both, progress](JobRunner::State state) {
         both->setVisible(state != JobRunner::State::Idle);
         progress->reset();
         m_status->clear();
     });
-    connect(&m_desk.jobs(), &JobRunner::progressed, both, [this, progress](const QString& stage, double fraction) {
+    connect(&m_models.jobs(), &JobRunner::progressed, both, [this, progress](const QString& stage, double fraction) {
         m_status->setText(stage);
         progress->setValue(int(100 * fraction));
     });
@@ -164,49 +164,48 @@ void EvaluatePage::showEvent(QShowEvent* /*event*/) {
 void EvaluatePage::refresh() {
     if (!isVisible())
         return;
-    const Subject subject{m_wantsNewRows ? m_desk.newRows() : nullptr, m_desk.assessment(), m_document.shown(),
-                          m_desk.choice() == ModelChoice::Pruned};
-    const bool same =
-        !subject.empty() && !m_subject.empty() && subject.newRows == m_subject.newRows &&
-        (subject.newRows || (subject.assessment == m_subject.assessment && subject.data() == m_subject.data()));
-    m_subject = subject;
+    const EvaluationInput input{m_wantsNewRows ? m_models.newRows() : nullptr, m_models.assessment(),
+                                m_document.shown(), m_models.choice() == ModelChoice::Pruned};
+    const bool same = !input.empty() && !m_input.empty() && input.newRows == m_input.newRows &&
+                      (input.newRows || (input.assessment == m_input.assessment && input.data() == m_input.data()));
+    m_input = input;
     showChoices();
     if (same)
         return;
     m_jobs.stop();
-    if (subject.empty())
+    if (input.empty())
         return showText(whyEmpty());
     if (m_body->currentWidget() == m_text)
         m_text->setText(tr("Evaluating…"));
-    m_jobs.start([this, subject](const Job& job) -> Delivery {
-        return [this, findings = std::make_shared<const Findings>(subject, job.control)] { showFindings(findings); };
+    m_jobs.start([this, input](const Job& job) -> Delivery {
+        return [this, result = std::make_shared<const EvaluationResult>(input, job.control)] { showResult(result); };
     });
 }
 
 void EvaluatePage::showChoices() {
-    QList<std::pair<QString, int>> models;
-    if (m_desk.offers(ModelChoice::Fitted))
-        models.append({withNodes(tr("Fitted"), m_document.shown()->result.fitted->model()), int(ModelChoice::Fitted)});
-    if (m_desk.offers(ModelChoice::Pruned))
-        models.append({withNodes(tr("Pruned"), m_document.shown()->result.pruned->model()), int(ModelChoice::Pruned)});
-    if (m_desk.offers(ModelChoice::Opened))
-        models.append({m_desk.openedName(), int(ModelChoice::Opened)});
-    fill(*m_model, models, int(m_desk.choice()));
+    QList<std::pair<QString, int>> choices;
+    if (m_models.offers(ModelChoice::Fitted))
+        choices.append({withNodes(tr("Fitted"), m_document.shown()->result.fitted->model()), int(ModelChoice::Fitted)});
+    if (m_models.offers(ModelChoice::Pruned))
+        choices.append({withNodes(tr("Pruned"), m_document.shown()->result.pruned->model()), int(ModelChoice::Pruned)});
+    if (m_models.offers(ModelChoice::Opened))
+        choices.append({m_models.openedName(), int(ModelChoice::Opened)});
+    fill(*m_model, choices, int(m_models.choice()));
 
     QList<std::pair<QString, int>> rows;
-    if (m_subject.assessment && !m_subject.assessment->predictions.rows.empty())
-        rows.append({tr("%1 held-out rows").arg(m_subject.assessment->predictions.rows.size()), 0});
-    if (const auto newRows = m_desk.newRows())
+    if (m_input.assessment && !m_input.assessment->predictions.rows.empty())
+        rows.append({tr("%1 held-out rows").arg(m_input.assessment->predictions.rows.size()), 0});
+    if (const auto newRows = m_models.newRows())
         rows.append({QString::fromStdString(newRows->data.name), 1});
-    fill(*m_rows, rows, int(m_subject.newRows != nullptr));
+    fill(*m_rows, rows, int(m_input.newRows != nullptr));
 }
 
-void EvaluatePage::showFindings(const std::shared_ptr<const Findings>& findings) {
+void EvaluatePage::showResult(const std::shared_ptr<const EvaluationResult>& result) {
     std::vector<std::string> notes;
-    if (findings->subject.newRows)
-        notes = findings->subject.newRows->data.notes;
+    if (result->input.newRows)
+        notes = result->input.newRows->data.notes;
     m_summary->setToolTip(plainToolTip(
-        findings->subject.newRows
+        result->input.newRows
             ? QString::fromStdString(joinList(notes, "\n"))
             : tr("Each row was predicted by a model that was not trained on it.\nThe first figure is the mean over the "
                  "splits; the others pool the rows of the first repeat.")));
@@ -214,9 +213,9 @@ void EvaluatePage::showFindings(const std::shared_ptr<const Findings>& findings)
         notes.resize(mostNotes);
         notes.emplace_back("…");
     }
-    m_summary->setText((findings->summary + '\n' + QString::fromStdString(joinList(notes, " "))).trimmed());
+    m_summary->setText((result->summary + '\n' + QString::fromStdString(joinList(notes, " "))).trimmed());
     m_summary->show();
-    m_view->setFindings(findings);
+    m_view->setResult(result);
     m_body->setCurrentWidget(m_view);
 }
 
@@ -224,11 +223,11 @@ void EvaluatePage::showText(const QString& text) {
     m_summary->hide();
     m_text->setText(text);
     m_body->setCurrentWidget(m_text);
-    m_view->setFindings(nullptr);
+    m_view->setResult(nullptr);
 }
 
 QString EvaluatePage::whyEmpty() const {
-    const std::shared_ptr<const Model> model = m_desk.model();
+    const std::shared_ptr<const Model> model = m_models.model();
     if (model && model->schema.task == Task::None)
         return describe(*model) + "\n\n" + tr("Without a target there is nothing to evaluate or predict.");
     if (model)

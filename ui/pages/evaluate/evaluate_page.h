@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/pages/evaluate/findings.h"
+#include "ui/pages/evaluate/evaluation_result.h"
 
 #include <QWidget>
 
@@ -12,7 +12,7 @@ class QStackedWidget;
 
 namespace hebb {
 
-class FindingsView;
+class EvaluationView;
 class ModelActions;
 
 /// How a model does on held-out or new rows, and the way to save, open and apply it. It costs nothing until shown.
@@ -21,7 +21,7 @@ class EvaluatePage : public QWidget {
 public:
     explicit EvaluatePage(Document& document, QWidget* parent = nullptr);
 
-    [[nodiscard]] ModelDesk& desk() { return m_desk; }
+    [[nodiscard]] ModelSession& models() { return m_models; }
     /// A submenu for models and one for predictions.
     void addActionsTo(QMenu& menu) const;
 
@@ -33,13 +33,13 @@ private:
     [[nodiscard]] QWidget* makeProgress();
     void refresh();
     void showChoices();
-    void showFindings(const std::shared_ptr<const Findings>& findings);
+    void showResult(const std::shared_ptr<const EvaluationResult>& result);
     void showText(const QString& text);
     [[nodiscard]] QString whyEmpty() const;
 
     Document& m_document;
-    ModelDesk m_desk;
-    Subject m_subject;
+    ModelSession m_models;
+    EvaluationInput m_input;
     bool m_wantsNewRows = true;
     JobRunner m_jobs;
 
@@ -49,7 +49,7 @@ private:
     QLabel* m_status;
     QLabel* m_summary;
     QLabel* m_text;
-    FindingsView* m_view;
+    EvaluationView* m_view;
     QStackedWidget* m_body;
 };
 

@@ -4,7 +4,7 @@
 #include "core/io/model_export.h"
 #include "core/io/model_file.h"
 #include "ui/pages/data/import_dialog.h"
-#include "ui/pages/evaluate/model_desk.h"
+#include "ui/pages/evaluate/model_session.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/save_dialogs.h"
 
@@ -29,26 +29,27 @@ QString newRowsFilter() {
 
 } // namespace
 
-ModelActions::ModelActions(ModelDesk& desk, QWidget* owner) : QObject(owner), m_desk(desk), m_owner(owner) {
+ModelActions::ModelActions(ModelSession& models, QWidget* owner) : QObject(owner), m_models(models), m_owner(owner) {
     addModelActions();
     addPredictionActions();
-    connect(&desk, &ModelDesk::unsavedAtRisk, this, &ModelActions::askAboutUnsaved);
+    connect(&models, &ModelSession::unsavedAtRisk, this, &ModelActions::askAboutUnsaved);
 }
 
 void ModelActions::addModelActions() {
     const QString filter = modelFilter();
     const auto saver = [this, filter](bool sums) {
         return [=, this] {
-            askToSave(tr("Save model"), "model", {filter}, [=, this](const auto& path) { m_desk.save(path, sums); });
+            askToSave(tr("Save model"), "model", {filter}, [=, this](const auto& path) { m_models.save(path, sums); });
         };
     };
     const auto adder = [this](const QString& rowsFilter) {
-        return [=, this] { askToOpen(tr("Add rows"), rowsFilter, [this](const auto& path) { m_desk.addRows(path); }); };
+        return
+            [=, this] { askToOpen(tr("Add rows"), rowsFilter, [this](const auto& path) { m_models.addRows(path); }); };
     };
     add(m_modelActions, "openModel", tr("Open Mode&l…"), tr("Open a saved model, to predict with it"), Need::Nothing,
         [this, filter] {
             askToOpen(tr("Open model"), filter + tr(";;All files (*)"),
-                      [this](const auto& path) { m_desk.open(path); });
+                      [this](const auto& path) { m_models.open(path); });
         });
     add(m_modelActions, "saveModel", tr("Sa&ve Model…"), tr("Save the model chosen on the Evaluate page"), Need::Model,
         saver(false))
@@ -60,23 +61,23 @@ void ModelActions::addModelActions() {
             QStringList filters;
             for (const ModelExport& format : modelExports)
                 filters << filterOf(format.title, format.suffix);
-            askToSave(tr("Export model"), "model", filters, [this](const auto& path) { m_desk.exportTo(path); });
+            askToSave(tr("Export model"), "model", filters, [this](const auto& path) { m_models.exportTo(path); });
         });
     const QString addTip = tr("Learn from more rows without starting again: the hidden layers stay (OS-ELM)");
     add(m_modelActions, "addRows", tr("A&dd Rows…"), addTip, Need::Readout, adder(newRowsFilter()));
     add(m_modelActions, "addFolder", tr("Add a &Folder of Rows…"), addTip, Need::Readout, adder({}));
     add(m_modelActions, "addImported", tr("&Import Rows to Add…"), tr("See and correct how the file is read first"),
-        Need::Readout, [this] { askToImport(tr("Add rows"), &ModelDesk::addRows); });
+        Need::Readout, [this] { askToImport(tr("Add rows"), &ModelSession::addRows); });
 }
 
 void ModelActions::addPredictionActions() {
     const auto predictor = [this](const QString& filter) {
-        return [=, this] { askToOpen(tr("Predict"), filter, [this](const auto& path) { m_desk.predict(path); }); };
+        return [=, this] { askToOpen(tr("Predict"), filter, [this](const auto& path) { m_models.predict(path); }); };
     };
     const auto saver = [this](bool scores) {
         return [=, this] {
             askToSave(tr("Save predictions"), "predictions", {filterOf("CSV", "csv")},
-                      [=, this](const auto& path) { m_desk.savePredictions(path, scores); });
+                      [=, this](const auto& path) { m_models.savePredictions(path, scores); });
         };
     };
     add(m_predictionActions, "predictFile", tr("Predict a &Table or Image…"),
@@ -86,7 +87,7 @@ void ModelActions::addPredictionActions() {
         Need::Readout, predictor({}));
     add(m_predictionActions, "predictImported", tr("&Import Rows to Predict…"),
         tr("See and correct how the file is read first"), Need::Readout,
-        [this] { askToImport(tr("Predict"), &ModelDesk::predict); });
+        [this] { askToImport(tr("Predict"), &ModelSession::predict); });
     add(m_predictionActions, "savePredictions", tr("Save Predi&ctions…"), tr("Write a row of CSV for each new row"),
         Need::Predictions, saver(false));
     add(m_predictionActions, "saveScores", tr("Save Predictions with &Scores…"),
@@ -99,23 +100,23 @@ QAction* ModelActions::add(QList<QAction*>& list, const char* name, const QStrin
     action->setObjectName(name);
     action->setToolTip(tip);
     const auto enable = [this, action, need] {
-        action->setEnabled(m_desk.jobs().state() == JobRunner::State::Idle && has(need));
+        action->setEnabled(m_models.jobs().state() == JobRunner::State::Idle && has(need));
     };
     enable();
-    connect(&m_desk, &ModelDesk::changed, action, enable);
-    connect(&m_desk.jobs(), &JobRunner::stateChanged, action, enable);
+    connect(&m_models, &ModelSession::changed, action, enable);
+    connect(&m_models.jobs(), &JobRunner::stateChanged, action, enable);
     connect(action, &QAction::triggered, this, ask);
     list.append(action);
     return action;
 }
 
 bool ModelActions::has(Need need) const {
-    if (need == Need::Nothing || !m_desk.model())
+    if (need == Need::Nothing || !m_models.model())
         return need == Need::Nothing;
-    const Task task = m_desk.model()->schema.task;
+    const Task task = m_models.model()->schema.task;
     if (need == Need::Model || need == Need::Readout)
         return need == Need::Model || task != Task::None;
-    return m_desk.newRows() && (need == Need::Predictions || task == Task::Classification);
+    return m_models.newRows() && (need == Need::Predictions || task == Task::Classification);
 }
 
 void ModelActions::addModelActionsTo(QMenu& menu) const {
@@ -136,12 +137,13 @@ void ModelActions::askToOpen(const QString& title, const QString& filter, const 
     dialog->open();
 }
 
-void ModelActions::askToImport(const QString& title, void (ModelDesk::*use)(const std::string&, const ReadOptions&)) {
-    askToOpen(title, newRowsFilter(), [this, use, schema = m_desk.model()->schema](const std::string& path) {
+void ModelActions::askToImport(const QString& title,
+                               void (ModelSession::*use)(const std::string&, const ReadOptions&)) {
+    askToOpen(title, newRowsFilter(), [this, use, schema = m_models.model()->schema](const std::string& path) {
         auto* dialog = new ImportDialog(path, {}, m_owner->window(), schema);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         connect(dialog, &QDialog::accepted, this,
-                [this, use, dialog] { std::invoke(use, m_desk, dialog->source(), dialog->options()); });
+                [this, use, dialog] { std::invoke(use, m_models, dialog->source(), dialog->options()); });
         QMetaObject::invokeMethod(dialog, &QDialog::open, Qt::QueuedConnection); // Once the file dialog has gone.
     });
 }
@@ -149,10 +151,10 @@ void ModelActions::askToImport(const QString& title, void (ModelDesk::*use)(cons
 void ModelActions::askAboutUnsaved(const std::function<void()>& then) {
     const auto save = [this, then] {
         askToSave(tr("Save model"), "model", {modelFilter()},
-                  [this, then](const std::string& path) { m_desk.saveOpened(path, then); });
+                  [this, then](const std::string& path) { m_models.saveOpened(path, then); });
     };
     ask(m_owner->window(), "unsavedModel", tr("Unsaved model"),
-        tr("The model “%1” has added rows, and is not saved.").arg(m_desk.openedName()),
+        tr("The model “%1” has added rows, and is not saved.").arg(m_models.openedName()),
         {{"save", tr("&Save…"), save}, {"discard", tr("&Discard"), then}, {"cancel", tr("Cancel")}});
 }
 

@@ -12,13 +12,13 @@ class QMenu;
 
 namespace hebb {
 
-class ModelDesk;
+class ModelSession;
 
-/// The commands of a ModelDesk with their file dialogs, for the File menu and the Evaluate page's buttons.
+/// The commands of a ModelSession with their file dialogs, for the File menu and the Evaluate page's buttons.
 class ModelActions : public QObject {
     Q_OBJECT
 public:
-    ModelActions(ModelDesk& desk, QWidget* owner);
+    ModelActions(ModelSession& models, QWidget* owner);
 
     void addModelActionsTo(QMenu& menu) const;
     void addPredictionActionsTo(QMenu& menu) const;
@@ -35,11 +35,11 @@ private:
     /// An empty filter asks for a folder.
     void askToOpen(const QString& title, const QString& filter, const PathHandler& chosen);
     /// Asks for a file, and then shows how it is read for the model, to be corrected.
-    void askToImport(const QString& title, void (ModelDesk::*use)(const std::string&, const ReadOptions&));
+    void askToImport(const QString& title, void (ModelSession::*use)(const std::string&, const ReadOptions&));
     void askAboutUnsaved(const std::function<void()>& then);
     void askToSave(const QString& title, const QString& stem, const QStringList& filters, const PathHandler& chosen);
 
-    ModelDesk& m_desk;
+    ModelSession& m_models;
     QWidget* m_owner;
     QList<QAction*> m_modelActions;
     QList<QAction*> m_predictionActions;

@@ -1,6 +1,6 @@
 #include "ui/pages/evaluate/prediction_model.h"
 
-#include "ui/pages/evaluate/model_desk.h"
+#include "ui/pages/evaluate/model_session.h"
 
 namespace hebb {
 

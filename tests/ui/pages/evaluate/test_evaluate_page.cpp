@@ -70,7 +70,7 @@ struct Bench {
         auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
         QVERIFY(dialog);
         typePath(*dialog, QString::fromStdString(path));
-        QTRY_VERIFY_WITH_TIMEOUT(page->desk().jobs().state() == JobRunner::State::Idle, patience);
+        QTRY_VERIFY_WITH_TIMEOUT(page->models().jobs().state() == JobRunner::State::Idle, patience);
     }
 
     [[nodiscard]] ChartView& view(const char* card) const { return get<ChartCard>(card).view(); }
@@ -119,7 +119,7 @@ private slots:
         clickRow(bench.get<TableView>("metricsTable"), 1);
         QCOMPARE(bench.samples().rowCount(), 100);
         auto& confusions = bench.get<TableView>("confusionTable");
-        bench.get<QTabWidget>("findingsTabs").setCurrentWidget(&confusions);
+        bench.get<QTabWidget>("evaluationTabs").setCurrentWidget(&confusions);
         clickRow(confusions, 0);
         QCOMPARE(bench.samples().rowCount(), confusions.model()->index(0, 2).data().toInt());
     }
@@ -138,9 +138,9 @@ private slots:
 
         QTest::keyClick(&bench.get<QComboBox>("modelChoice"), Qt::Key_Down);
         QTRY_COMPARE(scatter.spec().id, "predicted-pruned");
-        QCOMPARE(bench.page->desk().model(), bench.document.shown()->result.pruned->keptModel);
+        QCOMPARE(bench.page->models().model(), bench.document.shown()->result.pruned->keptModel);
         QVERIFY(bench.view("importanceCard").spec().panels.empty());
-        bench.get<QTabWidget>("findingsTabs").setCurrentWidget(&bench.get<ChartCard>("importanceCard"));
+        bench.get<QTabWidget>("evaluationTabs").setCurrentWidget(&bench.get<ChartCard>("importanceCard"));
         QTRY_VERIFY_WITH_TIMEOUT(!bench.view("importanceCard").spec().panels.empty(), patience);
         QCOMPARE(bench.plot("importanceCard").y.categories, QStringList({"x2", "x1", "x3"}));
 
@@ -160,8 +160,8 @@ private slots:
         QTRY_VERIFY(bench.summary().startsWith("Predicted 2 rows"));
         QVERIFY(bench.get<QTableView>("predictionTable").isVisible() && !bench.view("mainCard").isVisible());
         bench.use("savePredictions", scratch.path("out.csv"));
-        QCOMPARE(bytesOf(scratch.path("out.csv")), bench.page->desk().newRows()->table.csv(false));
-        bench.page->desk().savePredictions(scratch.path("bare.csv"), false);
+        QCOMPARE(bytesOf(scratch.path("out.csv")), bench.page->models().newRows()->table.csv(false));
+        bench.page->models().savePredictions(scratch.path("bare.csv"), false);
         QTRY_VERIFY(bench.problem().contains("choose another name"));
 
         bench.use("predictFile", scratch.write("full.csv", "x1,x2,class\n1,2,c0\n0,1,<b>new\n2,2,\n-1,0,c1\n"));
@@ -178,7 +178,7 @@ private slots:
         Bench bench;
         const Scratch scratch;
         QVERIFY(bench.run(synthetic::blobs(90, 2, 3)));
-        const std::shared_ptr<const Model> model = bench.page->desk().model();
+        const std::shared_ptr<const Model> model = bench.page->models().model();
         bench.use("saveModel", scratch.path("plain"));
         bench.use("saveModelWithSums", scratch.path("sums"));
         bench.use("exportModel", scratch.path("net.npz"));
@@ -188,12 +188,12 @@ private slots:
         const std::string more = scratch.write("more.csv", "x1,x2,class\n9,9,far\n9,8,far\n8,9,far\n");
         bench.use("addRows", more);
         VERIFY_HAS(bench.get<QLabel>("modelStatus").text(), "Added 3 rows. New classes: far.");
-        const MatrixD updated = bench.page->desk().model()->readout.weights;
+        const MatrixD updated = bench.page->models().model()->readout.weights;
         bench.use("openModel", scratch.path("sums.hbmodel"));
         bench.answer("unsavedModel", "discard");
-        QTRY_COMPARE(bench.page->desk().openedName(), "sums.hbmodel");
+        QTRY_COMPARE(bench.page->models().openedName(), "sums.hbmodel");
         bench.use("addRows", more);
-        QCOMPARE_LT(synthetic::relativeGap(bench.page->desk().model()->readout.weights, updated), 1e-12);
+        QCOMPARE_LT(synthetic::relativeGap(bench.page->models().model()->readout.weights, updated), 1e-12);
 
         bench.get<QTabWidget>("pages").setCurrentIndex(0);
         dropFile(bench.window, QString::fromStdString(scratch.write("M", encodeModel(*model))));
@@ -213,7 +213,7 @@ private slots:
         const std::string more = scratch.write("more.csv", "x1,x2,class\n9,9,far\n9,8,far\n8,9,far\n");
         bench.use("addRows", more);
         bench.use("addRows", more);
-        const std::shared_ptr<const Model> grown = bench.page->desk().model();
+        const std::shared_ptr<const Model> grown = bench.page->models().model();
 
         QTest::keyClick(&bench.get<QComboBox>("modelChoice"), Qt::Key_Home);
         bench.use("saveModel", scratch.path("other"));
@@ -241,11 +241,12 @@ private slots:
             QVERIFY(!dialog->findChild<QLineEdit*>("targetText"));
             QTest::keyClicks(dialog->findChild<QLineEdit*>("encodingText"), "ISO-8859-1\r");
             QTRY_VERIFY_WITH_TIMEOUT(dialog->dataset(), patience);
-            QSignalSpy arrived(&bench.page->desk(), &ModelDesk::arrived);
+            QSignalSpy arrived(&bench.page->models(), &ModelSession::arrived);
             QTest::mouseClick(dialog->findChild<QPushButton*>("importOpen"), Qt::LeftButton);
             QVERIFY(arrived.wait(patience));
-            const ModelDesk& desk = bench.page->desk();
-            QCOMPARE((desk.newRows() ? desk.newRows()->data.schema : desk.model()->schema).classes.back(), "café");
+            const ModelSession& models = bench.page->models();
+            QCOMPARE((models.newRows() ? models.newRows()->data.schema : models.model()->schema).classes.back(),
+                     "café");
         }
     }
 };

@@ -15,16 +15,16 @@ class PredictionModel;
 class SampleBrowser;
 class TableView;
 enum class RegressionView;
-struct Findings;
+struct EvaluationResult;
 
-/// The charts and tables of some findings, beside the samples behind whatever is clicked.
-class FindingsView : public QSplitter {
+/// The charts and tables of an evaluation, beside the samples behind whatever is clicked.
+class EvaluationView : public QSplitter {
     Q_OBJECT
 public:
-    explicit FindingsView(Document& document, QWidget* parent = nullptr);
+    explicit EvaluationView(Document& document, QWidget* parent = nullptr);
 
-    /// Null lets go of the last ones.
-    void setFindings(std::shared_ptr<const Findings> findings);
+    /// Null empties it.
+    void setResult(std::shared_ptr<const EvaluationResult> result);
 
 private:
     void connectSelections();
@@ -36,7 +36,7 @@ private:
     /// Measures the importance, once its tab is open.
     void measureIfNeeded();
 
-    std::shared_ptr<const Findings> m_findings;
+    std::shared_ptr<const EvaluationResult> m_result;
     bool m_measured = false;
     JobRunner m_importanceJobs;
 

@@ -2,13 +2,13 @@
 
 #include "core/study/metrics.h"
 #include "ui/charts/spec/chart_spec.h"
-#include "ui/pages/evaluate/model_desk.h"
+#include "ui/pages/evaluate/model_session.h"
 #include "ui/results/table_spec.h"
 
 namespace hebb {
 
 /// What the page evaluates: new rows if there are any, or else a run's assessment on its held-out rows.
-struct Subject {
+struct EvaluationInput {
     std::shared_ptr<const NewRows> newRows;
     std::shared_ptr<const Assessment> assessment;
     RunPointer run;
@@ -22,18 +22,18 @@ struct Subject {
     [[nodiscard]] Importance importance(const Control& control) const;
 };
 
-/// All that the page shows of a subject but the importance, made on a worker.
-struct Findings {
-    Findings(Subject evaluated, const Control& control);
+/// All that the page shows of its input but the importance, made on a worker.
+struct EvaluationResult {
+    EvaluationResult(EvaluationInput evaluated, const Control& control);
 
     /// New rows may have no target, and then there are only their predictions.
     [[nodiscard]] bool scored() const { return !predictions.rows.empty(); }
-    /// The model's answer for a row of the data; empty if it gave none.
-    [[nodiscard]] QString answerFor(int row) const;
+    /// The model's prediction for a row of the data; empty if it gave none.
+    [[nodiscard]] QString predictionFor(int row) const;
     /// The scored rows for whose index in `predictions` this holds.
     [[nodiscard]] Rows rowsWhere(const std::function<bool(Index)>& holds) const;
 
-    Subject subject;
+    EvaluationInput input;
     Predictions predictions;
     Metrics metrics;
     QString summary;

@@ -1,4 +1,4 @@
-#include "ui/pages/evaluate/findings.h"
+#include "ui/pages/evaluate/evaluation_result.h"
 
 #include "core/base/error.h"
 #include "core/io/files/names.h"
@@ -22,11 +22,11 @@ QString scoreOn(Task task, const std::vector<double>& scores, const std::string&
 
 } // namespace
 
-std::shared_ptr<const Dataset> Subject::data() const {
+std::shared_ptr<const Dataset> EvaluationInput::data() const {
     return newRows ? std::shared_ptr<const Dataset>(newRows, &newRows->data) : run->data;
 }
 
-Importance Subject::importance(const Control& control) const {
+Importance EvaluationInput::importance(const Control& control) const {
     if (newRows)
         return permutationImportance(*newRows->model, newRows->data, newRows->table.scoredRows(),
                                      newRows->model->options.seed, control);
@@ -40,24 +40,24 @@ Importance Subject::importance(const Control& control) const {
                                  settings.model.seed, control);
 }
 
-Findings::Findings(Subject evaluated, const Control& control)
-    : subject(std::move(evaluated)),
-      predictions(subject.newRows ? scoredPart(*subject.newRows) : subject.assessment->predictions) {
-    const Schema& schema = subject.schema();
+EvaluationResult::EvaluationResult(EvaluationInput evaluated, const Control& control)
+    : input(std::move(evaluated)),
+      predictions(input.newRows ? scoredPart(*input.newRows) : input.assessment->predictions) {
+    const Schema& schema = input.schema();
     if (!scored()) {
-        summary = QString::fromStdString(concat("Predicted ", counted(subject.newRows->table.rows(), "row"),
+        summary = QString::fromStdString(concat("Predicted ", counted(input.newRows->table.rows(), "row"),
                                                 ". There is no ", shortList(schema.targets), " to score against."));
         return;
     }
     metrics = metricsOf(predictions, control);
-    summary = (subject.newRows ? scoreOn(schema.task, {predictions.truth.score(predictions.outputs)},
-                                         concat("the ", counted(metrics.rows, "row"), " with a target"))
-                               : scoreOn(schema.task, subject.assessment->scores, subject.run->result.protocol)) +
+    summary = (input.newRows ? scoreOn(schema.task, {predictions.truth.score(predictions.outputs)},
+                                       concat("the ", counted(metrics.rows, "row"), " with a target"))
+                             : scoreOn(schema.task, input.assessment->scores, input.run->result.protocol)) +
               metricsText(metrics) + '.';
     charts = predictionCharts(predictions, metrics, schema);
     for (ChartSpec& chart : charts)
-        chart = ofPruned(std::move(chart), subject.pruned);
-    table = ofPruned(metricsTable(metrics, schema), subject.pruned);
+        chart = ofPruned(std::move(chart), input.pruned);
+    table = ofPruned(metricsTable(metrics, schema), input.pruned);
     if (schema.task == Task::Classification)
         listConfusions();
     worst = worstRows(predictions);
@@ -66,7 +66,7 @@ Findings::Findings(Subject evaluated, const Control& control)
         m_indexOfRow[row] = index++;
 }
 
-void Findings::listConfusions() {
+void EvaluationResult::listConfusions() {
     const Confusion counts = confusionOf(predictions);
     for (const auto& [pair, count] : counts)
         if (pair.first != pair.second)
@@ -74,27 +74,27 @@ void Findings::listConfusions() {
     std::ranges::stable_sort(confusions, std::greater(), [&counts](const auto& pair) { return counts.at(pair); });
     confusions.resize(std::min(confusions.size(), mostConfusions));
     confusionTable = {"confusions", "The commonest mistakes", {"Actual", "Predicted", "Rows", "Share of class (%)"}};
-    const std::vector<std::string>& names = subject.schema().classes;
+    const std::vector<std::string>& names = input.schema().classes;
     for (const auto& pair : confusions)
         confusionTable.rows.push_back({QString::fromStdString(names[pair.first]),
                                        QString::fromStdString(names[pair.second]), counts.at(pair),
                                        100.0 * counts.at(pair) / metrics.classes[pair.first].rows});
 }
 
-QString Findings::answerFor(int row) const {
-    const int index = subject.newRows ? row : row < std::ssize(m_indexOfRow) ? m_indexOfRow[row] : -1;
+QString EvaluationResult::predictionFor(int row) const {
+    const int index = input.newRows ? row : row < std::ssize(m_indexOfRow) ? m_indexOfRow[row] : -1;
     if (index < 0)
         return {};
-    const MatrixD& outputs = subject.newRows ? subject.newRows->table.outputs() : predictions.outputs;
-    if (subject.schema().task == Task::Classification)
-        return QString::fromStdString(subject.schema().classes[predictedClass(outputs, index)]);
+    const MatrixD& outputs = input.newRows ? input.newRows->table.outputs() : predictions.outputs;
+    if (input.schema().task == Task::Classification)
+        return QString::fromStdString(input.schema().classes[predictedClass(outputs, index)]);
     std::vector<std::string> numbers;
     for (const double value : outputs.row(index))
         numbers.push_back(roundedNumber(value, std::abs(value) < 1e4 ? 4 : 7));
     return QString::fromStdString(shortList(numbers));
 }
 
-Rows Findings::rowsWhere(const std::function<bool(Index)>& holds) const {
+Rows EvaluationResult::rowsWhere(const std::function<bool(Index)>& holds) const {
     Rows rows;
     for (Index index = 0; index < std::ssize(predictions.rows); ++index)
         if (holds(index))

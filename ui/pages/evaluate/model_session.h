@@ -8,7 +8,7 @@ namespace hebb {
 
 enum class ModelChoice { Fitted, Pruned, Opened };
 
-/// A file or folder, and a model's answers for it.
+/// A file or folder, and a model's predictions for it.
 struct NewRows {
     std::string source;
     std::shared_ptr<const Model> model;
@@ -16,12 +16,12 @@ struct NewRows {
     PredictionTable table;
 };
 
-/// The model in hand, which is one of the shown run's or an opened one, and what can be done with it. All work runs in
+/// The current model, which is one of the shown run's or an opened one, and what can be done with it. All work runs in
 /// the background, and failures go to Document::problem.
-class ModelDesk : public QObject {
+class ModelSession : public QObject {
     Q_OBJECT
 public:
-    explicit ModelDesk(Document& document, QObject* parent = nullptr);
+    explicit ModelSession(Document& document, QObject* parent = nullptr);
 
     [[nodiscard]] bool offers(ModelChoice choice) const;
     /// The user's last choice if it is on offer, or else one of the run's.
@@ -62,14 +62,14 @@ private:
     [[nodiscard]] std::shared_ptr<const Assessment> assessmentOf(ModelChoice choice) const;
     /// Makes, on a worker, the model with the sums of its training rows.
     [[nodiscard]] std::function<Model(const Control&)> modelWithSums() const;
-    /// For work on the model in hand.
+    /// For work on the current model.
     void start(JobRunner::Work work);
     void write(const std::string& path, std::function<void(const Control&)> work);
     void noteSaved(const std::shared_ptr<const Model>& model, const std::string& path);
     void takeOpened(std::shared_ptr<const Model> model, const QString& name, bool unsaved);
 
     Document& m_document;
-    ModelChoice m_wish = ModelChoice::Fitted;
+    ModelChoice m_preferred = ModelChoice::Fitted;
     int m_runNumber = 0;
     std::shared_ptr<const Model> m_opened;
     QString m_openedName;

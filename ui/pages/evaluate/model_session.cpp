@@ -1,4 +1,4 @@
-#include "ui/pages/evaluate/model_desk.h"
+#include "ui/pages/evaluate/model_session.h"
 
 #include "core/base/error.h"
 #include "core/io/files/atomic_file.h"
@@ -19,47 +19,47 @@ QFileInfo fileOf(const std::string& path) {
 
 } // namespace
 
-ModelDesk::ModelDesk(Document& document, QObject* parent) : QObject(parent), m_document(document) {
+ModelSession::ModelSession(Document& document, QObject* parent) : QObject(parent), m_document(document) {
     connect(&m_jobs, &JobRunner::failed, &document, &Document::problem);
     connect(&document, &Document::shownChanged, this, [this] {
         const int number = m_document.shown() ? m_document.shown()->number : 0;
-        if (std::exchange(m_runNumber, number) != number && number > 0 && m_wish == ModelChoice::Opened)
-            m_wish = ModelChoice::Fitted;
+        if (std::exchange(m_runNumber, number) != number && number > 0 && m_preferred == ModelChoice::Opened)
+            m_preferred = ModelChoice::Fitted;
         emit changed();
     });
 }
 
-std::shared_ptr<const Assessment> ModelDesk::assessmentOf(ModelChoice choice) const {
+std::shared_ptr<const Assessment> ModelSession::assessmentOf(ModelChoice choice) const {
     const RunPointer& run = m_document.shown();
     if (!run || choice == ModelChoice::Opened)
         return nullptr;
     return choice == ModelChoice::Fitted ? run->result.fitted : run->result.pruned;
 }
 
-bool ModelDesk::offers(ModelChoice choice) const {
+bool ModelSession::offers(ModelChoice choice) const {
     return choice == ModelChoice::Opened ? m_opened != nullptr : assessmentOf(choice) != nullptr;
 }
 
-ModelChoice ModelDesk::choice() const {
-    if (offers(m_wish))
-        return m_wish;
+ModelChoice ModelSession::choice() const {
+    if (offers(m_preferred))
+        return m_preferred;
     return offers(ModelChoice::Pruned) ? ModelChoice::Pruned : ModelChoice::Fitted;
 }
 
-void ModelDesk::choose(ModelChoice choice) {
-    m_wish = choice;
+void ModelSession::choose(ModelChoice choice) {
+    m_preferred = choice;
     emit changed();
 }
 
-std::shared_ptr<const Model> ModelDesk::model() const {
+std::shared_ptr<const Model> ModelSession::model() const {
     return choice() == ModelChoice::Opened ? m_opened : assessment() ? assessment()->keptModel : nullptr;
 }
 
-std::shared_ptr<const NewRows> ModelDesk::newRows() const {
+std::shared_ptr<const NewRows> ModelSession::newRows() const {
     return m_newRows && m_newRows->model == model() ? m_newRows : nullptr;
 }
 
-std::function<Model(const Control&)> ModelDesk::modelWithSums() const {
+std::function<Model(const Control&)> ModelSession::modelWithSums() const {
     return [model = model(), run = assessment() ? m_document.shown() : nullptr](const Control& control) {
         if (model->sums)
             return *model;
@@ -74,26 +74,26 @@ std::function<Model(const Control&)> ModelDesk::modelWithSums() const {
     };
 }
 
-void ModelDesk::start(JobRunner::Work work) {
+void ModelSession::start(JobRunner::Work work) {
     // A run that began while a file dialog was open has taken the model away.
     emit m_document.problem(model() ? QString() : tr("There is no model yet. Wait for the run, or open one."));
     if (model())
         m_jobs.start(std::move(work));
 }
 
-void ModelDesk::write(const std::string& path, std::function<void(const Control&)> work) {
+void ModelSession::write(const std::string& path, std::function<void(const Control&)> work) {
     start([this, path, work = std::move(work)](const Job& job) -> Delivery {
         work(job.control);
         return [this, path] { emit done(tr("Saved %1.").arg(fileOf(path).fileName())); };
     });
 }
 
-void ModelDesk::noteSaved(const std::shared_ptr<const Model>& model, const std::string& path) {
+void ModelSession::noteSaved(const std::shared_ptr<const Model>& model, const std::string& path) {
     m_unsaved = m_unsaved && model != m_opened;
     emit done(tr("Saved %1.").arg(fileOf(path).fileName()));
 }
 
-void ModelDesk::takeOpened(std::shared_ptr<const Model> model, const QString& name, bool unsaved) {
+void ModelSession::takeOpened(std::shared_ptr<const Model> model, const QString& name, bool unsaved) {
     m_opened = std::move(model);
     m_openedName = name;
     m_unsaved = unsaved;
@@ -101,14 +101,14 @@ void ModelDesk::takeOpened(std::shared_ptr<const Model> model, const QString& na
     emit arrived();
 }
 
-void ModelDesk::whenOpenedIsSafe(const std::function<void()>& then) {
+void ModelSession::whenOpenedIsSafe(const std::function<void()>& then) {
     if (m_unsaved)
         emit unsavedAtRisk(then);
     else
         then();
 }
 
-void ModelDesk::saveOpened(const std::string& path, const std::function<void()>& then) {
+void ModelSession::saveOpened(const std::string& path, const std::function<void()>& then) {
     m_jobs.start([this, path, then, model = m_opened](const Job&) -> Delivery {
         saveModel(*model, path);
         return [this, path, then, model] {
@@ -118,7 +118,7 @@ void ModelDesk::saveOpened(const std::string& path, const std::function<void()>&
     });
 }
 
-void ModelDesk::open(const std::string& path) {
+void ModelSession::open(const std::string& path) {
     whenOpenedIsSafe([this, path] {
         emit m_document.problem({});
         m_jobs.start([this, path](const Job&) -> Delivery {
@@ -129,18 +129,18 @@ void ModelDesk::open(const std::string& path) {
     });
 }
 
-void ModelDesk::save(const std::string& path, bool addSums) {
+void ModelSession::save(const std::string& path, bool addSums) {
     start([this, path, addSums, model = model(), summed = modelWithSums()](const Job& job) -> Delivery {
         saveModel(addSums ? summed(job.control) : *model, path);
         return [this, path, model] { noteSaved(model, path); };
     });
 }
 
-void ModelDesk::exportTo(const std::string& path) {
+void ModelSession::exportTo(const std::string& path) {
     write(path, [path, model = model()](const Control&) { exportModel(*model, path); });
 }
 
-void ModelDesk::predict(const std::string& source, const ReadOptions& options) {
+void ModelSession::predict(const std::string& source, const ReadOptions& options) {
     start([this, source, options, model = model()](const Job& job) -> Delivery {
         Dataset data = readDatasetFor(model->schema, source, options, job.control.part(0, 0.5));
         PredictionTable table(*model, data, job.control.part(0.5, 1));
@@ -153,7 +153,7 @@ void ModelDesk::predict(const std::string& source, const ReadOptions& options) {
     });
 }
 
-void ModelDesk::savePredictions(const std::string& path, bool scores) {
+void ModelSession::savePredictions(const std::string& path, bool scores) {
     write(path, [path, scores, rows = m_newRows](const Control&) {
         if (fileOf(path) == fileOf(rows->source))
             throw InputError(path + " holds the rows that were predicted; choose another name.");
@@ -161,7 +161,7 @@ void ModelDesk::savePredictions(const std::string& path, bool scores) {
     });
 }
 
-void ModelDesk::addRows(const std::string& source, const ReadOptions& options) {
+void ModelSession::addRows(const std::string& source, const ReadOptions& options) {
     const QString name = choice() == ModelChoice::Opened ? m_openedName : tr("Run %1").arg(m_runNumber);
     const auto add = [this, source, options, name, summed = modelWithSums()](const Job& job) -> Delivery {
         Model before = summed(job.control.part(0, 0.4));

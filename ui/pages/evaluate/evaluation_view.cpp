@@ -1,7 +1,7 @@
-#include "ui/pages/evaluate/findings_view.h"
+#include "ui/pages/evaluate/evaluation_view.h"
 
 #include "ui/pages/data/sample_browser.h"
-#include "ui/pages/evaluate/findings.h"
+#include "ui/pages/evaluate/evaluation_result.h"
 #include "ui/pages/evaluate/prediction_model.h"
 #include "ui/results/class_charts.h"
 #include "ui/results/evaluation.h"
@@ -22,7 +22,7 @@ enum Tab { FiguresTab, ConfusionsTab, SecondChartTab, ImportanceTab, Predictions
 
 } // namespace
 
-FindingsView::FindingsView(Document& document, QWidget* parent)
+EvaluationView::EvaluationView(Document& document, QWidget* parent)
     : QSplitter(parent), m_main(new ChartCard(document, "mainCard")), m_second(new ChartCard(document, "secondCard")),
       m_importance(new ChartCard(document, "importanceCard")), m_table(new TableView), m_confusions(new TableView),
       m_predictionModel(new PredictionModel(this)), m_predictions(new QTableView), m_tabs(new QTabWidget),
@@ -41,7 +41,7 @@ FindingsView::FindingsView(Document& document, QWidget* parent)
     m_predictions->setWordWrap(false);
     m_predictions->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
 
-    m_tabs->setObjectName("findingsTabs");
+    m_tabs->setObjectName("evaluationTabs");
     m_tabs->addTab(m_table, {});
     m_tabs->addTab(m_confusions, tr("Mistakes"));
     m_tabs->addTab(m_second, {});
@@ -62,7 +62,7 @@ FindingsView::FindingsView(Document& document, QWidget* parent)
     worst->setText(tr("Worst rows"));
     worst->setToolTip(tr("Show the samples that the model gets most wrong"));
     worst->setAutoRaise(true);
-    connect(worst, &QToolButton::clicked, this, &FindingsView::showWorst);
+    connect(worst, &QToolButton::clicked, this, &EvaluationView::showWorst);
     auto* hint = new QLabel;
     hint->setObjectName("hint");
     hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -77,47 +77,46 @@ FindingsView::FindingsView(Document& document, QWidget* parent)
     }
     connectSelections();
 
-    connect(m_tabs, &QTabWidget::currentChanged, this, &FindingsView::measureIfNeeded);
+    connect(m_tabs, &QTabWidget::currentChanged, this, &EvaluationView::measureIfNeeded);
     const auto say = [this](const QString& text) { m_importance->setPlaceholder(tr("Which inputs matter"), text); };
     connect(&m_importanceJobs, &JobRunner::failed, this, say);
     connect(&m_importanceJobs, &JobRunner::progressed, this,
             [say](const QString& stage, double fraction) { say(stage + QString("… %1%").arg(int(100 * fraction))); });
 }
 
-void FindingsView::connectSelections() {
+void EvaluationView::connectSelections() {
     connect(&m_main->view(), &ChartView::cellClicked, this, [this](int, int row, int column) {
-        const std::vector<int> labels = confusionClasses(m_findings->metrics);
+        const std::vector<int> labels = confusionClasses(m_result->metrics);
         showCell(labels[row], labels[column]);
     });
     connect(&m_main->view(), &ChartView::regionSelected, this,
             [this](int panel, QRectF region) { showRegion(RegressionView::Predicted, panel, region); });
     connect(&m_second->view(), &ChartView::regionSelected, this,
             [this](int panel, QRectF region) { showRegion(RegressionView::Residual, panel, region); });
-    connect(m_table, &TableView::rowClicked, this, &FindingsView::showClass);
+    connect(m_table, &TableView::rowClicked, this, &EvaluationView::showClass);
     connect(m_confusions, &TableView::rowClicked, this,
-            [this](int row) { showCell(m_findings->confusions[row].first, m_findings->confusions[row].second); });
+            [this](int row) { showCell(m_result->confusions[row].first, m_result->confusions[row].second); });
     for (const auto signal : {&QTableView::clicked, &QTableView::activated})
         connect(m_predictions, signal, this,
                 [this](const QModelIndex& index) { m_samples->showRows({index.row()}, tr("the one chosen")); });
 }
 
-void FindingsView::setFindings(std::shared_ptr<const Findings> findings) {
+void EvaluationView::setResult(std::shared_ptr<const EvaluationResult> result) {
     m_importanceJobs.stop();
     m_importance->setPlaceholder(tr("Which inputs matter"), tr("Shuffling inputs…"));
-    m_findings = std::move(findings);
-    m_predictionModel->setRows(m_findings ? m_findings->subject.newRows : nullptr);
-    if (!m_findings) {
+    m_result = std::move(result);
+    m_predictionModel->setRows(m_result ? m_result->input.newRows : nullptr);
+    if (!m_result) {
         m_samples->setDataset(nullptr);
         return;
     }
     for (int index = 0; ChartCard * card : {m_main, m_second}) {
-        card->setSpec(m_findings->charts[index++]);
+        card->setSpec(m_result->charts[index++]);
         card->view().resetZoom();
     }
-    m_table->setSpec(m_findings->table);
-    m_confusions->setSpec(m_findings->confusionTable);
-    m_samples->setDataset(m_findings->subject.data(),
-                          [findings = m_findings](int row) { return findings->answerFor(row); });
+    m_table->setSpec(m_result->table);
+    m_confusions->setSpec(m_result->confusionTable);
+    m_samples->setDataset(m_result->input.data(), [result = m_result](int row) { return result->predictionFor(row); });
     m_measured = true; // Not while tabs come and go.
     arrange();
     m_measured = false;
@@ -125,9 +124,9 @@ void FindingsView::setFindings(std::shared_ptr<const Findings> findings) {
     measureIfNeeded();
 }
 
-void FindingsView::arrange() {
-    const bool scored = m_findings->scored();
-    const bool classes = m_findings->subject.schema().task == Task::Classification;
+void EvaluationView::arrange() {
+    const bool scored = m_result->scored();
+    const bool classes = m_result->input.schema().task == Task::Classification;
     for (ChartCard* card : {m_main, m_second, m_importance})
         card->findChild<QToolButton*>("enlarge")->setChecked(false);
     for (ChartCard* card : {m_main, m_second})
@@ -141,58 +140,59 @@ void FindingsView::arrange() {
     m_tabs->setTabText(SecondChartTab, classes ? tr("ROC") : tr("Residuals"));
     for (const Tab tab : {FiguresTab, SecondChartTab, ImportanceTab})
         m_tabs->setTabVisible(tab, scored);
-    m_tabs->setTabVisible(ConfusionsTab, !m_findings->confusions.empty());
-    m_tabs->setTabVisible(PredictionsTab, m_findings->subject.newRows != nullptr);
+    m_tabs->setTabVisible(ConfusionsTab, !m_result->confusions.empty());
+    m_tabs->setTabVisible(PredictionsTab, m_result->input.newRows != nullptr);
     // A table of a row or two would leave the place empty.
     if (!scored || fresh || !m_tabs->isTabVisible(m_tabs->currentIndex()))
-        m_tabs->setCurrentIndex(!scored                             ? PredictionsTab
-                                : m_findings->table.rows.size() > 2 ? FiguresTab
-                                                                    : SecondChartTab);
+        m_tabs->setCurrentIndex(!scored                           ? PredictionsTab
+                                : m_result->table.rows.size() > 2 ? FiguresTab
+                                                                  : SecondChartTab);
     if (const auto orientation = scored ? Qt::Vertical : Qt::Horizontal;
         fresh || orientation != m_side->orientation()) {
         m_side->setOrientation(orientation);
         m_side->setSizes({scored ? 5800 : 4000, scored ? 4200 : 6000});
     }
-    m_samples->setVisible(m_findings->subject.data() != nullptr);
+    m_samples->setVisible(m_result->input.data() != nullptr);
 }
 
-void FindingsView::showWorst() {
-    if (m_findings->scored())
-        m_samples->showRows(m_findings->worst, m_findings->metrics.classes.empty() ? tr("largest error first")
-                                                                                   : tr("mistakes, worst first"));
+void EvaluationView::showWorst() {
+    if (m_result->scored())
+        m_samples->showRows(m_result->worst, m_result->metrics.classes.empty() ? tr("largest error first")
+                                                                               : tr("mistakes, worst first"));
 }
 
-void FindingsView::showClass(int actual) {
-    if (m_findings->metrics.classes.empty())
+void EvaluationView::showClass(int actual) {
+    if (m_result->metrics.classes.empty())
         return;
-    const std::vector<int>& labels = m_findings->predictions.truth.labels;
-    m_samples->showRows(m_findings->rowsWhere([&](Index index) { return labels[index] == actual; }),
-                        tr("class %1").arg(QString::fromStdString(m_findings->subject.schema().classes[actual])));
+    const std::vector<int>& labels = m_result->predictions.truth.labels;
+    m_samples->showRows(m_result->rowsWhere([&](Index index) { return labels[index] == actual; }),
+                        tr("class %1").arg(QString::fromStdString(m_result->input.schema().classes[actual])));
 }
 
-void FindingsView::showCell(int actual, int predicted) {
-    const Predictions& predictions = m_findings->predictions;
-    const std::vector<std::string>& names = m_findings->subject.schema().classes;
+void EvaluationView::showCell(int actual, int predicted) {
+    const Predictions& predictions = m_result->predictions;
+    const std::vector<std::string>& names = m_result->input.schema().classes;
     m_samples->showRows(
-        m_findings->rowsWhere([&](Index index) {
+        m_result->rowsWhere([&](Index index) {
             return predictions.truth.labels[index] == actual && predictedClass(predictions.outputs, index) == predicted;
         }),
         tr("%1 predicted as %2").arg(QString::fromStdString(names[actual]), QString::fromStdString(names[predicted])));
 }
 
-void FindingsView::showRegion(RegressionView view, int target, const QRectF& region) {
-    m_samples->showRows(m_findings->rowsWhere([&](Index index) {
-        return region.contains(regressionPoint(view, m_findings->predictions, index, target));
+void EvaluationView::showRegion(RegressionView view, int target, const QRectF& region) {
+    m_samples->showRows(m_result->rowsWhere([&](Index index) {
+        return region.contains(regressionPoint(view, m_result->predictions, index, target));
     }),
                         tr("selected"));
 }
 
-void FindingsView::measureIfNeeded() {
-    if (!m_findings || m_tabs->currentIndex() != ImportanceTab || std::exchange(m_measured, true))
+void EvaluationView::measureIfNeeded() {
+    if (!m_result || m_tabs->currentIndex() != ImportanceTab || std::exchange(m_measured, true))
         return;
-    m_importanceJobs.start([this, subject = m_findings->subject](const Job& job) -> Delivery {
-        return [this, chart = ofPruned(importanceChart(subject.importance(job.control), subject.schema()),
-                                       subject.pruned)] { m_importance->setSpec(chart); };
+    m_importanceJobs.start([this, input = m_result->input](const Job& job) -> Delivery {
+        return [this, chart = ofPruned(importanceChart(input.importance(job.control), input.schema()), input.pruned)] {
+            m_importance->setSpec(chart);
+        };
     });
 }
 
