@@ -129,13 +129,12 @@ RunResult Experiment::run(const Dataset& data, Stages stages, const QString& cha
         writeFigures(runCharts(result), chartId);
     if (asProject) {
         const std::shared_ptr<const Dataset> borrowed(&data, [](const Dataset*) {});
-        Project project{.settings = settings,
-                        .data = borrowed,
-                        .runs = {std::make_shared<const Run>(Run{1, result, borrowed, true})}};
         EditsById edits;
         for (const ChartSpec& chart : runCharts(result))
             edits[chart.id] = chartEdits;
-        project.chartEdits = editsToText(edits);
+        const Run run{
+            .number = 1, .result = result, .data = borrowed, .finished = true, .chartEdits = editsToText(edits)};
+        const Project project{.settings = settings, .data = borrowed, .runs = {std::make_shared<const Run>(run)}};
         if (!projectPath.empty())
             saveProject(project, projectPath);
         writeReportOf(project);

@@ -44,8 +44,12 @@ Run again(const Run& stored) {
     const RunResult& result = stored.result;
     const auto& assessment = result.fitted ? result.fitted : result.pruned;
     const RunRequest request{result.stages, !assessment || assessment->keptModel, [](const RunResult&, RunEvent) {}};
-    return {stored.number, runStages(*stored.data, result.settings, request, ProgressBar().control()), stored.data,
-            true};
+    return {.number = stored.number,
+            .result = runStages(*stored.data, result.settings, request, ProgressBar().control()),
+            .data = stored.data,
+            .finished = true,
+            .name = stored.name,
+            .chartEdits = stored.chartEdits};
 }
 
 QJsonObject assessmentJson(const Assessment& assessment, Task task) {
@@ -96,7 +100,7 @@ std::string runText(const Run& run, const std::optional<Agreement>& agreement) {
 void writeFigures(const Project& project, const Experiment& output) {
     startHeadlessGraphics();
     for (const RunPointer& run : project.runs) {
-        std::vector<ChartSpec> charts = editedCharts(project, *run);
+        std::vector<ChartSpec> charts = editedCharts(*run);
         for (ChartSpec& chart : charts)
             if (project.runs.size() > 1)
                 chart.id.prepend(QString("run-%1-").arg(run->number));

@@ -13,7 +13,10 @@ struct Checksum {
     bool operator==(const Checksum&) const = default;
 };
 
-/// An entry of the history. It never changes once it is there.
+/// Chart edits as options, by the id of their chart.
+using ChartEditTexts = std::map<std::string, OptionValues>;
+
+/// An entry of the history. It is shared between threads, so a change replaces it with a copy.
 struct Run {
     int number = 0;
     RunResult result;
@@ -21,6 +24,9 @@ struct Run {
     bool finished = false;
     Checksum checksum;                      ///< Of the data that it had, if it comes from a file.
     std::string version = programVersion(); ///< Of the release that made it.
+    std::string name;                       ///< The user's, if any.
+    bool starred = false;
+    ChartEditTexts chartEdits;
 };
 using RunPointer = std::shared_ptr<const Run>;
 
@@ -33,14 +39,16 @@ struct ReportText {
     bool operator==(const ReportText&) const = default;
 };
 
+enum class RunOrder { Oldest, Newest, Best, Name, Starred };
+
 /// A piece of work as it is saved. It is cheap to copy.
 struct Project {
     Settings settings;
     std::shared_ptr<const Dataset> data; ///< That of the settings, if it is at hand.
     Checksum checksum;
-    std::vector<RunPointer> runs; ///< Oldest first.
-    int selected = 0;             ///< The number of the run on show.
-    std::map<std::string, OptionValues> chartEdits;
+    std::vector<RunPointer> runs;         ///< Oldest first.
+    int selected = 0;                     ///< The number of the run on show.
+    RunOrder runOrder = RunOrder::Oldest; ///< Of the list in the window.
     ReportText report;
     std::string autosaveOf; ///< In an autosave: the project's own path, if it has one.
 };

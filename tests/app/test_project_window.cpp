@@ -101,7 +101,7 @@ private slots:
         bench.runOn("sample:wine");
         bench.document.pruneShownTo(5);
         bench.waitForRuns(2);
-        bench.document.editChart("sweep", {.title = "Mine"});
+        bench.document.editChart(2, "sweep", {.title = "Mine"});
         bench.saveAs(path("wine"));
         QVERIFY(bench.window.windowTitle().startsWith("wine"));
 

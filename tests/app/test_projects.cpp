@@ -62,7 +62,7 @@ Project projectOf(const QString& source, const OptionValues& values = {}) {
 QByteArray everythingShown(const Project& project) {
     QByteArray shown;
     for (const RunPointer& run : project.runs) {
-        for (const ChartSpec& chart : editedCharts(project, *run))
+        for (const ChartSpec& chart : editedCharts(*run))
             shown += (chart.title + chart.caption).toUtf8() + chartCsv(chart);
         for (const TableSpec& table : runTables(run->result))
             shown += tableCsv(table).toUtf8();
@@ -136,7 +136,9 @@ private slots:
         writeBytes(path("it's a table.csv"), awkwardTable(1));
         m_awkward = projectOf(path("it's a table.csv"), {{"importance", "true"}});
         m_awkward.report = {"<b>Title</b> %1", "Line one\n<script>é</script>", {"pruning"}};
-        m_awkward.chartEdits = {{"sweep", {{"title", "Mine & <yours>"}}}};
+        Run run = *m_awkward.runs.front();
+        run.chartEdits = {{"sweep", {{"title", "Mine & <yours>"}}}};
+        m_awkward.runs = {std::make_shared<const Run>(run)};
         m_painted = projectOf(std::make_shared<const Dataset>(synthetic::surface(60, 2)), smallSettings({}));
     }
 
@@ -269,7 +271,11 @@ private slots:
                 continue;
             ++opened;
             Project project = loadProject(file.toStdString());
-            project.chartEdits.clear();
+            for (RunPointer& run : project.runs) { // The core does not check chart edits.
+                Run plain = *run;
+                plain.chartEdits.clear();
+                run = std::make_shared<const Run>(plain);
+            }
             (void)everythingShown(project);
             if (seed % 10 == 3 && !project.runs.empty())
                 QVERIFY(!reportHtml(buildReport(project)).isEmpty());
@@ -387,6 +393,8 @@ private slots:
         const RunResult& run = project.runs.at(1)->result;
         QVERIFY(run.fitted && run.sweep && run.pruned && !run.trace.empty());
         QCOMPARE_GT(spreadOf(run.fitted->scores).mean, 0.8);
+        for (const RunPointer& each : project.runs) // Its chart edits held for all runs.
+            QCOMPARE(each->chartEdits.at("filters").at("y-title"), "2=Angle");
         QVERIFY(!reportPdf(buildReport(project)).isEmpty());
     }
 };

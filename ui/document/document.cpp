@@ -30,17 +30,7 @@ double frameSeconds(RunEvent event) {
 } // namespace
 
 Settings Document::openingSettings() {
-    return {.source = "sample:mnist", .model = {.shape = 1, .solver = Solver::Sanger}};
-}
-
-bool Document::dropDemonstration(ModelOptions& model) {
-    const ModelOptions before = model;
-    const ModelOptions opening = openingSettings().model;
-    if (model.solver == opening.solver)
-        model.solver.reset();
-    if (model.shape == opening.shape)
-        model.shape.reset();
-    return model.solver != before.solver || model.shape != before.shape;
+    return {.source = "sample:mnist", .model = {.solver = Solver::Sanger}};
 }
 
 Document::Document(QObject* parent) : QObject(parent) {
@@ -82,12 +72,56 @@ void Document::editOption(const std::string& name, const std::string& value) {
     editSettings(settings, QString::fromStdString(edited.label));
 }
 
-void Document::editChart(const QString& id, const ChartEdits& edits) {
-    if (m_chartEdits[id] != edits)
-        m_undoStack.push(new SwapCommand(tr("Chart edit"), [this, id, other = edits]() mutable {
-            std::swap(m_chartEdits[id], other);
-            emit chartEditsChanged(id);
+RunPointer Document::findRun(int number) const {
+    if (m_live && m_live->number == number)
+        return m_live;
+    const auto found = std::ranges::find(m_runs, number, &Run::number);
+    return found == m_runs.end() ? nullptr : *found;
+}
+
+void Document::changeRun(int number, const std::function<void(Run&)>& change) {
+    const RunPointer before = findRun(number);
+    if (!before)
+        return;
+    const auto after = std::make_shared<Run>(*before);
+    change(*after);
+    std::ranges::replace(m_runs, before, RunPointer(after));
+    for (RunPointer* held : {&m_live, &m_selected, &m_compared})
+        if (*held == before)
+            *held = after;
+}
+
+EditsById Document::chartEdits(int run) const {
+    const RunPointer found = findRun(run);
+    return found ? editsFromText(found->chartEdits) : EditsById();
+}
+
+void Document::editChart(int run, const QString& id, const ChartEdits& edits) {
+    EditsById all = chartEdits(run);
+    if (std::exchange(all[id], edits) != edits)
+        m_undoStack.push(new SwapCommand(tr("Chart edit"), [this, run, other = editsToText(all)]() mutable {
+            changeRun(run, [&other](Run& changed) { changed.chartEdits.swap(other); });
+            emit chartEditsChanged();
         }));
+}
+
+void Document::renameRun(int run, const std::string& name) {
+    m_undoStack.push(new SwapCommand(tr("Name of a run"), [this, run, other = name]() mutable {
+        changeRun(run, [&other](Run& changed) { changed.name.swap(other); });
+        emit runsChanged();
+    }));
+}
+
+void Document::starRun(int run, bool starred) {
+    m_undoStack.push(new SwapCommand(tr("Star"), [this, run, other = starred]() mutable {
+        changeRun(run, [&other](Run& changed) { std::swap(changed.starred, other); });
+        emit runsChanged();
+    }));
+}
+
+void Document::setRunOrder(RunOrder order) {
+    if (std::exchange(m_runOrder, order) != order)
+        emit runsChanged();
 }
 
 void Document::setReportText(const ReportText& text) {
@@ -96,12 +130,10 @@ void Document::setReportText(const ReportText& text) {
 }
 
 Project Document::project() const {
-    return {m_settings,  m_data, m_checksum, m_runs, m_selected ? m_selected->number : 0, editsToText(m_chartEdits),
-            m_reportText};
+    return {m_settings, m_data, m_checksum, m_runs, m_selected ? m_selected->number : 0, m_runOrder, m_reportText};
 }
 
 void Document::setProject(const Project& project) {
-    EditsById edits = editsFromText(project.chartEdits);
     m_runner.stop();
     m_loader.stop();
     m_undoStack.clear();
@@ -110,35 +142,40 @@ void Document::setProject(const Project& project) {
     m_checksum = project.checksum;
     m_runs = project.runs;
     m_lastNumber = m_runs.empty() ? 0 : m_runs.back()->number;
-    m_selected = m_runs.empty() ? nullptr : m_runs.back();
+    m_runOrder = project.runOrder;
     m_compared.reset();
+    m_selected.reset();
     for (const RunPointer& run : m_runs)
-        if (run->number == project.selected)
+        if (hasOpenData(*run) && (!m_selected || m_selected->number != project.selected))
             m_selected = run;
-    m_chartEdits.swap(edits);
-    edits.insert(m_chartEdits.begin(), m_chartEdits.end());
     setReportText(project.report);
     emit problem({});
     emit settingsChanged();
     emit dataChanged();
     emit runsChanged();
     emit shownChanged();
-    for (const auto& [id, edit] : edits)
-        emit chartEditsChanged(id);
+    emit chartEditsChanged();
 }
 
 void Document::takeData(const Project& found) {
-    const auto update = [&found](RunPointer& held) {
-        for (const RunPointer& run : found.runs)
-            if (held && held->number == run->number)
-                held = run;
-    };
-    std::ranges::for_each(m_runs, update);
-    update(m_selected);
-    update(m_compared);
+    for (const RunPointer& run : found.runs)
+        changeRun(run->number, [&run](Run& changed) {
+            changed.data = run->data;
+            changed.result.settings.source = run->result.settings.source;
+            changed.result.settings.read = run->result.settings.read;
+        });
+    const std::optional<Stages> waiting = std::exchange(m_waitingForData, {});
+    m_data = found.data;
+    m_settings.source = found.settings.source;
+    m_settings.read = found.settings.read;
+    if (m_selected) // It may have been selected while the data was being read.
+        openDataOf(*m_selected);
+    emit problem({});
+    emit dataChanged();
     emit runsChanged();
     emit shownChanged();
-    setData(found.data, found.settings.source, found.settings.read);
+    if (waiting)
+        startRun(*waiting);
 }
 
 void Document::openData(const std::string& source, const ReadOptions& options) {
@@ -152,38 +189,81 @@ void Document::setData(std::shared_ptr<const Dataset> data, const std::string& s
     const std::optional<Stages> waiting = m_waitingForData;
     m_loader.stop();
     m_data = std::move(data);
-    if (const std::string sample = openingSettings().source;
-        m_settings.source == sample && source != sample && dropDemonstration(m_settings.model))
-        emit settingsChanged();
+    m_checksum = {};
+    m_selected = m_compared = nullptr;
+    m_watching = false;
     m_settings.source = source;
     m_settings.read = options;
     emit problem({});
     emit dataChanged();
+    emit shownChanged();
     if (waiting)
         startRun(*waiting);
 }
 
+bool Document::hasOpenData(const Run& run) const {
+    const Settings& settings = run.result.settings;
+    if (settings.source != m_settings.source || settings.read != m_settings.read)
+        return false;
+    // Data with no file, such as painted points, is stored with each run, so equal data may be several objects.
+    return run.data == m_data || !settings.source.empty() || (!m_checksum.rows.empty() && run.checksum == m_checksum);
+}
+
+void Document::openDataOf(const Run& run) {
+    if (hasOpenData(run) && (!run.data || run.data == m_data))
+        return;
+    auto swapData = [this, data = run.data, source = run.result.settings.source, read = run.result.settings.read,
+                     checksum = run.checksum, selected = run.number]() mutable {
+        m_data.swap(data);
+        m_settings.source.swap(source);
+        std::swap(m_settings.read, read);
+        std::swap(m_checksum, checksum);
+        m_selected = findRun(std::exchange(selected, m_selected ? m_selected->number : 0));
+        m_compared.reset();
+        m_watching = false;
+        emit dataChanged();
+        emit shownChanged();
+    };
+    // Data that no run holds could not be selected again, so Undo brings it back.
+    if (m_data && std::ranges::count(m_runs, m_data, &Run::data) == 0)
+        m_undoStack.push(new SwapCommand(tr("Data of run %1").arg(run.number), std::move(swapData)));
+    else
+        swapData();
+}
+
 void Document::select(RunPointer run, RunPointer other) {
+    if (run)
+        openDataOf(*run);
     m_selected = std::move(run);
     m_compared = std::move(other);
     emit shownChanged();
 }
 
+void Document::takeSettingsOf(const RunPointer& run) {
+    select(run);
+    editSettings(run->result.settings, tr("Settings of a run"));
+    if (!m_data && !m_settings.source.empty()) // Its file was missing or had changed.
+        openData(m_settings.source, m_settings.read);
+}
+
 void Document::testAgainst(const std::string& variant) {
-    const auto entry = std::ranges::find(m_runs, shown());
-    if (entry == m_runs.end())
+    if (m_live)
         return;
-    Run run = **entry;
-    run.result.settings.sweep.against = variant;
-    m_selected = *entry = std::make_shared<const Run>(std::move(run));
+    changeRun(shownNumber(), [&variant](Run& run) { run.result.settings.sweep.against = variant; });
     emit runsChanged();
     emit shownChanged();
 }
 
 void Document::removeRun(const RunPointer& run) {
-    std::erase(m_runs, RunPointer(run));
-    m_selected = m_runs.empty() ? nullptr : m_runs.back();
+    const int number = run->number;
+    std::erase_if(m_runs, [number](const RunPointer& each) { return each->number == number; });
     m_compared.reset();
+    if (m_selected && m_selected->number == number) {
+        m_selected.reset();
+        for (const RunPointer& other : m_runs)
+            if (hasOpenData(*other))
+                m_selected = other;
+    }
     emit runsChanged();
     emit shownChanged();
 }
@@ -233,6 +313,7 @@ void Document::beginRun(RunResult start, std::shared_ptr<const Dataset> data,
                         std::function<RunResult(const Job&)> work) {
     m_runner.stop();
     m_live = std::make_shared<Run>(Run{m_lastNumber + 1, std::move(start), std::move(data)});
+    m_watching = true;
     m_runner.start([this, work = std::move(work)](const Job& job) -> Delivery {
         return [this, result = work(job)] {
             showLive(result);
@@ -244,7 +325,7 @@ void Document::beginRun(RunResult start, std::shared_ptr<const Dataset> data,
 }
 
 void Document::showLive(RunResult result) {
-    m_live = std::make_shared<Run>(Run{m_live->number, std::move(result), m_live->data});
+    changeRun(m_live->number, [&result](Run& run) { run.result = std::move(result); });
     emit shownChanged();
 }
 
@@ -255,7 +336,7 @@ void Document::endRun(bool finished) {
         m_lastNumber = run.number;
         m_runs.push_back(std::make_shared<const Run>(std::move(run)));
         forgetOldFrames(m_runs, historyFrameBytes);
-        m_selected = m_runs.back();
+        m_selected = m_watching ? m_runs.back() : findRun(shownNumber());
         m_compared.reset();
         emit runsChanged();
     }

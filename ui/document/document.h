@@ -10,15 +10,14 @@
 
 namespace hebb {
 
-/// What the window is about: data, settings, runs and chart edits. Panels observe this, and never each other.
+/// What the window is about: data, settings and runs. Panels observe this, and never each other.
+/// The run on show is always one of the data that is open: selecting a run opens its data, and opening data clears the
+/// selection.
 class Document : public QObject {
     Q_OBJECT
 public:
-    /// The settings that the window opens with: the bundled digits, and the solver and shape that are best to watch.
+    /// The settings that the window opens with: the bundled digits, and the solver that is best to watch.
     [[nodiscard]] static Settings openingSettings();
-    /// Makes those two automatic again, as other data needs: Sanger's rule can be a hundred times slower there. Returns
-    /// whether either changed.
-    static bool dropDemonstration(ModelOptions& model);
 
     explicit Document(QObject* parent = nullptr);
 
@@ -28,9 +27,10 @@ public:
     /// Throws UsageError if the option does not take the value.
     void editOption(const std::string& name, const std::string& value);
 
-    [[nodiscard]] const EditsById& chartEdits() const { return m_chartEdits; }
+    /// Of the run with this number. Empty if there is no such run.
+    [[nodiscard]] EditsById chartEdits(int run) const;
     /// Can be undone.
-    void editChart(const QString& id, const ChartEdits& edits);
+    void editChart(int run, const QString& id, const ChartEdits& edits);
     [[nodiscard]] QUndoStack& undoStack() { return m_undoStack; }
 
     [[nodiscard]] const ReportText& reportText() const { return m_reportText; }
@@ -38,8 +38,7 @@ public:
 
     /// All that is saved.
     [[nodiscard]] Project project() const;
-    /// Starts afresh with this: work in progress stops, and there is nothing to undo. Throws UsageError, before
-    /// anything has changed, if its chart edits are wrong.
+    /// Starts afresh with this: work in progress stops, and there is nothing to undo.
     void setProject(const Project& project);
     /// Takes the data that was found for a copy of the project, and the paths to it.
     void takeData(const Project& found);
@@ -53,11 +52,23 @@ public:
 
     /// Oldest first, without the one in progress.
     [[nodiscard]] const std::vector<RunPointer>& runs() const { return m_runs; }
+    /// The run in progress. Null if there is none.
+    [[nodiscard]] const RunPointer& live() const { return m_live; }
     /// The run in progress, or else the selected one. Null if there is none.
-    [[nodiscard]] const RunPointer& shown() const { return m_live ? m_live : m_selected; }
+    [[nodiscard]] const RunPointer& shown() const { return m_live && m_watching ? m_live : m_selected; }
+    /// Its number, or 0.
+    [[nodiscard]] int shownNumber() const { return shown() ? shown()->number : 0; }
     /// A second selected run, to lay over the first.
     [[nodiscard]] RunPointer compared() const { return m_live ? nullptr : m_compared; }
+    /// Shows a run, and opens its data.
     void select(RunPointer run, RunPointer other = {});
+    /// Selects it, and makes its settings the current ones.
+    void takeSettingsOf(const RunPointer& run);
+    // Both can be undone.
+    void renameRun(int run, const std::string& name);
+    void starRun(int run, bool starred);
+    [[nodiscard]] RunOrder runOrder() const { return m_runOrder; }
+    void setRunOrder(RunOrder order);
     /// Makes this curve of the selected run's sweep the one that the others are tested against.
     void testAgainst(const std::string& variant);
     void removeRun(const RunPointer& run);
@@ -74,27 +85,35 @@ public:
 
 signals:
     void settingsChanged();
-    void chartEditsChanged(const QString& id);
+    void chartEditsChanged();
     void reportTextChanged();
     void dataChanged();
     void runsChanged();
     void shownChanged();
     /// Something for the user to read; empty when it no longer holds.
     void problem(const QString& message);
+    /// Says that something has been done, such as saving a file.
+    void notice(const QString& message);
 
 private:
+    [[nodiscard]] RunPointer findRun(int number) const;
+    /// Replaces the run with a changed copy, if it is still there.
+    void changeRun(int number, const std::function<void(Run&)>& change);
+    [[nodiscard]] bool hasOpenData(const Run& run) const;
+    void openDataOf(const Run& run);
     void beginRun(RunResult start, std::shared_ptr<const Dataset> data, std::function<RunResult(const Job&)> work);
     void showLive(RunResult result);
     void endRun(bool finished);
 
     Settings m_settings = openingSettings();
-    EditsById m_chartEdits;
     ReportText m_reportText;
     QUndoStack m_undoStack;
     std::shared_ptr<const Dataset> m_data;
     Checksum m_checksum; ///< Stands for the data of an opened project until that is found.
     std::vector<RunPointer> m_runs;
+    RunOrder m_runOrder = RunOrder::Oldest;
     RunPointer m_live;
+    bool m_watching = false; ///< False once other data has been opened while a run goes on.
     RunPointer m_selected;
     RunPointer m_compared;
     int m_lastNumber = 0;

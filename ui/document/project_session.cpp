@@ -9,15 +9,9 @@
 namespace hebb {
 namespace {
 
-/// Texts that differ whenever two projects do. Runs never change, so their numbers and paths stand for them.
+/// Texts that differ whenever two projects do. A run's number stands for its results.
 std::vector<std::string> fingerprintOf(Project project, bool withSource) {
     if (!withSource) {
-        // Leaving the opening sample also leaves its solver and shape, which is no work of the user's.
-        if (const Settings opening = Document::openingSettings(); project.settings.source != opening.source) {
-            ModelOptions& model = project.settings.model;
-            model.solver = model.solver ? model.solver : opening.model.solver;
-            model.shape = model.shape ? model.shape : opening.model.shape;
-        }
         project.settings.source.clear();
         project.settings.read = {};
     }
@@ -25,12 +19,14 @@ std::vector<std::string> fingerprintOf(Project project, bool withSource) {
                                          joinList(project.report.figuresLeftOut)};
     for (const Option<Settings>& each : settingsOptionTable())
         fingerprint.push_back(each.get(project.settings));
-    for (const RunPointer& run : project.runs)
+    fingerprint.push_back(concat(int(project.runOrder)));
+    for (const RunPointer& run : project.runs) {
         fingerprint.push_back(concat(run->number, run->result.settings.source, run->result.settings.read.test,
-                                     run->result.settings.sweep.against));
-    for (const auto& [id, values] : project.chartEdits)
-        for (const auto& [name, value] : values)
-            fingerprint.push_back(concat(id, " ", name, " ", value));
+                                     run->result.settings.sweep.against, int(run->starred), run->name));
+        for (const auto& [id, values] : run->chartEdits)
+            for (const auto& [name, value] : values)
+                fingerprint.push_back(concat(id, " ", name, " ", value));
+    }
     return fingerprint;
 }
 
@@ -38,10 +34,9 @@ std::vector<std::string> fingerprintOf(Project project, bool withSource) {
 
 ProjectSession::ProjectSession(Document& document, QObject* parent)
     : QObject(parent), m_document(document), m_saved(fingerprintOf(document.project(), false)) {
-    for (const auto signal :
-         {&Document::settingsChanged, &Document::dataChanged, &Document::runsChanged, &Document::reportTextChanged})
+    for (const auto signal : {&Document::settingsChanged, &Document::dataChanged, &Document::runsChanged,
+                              &Document::reportTextChanged, &Document::chartEditsChanged})
         connect(&document, signal, this, &ProjectSession::changed);
-    connect(&document, &Document::chartEditsChanged, this, &ProjectSession::changed);
     for (const JobRunner* runner : {&m_opener, &m_saver})
         connect(runner, &JobRunner::failed, &document, &Document::problem);
     connect(&m_saver, &JobRunner::failed, this, &ProjectSession::changed);
@@ -129,7 +124,8 @@ void ProjectSession::afterSaving(const std::function<void()>& then) {
 Project loadProjectWithEdits(const std::string& path, const Control& control) {
     Project project = loadProject(path, control);
     try {
-        (void)editsFromText(project.chartEdits);
+        for (const RunPointer& run : project.runs)
+            (void)editsFromText(run->chartEdits);
     } catch (const UsageError& fault) {
         throw InputError(concat(path, ": cannot be opened: a chart edit is wrong. ", fault.what()));
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/io/files/names.h"
+#include "ui/results/option_words.h"
 
 namespace hebb {
 
@@ -30,7 +31,7 @@ QString describeFlaws(const Summary& summary) {
 }
 
 QString describeNotes(const Dataset& data) {
-    return QString::fromStdString(joinList(data.notes, "\n"));
+    return withLabels(QString::fromStdString(joinList(data.notes, "\n")));
 }
 
 } // namespace hebb

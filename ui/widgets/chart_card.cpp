@@ -49,12 +49,19 @@ ChartCard::ChartCard(Document& document, const QString& name, QWidget* parent)
             return hebb::applyEdits(frame(index), edits);
         });
     });
-    connect(m_view, &ChartView::edited, &document, &Document::editChart);
+    connect(m_view, &ChartView::edited, this, [this](const QString& id, const ChartEdits& edits) {
+        if (m_run > 0)
+            m_document.editChart(m_run, id, edits);
+    });
     connect(&document, &Document::chartEditsChanged, this, &ChartCard::applyEdits);
 }
 
 void ChartCard::setSpec(ChartSpec spec) {
     m_export->setEnabled(!spec.panels.empty());
+    if (const int run = m_fixedRun.value_or(m_document.shownNumber()); std::exchange(m_run, run) != run) {
+        m_view->resetZoom();
+        m_view->setEdits({});
+    }
     m_view->setSpec(std::move(spec));
     applyEdits();
 }
@@ -65,10 +72,8 @@ void ChartCard::setPlaceholder(const QString& title, const QString& reason) {
 }
 
 void ChartCard::applyEdits() {
-    const auto found = m_document.chartEdits().find(m_view->spec().id);
-    if (const ChartEdits edits = found == m_document.chartEdits().end() ? ChartEdits() : found->second;
-        edits != m_view->edits())
-        m_view->setEdits(edits);
+    if (m_run > 0)
+        m_view->setEdits(m_document.chartEdits(m_run)[m_view->spec().id]);
 }
 
 void ChartCard::addControl(QWidget* control, int stretch) {

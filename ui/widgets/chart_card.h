@@ -11,7 +11,7 @@ namespace hebb {
 
 class Document;
 
-/// A chart over a row of controls, with the document's edits applied and a button that exports it.
+/// A chart over a row of controls, with its run's edits applied and a button that exports it.
 class ChartCard : public QFrame {
     Q_OBJECT
 public:
@@ -21,6 +21,10 @@ public:
     void setSpec(ChartSpec spec);
     /// An empty chart that says why.
     void setPlaceholder(const QString& title, const QString& reason);
+
+    /// The charts that follow belong to this run, and not to the one on show. With 0 they belong to none, and their
+    /// edits are not kept.
+    void setRun(std::optional<int> number) { m_fixedRun = number; }
 
     /// Adds a control to the left of the buttons.
     void addControl(QWidget* control, int stretch = 0);
@@ -36,6 +40,8 @@ private:
     void applyEdits();
 
     Document& m_document;
+    std::optional<int> m_fixedRun;
+    int m_run = 0; ///< The number of the run whose chart is shown.
     ChartView* m_view;
     QHBoxLayout* m_controls;
     QHBoxLayout* m_buttons;

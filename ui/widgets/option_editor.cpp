@@ -1,5 +1,7 @@
 #include "ui/widgets/option_editor.h"
 
+#include "ui/results/option_words.h"
+
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
@@ -98,7 +100,7 @@ OptionEditor makeOptionEditor(const OptionInfo& info, const Edited& edited) {
                                                                        : textEditor(info, edited);
     editor.widget->setObjectName(QString::fromStdString(info.name));
     editor.widget->setAccessibleName(QString::fromStdString(info.label));
-    editor.widget->setToolTip("<p>" + QString::fromStdString(info.help).toHtmlEscaped() + "</p>");
+    editor.widget->setToolTip("<p>" + withLabels(QString::fromStdString(info.help)).toHtmlEscaped() + "</p>");
     return editor;
 }
 

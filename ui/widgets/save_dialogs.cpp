@@ -3,6 +3,7 @@
 #include "ui/charts/export/animation.h"
 #include "ui/charts/export/chart_export.h"
 #include "ui/document/job_runner.h"
+#include "ui/results/option_words.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -27,7 +28,8 @@ void askForSavePath(QWidget* parent, const QString& title, const QString& stem, 
 }
 
 void showExportError(QWidget* parent, const QString& message) {
-    auto* box = new QMessageBox(QMessageBox::Warning, QObject::tr("Export failed"), message, QMessageBox::Ok, parent);
+    auto* box = new QMessageBox(QMessageBox::Warning, QObject::tr("Export failed"), withLabels(message),
+                                QMessageBox::Ok, parent);
     box->setTextFormat(Qt::PlainText);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->open();

@@ -88,10 +88,13 @@ HistoryPanel::HistoryPanel(Document& document, QWidget* parent)
     layout->addWidget(m_list, 1);
     layout->addWidget(m_details);
 
-    m_list->addAction(tr("&Use these settings"), this, [this] {
-        if (m_list->currentRow() >= 0)
-            m_document.editSettings(m_document.runs()[m_list->currentRow()]->result.settings, tr("Settings of a run"));
-    });
+    m_list
+        ->addAction(tr("&Use these settings"), this,
+                    [this] {
+                        if (m_list->currentRow() >= 0)
+                            m_document.takeSettingsOf(m_document.runs()[m_list->currentRow()]);
+                    })
+        ->setObjectName("useSettings");
     m_list->addAction(tr("&Copy as command"), this, [this] {
         if (m_list->currentRow() < 0)
             return;

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/model/layer_kind.h"
+#include "ui/results/option_words.h"
 #include "ui/widgets/dialog_buttons.h"
 
 #include <QBoxLayout>
@@ -152,7 +153,7 @@ void LayerEditor::check() {
         m_message->setText(kinds.join(' '));
         m_accept->setEnabled(true);
     } catch (const UsageError& error) {
-        m_message->setText(error.what());
+        m_message->setText(withLabels(error.what()));
         m_accept->setEnabled(false);
     }
 }

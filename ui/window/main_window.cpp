@@ -171,12 +171,8 @@ void MainWindow::addEditMenu() {
     redo->setShortcuts(QKeySequence::Redo);
     menu->addActions({undo, redo});
     menu->addSeparator();
-    menu->addAction(tr("Reset &Settings"), this, [this] {
-        Settings settings = Document::openingSettings();
-        if (m_document.settings().source != settings.source)
-            Document::dropDemonstration(settings.model);
-        m_document.editSettings(settings, tr("Reset settings"));
-    });
+    menu->addAction(tr("Reset &Settings"), this,
+                    [this] { m_document.editSettings(Document::openingSettings(), tr("Reset settings")); });
     menu->addAction(tr("Reset &Panels"), this, [this] { m_layout->resetSplitters(); });
 }
 
@@ -189,9 +185,11 @@ void MainWindow::exportFigures() {
         emit m_document.problem(tr("There are no figures yet: press Run."));
         return;
     }
-    auto* dialog = new ExportDialog(std::move(charts), m_document.chartEdits(), this);
+    const int run = m_document.shownNumber();
+    auto* dialog = new ExportDialog(std::move(charts), m_document.chartEdits(run), this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &ExportDialog::edited, &m_document, &Document::editChart);
+    connect(dialog, &ExportDialog::edited, &m_document,
+            [this, run](const QString& id, const ChartEdits& edits) { m_document.editChart(run, id, edits); });
     dialog->open();
 }
 

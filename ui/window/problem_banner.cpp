@@ -1,5 +1,7 @@
 #include "ui/window/problem_banner.h"
 
+#include "ui/results/option_words.h"
+
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QToolButton>
@@ -28,7 +30,7 @@ ProblemBanner::ProblemBanner(QWidget* parent) : QFrame(parent), m_text(new QLabe
 }
 
 void ProblemBanner::setMessage(const QString& message) {
-    m_text->setText(message);
+    m_text->setText(withLabels(message));
     setVisible(!message.isEmpty());
 }
 

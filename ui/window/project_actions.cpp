@@ -4,6 +4,7 @@
 #include "ui/document/autosave.h"
 #include "ui/document/document.h"
 #include "ui/document/project_session.h"
+#include "ui/results/option_words.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/save_dialogs.h"
 #include "ui/window/recent_files.h"
@@ -147,7 +148,7 @@ void ProjectActions::showDataProblems() {
         return;
     QStringList messages;
     for (const DataProblem& problem : problems)
-        messages.append(QString::fromStdString(problem.message));
+        messages.append(withLabels(QString::fromStdString(problem.message)));
     emit m_document.problem(messages.join(' ') + ' ' + tr("File > Locate Missing Data finds it again."));
     const std::string path = problems.front().path;
     ask(m_window, "missingData", tr("Missing or changed data"),

@@ -69,10 +69,11 @@ RunBar::RunBar(Document& document, QMenu& menu, QWidget* parent)
         connect(jobs, &JobRunner::stopped, this, [this] { m_status->setText(tr("Stopped.")); });
     }
     connect(&document.runner(), &JobRunner::finished, this, [this] {
-        m_status->setText(m_document.shown()->result.trajectory
+        m_status->setText(m_document.shown() && m_document.shown()->result.trajectory
                               ? tr("Done. Click a node to look at it, or a point of the trajectory to take that model.")
                               : tr("Done."));
     });
+    connect(&document, &Document::notice, m_status, &QLabel::setText);
     showState();
 }
 

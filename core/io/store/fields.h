@@ -214,6 +214,9 @@ void fields(auto& io, Is<Run> auto& run) {
     io("finished", run.finished);
     io("checksum", run.checksum);
     io("made_with", run.version);
+    io("name", run.name);
+    io("starred", run.starred);
+    io("chart_edits", run.chartEdits);
 }
 
 void fields(auto& io, Is<ReportText> auto& report) {
@@ -228,7 +231,7 @@ void fields(auto& io, Is<Project> auto& project) {
     io("checksum", project.checksum);
     io("runs", project.runs);
     io("selected", project.selected);
-    io("chart_edits", project.chartEdits);
+    io("run_order", project.runOrder);
     io("report", project.report);
     io("autosave_of", project.autosaveOf);
 }
@@ -240,6 +243,11 @@ inline const std::vector<std::string>& namesOf(Activation) {
 
 inline const std::vector<std::string>& namesOf(DateOrder) {
     return findOption(readOptionTable(), "dates").choices;
+}
+
+inline const std::vector<std::string>& namesOf(RunOrder) {
+    static const std::vector<std::string> names{"oldest", "newest", "best", "name", "starred"};
+    return names;
 }
 
 inline const std::vector<std::string>& namesOf(Task) {

@@ -7,6 +7,7 @@
 #include "core/io/store/project_data.h"
 
 #include <QFileInfo>
+#include <QJsonArray>
 
 namespace hebb {
 namespace {
@@ -35,6 +36,21 @@ void detachData(Project& project, const Control& control) {
     });
 }
 
+/// In version 1 the chart edits were the project's, and held for all its runs.
+QJsonObject withEditsInRuns(QJsonObject manifest) {
+    const QJsonValue edits = manifest.take("chart_edits");
+    if (edits.isUndefined() || !manifest["runs"].isArray())
+        return manifest;
+    QJsonArray runs = manifest["runs"].toArray();
+    for (QJsonValueRef entry : runs) {
+        QJsonObject run = entry.toObject();
+        run["chart_edits"] = edits;
+        entry = run;
+    }
+    manifest["runs"] = runs;
+    return manifest;
+}
+
 } // namespace
 
 bool isProjectFile(const std::string& path) {
@@ -56,7 +72,7 @@ Project loadProject(const std::string& path, const Control& control) {
     readPackage(
         projectFormat(), File::open(path),
         [&](const QJsonObject& manifest, const std::vector<File>& members) {
-            project = projectFromJson(manifest, folderOf(path), members, control);
+            project = projectFromJson(withEditsInRuns(manifest), folderOf(path), members, control);
         },
         control);
     return project;

@@ -1,6 +1,9 @@
+#include "core/io/model_file.h"
+#include "core/io/store/project_file.h"
 #include "tests/ui/window/files_by_hand.h"
 #include "ui/document/document.h"
 #include "ui/pages/data/import_dialog.h"
+#include "ui/results/report/report.h"
 #include "ui/widgets/chart_card.h"
 #include "ui/widgets/export_dialog.h"
 #include "ui/window/layer_editor.h"
@@ -15,6 +18,8 @@
 #include <QSignalSpy>
 #include <QSlider>
 #include <QSpinBox>
+#include <QTabWidget>
+#include <QTableView>
 #include <QTemporaryDir>
 #include <QTest>
 #include <QToolButton>
@@ -73,14 +78,15 @@ struct Workbench {
 class TestWindow : public QObject {
     Q_OBJECT
 private slots:
-    void initTestCase() { QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, m_folder.path()); }
+    void initTestCase() {
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, m_folder.path());
+    }
     void cleanup() { JobRunner::waitForAll(); }
 
     void onePressFillsAllFourPlots() {
-        QCOMPARE(Document().settings().model.solver, Solver::Sanger);
         Workbench bench("sample:digits");
-        QCOMPARE(bench.find<QComboBox>("solver")->currentText(), "auto");
-        QTest::keyClick(bench.find<QComboBox>("solver"), Qt::Key_End);
+        QCOMPARE(bench.find<QComboBox>("solver")->currentText(), "sanger");
         QVERIFY(bench.window.minimumSizeHint().width() <= 1280 && bench.window.minimumSizeHint().height() <= 720);
         bench.run();
         QVERIFY(!bench.pixels().empty());
@@ -126,7 +132,9 @@ private slots:
             } while (!reached(bench.document.shown()->result));
             QCOMPARE(bench.document.runner().state(), JobRunner::State::Paused);
         };
+        bench.document.setSlowness(20); // Or the worker could be far ahead by the time the first step holds it.
         stepUntil([](const RunResult& run) { return !run.trace.empty(); });
+        bench.document.setSlowness(0);
         stepUntil([](const RunResult& run) { return run.trace.front().nodesFitted > 0; });
         const Index fitted = bench.document.shown()->result.trace.front().nodesFitted;
         stepUntil([](const RunResult&) { return true; });
@@ -195,13 +203,90 @@ private slots:
         QCOMPARE(bench.find<QSpinBox>("nodes")->value(), 40);
     }
 
+    void aChartEditBelongsToItsRun() {
+        Workbench bench("sample:iris");
+        bench.run();
+        QTest::mouseClick(bench.find<ChartCard>("sweepCard")->findChild<QToolButton*>("export"), Qt::LeftButton);
+        auto* dialog = bench.window.findChild<ExportDialog*>();
+        bench.type("title", "Mine");
+        dialog->reject();
+        QCOMPARE(bench.view("sweep").shownSpec().title, "Mine");
+        bench.run();
+        QVERIFY(bench.view("sweep").shownSpec().title != "Mine");
+        bench.clickRun(0);
+        QCOMPARE(bench.view("sweep").shownSpec().title, "Mine");
+
+        const std::string path = m_folder.filePath("edited.hbproj").toStdString();
+        saveProject(bench.document.project(), path);
+        const Report report = buildReport(loadProject(path));
+        QCOMPARE(std::ranges::count_if(report.blocks,
+                                       [](const auto& block) {
+                                           return std::holds_alternative<ChartSpec>(block) &&
+                                                  std::get<ChartSpec>(block).title == "Mine";
+                                       }),
+                 1);
+        bench.clickRun(1);
+        bench.document.undoStack().undo();
+        QVERIFY(bench.document.runs().front()->chartEdits.empty());
+    }
+
+    void everyPageShowsTheDataOfTheRunOnShow() {
+        Workbench bench("sample:iris");
+        const auto open = [&bench](const std::string& source) {
+            bench.document.openData(source);
+            QTRY_COMPARE_WITH_TIMEOUT(bench.document.settings().source, source, patience);
+        };
+        bench.run();
+        open("sample:wine");
+        QVERIFY(bench.view("sweep").spec().panels.empty());
+        bench.find<QTabWidget>("pages")->setCurrentIndex(0);
+        const QAbstractItemModel* rows =
+            bench.find<QWidget>("dataPage")->findChild<QTableView*>("sampleTable")->model();
+        QCOMPARE(rows->rowCount(), 178);
+        bench.clickRun(0);
+        QCOMPARE(rows->rowCount(), 150);
+        bench.document.undoStack().undo();
+        QCOMPARE(rows->rowCount(), 178);
+        QVERIFY(!bench.document.shown());
+
+        bench.type("nodes", "25");
+        bench.press("step");
+        open("sample:auto-mpg"); // The run goes on, out of sight.
+        bench.press("pause");
+        bench.waitUntilIdle();
+        QVERIFY(!bench.document.shown() && bench.document.runs().at(1)->finished);
+
+        bench.clickRun(0);
+        bench.find<QAction>("useSettings")->trigger();
+        bench.run();
+        QCOMPARE(bench.document.shown()->data, bench.document.runs().front()->data);
+        QCOMPARE(bench.document.shown()->result.fitted->scores, bench.document.runs().front()->result.fitted->scores);
+    }
+
+    void saveModelSavesTheModelOnShowAndSaysWhich() {
+        Workbench bench("sample:iris");
+        const auto saved = [&](const QString& which) {
+            auto* save = bench.find<QAction>("saveModel");
+            const QString path = m_folder.filePath(QString("run%1.hbmodel").arg(bench.document.shownNumber()));
+            save->trigger();
+            typePath(*qobject_cast<QFileDialog*>(QApplication::activeModalWidget()), path);
+            const bool said = QTest::qWaitFor([&] { return bench.find<QLabel>("status")->text().contains(which); });
+            return said && save->text().contains(which) ? loadModel(path.toStdString()).nodes() : 0;
+        };
+        bench.run();
+        QCOMPARE(saved("run 1, 40 nodes, not pruned"), 40);
+        bench.document.pruneShownTo(7);
+        bench.waitUntilIdle();
+        QCOMPARE(saved("run 2, pruned to 7 nodes"), 7);
+    }
+
     void badInputIsNamedAndEarlierResultsStay() {
         Workbench bench("sample:iris");
         bench.run();
         const RunPointer first = bench.document.shown();
         auto* problem = bench.find<QLabel>("problem");
         bench.type("rate", "fast");
-        QVERIFY(problem->isVisible() && problem->text().contains("a number"));
+        QVERIFY(problem->isVisible() && problem->text().startsWith("“Learning rate” takes a number"));
         bench.type("rate", "900");
         bench.run();
         QVERIFY(problem->text().contains("diverged"));

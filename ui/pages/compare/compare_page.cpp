@@ -5,6 +5,7 @@
 #include "ui/pages/compare/compare_form.h"
 #include "ui/pages/compare/study_dialog.h"
 #include "ui/results/compare_charts.h"
+#include "ui/results/option_words.h"
 #include "ui/results/study_report.h"
 #include "ui/widgets/chart_card.h"
 #include "ui/widgets/table_view.h"
@@ -95,7 +96,7 @@ ComparePage::ComparePage(Document& document, QWidget* parent)
     });
     connect(&document, &Document::shownChanged, this, &ComparePage::showRun);
     connect(m_study, &StudyRunner::statusChanged, this, [this] {
-        m_studyStatus->setText(m_study->status());
+        m_studyStatus->setText(withLabels(m_study->status()));
         m_studyStatus->show();
     });
     connect(m_study, &StudyRunner::finished, this, &ComparePage::showStudy);
@@ -151,7 +152,7 @@ void ComparePage::showRun() {
         control->setEnabled(bool(m_sweep));
     if (m_sweep) {
         offerChoices(run->result);
-        if (m_sweep != before)
+        if (std::exchange(m_runNumber, run->number) != run->number || m_sweep != before)
             showSweep();
         return;
     }
@@ -195,7 +196,7 @@ void ComparePage::showSweep() {
     m_note->setText(
         finished < m_sweep->cells.size()
             ? tr("%1 of %2 cells are in, so these figures are not final.").arg(finished).arg(m_sweep->cells.size())
-            : QString::fromStdString(describeTests(*m_sweep, reference)));
+            : withLabels(QString::fromStdString(describeTests(*m_sweep, reference))));
 }
 
 void ComparePage::showCharts(const std::vector<ChartSpec>& charts) {

@@ -35,6 +35,7 @@ private:
     Document& m_document;
     StudyRunner* m_study;
     std::shared_ptr<const Sweep> m_sweep; ///< On show, if any.
+    int m_runNumber = 0;
     bool m_stale = true;
     QPushButton* m_compare;
     QPushButton* m_studies;

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/io/store/study_file.h"
+#include "ui/results/option_words.h"
 #include "ui/widgets/dialog_buttons.h"
 
 #include <QComboBox>
@@ -157,7 +158,7 @@ void StudyDialog::accept() {
         (void)withOptions(settingsOptionTable(), request().changes);
         QDialog::accept();
     } catch (const UsageError& error) {
-        m_problem->setText(error.what());
+        m_problem->setText(withLabels(error.what()));
     }
 }
 

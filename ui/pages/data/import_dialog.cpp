@@ -6,6 +6,7 @@
 #include "ui/pages/data/import_form.h"
 #include "ui/pages/data/import_preview.h"
 #include "ui/results/data_text.h"
+#include "ui/results/option_words.h"
 #include "ui/widgets/dialog_buttons.h"
 
 #include <QFileInfo>
@@ -68,19 +69,19 @@ ImportDialog::ImportDialog(std::string source, ReadOptions options, QWidget* par
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(reset, &QPushButton::clicked, this, [this] {
         m_options = {};
-        read();
+        read(true);
     });
     connect(m_form, &ImportForm::edited, this, &ImportDialog::edit);
     connect(m_preview, &ImportPreview::useChosen, this, [this](int column, ColumnUse use) {
         m_options = withColumnUse(m_options, m_data->reading, column, use);
-        read();
+        read(true);
     });
     connect(&m_jobs, &JobRunner::progressed, this,
             [this](const QString&, double fraction) { m_progress->setValue(qRound(100 * fraction)); });
     connect(&m_jobs, &JobRunner::failed, this, &ImportDialog::showFailure);
     const Reading unread;
     m_form->display(m_options, &unread);
-    read();
+    read(true);
 }
 
 void ImportDialog::done(int result) {
@@ -104,25 +105,43 @@ void ImportDialog::edit(const QString& name, const QString& value) {
         showFailure(QString::fromUtf8(error.what()));
         return;
     }
-    // These give the table other columns, to which the choices about the old ones do not apply.
-    if (isOneOf(name.toStdString(),
-                {"separator", "header", "skip-rows", "sheet", "member", "variable", "labels", "samples-in"})) {
-        m_options.target = m_options.ignore = m_options.numeric = m_options.categorical = {};
-        m_options.group.clear();
-    }
-    read();
+    read(namesColumns(name.toStdString()));
 }
 
-void ImportDialog::read() {
+void ImportDialog::read(bool chosen) {
+    if (chosen)
+        m_choices = {m_options, m_data ? m_data->reading.columns : std::vector<SourceColumn>()};
     m_current = false;
     m_open->setEnabled(false);
     m_progress->setValue(0);
     m_progress->show();
     m_shape->setText(tr("Reading..."));
-    m_jobs.start([this, source = m_source, options = m_options, schema = m_schema](const Job& job) -> Delivery {
-        return [this, dataset = std::make_shared<const Dataset>(
-                          schema ? readDatasetFor(*schema, source, options, job.control)
-                                 : readDataset(source, options, job.control))] { showDataset(dataset); };
+    m_jobs.start([this, chosen, source = m_source, asked = m_choices.appliedTo(m_options), choices = m_choices,
+                  schema = m_schema](const Job& job) -> Delivery {
+        const auto readWith = [&](const ReadOptions& options) {
+            return std::make_shared<const Dataset>(schema ? readDatasetFor(*schema, source, options, job.control)
+                                                          : readDataset(source, options, job.control));
+        };
+        ReadOptions options = asked;
+        std::shared_ptr<const Dataset> dataset;
+        try {
+            dataset = readWith(options);
+        } catch (const InputError&) {
+            // The table may have other columns now. A reading without the choices tells which.
+            const ReadOptions unchosen = ColumnChoices().appliedTo(asked);
+            if (chosen || unchosen == asked)
+                throw;
+            dataset = readWith(unchosen);
+            options = choices.appliedTo(asked, dataset->reading.columns);
+            if (options != unchosen)
+                dataset = readWith(options);
+        }
+        return [this, chosen, options, dataset] {
+            m_options = options;
+            if (chosen)
+                m_choices.columns = dataset->reading.columns;
+            showDataset(dataset);
+        };
     });
 }
 
@@ -141,7 +160,7 @@ void ImportDialog::showFailure(const QString& message) {
     m_current = false;
     m_open->setEnabled(false);
     m_progress->hide();
-    m_shape->setText(message);
+    m_shape->setText(withLabels(message));
     m_notes->setPlainText(
         m_data ? tr("The preview shows the last reading that worked. Correct the option, or press Reset.")
                : tr("If an option on the left settles it, the file is read again."));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/data/dataset.h"
-#include "core/data/read_options.h"
 #include "ui/document/job_runner.h"
+#include "ui/pages/data/column_choices.h"
 
 #include <QDialog>
 
@@ -35,12 +35,14 @@ protected:
 
 private:
     void edit(const QString& name, const QString& value);
-    void read();
+    /// `chosen` is true after the user has chosen columns. After any other change, earlier choices are carried over.
+    void read(bool chosen);
     void showDataset(std::shared_ptr<const Dataset> dataset);
     void showFailure(const QString& message);
 
     std::string m_source;
     ReadOptions m_options;
+    ColumnChoices m_choices; ///< The last that the user made. They outlast a reading that lacks their columns.
     std::optional<Schema> m_schema;
     std::shared_ptr<const Dataset> m_data; ///< The last that could be read.
     bool m_current = false;

@@ -2,6 +2,7 @@
 
 #include "core/io/files/names.h"
 #include "ui/pages/data/data_models.h"
+#include "ui/results/option_words.h"
 
 #include <QAction>
 #include <QComboBox>
@@ -47,7 +48,7 @@ void ImportForm::addRow(const Option<ReadOptions>& option) {
     row.menu->setObjectName(name + "Menu");
     row.menu->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     row.text->setObjectName(name + "Text");
-    row.holder->setToolTip(plainToolTip(QString::fromStdString(concat(option.help, " (--", option.name, ")"))));
+    row.holder->setToolTip(plainToolTip(withLabels(QString::fromStdString(option.help))));
     auto* both = new QHBoxLayout(row.holder);
     both->setContentsMargins({});
     for (QWidget* editor : std::initializer_list<QWidget*>{row.menu, row.text}) {

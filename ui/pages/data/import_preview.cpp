@@ -1,8 +1,8 @@
 #include "ui/pages/data/import_preview.h"
 
 #include "core/data/summary.h"
-#include "core/io/files/names.h"
 #include "ui/pages/data/data_models.h"
+#include "ui/results/option_words.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -39,43 +39,6 @@ std::vector<int> shownColumns(int count) {
 }
 
 } // namespace
-
-ReadOptions withColumnUse(ReadOptions options, const Reading& reading, int column, ColumnUse use) {
-    // Options travel as lists with commas, so a name that has one goes by its number.
-    const auto reference = [&reading](int c) {
-        const std::string& name = reading.columns[c].name;
-        return name.find(',') == std::string::npos && !isOneOf(name, {"none"}) ? name : std::to_string(c + 1);
-    };
-    const std::string own = reference(column);
-    const auto isOwn = [&](const std::string& name) {
-        return folded(name) == folded(own) || name == std::to_string(column + 1);
-    };
-    std::vector<std::string> targets;
-    std::vector<std::string> ignored;
-    for (int c = 0; c < std::ssize(reading.columns); ++c) {
-        if (c != column && reading.columns[c].role == ColumnRole::Target)
-            targets.push_back(reference(c));
-        if (c != column && reading.columns[c].reason == askedToLeaveOut)
-            ignored.push_back(reference(c));
-    }
-    options.ignore = ignored;
-    std::erase_if(options.numeric, isOwn);
-    std::erase_if(options.categorical, isOwn);
-    std::erase_if(options.group, isOwn);
-    options.target = targets.empty() ? std::vector<std::string>{"none"} : targets;
-    if (use == ColumnUse::Target) {
-        options.target = {own};
-        options.task.reset();
-    } else if (use == ColumnUse::Group) {
-        options.group = {own};
-    } else {
-        (use == ColumnUse::Numbers      ? options.numeric
-         : use == ColumnUse::Categories ? options.categorical
-                                        : options.ignore)
-            .push_back(own);
-    }
-    return options;
-}
 
 ImportPreview::ImportPreview(bool usesCanChange, QWidget* parent)
     : QWidget(parent), m_usesCanChange(usesCanChange), m_table(new QTableWidget), m_images(new QListWidget) {
@@ -136,7 +99,7 @@ void ImportPreview::showTable(const Reading& reading) {
         use->setCurrentIndex(int(useOf(column)));
         use->setToolTip(plainToolTip(column.reason.empty()
                                          ? tr("How column %1 is used").arg(c + 1)
-                                         : tr("Left out: %1").arg(QString::fromStdString(column.reason))));
+                                         : tr("Left out: %1").arg(withLabels(QString::fromStdString(column.reason)))));
         for (int row = 0; row < std::ssize(reading.firstRows); ++row) {
             auto* item = new QTableWidgetItem(QString::fromStdString(reading.firstRows[row][c]).left(200));
             if (column.role == ColumnRole::LeftOut)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/dataset.h"
-#include "core/data/read_options.h"
+#include "ui/pages/data/column_choices.h"
 
 #include <QWidget>
 
@@ -9,12 +9,6 @@ class QListWidget;
 class QTableWidget;
 
 namespace hebb {
-
-/// What a column can be used as, in the order of the preview's menus.
-enum class ColumnUse { Numbers, Categories, Target, Group, LeftOut };
-
-/// The options that give a column of a data set, as it was read, another use.
-[[nodiscard]] ReadOptions withColumnUse(ReadOptions options, const Reading& reading, int column, ColumnUse use);
 
 /// The first rows of a file under a menu for the use of each column, and its first images.
 class ImportPreview : public QWidget {

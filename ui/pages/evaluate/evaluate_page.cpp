@@ -4,6 +4,7 @@
 #include "ui/pages/data/data_models.h"
 #include "ui/pages/evaluate/evaluation_view.h"
 #include "ui/pages/evaluate/model_actions.h"
+#include "ui/results/option_words.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -158,7 +159,11 @@ void EvaluatePage::addActionsTo(QMenu& menu) const {
 }
 
 void EvaluatePage::showEvent(QShowEvent* /*event*/) {
-    refresh();
+    m_models.setPageVisible(true);
+}
+
+void EvaluatePage::hideEvent(QHideEvent* /*event*/) {
+    m_models.setPageVisible(isVisible()); // It still is in a minimised window.
 }
 
 void EvaluatePage::refresh() {
@@ -167,7 +172,8 @@ void EvaluatePage::refresh() {
     const EvaluationInput input{m_wantsNewRows ? m_models.newRows() : nullptr, m_models.assessment(),
                                 m_document.shown(), m_models.choice() == ModelChoice::Pruned};
     const bool same = !input.empty() && !m_input.empty() && input.newRows == m_input.newRows &&
-                      (input.newRows || (input.assessment == m_input.assessment && input.data() == m_input.data()));
+                      (input.newRows || (input.assessment == m_input.assessment &&
+                                         input.run->number == m_input.run->number && input.data() == m_input.data()));
     m_input = input;
     showChoices();
     if (same)
@@ -206,14 +212,14 @@ void EvaluatePage::showResult(const std::shared_ptr<const EvaluationResult>& res
         notes = result->input.newRows->data.notes;
     m_summary->setToolTip(plainToolTip(
         result->input.newRows
-            ? QString::fromStdString(joinList(notes, "\n"))
+            ? withLabels(QString::fromStdString(joinList(notes, "\n")))
             : tr("Each row was predicted by a model that was not trained on it.\nThe first figure is the mean over the "
                  "splits; the others pool the rows of the first repeat.")));
     if (notes.size() > mostNotes) {
         notes.resize(mostNotes);
         notes.emplace_back("…");
     }
-    m_summary->setText((result->summary + '\n' + QString::fromStdString(joinList(notes, " "))).trimmed());
+    m_summary->setText((result->summary + '\n' + withLabels(QString::fromStdString(joinList(notes, " ")))).trimmed());
     m_summary->show();
     m_view->setResult(result);
     m_body->setCurrentWidget(m_view);
@@ -221,7 +227,7 @@ void EvaluatePage::showResult(const std::shared_ptr<const EvaluationResult>& res
 
 void EvaluatePage::showText(const QString& text) {
     m_summary->hide();
-    m_text->setText(text);
+    m_text->setText(withLabels(text));
     m_body->setCurrentWidget(m_text);
     m_view->setResult(nullptr);
 }

@@ -110,6 +110,8 @@ void EvaluationView::setResult(std::shared_ptr<const EvaluationResult> result) {
         m_samples->setDataset(nullptr);
         return;
     }
+    for (ChartCard* card : {m_main, m_second, m_importance})
+        card->setRun(m_result->input.newRows ? 0 : m_result->input.run->number);
     for (int index = 0; ChartCard * card : {m_main, m_second}) {
         card->setSpec(m_result->charts[index++]);
         card->view().resetZoom();

@@ -39,7 +39,8 @@ void ModelActions::addModelActions() {
     const QString filter = modelFilter();
     const auto saver = [this, filter](bool sums) {
         return [=, this] {
-            askToSave(tr("Save model"), "model", {filter}, [=, this](const auto& path) { m_models.save(path, sums); });
+            askToSave(tr("Save model (%1)").arg(m_models.description()), "model", {filter},
+                      [=, this](const auto& path) { m_models.save(path, sums); });
         };
     };
     const auto adder = [this](const QString& rowsFilter) {
@@ -51,9 +52,14 @@ void ModelActions::addModelActions() {
             askToOpen(tr("Open model"), filter + tr(";;All files (*)"),
                       [this](const auto& path) { m_models.open(path); });
         });
-    add(m_modelActions, "saveModel", tr("Sa&ve Model…"), tr("Save the model chosen on the Evaluate page"), Need::Model,
-        saver(false))
-        ->setShortcut(Qt::CTRL | Qt::Key_M);
+    QAction* save = add(m_modelActions, "saveModel", tr("Sa&ve Model…"),
+                        tr("Save the model on show. The Evaluate page chooses between pruned and not pruned"),
+                        Need::Model, saver(false));
+    save->setShortcut(Qt::CTRL | Qt::Key_M);
+    connect(&m_models, &ModelSession::changed, save, [this, save] {
+        const QString which = m_models.description().replace('&', "&&");
+        save->setText(which.isEmpty() ? tr("Sa&ve Model…") : tr("Sa&ve Model (%1)…").arg(which));
+    });
     add(m_modelActions, "saveModelWithSums", tr("Save Model &with Sums…"),
         tr("A larger file, to which rows can be added later"), Need::Readout, saver(true));
     add(m_modelActions, "exportModel", tr("E&xport Model…"), tr("Write the model as ONNX or as NumPy arrays"),
@@ -61,7 +67,8 @@ void ModelActions::addModelActions() {
             QStringList filters;
             for (const ModelExport& format : modelExports)
                 filters << filterOf(format.title, format.suffix);
-            askToSave(tr("Export model"), "model", filters, [this](const auto& path) { m_models.exportTo(path); });
+            askToSave(tr("Export model (%1)").arg(m_models.description()), "model", filters,
+                      [this](const auto& path) { m_models.exportTo(path); });
         });
     const QString addTip = tr("Learn from more rows without starting again: the hidden layers stay (OS-ELM)");
     add(m_modelActions, "addRows", tr("A&dd Rows…"), addTip, Need::Readout, adder(newRowsFilter()));

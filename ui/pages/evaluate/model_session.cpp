@@ -17,14 +17,18 @@ QFileInfo fileOf(const std::string& path) {
     return QFileInfo(QString::fromStdString(path));
 }
 
+QString savedText(const QString& what, const std::string& path) {
+    return QObject::tr("Saved %1: %2.").arg(fileOf(path).fileName(), what);
+}
+
 } // namespace
 
 ModelSession::ModelSession(Document& document, QObject* parent) : QObject(parent), m_document(document) {
     connect(&m_jobs, &JobRunner::failed, &document, &Document::problem);
+    connect(this, &ModelSession::done, &document, &Document::notice);
     connect(&document, &Document::shownChanged, this, [this] {
-        const int number = m_document.shown() ? m_document.shown()->number : 0;
-        if (std::exchange(m_runNumber, number) != number && number > 0 && m_preferred == ModelChoice::Opened)
-            m_preferred = ModelChoice::Fitted;
+        if (const int number = m_document.shownNumber(); number > 0 && std::exchange(m_runNumber, number) != number)
+            m_chosen.reset();
         emit changed();
     });
 }
@@ -41,14 +45,33 @@ bool ModelSession::offers(ModelChoice choice) const {
 }
 
 ModelChoice ModelSession::choice() const {
-    if (offers(m_preferred))
-        return m_preferred;
-    return offers(ModelChoice::Pruned) ? ModelChoice::Pruned : ModelChoice::Fitted;
+    const bool fitted = offers(ModelChoice::Fitted);
+    const bool pruned = offers(ModelChoice::Pruned);
+    if (m_chosen && offers(*m_chosen) && (m_chosen != ModelChoice::Opened || m_pageVisible || !(fitted || pruned)))
+        return *m_chosen;
+    return pruned && (!fitted || m_document.shown()->result.settings.pruning.keep) ? ModelChoice::Pruned
+                                                                                   : ModelChoice::Fitted;
 }
 
 void ModelSession::choose(ModelChoice choice) {
-    m_preferred = choice;
+    m_chosen = choice;
     emit changed();
+}
+
+void ModelSession::setPageVisible(bool visible) {
+    m_pageVisible = visible;
+    emit changed();
+}
+
+QString ModelSession::description() const {
+    const std::shared_ptr<const Model> current = model();
+    if (!current || choice() == ModelChoice::Opened)
+        return current ? m_openedName : QString();
+    if (current->layers.empty())
+        return tr("run %1").arg(m_runNumber);
+    return (choice() == ModelChoice::Pruned ? tr("run %1, pruned to %2") : tr("run %1, %2, not pruned"))
+        .arg(m_runNumber)
+        .arg(QString::fromStdString(counted(current->nodes(), "node")));
 }
 
 std::shared_ptr<const Model> ModelSession::model() const {
@@ -81,16 +104,16 @@ void ModelSession::start(JobRunner::Work work) {
         m_jobs.start(std::move(work));
 }
 
-void ModelSession::write(const std::string& path, std::function<void(const Control&)> work) {
-    start([this, path, work = std::move(work)](const Job& job) -> Delivery {
+void ModelSession::write(const QString& what, const std::string& path, std::function<void(const Control&)> work) {
+    start([this, what, path, work = std::move(work)](const Job& job) -> Delivery {
         work(job.control);
-        return [this, path] { emit done(tr("Saved %1.").arg(fileOf(path).fileName())); };
+        return [this, what, path] { emit done(savedText(what, path)); };
     });
 }
 
-void ModelSession::noteSaved(const std::shared_ptr<const Model>& model, const std::string& path) {
+void ModelSession::noteSaved(const std::shared_ptr<const Model>& model, const QString& what, const std::string& path) {
     m_unsaved = m_unsaved && model != m_opened;
-    emit done(tr("Saved %1.").arg(fileOf(path).fileName()));
+    emit done(savedText(what, path));
 }
 
 void ModelSession::takeOpened(std::shared_ptr<const Model> model, const QString& name, bool unsaved) {
@@ -112,7 +135,7 @@ void ModelSession::saveOpened(const std::string& path, const std::function<void(
     m_jobs.start([this, path, then, model = m_opened](const Job&) -> Delivery {
         saveModel(*model, path);
         return [this, path, then, model] {
-            noteSaved(model, path);
+            noteSaved(model, m_openedName, path);
             then();
         };
     });
@@ -130,17 +153,19 @@ void ModelSession::open(const std::string& path) {
 }
 
 void ModelSession::save(const std::string& path, bool addSums) {
-    start([this, path, addSums, model = model(), summed = modelWithSums()](const Job& job) -> Delivery {
+    start([this, path, addSums, what = description(), model = model(),
+           summed = modelWithSums()](const Job& job) -> Delivery {
         saveModel(addSums ? summed(job.control) : *model, path);
-        return [this, path, model] { noteSaved(model, path); };
+        return [this, what, path, model] { noteSaved(model, what, path); };
     });
 }
 
 void ModelSession::exportTo(const std::string& path) {
-    write(path, [path, model = model()](const Control&) { exportModel(*model, path); });
+    write(description(), path, [path, model = model()](const Control&) { exportModel(*model, path); });
 }
 
 void ModelSession::predict(const std::string& source, const ReadOptions& options) {
+    m_chosen = choice(); // The page is to show these rows when it appears.
     start([this, source, options, model = model()](const Job& job) -> Delivery {
         Dataset data = readDatasetFor(model->schema, source, options, job.control.part(0, 0.5));
         PredictionTable table(*model, data, job.control.part(0.5, 1));
@@ -154,7 +179,7 @@ void ModelSession::predict(const std::string& source, const ReadOptions& options
 }
 
 void ModelSession::savePredictions(const std::string& path, bool scores) {
-    write(path, [path, scores, rows = m_newRows](const Control&) {
+    write(tr("the predictions of %1").arg(description()), path, [path, scores, rows = m_newRows](const Control&) {
         if (fileOf(path) == fileOf(rows->source))
             throw InputError(path + " holds the rows that were predicted; choose another name.");
         writeFileAtomically(QString::fromStdString(path), rows->table.csv(scores));

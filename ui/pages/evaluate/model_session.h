@@ -24,9 +24,14 @@ public:
     explicit ModelSession(Document& document, QObject* parent = nullptr);
 
     [[nodiscard]] bool offers(ModelChoice choice) const;
-    /// The user's last choice if it is on offer, or else one of the run's.
+    /// The user's choice while this run is on show. Otherwise it is the pruned model if the user chose its size, and
+    /// the fitted one if not.
     [[nodiscard]] ModelChoice choice() const;
     void choose(ModelChoice choice);
+    /// While the page that shows an opened model is hidden, the shown run's model is the current one.
+    void setPageVisible(bool visible);
+    /// Which model is the current one: "run 2, pruned to 40 nodes".
+    [[nodiscard]] QString description() const;
 
     /// Each is null if there is none. An opened model has no assessment.
     [[nodiscard]] std::shared_ptr<const Model> model() const;
@@ -64,12 +69,13 @@ private:
     [[nodiscard]] std::function<Model(const Control&)> modelWithSums() const;
     /// For work on the current model.
     void start(JobRunner::Work work);
-    void write(const std::string& path, std::function<void(const Control&)> work);
-    void noteSaved(const std::shared_ptr<const Model>& model, const std::string& path);
+    void write(const QString& what, const std::string& path, std::function<void(const Control&)> work);
+    void noteSaved(const std::shared_ptr<const Model>& model, const QString& what, const std::string& path);
     void takeOpened(std::shared_ptr<const Model> model, const QString& name, bool unsaved);
 
     Document& m_document;
-    ModelChoice m_preferred = ModelChoice::Fitted;
+    std::optional<ModelChoice> m_chosen;
+    bool m_pageVisible = false;
     int m_runNumber = 0;
     std::shared_ptr<const Model> m_opened;
     QString m_openedName;

@@ -28,6 +28,8 @@ FeatureMapDialog::FeatureMapDialog(Document& document, const RunPointer& run, QW
       m_maps(new ChartCard(document, "featureMapsCard")), m_evidence(new ChartCard(document, "evidenceCard")),
       m_image(new QSpinBox) {
     setWindowTitle(tr("Feature maps of run %1").arg(run->number));
+    for (ChartCard* card : {m_maps, m_evidence})
+        card->setRun(run->number);
     const Rows& unseen = assessmentOf(run->result)->predictions.rows; // The first split's come first.
     m_image->setObjectName("mappedImage");
     m_image->setPrefix(tr("Image "));

@@ -1,13 +1,14 @@
 #include "ui/results/report/report.h"
-#include "core/io/import/tables/cell_text.h"
 
 #include "core/base/error.h"
 #include "core/io/files/atomic_file.h"
 #include "core/io/import/samples.h"
+#include "core/io/import/tables/cell_text.h"
 #include "core/io/store/project_data.h"
 #include "ui/charts/spec/chart_edits.h"
 #include "ui/results/chart_words.h"
 #include "ui/results/data_text.h"
+#include "ui/results/option_words.h"
 #include "ui/results/report/methods_text.h"
 #include "ui/results/report/run_commands.h"
 #include "ui/results/run_charts.h"
@@ -30,7 +31,7 @@ QString qt(const std::string& text) {
 QString nameOf(const Run& run) {
     const RunResult& result = run.result;
     return qt(
-        concat("Run ", run.number, ": ",
+        concat("Run ", run.number, ": ", run.name.empty() ? "" : run.name + ". ",
                result.stages.fit || result.stages.prune ? infoOf(result.settings.model.method).title : "comparison",
                " on ", result.dataName, run.finished ? "" : " (stopped before its end)"));
 }
@@ -145,10 +146,10 @@ private:
     void addRun(const Run& run) {
         add(Kind::Heading, nameOf(run));
         add(Kind::Subheading, "Methods");
-        add(Kind::Paragraph, methodsText(run));
+        add(Kind::Paragraph, withLabels(methodsText(run)));
         add(Kind::Code, runCommands(run.result).join('\n'));
         add(Kind::Subheading, "Results");
-        for (ChartSpec& chart : editedCharts(m_project, run))
+        for (ChartSpec& chart : editedCharts(run))
             if (!chart.panels.empty() &&
                 std::ranges::count(m_project.report.figuresLeftOut, chart.id.toStdString()) == 0) {
                 chart.caption =
@@ -173,8 +174,8 @@ bool isPdf(const QString& path) {
 
 } // namespace
 
-std::vector<ChartSpec> editedCharts(const Project& project, const Run& run) {
-    EditsById edits = editsFromText(project.chartEdits);
+std::vector<ChartSpec> editedCharts(const Run& run) {
+    EditsById edits = editsFromText(run.chartEdits);
     std::vector<ChartSpec> charts = runCharts(run.result);
     for (ChartSpec& chart : charts)
         chart = applyEdits(chart, edits[chart.id]);

@@ -21,8 +21,8 @@ struct Report {
 /// Of all the project's runs, with its notes and chart edits, and without the figures that it leaves out.
 [[nodiscard]] Report buildReport(const Project& project, const Control& control = {});
 
-/// Every figure of a run, with the project's edits.
-[[nodiscard]] std::vector<ChartSpec> editedCharts(const Project& project, const Run& run);
+/// Every figure of a run, with its edits.
+[[nodiscard]] std::vector<ChartSpec> editedCharts(const Run& run);
 
 // These work on any thread, given a QGuiApplication.
 /// One file that needs no other, with the figures as SVG.

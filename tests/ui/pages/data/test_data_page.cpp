@@ -123,6 +123,35 @@ private slots:
             "&lt;b&gt;y");
     }
 
+    void changingAGuessKeepsTheOtherChoices() {
+        const Scratch scratch;
+        ImportDialog dialog(scratch.write("t.csv", "kind;a;b;c\nx;1;5;2\ny;2;7;9\nx;4;1;3\ny;3;2;8\n"), {});
+        dialog.show();
+        const auto change = [&dialog](const char* menu, const char* text) {
+            choose(child<QComboBox>(dialog, menu), text);
+            QTRY_VERIFY(child<QLabel>(dialog, "importShape")->text() != "Reading...");
+        };
+        const auto uses = [&dialog] {
+            QStringList texts;
+            for (const char* menu : {"use1", "use2", "use3", "use4"})
+                texts << child<QComboBox>(dialog, menu)->currentText();
+            return texts;
+        };
+        QTRY_VERIFY(dialog.dataset());
+        change("use2", "Target");
+        change("use3", "Left out");
+        change("use4", "Categories");
+        const QStringList chosen{"Categories", "Target", "Left out", "Categories"};
+        change("separatorMenu", "semicolon");
+        QCOMPARE(uses(), chosen);
+        change("separatorMenu", "tab"); // One column, so none of the chosen ones.
+        change("separatorMenu", "semicolon");
+        QCOMPARE(uses(), chosen);
+        change("headerMenu", "no"); // The same columns under other names.
+        QCOMPARE(uses(), chosen);
+        QCOMPARE(dialog.options().target, std::vector<std::string>{"column 2"});
+    }
+
     void importDialogTakesCorrections() {
         const Scratch scratch;
         ImportDialog dialog(scratch.write("t.csv", "kind;when;code;size\na;01/02/2024;1;1,5\nb;03/04/2024;2;2,5\n"),
