@@ -54,6 +54,7 @@ set_target_properties(job_runner_alone PROPERTIES AUTOMOC ON EXPORT_COMPILE_COMM
 target_include_directories(job_runner_alone PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(job_runner_alone PRIVATE Qt6::Test)
 
+target_link_libraries(test_read_sources PRIVATE Hebbench::formats)
 target_link_libraries(test_model_files PRIVATE
     $<TARGET_NAME_IF_EXISTS:onnx> $<TARGET_NAME_IF_EXISTS:ONNX::onnx> Hebbench::formats)
 

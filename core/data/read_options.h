@@ -8,6 +8,8 @@ namespace hebb {
 enum class Separator { Comma, Semicolon, Tab, Space, Pipe };
 enum class DecimalMark { Point, Comma };
 enum class Along { EachRow, EachColumn };
+/// How an image file stores a value: in 8 bits, in 16, or as a number with no set white (floats, 32 bits, signed).
+enum class PixelType { Byte, Word, Real };
 
 /// How a source is read. Whatever is left empty is guessed, and Dataset::reading tells the guess. A column is given by
 /// its name in any letter case, or by its number from 1; "3-7" is a range of them.
@@ -38,6 +40,7 @@ struct ReadOptions {
 
     std::string imageSize; ///< "WxH", or "none" to keep a table from being taken for pixels.
     std::optional<Along> pixelOrder;
+    std::optional<PixelType> pixelType;
     std::optional<int> classParts;
 
     bool operator==(const ReadOptions&) const = default;

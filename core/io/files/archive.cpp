@@ -4,14 +4,17 @@
 #include "core/io/files/names.h"
 #include "core/io/files/scratch_file.h"
 
+#include <QDir>
 #include <QtEndian>
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <clocale>
+#include <unordered_map>
 
 namespace hebb {
 namespace {
@@ -62,8 +65,8 @@ public:
             archive_read_support_format_tar(handle);
         } else {
             for (const auto support :
-                 {archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
-                  archive_read_support_filter_zstd, archive_read_support_format_raw, archive_read_support_format_empty})
+                 {archive_read_support_filter_bzip2, archive_read_support_filter_xz, archive_read_support_filter_zstd,
+                  archive_read_support_format_raw, archive_read_support_format_empty})
                 support(handle);
         }
         archive_read_set_callback_data(handle, this);
@@ -73,13 +76,13 @@ public:
         check(archive_read_open1(handle));
     }
 
-    /// The next regular file, or null.
+    /// The next entry that is not a folder, or null.
     archive_entry* next() {
         archive_entry* entry = nullptr;
         while (check(archive_read_next_header(m_handle.get(), &entry)) != ARCHIVE_EOF) {
             if (archive_entry_is_encrypted(entry))
                 m_file.fail("is protected by a password.");
-            if (archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry))
+            if (archive_entry_filetype(entry) != AE_IFDIR)
                 return entry;
         }
         return nullptr;
@@ -89,24 +92,19 @@ public:
     std::string member(std::size_t expected, const Control& control) {
         std::string bytes;
         bytes.reserve(expected);
-        for (std::string_view block; !(block = nextBlock(m_file.size(), control)).empty();)
-            hold(bytes, block);
+        for (std::string_view block; !(block = nextBlock(m_file.size(), control)).empty();) {
+            requireRoom(m_file, m_unpacked);
+            bytes.append(block);
+        }
         return bytes;
     }
 
-    /// The whole of a stream, in a temporary file if it is too large to hold.
+    /// The whole of a stream.
     File stream(const std::string& name, const Control& control) {
-        std::string bytes;
-        std::shared_ptr<ScratchFile> scratch;
-        for (std::string_view block; !(block = nextBlock(0, control)).empty();) {
-            if (!scratch && shouldStream(4 * m_unpacked)) { // The string grows by doubling.
-                scratch = std::make_shared<ScratchFile>();
-                scratch->append(bytes);
-                std::string().swap(bytes);
-            }
-            scratch ? scratch->append(block) : hold(bytes, block);
-        }
-        return scratch ? m_file.replaced(name, scratch) : m_file.replaced(name, std::move(bytes));
+        Spool spool(name);
+        for (std::string_view block; !(block = nextBlock(0, control)).empty();)
+            spool.append(block);
+        return spool.finish(m_file);
     }
 
 private:
@@ -119,11 +117,6 @@ private:
         requireRatio(m_file, m_unpacked, double(std::max(leastPacked, m_position)));
         control.report("Unpacking", double(m_position) / double(m_file.size()));
         return {m_block.data(), std::size_t(count)};
-    }
-    void hold(std::string& bytes, std::string_view block) const {
-        const bool grows = bytes.size() + block.size() > bytes.capacity();
-        requireRoom(m_file, std::max(m_unpacked, grows ? 1.75 * double(bytes.capacity()) : 0));
-        bytes.append(block);
     }
     [[noreturn]] void fail() const {
         const char* cause = archive_error_string(m_handle.get());
@@ -188,7 +181,59 @@ std::optional<std::string> inflateAtOnce(const File& file) {
     return bytes;
 }
 
+std::string memberName(const char* stored) {
+    const std::string_view name = stored;
+    return std::string(name.substr(name.starts_with("./") ? 2 : 0));
+}
+
+/// The member that an entry links to, if it is a link.
+std::optional<std::string> linkTarget(archive_entry* entry, const std::string& name) {
+    if (const char* target = archive_entry_hardlink(entry))
+        return memberName(target);
+    if (const char* target = archive_entry_symlink(entry)) // Latin-1 carries any bytes through.
+        return QDir::cleanPath(QString::fromLatin1((name.substr(0, name.rfind('/') + 1) + target).c_str()))
+            .toLatin1()
+            .toStdString();
+    return std::nullopt;
+}
+
 } // namespace
+
+void inflateRange(const File& file, std::size_t first, std::size_t end,
+                  const std::function<void(std::string_view)>& take, const Control& control) {
+    z_stream stream{};
+    constexpr int gzipOrZlib = 32;
+    if (inflateInit2(&stream, MAX_WBITS + gzipOrZlib) != Z_OK)
+        throw std::bad_alloc();
+    const std::unique_ptr<z_stream, int (*)(z_stream*)> cleanUp(&stream, inflateEnd);
+    std::string buffer;
+    std::string block(1 << 18, '\0');
+    double unpacked = 0;
+    for (std::size_t position = first;;) {
+        if (stream.avail_in == 0) {
+            const std::string_view packed = file.read(position, std::min(end - position, block.size()), buffer);
+            stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data()));
+            stream.avail_in = uInt(packed.size());
+            position += packed.size();
+        }
+        stream.next_out = reinterpret_cast<Bytef*>(block.data());
+        stream.avail_out = uInt(block.size());
+        const int status = inflate(&stream, Z_NO_FLUSH);
+        if (status != Z_OK && status != Z_STREAM_END)
+            file.fail("is damaged or cut short (", stream.msg ? stream.msg : "it ends too soon", ").");
+        const std::size_t count = block.size() - stream.avail_out;
+        requireRatio(file, unpacked += double(count), double(position));
+        control.report("Unpacking", double(position) / double(file.size()));
+        take({block.data(), count});
+        if (status != Z_STREAM_END)
+            continue;
+        // Gzip members may follow each other. Anything else after one is padding.
+        std::string next;
+        if (const std::size_t used = position - stream.avail_in; used >= end || file.read(used, 2, next) != "\x1f\x8b")
+            return;
+        inflateReset(&stream);
+    }
+}
 
 bool isArchive(const File& file) {
     const std::string head = file.head(263);
@@ -206,13 +251,24 @@ std::vector<File> readArchive(const File& archive, const Control& control) {
         requireRoom(archive, claimed);
     }
     std::vector<File> members;
+    std::unordered_map<std::string, std::size_t> places;
+    std::vector<std::pair<std::size_t, std::string>> links;
     for (Unpacker unpacker(archive, Unpacker::Kind::Archive); archive_entry* entry = unpacker.next();) {
         const char* stored = archive_entry_pathname(entry);
-        std::string name = stored ? stored : concat("unnamed ", members.size() + 1);
-        if (name.starts_with("./"))
-            name.erase(0, 2);
-        members.emplace_back(std::move(name), unpacker.member(archive_entry_size(entry), control));
+        const std::string name = stored ? memberName(stored) : concat("unnamed ", members.size() + 1);
+        places[name] = members.size();
+        if (std::optional<std::string> target = linkTarget(entry, name)) {
+            links.emplace_back(members.size(), std::move(*target));
+            members.push_back(File::unreadable(name, "a link to no file in the archive"));
+        } else if (archive_entry_filetype(entry) != AE_IFREG) {
+            members.push_back(File::unreadable(name, "not a regular file"));
+        } else {
+            members.emplace_back(name, unpacker.member(archive_entry_size(entry), control));
+        }
     }
+    for (const auto& [place, target] : links)
+        if (const auto found = places.find(target); found != places.end())
+            members[place] = members[found->second].renamed(members[place].name());
     return members;
 }
 
@@ -271,6 +327,11 @@ File decompressed(const File& file, const Control& control) {
         name.erase(name.rfind('.'));
     if (auto bytes = gzip ? inflateAtOnce(file) : std::nullopt)
         return file.replaced(name, std::move(*bytes));
+    if (gzip) { // libarchive does not verify gzip's checksum.
+        Spool spool(name);
+        inflateRange(file, 0, file.size(), [&spool](std::string_view block) { spool.append(block); }, control);
+        return spool.finish(file);
+    }
     Unpacker unpacker(file, Unpacker::Kind::Stream);
     return unpacker.next() ? unpacker.stream(name, control) : file.replaced(name, std::string());
 }

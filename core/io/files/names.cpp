@@ -36,6 +36,10 @@ bool isOneOf(std::string_view text, std::initializer_list<std::string_view> word
         words, [text](std::string_view word) { return std::ranges::equal(text, word, {}, lowerAscii); });
 }
 
+bool isImageSuffix(std::string_view suffix) {
+    return isOneOf(suffix, {"png", "jpg", "jpeg", "gif", "bmp", "pgm", "ppm", "pbm", "tif", "tiff", "webp"});
+}
+
 bool naturalLess(std::string_view left, std::string_view right) {
     std::string_view a = left;
     std::string_view b = right;

@@ -12,6 +12,7 @@ namespace hebb {
 [[nodiscard]] std::string folded(std::string_view text);
 /// Whether the text, in any letter case, is one of these lower-case words.
 [[nodiscard]] bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words);
+[[nodiscard]] bool isImageSuffix(std::string_view suffix);
 
 /// Orders runs of digits by their value: s2 before s10.
 [[nodiscard]] bool naturalLess(std::string_view left, std::string_view right);

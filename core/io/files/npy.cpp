@@ -81,10 +81,10 @@ Array decodeNpy(const File& file) {
     const bool text = letter == "U" || letter == "S";
     const bool number = letter == "i" || letter == "u" || letter == "b" || (letter == "f" && array.elementSize > 1);
     if (letter == "O")
-        file.fail("holds pickled Python objects, which are not opened. Save it as numbers or strings, with astype().");
+        throw UnreadableType(file, "pickled Python objects are not opened; astype() makes numbers or strings of them");
     if (text ? array.elementSize == 0
              : !number || array.elementSize > 8 || !std::has_single_bit(unsigned(array.elementSize)))
-        file.fail("holds records, complex numbers or times; only real numbers and strings can be read.");
+        throw UnreadableType(file, "records, complex numbers and times cannot be read");
     array.kind = text            ? ElementKind::Text
                  : letter == "f" ? ElementKind::Float
                  : letter == "i" ? ElementKind::Signed

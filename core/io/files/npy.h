@@ -4,6 +4,13 @@
 
 namespace hebb {
 
+/// A sound .npy file whose elements are of a type that cannot be read.
+struct UnreadableType : InputError {
+    UnreadableType(const File& file, const std::string& why)
+        : InputError(concat(file.name(), ": ", why, ".")), reason(why) {}
+    std::string reason;
+};
+
 /// Reads NumPy's format, versions 1 to 3: numbers, booleans and strings. Pickled objects are refused, never run.
 [[nodiscard]] Array decodeNpy(const File& file);
 

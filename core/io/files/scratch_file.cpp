@@ -1,6 +1,7 @@
 #include "core/io/files/scratch_file.h"
 
 #include "core/base/error.h"
+#include "core/base/memory.h"
 #include "core/base/text.h"
 
 #include <QDir>
@@ -29,6 +30,26 @@ void ScratchFile::fail() const {
     throw InputError(concat("The data is too large for memory, and its temporary file in ",
                             QDir::tempPath().toStdString(), " failed: ", m_file.errorString().toStdString(),
                             ". Set TMPDIR to a folder with room for it."));
+}
+
+void Spool::append(std::string_view block) {
+    // The string grows by doubling, and holds the old bytes and the new while it does.
+    const auto size = double(m_bytes.size() + block.size());
+    if (!m_scratch && shouldStream(4 * size)) {
+        m_scratch = std::make_shared<ScratchFile>();
+        m_scratch->append(m_bytes);
+        std::string().swap(m_bytes);
+    }
+    if (m_scratch) {
+        m_scratch->append(block);
+        return;
+    }
+    requireMemory((size > double(m_bytes.capacity()) ? 3.5 : 2) * size, "Reading " + m_name);
+    m_bytes.append(block);
+}
+
+File Spool::finish(const File& origin) {
+    return m_scratch ? origin.replaced(m_name, m_scratch) : origin.replaced(m_name, std::move(m_bytes));
 }
 
 } // namespace hebb

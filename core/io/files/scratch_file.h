@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/io/files/file.h"
+
 #include <QTemporaryFile>
 
 #include <mutex>
@@ -23,6 +25,21 @@ private:
     mutable std::mutex m_mutex;
     mutable QTemporaryFile m_file;
     std::size_t m_size = 0;
+};
+
+/// Collects a stream of unknown length: in memory, or in a temporary file once it is too large to hold.
+class Spool {
+public:
+    explicit Spool(std::string name) : m_name(std::move(name)) {}
+
+    void append(std::string_view block);
+    /// The bytes as a file that lies where `origin` does.
+    [[nodiscard]] File finish(const File& origin);
+
+private:
+    std::string m_name;
+    std::string m_bytes;
+    std::shared_ptr<ScratchFile> m_scratch;
 };
 
 } // namespace hebb

@@ -1,6 +1,7 @@
 #include "core/io/files/text_file.h"
 
 #include "core/base/memory.h"
+#include "core/base/option.h"
 #include "core/io/files/names.h"
 
 #include <QStringDecoder>
@@ -8,23 +9,40 @@
 #include <algorithm>
 
 namespace hebb {
+namespace {
+
+QStringDecoder decoderFor(const std::string& encoding) {
+    QStringDecoder decoder(encoding.c_str(), QStringConverter::Flag::Stateless);
+    if (!decoder.isValid())
+        throw UsageError(concat(mention("encoding"), " takes a name such as windows-1252 or UTF-16LE; found ",
+                                inQuotes(encoding), "."));
+    return decoder;
+}
+
+} // namespace
 
 File asUtf8(const File& file, const std::string& encoding) {
     const std::string head = file.head(4);
     const auto marked = QStringConverter::encodingForData(QByteArrayView(head));
     if (marked ? marked == QStringConverter::Utf8 : encoding.empty())
         return file;
-    constexpr auto flags = QStringConverter::Flag::Stateless;
-    QStringDecoder decoder = marked ? QStringDecoder(*marked, flags) : QStringDecoder(encoding.c_str(), flags);
-    if (!decoder.isValid())
-        throw UsageError(
-            concat("--encoding takes a name such as windows-1252 or UTF-16LE; found ", inQuotes(encoding), "."));
+    QStringDecoder decoder = marked ? QStringDecoder(*marked, QStringConverter::Flag::Stateless) : decoderFor(encoding);
     requireMemory(5.0 * double(file.size()), "Decoding " + file.name() + ", which is not UTF-8,");
     const File loaded = file.loaded();
     const QString text = decoder(QByteArrayView(loaded.bytes()));
     if (decoder.hasError())
-        file.fail("is not ", decoder.name(), " text. Name its encoding with --encoding.");
+        file.fail("is not ", decoder.name(), " text. Name its encoding with ", mention("encoding"), ".");
     return {file.name(), text.toStdString()};
+}
+
+std::string pathAsUtf8(const std::string& path, const std::string& encoding) {
+    if (cleanText(path))
+        return path;
+    QByteArrayList parts = QByteArray::fromStdString(path).split('/');
+    for (QByteArray& part : parts)
+        if (!cleanText(part.toStdString()))
+            part = encoding.empty() ? part.toPercentEncoding(" ") : QString(decoderFor(encoding)(part)).toUtf8();
+    return parts.join('/').toStdString();
 }
 
 std::size_t markLength(const File& file) {
@@ -44,7 +62,8 @@ std::optional<std::string> cleanText(std::string_view text) {
 std::string cleanText(std::string_view text, const File& file, int line) {
     std::optional<std::string> clean = cleanText(text);
     if (!clean)
-        file.failAt(line, "the text is not UTF-8. Name its encoding, such as --encoding windows-1252.");
+        file.failAt(line, "the text is not UTF-8. Name its encoding, such as ", mention("encoding", "windows-1252"),
+                    ".");
     return std::move(*clean);
 }
 

@@ -6,6 +6,8 @@ namespace hebb {
 
 /// The file as UTF-8, from the encoding that its byte-order mark or the user names. A UTF-8 file is returned as it is.
 [[nodiscard]] File asUtf8(const File& file, const std::string& encoding);
+/// A path as UTF-8. Parts that are not are decoded from the encoding, or without one have their bytes spelt as %E9.
+[[nodiscard]] std::string pathAsUtf8(const std::string& path, const std::string& encoding);
 /// The length of the byte-order mark at the start of a UTF-8 file, if any.
 [[nodiscard]] std::size_t markLength(const File& file);
 

@@ -2,64 +2,43 @@
 
 #include "core/io/files/archive.h"
 #include "core/io/files/names.h"
+#include "core/io/import/label_files.h"
 #include "core/io/import/tables/readers.h"
 
-#include <QDir>
-#include <QRegularExpression>
+#include <QString>
 
 #include <algorithm>
 
 namespace hebb {
 namespace {
 
-Table inFormat(Table table, std::string_view format) {
-    if (table.reading.format.empty())
-        table.reading.format = format;
-    return table;
-}
-
-/// The file of this name in the same folder as another, if there is one.
-std::optional<File> neighbour(const File& file, const QString& name) {
-    const QString path = QFileInfo(QString::fromStdString(file.path())).dir().filePath(name);
-    return !file.path().empty() && QFileInfo(path).isFile() ? std::optional(File::open(path.toStdString()))
-                                                            : std::nullopt;
-}
-
-/// The labels that go with a file of inputs: X.npy has y.npy, and train-images-idx3-ubyte has train-labels-idx1-ubyte.
-std::optional<File> labelsBeside(const File& file) {
-    static const QRegularExpression inputWord(
-        QStringLiteral("(?<![A-Za-z])([Xx]|data|images|features|inputs)(?![A-Za-z])"));
-    for (const char* word : {"y", "Y", "labels", "label", "targets", "target"}) {
-        const QString own = QFileInfo(QString::fromStdString(file.path())).fileName();
-        const QString name = QString(own).replace(inputWord, word).replace("idx3", "idx1");
-        // Either of the two may be compressed.
-        for (const QString& variant : {name, QFileInfo(name).completeBaseName(), QString(name + ".gz")})
-            if (auto found = name != own ? neighbour(file, variant) : std::nullopt)
-                return found;
-    }
-    return std::nullopt;
-}
-
 Table readArrayFile(const File& file, const ReadRequest& request) {
     const std::string& asked = request.options.labels;
-    std::optional<File> labels = asked.empty() ? labelsBeside(file) : std::nullopt;
-    if (!asked.empty() && asked != "none") {
-        for (const char* suffix : {"", ".npy", ".gz"})
-            labels = labels ? labels : neighbour(file, QString::fromStdString(asked + suffix));
-        labels = labels ? labels : File::open(asked);
-    }
-    if (!labels)
-        return readArrayFiles(file.name(), {file}, request);
-    const File unpacked = decompressed(*labels, request.control);
+    std::optional<File> labels = asked.empty() ? labelsBeside(file) : askedLabels(file, request.options);
+    for (const char* suffix : {".npy", ".gz"})
+        labels = labels || asked.empty() || asked == "none" ? labels
+                                                            : neighbour(file, QString::fromStdString(asked + suffix));
+    labels = requiredLabels(labels, request.options);
+    if (labels)
+        labels = decompressed(*labels, request.control.quiet());
+    if (!labels || !isArrayFile(*labels))
+        return withLabels(labels, request,
+                          [&](const ReadRequest& inner) { return readArrayFiles(file.name(), {file}, inner); });
+    // As one set of arrays, so that the length of the labels shows along which axis the samples lie.
+    const File second = arrayName(*labels) == arrayName(file) ? labels->renamed("labels") : *labels;
     ReadRequest paired = request;
-    const auto arrayName = [](const File& each) {
-        return each.baseName().substr(0, each.baseName().size() - (each.suffix() == "npy" ? 4 : 0));
-    };
     paired.options.variable = arrayName(file);
-    paired.options.labels = arrayName(unpacked);
-    Table table = readArrayFiles(file.name(), {file, unpacked}, paired);
+    paired.options.labels = arrayName(second);
+    Table table = readArrayFiles(file.name(), {file, second}, paired);
     table.notes.push_back(concat("The labels are from ", labels->name(), "."));
+    if (!asked.empty())
+        table.reading.settings["labels"] = asked;
     return table;
+}
+
+Table readMatFile(const File& file, const ReadRequest& request) {
+    return withLabels(askedLabels(file, request.options), request,
+                      [&](const ReadRequest& inner) { return readMat(file, inner); });
 }
 
 Table readBatch(const File& file, const ReadRequest& request) {
@@ -67,11 +46,13 @@ Table readBatch(const File& file, const ReadRequest& request) {
     for (const char* names : {"batches.meta.txt", "fine_label_names.txt"})
         if (auto found = neighbour(file, names))
             files.push_back(*found);
-    return readCifar(file.name(), files, request);
+    return withLabels(requiredLabels(askedLabels(file, request.options), request.options), request,
+                      [&](const ReadRequest& inner) { return readCifar(file.name(), files, inner); });
 }
 
 Table readImage(const File& file, const ReadRequest& request) {
-    return readImages(file.name(), {file}, request);
+    return withLabels(requiredLabels(askedLabels(file, request.options), request.options), request,
+                      [&](const ReadRequest& inner) { return readImages(file.name(), {file}, inner); });
 }
 
 Table readPacked(const File& file, const ReadRequest& request) {
@@ -81,8 +62,9 @@ Table readPacked(const File& file, const ReadRequest& request) {
     if (findMember(members, "content.xml") && findMember(members, "mimetype"))
         file.fail("OpenDocument files cannot be read. Save the sheet as .xlsx or CSV.");
     tidyListing(members);
-    // An archive inside an archive is not opened: one that holds itself would never end.
-    std::erase_if(members, [](const File& member) { return isOneOf(member.suffix(), {"zip", "tar", "tgz"}); });
+    for (File& member : members) // One that holds itself would never end.
+        if (isOneOf(member.suffix(), {"zip", "tar", "tgz"}))
+            member = File::unreadable(member.name(), "an archive inside an archive");
     ReadRequest inner = request;
     inner.control = request.control.part(0.3, 1);
     ++inner.depth;
@@ -90,7 +72,7 @@ Table readPacked(const File& file, const ReadRequest& request) {
 }
 
 /// Formats that users bring and that cannot be read, with what to do instead.
-void refuseKnownStrangers(const File& file) {
+void refuseUnsupported(const File& file) {
     const std::string head = file.head(8);
     if (isOneOf(file.suffix(), {"names", "md"}) || isOneOf(file.baseName(), {"readme", "readme.txt"}) ||
         file.baseName().ends_with(".meta.txt"))
@@ -102,18 +84,6 @@ void refuseKnownStrangers(const File& file) {
     if (head.starts_with("\x89HDF") || head.starts_with("PAR1") || head.starts_with("%PDF") ||
         isOneOf(file.suffix(), {"json", "jsonl", "html", "xml"}))
         file.fail("is not in a format that can be read. Save the data as CSV, .xlsx, .npz or .mat.");
-}
-
-/// The name without the suffix of its compression.
-File unpackedName(const File& file) {
-    const bool packed = isOneOf(file.suffix(), {"gz", "bz2", "xz", "zst"});
-    return {packed ? file.name().substr(0, file.name().rfind('.')) : file.name(), {}};
-}
-
-bool isDocumentation(const File& file) {
-    const std::string name = folded(file.baseName());
-    return file.size() == 0 || name.starts_with("readme") || name.starts_with("licen") || name == "index" ||
-           isOneOf(file.suffix(), {"names", "md", "pdf", "html", "doc", "docx", "info", "py", "m", "json"});
 }
 
 } // namespace
@@ -128,7 +98,7 @@ const std::vector<Format>& formats() {
         {"MATLAB",
          {"mat"},
          [](const File& file) { return file.head(7) == "MATLAB " && file.head(128).find('\0') != std::string::npos; },
-         readMat},
+         readMatFile},
         {"CIFAR batch", {"bin"}, isCifarBatch, readBatch},
         {"NumPy or IDX array", {"npy", "idx", "*-ubyte"}, isArrayFile, readArrayFile},
         {"Image",
@@ -157,6 +127,12 @@ std::string dataFileFilter() {
                   ";;All files (*)");
 }
 
+Table inFormat(Table table, std::string_view format) {
+    if (table.reading.format.empty())
+        table.reading.format = format;
+    return table;
+}
+
 Table readFile(const File& packed, const ReadRequest& request) {
     constexpr int deepest = 2;
     if (request.depth > deepest)
@@ -164,7 +140,7 @@ Table readFile(const File& packed, const ReadRequest& request) {
     const File file = decompressed(packed, request.control.part(0, 0.3));
     if (file.size() == 0)
         file.fail("the file is empty.");
-    refuseKnownStrangers(file);
+    refuseUnsupported(file);
     auto format = std::ranges::find_if(
         formats(), [&file](const Format& each) { return each.recognises && each.recognises(file); });
     if (format == formats().end())
@@ -173,56 +149,6 @@ Table readFile(const File& packed, const ReadRequest& request) {
     if (format == formats().end())
         format = formats().end() - 1;
     return inFormat(format->read(file, request), format->name);
-}
-
-Table readCollection(const std::string& source, const std::vector<File>& files, const ReadRequest& request) {
-    std::vector<File> arrays;
-    std::vector<File> others;
-    std::size_t images = 0;
-    for (const File& file : files) {
-        request.control.poll();
-        const File name = unpackedName(file);
-        if (name.suffix() == "npy" || name.suffix() == "idx" || name.name().ends_with("-ubyte")) {
-            if (std::ranges::none_of(arrays,
-                                     [&name](const File& other) { return unpackedName(other).name() == name.name(); }))
-                arrays.push_back(file);
-        } else if (isOneOf(file.suffix(), {"png", "jpg", "jpeg"}) || isImageFile(file)) {
-            ++images;
-        } else if (!isDocumentation(file)) {
-            others.push_back(file);
-        }
-    }
-    std::vector<std::string> names;
-    names.reserve(others.size());
-    for (const File& file : others)
-        names.push_back(file.name());
-    const std::string& wanted = request.options.member;
-    if (wanted.empty()) {
-        if (images > 0 && images >= others.size() + arrays.size() + !others.empty())
-            return inFormat(readImages(source, files, request), "Images");
-        if (std::ranges::any_of(others, isCifarBatch))
-            return inFormat(readCifar(source, files, request), "CIFAR batches");
-        if (!arrays.empty() && arrays.size() >= others.size())
-            return inFormat(readArrayFiles(source, arrays, request),
-                            arrays[0].suffix() == "npy" ? "NumPy arrays" : "IDX");
-        if (others.empty())
-            throw InputError(source + ": holds no images and no data file.");
-        if (others.size() > 1)
-            throw InputError(
-                concat(source, ": holds several data files: ", shortList(names), ". Choose one with --member."));
-    }
-    const auto chosen = std::ranges::find_if(files, [&](const File& file) {
-        return wanted.empty() ? file.name() == names[0] : file.name() == wanted || file.baseName() == wanted;
-    });
-    if (chosen == files.end())
-        throw InputError(
-            concat(source, ": there is no file ", inQuotes(wanted), " in it. It has ", shortList(names), "."));
-    ReadRequest inner = request;
-    inner.options.member.clear();
-    Table table = readFile(*chosen, inner);
-    table.record(&ReadOptions::member, chosen->name());
-    table.reading.choices["member"] = names;
-    return table;
 }
 
 } // namespace hebb

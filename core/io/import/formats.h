@@ -24,6 +24,9 @@ struct Format {
 /// The name filters of a file dialog, joined by ";;".
 [[nodiscard]] std::string dataFileFilter();
 
+/// The table with this as the name of its format, unless it has one.
+[[nodiscard]] Table inFormat(Table table, std::string_view format);
+
 /// Reads a file of any format, compressed or not.
 [[nodiscard]] Table readFile(const File& packed, const ReadRequest& request);
 /// Reads the data set that the files of a folder or an archive make up.

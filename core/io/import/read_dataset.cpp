@@ -3,6 +3,7 @@
 #include "core/io/files/names.h"
 #include "core/io/import/formats.h"
 #include "core/io/import/images/image_rows.h"
+#include "core/io/import/label_table.h"
 #include "core/io/import/plan/interpret.h"
 #include "core/io/import/samples.h"
 #include "core/io/import/tables/value_collector.h"
@@ -26,8 +27,16 @@ const Sample& findSample(const std::string& name) {
     throw InputError(concat("There is no sample ", inQuotes(name), ". The samples are ", joinList(names), "."));
 }
 
+Dataset datasetOf(Table table, const ReadRequest& request) {
+    // Readers of arrays and images find their own labels.
+    const std::string& labels = request.options.labels;
+    if (!labels.empty() && labels != "none" && !table.reading.settings.contains("labels"))
+        attachLabelTable(table, File::open(labels), request);
+    return interpret(std::move(table), request);
+}
+
 Dataset readSample(const Sample& sample, const ReadRequest& request) {
-    Dataset data = interpret(readFile(File::open(sample.path), request), request);
+    Dataset data = datasetOf(readFile(File::open(sample.path), request), request);
     if (request.options.target.empty()) // A sample's last column is its target for certain.
         std::erase_if(data.notes,
                       [](const std::string& note) { return note.find(mention("target")) != std::string::npos; });
@@ -41,7 +50,7 @@ Dataset readSource(const std::string& source, const ReadRequest& request) try {
     const QFileInfo info(QDir::cleanPath(QDir().absoluteFilePath(QString::fromStdString(source))));
     const std::string name = info.fileName().toStdString();
     Dataset data =
-        interpret(info.isDir() && !source.empty() ? readCollection(name, listFolder(source, request.control), request)
+        datasetOf(info.isDir() && !source.empty() ? readCollection(name, listFolder(source, request.control), request)
                                                   : readFile(File::open(source), request),
                   request);
     data.name = name;

@@ -48,6 +48,53 @@ Array decodeIdx(const File& file) {
     return array;
 }
 
+/// scipy.sparse.save_npz stores one matrix as several arrays, which this replaces by the dense matrix.
+void joinSparseParts(ArraySet& set) {
+    const auto find = [&set](std::string_view name) {
+        const auto found = std::ranges::find(set.arrays, name, &Array::name);
+        return found == set.arrays.end() ? nullptr : &*found;
+    };
+    const Array* format = find("format");
+    if (!format || format->texts.size() != 1 || !find("shape") || !find("data"))
+        return;
+    const std::string kind = format->texts[0];
+    const auto require = [&](bool sound) {
+        if (!sound)
+            throw InputError(concat(set.source, ": its sparse matrix is damaged, or is not CSR, CSC or COO but ",
+                                    inQuotes(kind), ". tocsr() converts one."));
+    };
+    const auto part = [&](std::string_view name) {
+        require(find(name) != nullptr);
+        return toMatrix<double>(*find(name));
+    };
+    require(isOneOf(kind, {"csr", "csc", "coo"}));
+    const MatrixD shape = part("shape");
+    const MatrixD values = part("data");
+    MatrixD rows = part(kind == "coo" ? "row" : "indices");
+    MatrixD columns = kind == "coo" ? part("col") : rows;
+    if (kind != "coo") {
+        const MatrixD starts = part("indptr");
+        MatrixD& compressed = kind == "csr" ? rows : columns;
+        for (Index k = 0, line = 0; k < compressed.size(); ++k) {
+            while (line + 1 < starts.size() && starts(line + 1) <= double(k))
+                ++line;
+            compressed(k) = double(line);
+        }
+    }
+    require(shape.size() == 2 && (shape.array() >= 1).all() && rows.size() == values.size() &&
+            columns.size() == values.size() && (rows.array() >= 0 && rows.array() < std::floor(shape(0))).all() &&
+            (columns.array() >= 0 && columns.array() < std::floor(shape(1))).all());
+    requireSize(set.source, shape(0), shape(1), 2 * sizeof(double));
+    MatrixD dense = MatrixD::Zero(Index(shape(0)), Index(shape(1)));
+    for (Index k = 0; k < values.size(); ++k)
+        dense(Index(rows(k)), Index(columns(k))) += values(k);
+    std::erase_if(set.arrays, [](const Array& array) {
+        return isOneOf(array.name, {"format", "shape", "data", "indices", "indptr", "row", "col", "_is_array"});
+    });
+    set.arrays.push_back(decodeNpy(File(set.source, encodeNpy(dense))));
+    set.arrays.back().name = "matrix";
+}
+
 } // namespace
 
 bool isArrayFile(const File& file) {
@@ -62,11 +109,8 @@ Table readArrayFiles(const std::string& source, const std::vector<File>& files, 
         const File file = decompressed(files[k], request.control.quiet());
         try {
             arrays[k] = file.head(1) == "\x93" ? decodeNpy(file) : decodeIdx(file);
-        } catch (const InputError& error) {
-            // An archive may well hold pickled odds and ends beside its data. Labels that cannot be read are an error.
-            if (files.size() == 1 || file.head(128).find("'|O'") == std::string::npos || isLabelName(file.baseName()))
-                throw;
-            faults[k] = error.what();
+        } catch (const UnreadableType& error) {
+            faults[k] = error.reason;
         }
         // A large table stays on disk, and is read in slices.
         if (const std::vector<Index>& shape = arrays[k].shape;
@@ -76,12 +120,17 @@ Table readArrayFiles(const std::string& source, const std::vector<File>& files, 
         if (file.suffix() == "npy")
             arrays[k].name.resize(arrays[k].name.size() - 4);
     });
-    std::erase_if(arrays, [](const Array& array) { return array.shape.empty(); });
-    Table table = tableOfArrays(source, arrays, request);
-    for (const std::string& fault : faults)
-        if (!fault.empty())
-            table.notes.push_back("Skipped " + fault);
-    return table;
+    ArraySet set{.source = source};
+    for (std::size_t k = 0; k < files.size(); ++k) {
+        if (arrays[k].shape.empty()) // A scalar.
+            arrays[k].shape = {1};
+        if (faults[k].empty())
+            set.arrays.push_back(std::move(arrays[k]));
+        else
+            set.unreadable[arrays[k].name] = faults[k];
+    }
+    joinSparseParts(set);
+    return tableOfArrays(std::move(set), request);
 }
 
 } // namespace hebb

@@ -4,7 +4,6 @@
 #include "core/data/dataset.h"
 #include "core/io/files/names.h"
 #include "core/io/import/arrays/array_samples.h"
-#include "core/io/import/tables/cell_text.h"
 #include "core/math/parallel.h"
 
 #include <algorithm>
@@ -57,6 +56,42 @@ double finiteOrMissing(double value) {
     return std::isfinite(value) ? value : missingCell;
 }
 
+void copyLabels(const ArraySamples& labels, Index sample, bool oneHot, double* cells, TextPool& texts) {
+    for (Index k = 0; k < labels.width(); ++k) {
+        if (labels.array().kind == ElementKind::Text) {
+            // An array spells a gap only as no text, a question mark or what NumPy makes of NaN: "NA" may be a class.
+            const std::string& text = labels.text(sample, k);
+            cells[k] = text.empty() || text == "nan" || text == "?" ? missingCell : texts.cell(text);
+        } else if (!oneHot) {
+            cells[k] = finiteOrMissing(labels.at(sample, k));
+        } else if (labels.at(sample, k) == 1) {
+            cells[0] = double(k);
+        }
+    }
+}
+
+void addLabelFields(const ArraySamples& labels, bool oneHot, Table& table) {
+    const Index targets = oneHot ? 1 : labels.width();
+    // The name of an IDX file says nothing of what its labels are.
+    const std::string name = labels.array().name.find("-idx") != std::string::npos ? "label" : labels.array().name;
+    for (Index t = 1; t <= targets; ++t)
+        table.fields.push_back({targets == 1 ? name : concat(name, " ", t),
+                                oneHot ? std::optional(ColumnType::Category) : std::nullopt, ColumnRole::Target});
+}
+
+Table tableOfLabels(const ArraySet& set, const ReadOptions& options) {
+    const Array& array = findLabels(set);
+    const ArraySamples all(set.source, array, array.shape.front() >= array.shape.back());
+    const ArraySamples labels = all.run(0, all.count());
+    const bool oneHot = options.task != Task::Regression && isOneHot(labels);
+    Table table{.source = set.source};
+    addLabelFields(labels, oneHot, table);
+    table.allocate(double(labels.count()));
+    for (Index sample = 0; sample < labels.count(); ++sample)
+        copyLabels(labels, sample, oneHot, &table.cells(sample, 0), table.texts);
+    return table;
+}
+
 /// How samples become rows of a table.
 struct RowForm {
     Index width = 0;
@@ -88,16 +123,8 @@ struct RowForm {
         for (Index sample = 0; sample < part.rows(); ++sample) {
             auto cells = table.cells.row(rows[sample]).tail(table.columns() - (bytes ? 0 : width));
             cells.setConstant(missingCell);
-            for (Index k = 0; part.labels && k < part.labels->width(); ++k) {
-                if (part.labels->array().kind == ElementKind::Text) {
-                    if (const std::string& text = part.labels->text(sample, k); !meansMissing(text))
-                        cells[k] = table.texts.cell(text);
-                } else if (!oneHot) {
-                    cells[k] = finiteOrMissing(part.labels->at(sample, k));
-                } else if (part.labels->at(sample, k) == 1) {
-                    cells[0] = double(k);
-                }
-            }
+            if (part.labels)
+                copyLabels(*part.labels, sample, oneHot, cells.data(), table.texts);
         }
     }
 };
@@ -117,7 +144,7 @@ void offerPieces(const std::vector<Part>& parts, const RowForm& form, bool testS
                 Table piece{.source = source,
                             .fields = fields,
                             .singlePrecision = single,
-                            .testRows = testSplit && &part != parts.data() ? rows : 0};
+                            .testRows = testSplit && &part == &parts.back() ? rows : 0};
                 form.allocate(piece, rows);
                 form.copy(part, first, rowRange(0, rows), piece, control.quiet());
                 take(std::move(piece));
@@ -125,16 +152,15 @@ void offerPieces(const std::vector<Part>& parts, const RowForm& form, bool testS
     };
 }
 
-/// Moves the listed rows to the end. The lists count from 1, as MATLAB does, unless one of them has a 0.
-void splitByNumbers(const ArrayRoles& roles, Rows& rows, Table& table) {
+/// Moves the listed rows to the end. MATLAB's lists count from 1, unless one of them has a 0.
+void splitByNumbers(const ArrayRoles& roles, bool matlab, Rows& rows, Table& table) {
     const auto hasZero = [](const Array* list) {
         for (Index k = 0; list && k < Index(list->count()); ++k)
             if (list->at(k) == 0)
                 return true;
         return false;
     };
-    const int base =
-        roles.testNumbers->columnMajor && !hasZero(roles.testNumbers) && !hasZero(roles.trainNumbers) ? 1 : 0;
+    const int base = matlab && !hasZero(roles.testNumbers) && !hasZero(roles.trainNumbers) ? 1 : 0;
     std::vector<bool> isTest(rows.size());
     for (Index k = 0; k < Index(roles.testNumbers->count()); ++k) {
         const double number = roles.testNumbers->at(k) - base;
@@ -150,9 +176,15 @@ void splitByNumbers(const ArrayRoles& roles, Rows& rows, Table& table) {
         rows[sample] = isTest[sample] ? nextTest++ : nextTrain++;
 }
 
-void describe(const std::vector<Array>& arrays, const ArrayRoles& roles, const ReadOptions& options, bool split,
-              Table& table) {
-    for (const Array& array : arrays) {
+void describe(const ArraySet& set, const ArrayRoles& roles, const ReadOptions& options, bool split, Table& table) {
+    const std::array used{roles.train.inputs, roles.train.labels, roles.validation.inputs, roles.validation.labels,
+                          roles.test.inputs,  roles.test.labels,  roles.testNumbers,       roles.trainNumbers};
+    std::map<std::string, std::vector<std::string>> skipped;
+    for (const auto& [name, fault] : set.unreadable)
+        skipped[fault].push_back(name);
+    for (const Array& array : set.arrays) {
+        if (std::ranges::find(used, &array) == used.end())
+            skipped["neither the inputs nor the labels"].push_back(array.name);
         table.reading.choices["variable"].push_back(array.name);
         table.reading.choices["labels"].push_back(array.name);
     }
@@ -163,23 +195,54 @@ void describe(const std::vector<Array>& arrays, const ArrayRoles& roles, const R
     if (roles.test.inputs || roles.testNumbers)
         table.record(&ReadOptions::storedSplit, split);
     if (roles.testNumbers && !roles.test.inputs && !options.storedSplit)
+        table.notes.push_back(concat("The split in ", inQuotes(roles.testNumbers->name), " is not used; ",
+                                     mention("stored-split", "true"), " uses it."));
+    if (roles.validation.inputs)
         table.notes.push_back(
-            concat("The split in ", inQuotes(roles.testNumbers->name), " is not used; --stored-split true uses it."));
+            concat("The validation rows in ", inQuotes(roles.validation.inputs->name), " count as training rows."));
+    for (const auto& [reason, names] : skipped)
+        table.notes.push_back(concat("Skipped ", shortList(names), ": ", reason, "."));
+}
+
+/// One sample may come without an axis for the samples: a model's width of numbers, or one of its images.
+void addSampleAxis(Array& array, const Schema& schema) {
+    const std::size_t axes = !schema.image ? 1 : schema.image->channels == 1 ? 2 : 3;
+    if ((array.shape.size() == 1 || array.shape.size() == axes) && array.count() == double(schema.inputs.size()) &&
+        array.shape.front() > 1 && array.shape.back() > 1)
+        array.shape.insert(array.shape.begin(), 1);
+}
+
+/// Resizing would hide that the axes are in another order than the training data's.
+void requireSameAxes(const Table& table, const ImageShape& known) {
+    const ImageShape& own = *table.image;
+    if (own.width != own.height && own.width == known.height && own.height == known.width)
+        throw InputError(concat(table.source, ": its images are ", own.width, "x", own.height,
+                                ", but those of the training data are ", known.width, "x", known.height,
+                                ". Their rows and columns seem to be swapped."));
 }
 
 } // namespace
 
-Table tableOfArrays(const std::string& source, const std::vector<Array>& arrays, const ReadRequest& request) {
+Table tableOfArrays(ArraySet set, const ReadRequest& request) {
     const ReadOptions& options = request.options;
-    const ArrayRoles roles = findArrayRoles(source, arrays, options, request.schema);
+    const std::string& source = set.source;
+    const Schema* const schema = request.schema;
+    if (options.variable == "none")
+        return tableOfLabels(set, options);
+    if (schema && set.arrays.size() == 1 && options.samplesIn != Along::EachColumn)
+        addSampleAxis(set.arrays[0], *schema);
+    const ArrayRoles roles = findArrayRoles(set, options, schema);
     std::vector<Part> parts{partOf(source, roles.train, roles.samplesFirst)};
-    if (roles.test.inputs) {
-        parts.push_back(partOf(source, roles.test, roles.samplesFirst));
-        if (roles.test.inputs->kind == ElementKind::Text || parts[1].inputs.width() != parts[0].inputs.width() ||
-            (parts[1].labels && parts[1].labels->width() != parts[0].labels->width()))
-            throw InputError(concat(
-                source, ": the test split ", inQuotes(roles.test.inputs->name), " is ", roles.test.inputs->shapeText(),
-                ", which with its labels does not match the training data's ", roles.train.inputs->shapeText(), "."));
+    for (const ArrayPair& pair : {roles.validation, roles.test}) {
+        if (!pair.inputs)
+            continue;
+        const Part& part = parts.emplace_back(partOf(source, pair, roles.samplesFirst));
+        if (pair.inputs->kind == ElementKind::Text || part.inputs.width() != parts[0].inputs.width() ||
+            (part.inputs.image() && parts[0].inputs.image() && part.inputs.image() != parts[0].inputs.image()) ||
+            (part.labels && part.labels->width() != parts[0].labels->width()))
+            throw InputError(concat(source, ": ", inQuotes(pair.inputs->name), " is ", pair.inputs->shapeText(),
+                                    ", which with its labels does not match the training data's ",
+                                    roles.train.inputs->shapeText(), "."));
     }
     const auto allInputs = [&parts](ElementKind kind, int mostBytes) {
         return std::ranges::all_of(parts, [&](const Part& part) {
@@ -187,22 +250,23 @@ Table tableOfArrays(const std::string& source, const std::vector<Array>& arrays,
         });
     };
     Table table{.source = source, .positional = true, .singlePrecision = allInputs(ElementKind::Float, 4)};
-    table.image = options.imageSize == "none" ? std::nullopt : parts[0].inputs.image();
+    table.image = options.imageSize == "none" || (schema && !schema->image) ? std::nullopt : parts[0].inputs.image();
+    if (table.image && schema)
+        requireSameAxes(table, *schema->image);
+    if (set.matlab)
+        table.usualPixelOrder = Along::EachColumn;
     const RowForm form{parts[0].inputs.width(), table.image && allInputs(ElementKind::Unsigned, 1),
                        parts[0].labels && options.task != Task::Regression && isOneHot(*parts[0].labels)};
     if (!form.bytes)
         table.fields.resize(form.width);
-    const Index targets = !parts[0].labels ? 0 : form.oneHot ? 1 : parts[0].labels->width();
-    // The name of an IDX file says nothing of what its labels are.
-    const std::string name =
-        targets == 0 || roles.train.labels->name.find("-idx") != std::string::npos ? "label" : roles.train.labels->name;
-    for (Index t = 1; t <= targets; ++t)
-        table.fields.push_back({targets == 1 ? name : concat(name, " ", t),
-                                form.oneHot ? std::optional(ColumnType::Category) : std::nullopt, ColumnRole::Target});
+    if (parts[0].labels)
+        addLabelFields(*parts[0].labels, form.oneHot, table);
 
     const bool testSplit = parts.size() > 1 && options.storedSplit != false;
     const bool listedSplit = parts.size() == 1 && roles.testNumbers && options.storedSplit == true;
-    const int rows = parts[0].rows() + (parts.size() > 1 ? parts[1].rows() : 0);
+    int rows = 0;
+    for (const Part& part : parts)
+        rows += part.rows();
     const double values = double(rows) * double(form.width);
     // In pieces, neither the file nor a table of doubles is held beside the data.
     const bool held = form.bytes && parts[0].inputs.array().storage.inMemory() && !shouldStream(2 * values);
@@ -213,16 +277,18 @@ Table tableOfArrays(const std::string& source, const std::vector<Array>& arrays,
     } else {
         requireSize(source, rows, double(form.width), form.bytes ? 1 : 12);
         form.allocate(table, rows);
-        Rows trainRows = rowRange(0, parts[0].rows());
-        if (listedSplit)
-            splitByNumbers(roles, trainRows, table);
-        form.copy(parts[0], 0, trainRows, table, request.control);
-        if (parts.size() > 1)
-            form.copy(parts[1], 0, rowRange(parts[0].rows(), rows), table, request.control.quiet());
+        for (int first = 0; const Part& part : parts) {
+            Rows places = rowRange(first, first + part.rows());
+            if (listedSplit)
+                splitByNumbers(roles, set.matlab, places, table);
+            form.copy(part, 0, places, table,
+                      request.control.part(double(first) / rows, double(first + part.rows()) / rows));
+            first += part.rows();
+        }
         if (testSplit)
-            table.testRows = parts[1].rows();
+            table.testRows = parts.back().rows();
     }
-    describe(arrays, roles, options, testSplit || table.testRows > 0, table);
+    describe(set, roles, options, testSplit || table.testRows > 0, table);
     return table;
 }
 

@@ -5,8 +5,8 @@
 
 namespace hebb {
 
-/// The data set that named arrays hold. With three or four dimensions, the inputs are images.
-[[nodiscard]] Table tableOfArrays(const std::string& source, const std::vector<Array>& arrays,
-                                  const ReadRequest& request);
+/// The data set that named arrays hold. With three or four dimensions, the inputs are images. If the option `variable`
+/// is "none", the table holds only labels.
+[[nodiscard]] Table tableOfArrays(ArraySet set, const ReadRequest& request);
 
 } // namespace hebb

@@ -1,4 +1,5 @@
 #include "core/base/memory.h"
+#include "core/io/files/archive.h"
 #include "core/io/files/names.h"
 #include "core/io/files/text_file.h"
 #include "core/io/import/arrays/array_table.h"
@@ -25,20 +26,54 @@ void logFault(int level, const char* message) {
         matioFault = trimmed(std::string_view(message).substr(0, std::string_view(message).find('\n')));
 }
 
-/// matio takes a version 5 file that is cut short for whole, so the lengths of its elements are checked first.
-void requireWhole(const File& file) {
-    const std::string head = file.head(128);
-    if (head.size() < 128)
-        file.fail("is cut short.");
-    const bool bigEndian = head.ends_with("MI");
-    if (head[bigEndian ? 124 : 125] != 1)
-        return;
+constexpr const char* objectFault = "MATLAB objects, such as categorical, string and table, cannot be read; double(), "
+                                    "cellstr() and table2array() convert them";
+
+constexpr std::size_t headerSize = 128;
+
+/// Writes a version 5 file with its variables inflated and its objects left out. Left to itself, matio takes a file
+/// that is cut short for whole, verifies no checksum, and reports an object as damage.
+void writePlain(const File& file, const std::function<void(std::string_view)>& write, ArraySet& set,
+                const Control& control) {
+    const std::string header = file.head(headerSize);
+    const auto word = [bigEndian = header.ends_with("MI")](std::string_view bytes, std::size_t at) -> std::size_t {
+        return at + 4 > bytes.size() ? 0
+               : bigEndian           ? qFromBigEndian<quint32>(&bytes[at])
+                                     : qFromLittleEndian<quint32>(&bytes[at]);
+    };
+    write(header);
     std::string buffer;
-    for (std::size_t offset = 128; offset + 8 <= file.size();) {
-        const char* length = file.read(offset, 8, buffer).data() + 4;
-        offset += 8 + std::size_t(bigEndian ? qFromBigEndian<quint32>(length) : qFromLittleEndian<quint32>(length));
-        if (offset > file.size())
-            file.fail("is cut short: a variable runs ", byteCount(double(offset - file.size())), " past its end.");
+    for (std::size_t offset = headerSize, end = 0; offset + 8 <= file.size(); offset = end) {
+        const std::string tag(file.read(offset, 8, buffer));
+        end = offset + 8 + word(tag, 4);
+        if (end > file.size())
+            file.fail("is cut short: a variable runs ", byteCount(double(end - file.size())), " past its end.");
+        // A variable is a tag of 8 bytes, flags of 16 with its class, and for an object then its name.
+        std::string start;
+        std::size_t left = 0;
+        const auto take = [&](std::string_view block) {
+            if (start.empty()) {
+                start = block.substr(0, 128);
+                left = (word(start, 16) & 0xff) == MAT_C_OPAQUE ? 0 : 8 + word(start, 4);
+            }
+            block = block.substr(0, left);
+            write(block);
+            left -= block.size();
+        };
+        if (word(tag, 0) == MAT_T_COMPRESSED)
+            inflateRange(file, offset + 8, end, take, control);
+        else
+            for (std::size_t at = offset, step = 1 << 20; at < end; at += step)
+                take(file.read(at, std::min(end - at, step), buffer));
+        constexpr std::size_t mostPadding = 1 << 20; // Some writers claim a little more than they store.
+        if (left > mostPadding)
+            file.fail("is damaged: a variable is shorter than it claims.");
+        write(std::string(left, '\0'));
+        if (start.size() > 32 && (word(start, 16) & 0xff) == MAT_C_OPAQUE) {
+            const std::size_t shortName = word(start, 24) >> 16; // Up to four letters lie within the tag.
+            const std::string name = shortName > 0 ? start.substr(28, shortName) : start.substr(32, word(start, 28));
+            set.unreadable[cleanText(name).value_or("?")] = objectFault;
+        }
     }
 }
 
@@ -76,6 +111,14 @@ bool holdNumbers(Array& array, matio_types type, const void* data, std::size_t b
     return true;
 }
 
+bool holdDense(Array& array, const matvar_t& variable) {
+    if (variable.class_type < MAT_C_DOUBLE || variable.class_type > MAT_C_UINT64 || variable.isComplex ||
+        !variable.data || !holdNumbers(array, variable.data_type, variable.data, variable.nbytes))
+        return false;
+    array.requireComplete();
+    return true;
+}
+
 bool holdSparse(Array& array, const matvar_t& variable) {
     const auto& sparse = *static_cast<const mat_sparse_t*>(variable.data);
     Array values;
@@ -109,83 +152,113 @@ std::vector<std::string> rowsOfText(const matvar_t& variable) {
     return texts;
 }
 
+/// Cells that each hold a text or one number become an array of them.
+bool holdCells(Array& array, matvar_t& variable) {
+    std::vector<double> numbers;
+    bool anyText = false;
+    for (int k = 0; k < int(array.count()); ++k) {
+        const matvar_t* cell = Mat_VarGetCell(&variable, k);
+        if (!cell)
+            return false;
+        Array one = shapeOf(*cell, {});
+        if (cell->class_type == MAT_C_CHAR ||
+            (cell->class_type != MAT_C_OPAQUE && (one.shape.empty() || one.count() == 0))) {
+            array.texts.push_back(joinList(rowsOfText(*cell), " "));
+            numbers.push_back(missingCell);
+            anyText |= !array.texts.back().empty();
+        } else if (one.count() == 1 && holdDense(one, *cell)) {
+            numbers.push_back(one.at(0));
+            array.texts.push_back(exactNumber(one.at(0)));
+        } else {
+            return false;
+        }
+    }
+    array.kind = ElementKind::Text;
+    return anyText || holdNumbers(array, MAT_T_DOUBLE, numbers.data(), numbers.size() * sizeof(double));
+}
+
+bool isObject(const matvar_t& variable) {
+    // In version 7.3, matio gives no class to those that it does not know.
+    return variable.class_type == MAT_C_OBJECT || variable.class_type > MAT_C_UINT64 ||
+           (variable.class_type == MAT_C_EMPTY && variable.rank > 0 && shapeOf(variable, {}).count() > 0);
+}
+
 /// Adds a variable's numbers or texts to the arrays; the fields of a structure count as variables.
-void collect(matvar_t& variable, const std::string& name, int depth, std::vector<Array>& arrays) {
+void collect(matvar_t& variable, const std::string& name, int depth, ArraySet& set) {
     Array array = shapeOf(variable, name);
-    if (!variable.data || variable.isComplex || array.shape.empty() || array.count() == 0)
-        return;
-    requireMemory(16 * array.count(), concat("The variable ", inQuotes(name), " of ", array.shapeText(), " values"));
-    if (variable.class_type == MAT_C_STRUCT) {
-        for (unsigned f = 0; array.count() == 1 && depth < 3 && f < Mat_VarGetNumberOfFields(&variable); ++f)
-            if (matvar_t* field = Mat_VarGetStructFieldByIndex(&variable, f, 0); field && field->name)
-                collect(*field, concat(name, ".", field->name), depth + 1, arrays);
+    if (isObject(variable)) {
+        set.unreadable[name] = objectFault;
         return;
     }
-    if (variable.class_type == MAT_C_CELL) {
-        for (int k = 0; k < int(array.count()); ++k) {
-            const matvar_t* cell = Mat_VarGetCell(&variable, k);
-            if (!cell || cell->class_type != MAT_C_CHAR)
-                return;
-            array.texts.push_back(joinList(rowsOfText(*cell), " "));
-        }
-        array.kind = ElementKind::Text;
+    if (!variable.data || array.shape.empty() || array.count() == 0)
+        return;
+    requireMemory(16 * array.count(), concat("The variable ", inQuotes(name), " of ", array.shapeText(), " values"));
+    const char* fault = nullptr;
+    if (variable.isComplex) {
+        fault = "complex numbers cannot be read";
+    } else if (variable.class_type == MAT_C_STRUCT && array.count() == 1 && depth < 3) {
+        for (unsigned f = 0; f < Mat_VarGetNumberOfFields(&variable); ++f)
+            if (matvar_t* field = Mat_VarGetStructFieldByIndex(&variable, f, 0); field && field->name)
+                collect(*field, concat(name, ".", field->name), depth + 1, set);
+        return;
+    } else if (variable.class_type == MAT_C_STRUCT) {
+        fault = "arrays of structures, and structures over three deep, cannot be read";
+    } else if (variable.class_type == MAT_C_CELL) {
+        fault = holdCells(array, variable) ? nullptr : "cells can be read only if each holds a text or one number";
     } else if (variable.class_type == MAT_C_CHAR) {
         array.texts = rowsOfText(variable);
         array.shape = {std::ssize(array.texts), 1};
         array.kind = ElementKind::Text;
-    } else if (variable.class_type == MAT_C_SPARSE) {
-        if (!holdSparse(array, variable))
-            return;
-    } else if (variable.class_type >= MAT_C_DOUBLE && variable.class_type <= MAT_C_UINT64 &&
-               holdNumbers(array, variable.data_type, variable.data, variable.nbytes)) {
-        array.requireComplete();
-    } else {
-        return;
+    } else if (!(variable.class_type == MAT_C_SPARSE ? holdSparse(array, variable) : holdDense(array, variable))) {
+        fault = "the way that it is stored cannot be read";
     }
-    arrays.push_back(std::move(array));
+    if (fault)
+        set.unreadable[name] = fault;
+    else
+        set.arrays.push_back(std::move(array));
 }
 
-std::vector<Array> readVariables(const File& file, const std::string& path, const Control& control) {
+void readVariables(const File& file, const std::string& path, ArraySet& set, const Control& control) {
     const std::scoped_lock lock(matioMutex);
     Mat_LogInitFunc("hebbench", [](int level, auto* message) { logFault(level, message); }); // const in later versions.
     matioFault.clear();
     const std::unique_ptr<mat_t, int (*)(mat_t*)> mat(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
     if (!mat)
         file.fail("is damaged, cut short or not a MATLAB file.");
-    std::vector<Array> arrays;
     while (const Variable variable{Mat_VarReadNextInfo(mat.get()), Mat_VarFree}) {
         control.poll();
-        if (!variable->name || !*variable->name || variable->class_type == MAT_C_OBJECT ||
-            variable->class_type > MAT_C_UINT64)
+        if (!variable->name || !*variable->name) // MATLAB's own store of objects has no name.
             continue;
         const Array claimed = shapeOf(*variable, variable->name);
         requireMemory(16 * claimed.count(), concat(file.name(), ": the variable ", inQuotes(claimed.name), " of ",
                                                    claimed.shapeText(), " values"));
-        if (Mat_VarReadDataAll(mat.get(), variable.get()) != 0 || !matioFault.empty())
+        if (!isObject(*variable) && (Mat_VarReadDataAll(mat.get(), variable.get()) != 0 || !matioFault.empty()))
             file.fail("the variable ", inQuotes(claimed.name), " is damaged. ", matioFault);
-        collect(*variable, claimed.name, 0, arrays);
+        collect(*variable, claimed.name, 0, set);
     }
     if (!matioFault.empty())
         file.fail("is damaged or cut short (", matioFault, ").");
-    return arrays;
 }
 
 } // namespace
 
 Table readMat(const File& file, const ReadRequest& request) {
-    requireWhole(file);
-    std::string path = file.path();
+    const std::string header = file.head(headerSize);
+    if (header.size() < headerSize)
+        file.fail("is cut short.");
+    ArraySet set{.source = file.name(), .matlab = true};
     QTemporaryFile copy; // matio opens only paths.
-    if (!file.atPath()) {
-        const File loaded = file.loaded();
-        const QByteArrayView bytes(loaded.bytes());
-        if (!copy.open() || copy.write(bytes.data(), bytes.size()) != bytes.size() || !copy.flush())
-            file.fail("could not be unpacked to a temporary file.");
-        path = copy.fileName().toStdString();
-    }
-    Table table = tableOfArrays(file.name(), readVariables(file, path, request.control), request);
-    table.usualPixelOrder = Along::EachColumn;
-    return table;
+    const auto write = [&](std::string_view bytes) {
+        if ((!copy.isOpen() && !copy.open()) ||
+            copy.write(QByteArray::fromRawData(bytes.data(), std::ssize(bytes))) != std::ssize(bytes) || !copy.flush())
+            file.fail("could not be unpacked to a temporary file. Set TMPDIR to a folder with room for it.");
+    };
+    if (const bool version5 = header[header.ends_with("MI") ? 124 : 125] == 1; version5)
+        writePlain(file, write, set, request.control.part(0, 0.5));
+    else if (!file.atPath())
+        write(file.loaded().bytes());
+    readVariables(file, copy.isOpen() ? copy.fileName().toStdString() : file.path(), set, request.control);
+    return tableOfArrays(std::move(set), request);
 }
 
 } // namespace hebb

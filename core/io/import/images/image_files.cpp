@@ -1,11 +1,9 @@
 #include "core/io/files/names.h"
+#include "core/io/import/images/image_decoder.h"
 #include "core/io/import/images/image_labels.h"
 #include "core/io/import/images/image_rows.h"
 #include "core/io/import/tables/readers.h"
 #include "core/math/parallel.h"
-
-#include <QBuffer>
-#include <QImageReader>
 
 #include <algorithm>
 #include <numeric>
@@ -13,62 +11,8 @@
 namespace hebb {
 namespace {
 
-using namespace std::string_view_literals;
-
-/// Qt's name for the format that a file starts as, or null. Only raster formats count, whatever plugins there are.
-const char* rasterFormat(std::string_view head) {
-    constexpr std::array<std::pair<std::string_view, const char*>, 6> signatures{{{"\x89PNG", "png"},
-                                                                                  {"\xff\xd8\xff", "jpeg"},
-                                                                                  {"GIF87a", "gif"},
-                                                                                  {"GIF89a", "gif"},
-                                                                                  {"II*\0"sv, "tiff"},
-                                                                                  {"MM\0*"sv, "tiff"}}};
-    for (const auto& [signature, format] : signatures)
-        if (head.starts_with(signature))
-            return format;
-    if (head.size() >= 12 && head.starts_with("RIFF") && head.substr(8, 4) == "WEBP")
-        return "webp";
-    if (head.size() >= 18 && head.starts_with("BM") && head.substr(15, 3) == "\0\0\0"sv)
-        return "bmp";
-    const std::size_t next = head.find_first_not_of(" \t\r\n", 2);
-    if (next > 2 && next < head.size() && head[0] == 'P' && head[1] >= '1' && head[1] <= '6' &&
-        "#0123456789"sv.find(head[next]) != std::string_view::npos)
-        return std::array{"pbm", "pgm", "ppm"}[(head[1] - '1') % 3];
-    return nullptr;
-}
-
-/// Qt's decoder over a file.
-class Decoder {
-public:
-    explicit Decoder(const File& file)
-        : m_file(file.loaded()),
-          m_bytes(QByteArray::fromRawData(QByteArrayView(m_file.bytes()).data(), qsizetype(m_file.size()))),
-          m_buffer(&m_bytes), m_reader(&m_buffer, rasterFormat(m_file.bytes())) {
-        m_reader.setAutoDetectImageFormat(false);
-        m_reader.setAutoTransform(true);
-    }
-
-    [[nodiscard]] QSize size() const {
-        const QSize stored = m_reader.size();
-        return m_reader.transformation() & QImageIOHandler::TransformationRotate90 ? stored.transposed() : stored;
-    }
-    [[nodiscard]] bool surelyGrey() const {
-        const QImage::Format format = m_reader.imageFormat();
-        return format == QImage::Format_Grayscale8 || format == QImage::Format_Grayscale16;
-    }
-    [[nodiscard]] QImage read() { return m_reader.read(); }
-
-private:
-    File m_file;
-    QByteArray m_bytes;
-    QBuffer m_buffer;
-    QImageReader m_reader;
-};
-
-struct Entry {
+struct Entry : ImageInfo {
     const File* file = nullptr;
-    QSize size;
-    bool surelyGrey = false;
     std::string fault; ///< Why it is skipped.
 };
 
@@ -78,15 +22,14 @@ std::vector<Entry> survey(const std::vector<File>& files, const Control& control
     std::vector<Entry> entries(files.size());
     parallelFor(std::ssize(files), [&](std::ptrdiff_t k) {
         control.report("Reading images", double(k) / double(files.size()));
-        Entry& entry = entries[k] = {&files[k]};
+        Entry& entry = entries[k];
+        entry.file = &files[k];
         try {
             if (!isImageFile(files[k])) {
                 entry.fault = files[k].size() == 0 ? "empty" : "not an image";
                 return;
             }
-            const Decoder decoder(files[k]);
-            entry.size = decoder.size();
-            entry.surelyGrey = !entry.size.isEmpty() && decoder.surelyGrey();
+            static_cast<ImageInfo&>(entry) = inspectImage(files[k]);
             entry.fault = entry.size.isEmpty() ? damaged : "";
         } catch (const InputError&) {
             entry.fault = "unreadable";
@@ -120,13 +63,21 @@ QSize chooseSize(const std::vector<Entry>& entries, const std::vector<bool>& isT
 
 /// Files such as GIFs do not say whether they are grey.
 void dropUnusedColour(Table& table) {
-    const std::uint8_t* const values = table.pixels.data();
-    for (Index k = 0; k < table.pixels.size(); k += 3)
-        if (values[k] != values[k + 1] || values[k] != values[k + 2])
-            return;
+    const Index width = table.image->values();
+    const auto drop = [width]<class Scalar>(Matrix<Scalar>& rows) {
+        const auto channel = [&](Index c) { return rows(Eigen::indexing::all, Eigen::seqN(c, width / 3, 3)); };
+        if (channel(0) != channel(1) || channel(0) != channel(2))
+            return false;
+        Matrix<Scalar> grey(rows.rows(), rows.cols() - width + width / 3);
+        grey.leftCols(width / 3) = channel(0);
+        grey.rightCols(rows.cols() - width) = rows.rightCols(rows.cols() - width);
+        rows = std::move(grey);
+        return true;
+    };
+    if (!(table.hasPixels() ? drop(table.pixels) : drop(table.cells)))
+        return;
     table.image->channels = 1;
-    table.pixels = MatrixU8(
-        Eigen::Map<const MatrixU8, 0, Eigen::InnerStride<3>>(values, table.pixels.rows(), table.image->values()));
+    table.fields.erase(table.fields.begin(), table.fields.end() - table.cells.cols());
 }
 
 void noteSkipped(const std::vector<Entry>& entries, Table& table) {
@@ -138,28 +89,73 @@ void noteSkipped(const std::vector<Entry>& entries, Table& table) {
         table.notes.push_back(concat("Skipped ", shortList(names), ": ", fault, "."));
 }
 
-} // namespace
-
-bool isImageFile(const File& file) {
-    return rasterFormat(file.head(32)) != nullptr;
+/// The type to read the images in. Words have the scale of bytes, so a few among bytes need not widen them all.
+PixelType chooseType(const std::vector<Entry>& entries, const std::vector<bool>& isTest, const std::string& source,
+                     const ReadRequest& request) {
+    if (request.options.pixelType == PixelType::Real)
+        return PixelType::Real;
+    const std::optional<PixelType> known = request.schema && !request.schema->reading
+                                               ? PixelType::Byte // Models of format version 1 knew no other.
+                                               : storedOptions(request.schema).pixelType;
+    const std::optional<PixelType> wanted = request.options.pixelType ? request.options.pixelType : known;
+    const bool real = wanted.value_or(entries[0].type) == PixelType::Real;
+    const auto kind = [](bool reals) { return reals ? "real numbers" : "8 or 16 bits"; };
+    for (const Entry& entry : entries)
+        if ((entry.type == PixelType::Real) != real)
+            throw InputError(concat(source, ": ", entry.file->name(), " has pixels of ", kind(!real), ", but ",
+                                    request.options.pixelType ? mention("pixel-type") + " asks for "
+                                    : known                   ? "the training images had "
+                                                              : entries[0].file->name() + " has ",
+                                    kind(real), ", so they share no scale. ", mention("pixel-type", "float"),
+                                    " takes the values as they are."));
+    if (wanted || real)
+        return wanted.value_or(PixelType::Real);
+    int lead = 0;
+    for (std::size_t k = 0; k < entries.size(); ++k)
+        if (isTest.empty() || !isTest[k])
+            lead += entries[k].type == PixelType::Word ? 1 : -1;
+    return lead >= 0 ? PixelType::Word : PixelType::Byte;
 }
+
+/// Fills a row of the table's pixels, or of its cells if it has none. False if the file is damaged.
+bool decodeInto(Table& table, Index row, const File& file) {
+    if (table.hasPixels()) {
+        QImage image = decodeImage(file);
+        if (image.isNull())
+            return false;
+        writePixels(std::move(image), *table.image, &table.pixels(row, 0));
+        return true;
+    }
+    Raster raster = decodeRaster(file);
+    if (raster.values.empty())
+        return false;
+    std::ranges::transform(resampled(std::move(raster), *table.image).values, &table.cells(row, 0),
+                           [](float value) { return std::isfinite(value) ? value : missingCell; });
+    return true;
+}
+
+} // namespace
 
 Table readImages(const std::string& source, const std::vector<File>& files, const ReadRequest& request) {
     Table table{.source = source};
     std::vector<Entry> entries = survey(files, request.control.part(0, 0.2));
     noteSkipped(entries, table);
     std::erase_if(entries, [](const Entry& entry) { return !entry.fault.empty(); });
-    const auto failForWantOfImages = [&table] {
+    const auto failWithoutImages = [&table] {
         throw InputError(concat(table.source, ": no image could be read. ", joinList(table.notes, " ")));
     };
     if (entries.empty())
-        failForWantOfImages();
+        failWithoutImages();
     std::vector<std::string> paths;
     paths.reserve(entries.size());
     for (const Entry& entry : entries)
         paths.push_back(entry.file->name());
     std::vector<bool> isTest = takeSplitFolders(paths);
-    const std::vector<std::string> classes = classesFromPaths(paths, request, table);
+    const bool unlabelled = request.options.labels == "none";
+    const std::vector<std::string> classes =
+        unlabelled ? std::vector<std::string>(paths.size()) : classesFromPaths(paths, request, table);
+    if (unlabelled)
+        table.record(&ReadOptions::labels, "none");
     if (!isTest.empty())
         table.record(&ReadOptions::storedSplit, request.options.storedSplit.value_or(true));
     if (request.options.storedSplit == false)
@@ -173,48 +169,68 @@ Table readImages(const std::string& source, const std::vector<File>& files, cons
     }
     if (!forModel)
         shape.channels = std::ranges::all_of(entries, &Entry::surelyGrey) ? 1 : 3;
-    requireSize(source, double(entries.size()), double(shape.width) * shape.height * shape.channels, 1.34);
+    const PixelType type = chooseType(entries, isTest, source, request);
+    table.record(&ReadOptions::pixelType, type);
+    // Bytes may be copied once more to drop their colour; other values pass through doubles to floats.
+    requireSize(source, double(entries.size()), double(shape.width) * shape.height * shape.channels,
+                type == PixelType::Byte ? 1.34 : 12);
 
     std::vector<int> order(entries.size());
     std::iota(order.begin(), order.end(), 0);
     if (!isTest.empty())
         std::ranges::stable_partition(order, [&isTest](int k) { return !isTest[k]; });
     table.image = shape;
-    table.pixels.resize(std::ssize(order), shape.values());
+    if (type == PixelType::Byte) {
+        table.pixels.resize(std::ssize(order), shape.values());
+    } else {
+        table.fields.assign(shape.values(), {.type = ColumnType::Number});
+        table.positional = table.singlePrecision = true;
+    }
+    const bool labelled = !std::ranges::all_of(classes, &std::string::empty);
+    if (labelled)
+        table.fields.push_back({"class", ColumnType::Category, ColumnRole::Target});
+    table.allocate(double(order.size()));
     parallelFor(std::ssize(order), [&](std::ptrdiff_t row) {
         request.control.report("Reading images", 0.2 + 0.8 * double(row) / double(order.size()));
-        Entry& entry = entries[order[row]];
-        if (QImage image = Decoder(*entry.file).read(); image.isNull())
+        if (Entry& entry = entries[order[row]]; !decodeInto(table, row, *entry.file))
             entry.fault = damaged;
-        else
-            writePixels(std::move(image), shape, &table.pixels(row, 0));
     });
     noteSkipped(entries, table);
 
-    if (!std::ranges::all_of(classes, &std::string::empty))
-        table.fields = {{"class", ColumnType::Category, ColumnRole::Target}};
-    table.allocate(double(order.size()));
     Index kept = 0;
     int resized = 0;
+    std::vector<std::string> paged;
     for (Index row = 0; row < std::ssize(order); ++row) {
         const int k = order[row];
         if (!entries[k].fault.empty())
             continue;
-        table.pixels.row(kept) = table.pixels.row(row);
-        table.cells.row(kept++).setConstant(classes[k].empty() ? missingCell : table.texts.cell(classes[k]));
+        if (table.hasPixels())
+            table.pixels.row(kept) = table.pixels.row(row);
+        else
+            table.cells.row(kept) = table.cells.row(row);
+        if (labelled)
+            table.cells(kept, table.columns() - 1) = classes[k].empty() ? missingCell : table.texts.cell(classes[k]);
+        ++kept;
         table.rowNames.push_back(entries[k].file->name());
         table.testRows += !isTest.empty() && isTest[k];
         resized += entries[k].size != QSize(shape.width, shape.height);
+        if (entries[k].pages > 1)
+            paged.push_back(entries[k].file->name());
     }
     if (kept == 0)
-        failForWantOfImages();
-    table.pixels.conservativeResize(kept, shape.values());
+        failWithoutImages();
+    if (table.hasPixels())
+        table.pixels.conservativeResize(kept, shape.values());
     shrinkInPlace(table.cells, kept, table.columns());
     if (shape.channels == 3 && !forModel)
         dropUnusedColour(table);
     if (resized > 0)
         table.notes.push_back(concat("Resized ", counted(resized, "image"), " to ", shape.width, "x", shape.height,
-                                     forModel ? "." : "; --image-size chooses another size."));
+                                     forModel ? "." : concat("; ", mention("image-size"), " chooses another size.")));
+    if (!paged.empty())
+        table.notes.push_back(concat("Skipped all but the first page or frame of ", shortList(paged), "."));
+    if (!labelled && !unlabelled && !request.schema)
+        table.notes.push_back(concat("The images have no classes; ", mention("labels"), " names a table of them."));
     return table;
 }
 

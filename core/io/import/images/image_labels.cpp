@@ -30,9 +30,7 @@ void removeCommonFolders(Names& paths) {
 /// Where the parts of a file's name end. Dots, dashes, underscores and spaces part it; so do closing digits, in a name
 /// such as cat12.png that has nothing else.
 std::vector<std::size_t> partEnds(std::string_view name) {
-    if (const std::size_t dot = name.rfind('.');
-        dot != std::string_view::npos &&
-        isOneOf(name.substr(dot + 1), {"png", "jpg", "jpeg", "gif", "bmp", "pgm", "ppm", "pbm", "tif", "tiff", "webp"}))
+    if (const std::size_t dot = name.rfind('.'); dot != std::string_view::npos && isImageSuffix(name.substr(dot + 1)))
         name = name.substr(0, dot);
     std::vector<std::size_t> ends;
     constexpr std::string_view marks = "._- ";
@@ -78,7 +76,7 @@ Names classesFromNames(const Names& names, const ReadRequest& request, Table& ta
             std::ranges::count_if(partEnds(name), [&](std::size_t end) { return end <= example->size(); });
         table.record(&ReadOptions::classParts, int(partsUsed));
         table.notes.push_back(concat("Classes come from the file names, such as ", inQuotes(*example), " from ",
-                                     inQuotes(name), "; --class-parts corrects that."));
+                                     inQuotes(name), "; ", mention("class-parts"), " corrects that."));
         return classes;
     }
     return Names(names.size());
@@ -111,7 +109,7 @@ std::vector<bool> takeSplitFolders(Names& paths) {
 Names classesFromPaths(Names paths, const ReadRequest& request, Table& table) {
     removeCommonFolders(paths);
     for (std::string& path : paths)
-        path = cleanText(path).value_or(inQuotes(path));
+        path = cleanText(path).value_or(path);
     Names folders(paths.size());
     std::ranges::transform(paths, folders.begin(), folderOf);
     if (std::ranges::all_of(folders, &std::string::empty))

@@ -2,6 +2,7 @@
 
 #include "core/data/duplicates.h"
 #include "core/io/files/names.h"
+#include "core/io/import/images/raster.h"
 #include "core/io/import/tables/table.h"
 #include "core/io/import/tables/value_collector.h"
 #include "core/math/parallel.h"
@@ -24,6 +25,27 @@ void flattenOntoWhite(QImage& image) {
             const int white = 255 - qAlpha(pixel);
             pixel = qRgb(qRed(pixel) + white, qGreen(pixel) + white, qBlue(pixel) + white);
         }
+}
+
+MatrixU8 reshapedRows(const MatrixU8& pixels, RowSpan rows, const ImageShape& old, const ImageShape& shape) {
+    MatrixU8 reshaped(rows.size(), shape.values());
+    parallelFor(reshaped.rows(), [&](Index row) {
+        const QImage view(&pixels(rows[row], 0), old.width, old.height, qsizetype(old.width) * old.channels,
+                          formatOf(old));
+        writePixels(view.copy(), shape, &reshaped(row, 0));
+    });
+    return reshaped;
+}
+
+template <class Scalar>
+MatrixF reshapedRows(const Matrix<Scalar>& pixels, RowSpan rows, const ImageShape& old, const ImageShape& shape) {
+    MatrixF reshaped(rows.size(), shape.values());
+    parallelFor(reshaped.rows(), [&](Index row) {
+        const Scalar* const first = &pixels(rows[row], 0);
+        std::ranges::transform(resampled({old, std::vector<float>(first, first + old.values())}, shape).values,
+                               &reshaped(row, 0), [](float value) { return std::isfinite(value) ? value : NAN; });
+    });
+    return reshaped;
 }
 
 } // namespace
@@ -64,22 +86,13 @@ void reshapeImages(Dataset& data, const ImageShape& shape) {
     const ImageShape old = *data.schema.image;
     if (old == shape)
         return;
-    if (!std::holds_alternative<MatrixU8>(data.values))
-        throw InputError(concat(data.name, ": its images are ", old.width, "x", old.height,
-                                ", and only images of whole numbers from 0 to 255 can be resized."));
     ValueCollector collector(data.name, data.rows());
     const int blockRows = std::clamp((1 << 24) / std::max(old.values(), shape.values()), 2, 4096);
     for (int first = 0; first < data.rows(); first += blockRows) {
         const Rows rows = rowRange(first, std::min(data.rows(), first + blockRows));
-        MatrixU8 reshaped(rows.size(), shape.values());
-        data.withRows(rows, [&](const auto& pixels, RowSpan places) {
-            parallelFor(reshaped.rows(), [&](Index row) {
-                const QImage view(reinterpret_cast<const uchar*>(&pixels(places[row], 0)), old.width, old.height,
-                                  qsizetype(old.width) * old.channels, formatOf(old));
-                writePixels(view.copy(), shape, &reshaped(row, 0));
-            });
-        });
-        collector.append(std::move(reshaped));
+        collector.append(data.withRows(rows, [&](const auto& pixels, RowSpan places) -> Values {
+            return reshapedRows(pixels, places, old, shape);
+        }));
     }
     collector.finish(data);
     data.schema.image = shape;

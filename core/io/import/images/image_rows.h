@@ -12,7 +12,7 @@ namespace hebb {
 /// Writes an image as shape.values() bytes, resized smoothly. What is transparent becomes white.
 void writePixels(QImage image, const ImageShape& shape, std::uint8_t* pixels);
 
-/// Gives a data set's images another size or number of channels. Throws InputError unless they have 8 bits.
+/// Gives a data set's images another size or number of channels.
 void reshapeImages(Dataset& data, const ImageShape& shape);
 
 /// Gives identical images one code in Dataset::groups, joining any groups that they were in.

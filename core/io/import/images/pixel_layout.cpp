@@ -180,8 +180,8 @@ std::optional<ImageShape> arrangePixels(Table& table, std::vector<int>& columns,
     columns = std::move(arranged);
     table.record(&ReadOptions::pixelOrder, found->order);
     table.notes.push_back(concat("Each row is a ", shape.channels == 3 ? "colour" : "grey", " image of ", shape.width,
-                                 "x", shape.height, ", stored in ", rows ? "rows" : "columns",
-                                 "; --image-size and --pixel-order correct that."));
+                                 "x", shape.height, ", stored in ", rows ? "rows" : "columns", "; ",
+                                 mention("image-size"), " and ", mention("pixel-order"), " correct that."));
     return shape;
 }
 

@@ -16,7 +16,7 @@ OptionValues optionsToStore(const Reading& reading, std::optional<DecimalMark> d
     std::erase(missing, "none");
     OptionValues values =
         changedOptions(readOptionTable(), ReadOptions{.missing = std::move(missing), .decimal = decimal});
-    for (const char* name : {"separator", "image-size", "pixel-order"})
+    for (const char* name : {"separator", "image-size", "pixel-order", "pixel-type"})
         if (const auto found = reading.settings.find(name); found != reading.settings.end())
             values.insert(*found);
     return values;

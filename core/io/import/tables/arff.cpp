@@ -1,10 +1,13 @@
 #include "core/io/files/names.h"
 #include "core/io/files/text_file.h"
 #include "core/io/import/tables/cell_text.h"
+#include "core/io/import/tables/columns.h"
 #include "core/io/import/tables/field_cursor.h"
+#include "core/io/import/tables/number_column.h"
 #include "core/io/import/tables/readers.h"
 
 #include <QDateTime>
+#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -44,10 +47,57 @@ std::vector<Token> tokensOf(std::string_view line, const File& file, int number)
     return tokens;
 }
 
+/// A pattern of Java's SimpleDateFormat in Qt's letters.
+class DatePattern {
+public:
+    explicit DatePattern(const std::string& java) {
+        static const QRegularExpression pieces(QStringLiteral(R"('[^']*'|(.)\1*)"));
+        for (const QRegularExpressionMatch& match : pieces.globalMatch(QString::fromStdString(java))) {
+            QString piece = match.captured();
+            const char letter = piece[0].toLatin1();
+            m_shortYear |= piece == u"yy";
+            m_zoned |= letter == 'z' || letter == 'Z' || letter == 'X';
+            if (letter == 'z' || letter == 'Z' || letter == 'X')
+                piece = QStringLiteral("t");
+            else if (letter == 'E')
+                piece = QString(piece.size() < 4 ? 3 : 4, u'd');
+            else if (letter == 'S')
+                piece = QStringLiteral("zzz");
+            else if (letter == 'a')
+                piece = QStringLiteral("AP");
+            else if (letter == 'y' && piece.size() != 2)
+                piece = QStringLiteral("yyyy");
+            m_formats[0] += piece;
+            m_formats[1] += piece.size() == 2 && QStringView(u"MdHhms").contains(piece[0]) ? piece.left(1) : piece;
+        }
+    }
+
+    [[nodiscard]] std::optional<double> days(const std::string& text) const {
+        constexpr int longest = 64; // Qt's parser backtracks.
+        for (const QString& format : m_formats) {
+            if (text.size() > longest || format.size() > longest)
+                break;
+            const QString spelt = QString::fromStdString(text);
+            QDateTime time =
+                m_zoned ? QDateTime::fromString(spelt, format) : QDateTime::fromString(spelt + " Z", format + " t");
+            if (m_shortYear && time.date().year() < 1969) // As POSIX reads two digits.
+                time = time.addYears(100);
+            if (time.isValid())
+                return daysAtUnixEpoch + double(time.toMSecsSinceEpoch()) / 86400e3;
+        }
+        return std::nullopt;
+    }
+
+private:
+    std::array<QString, 2> m_formats; ///< As declared, and then without leading zeros, which Java does not ask for.
+    bool m_shortYear = false;
+    bool m_zoned = false;
+};
+
 struct Attribute {
     std::unordered_map<std::string, double> values; ///< Of a nominal attribute, with their cells.
     double omitted = 0;                             ///< What a sparse row means by leaving it out.
-    QString dateFormat;
+    std::optional<DatePattern> dates;
 };
 
 class ArffReader {
@@ -70,6 +120,7 @@ public:
         }
         if (m_weighted)
             m_table.notes.emplace_back("The rows' weights are not used.");
+        releaseLargeDeclarations();
         return std::move(m_table);
     }
 
@@ -77,6 +128,20 @@ private:
     template <class... Parts>
     [[noreturn]] void fail(const Parts&... parts) const {
         m_file.failAt(m_lines.number(), parts...);
+    }
+
+    /// Converters declare ids and free text as nominal too. Such columns are judged by their cells, as a CSV's are.
+    void releaseLargeDeclarations() {
+        constexpr std::size_t surelyCategories = 20;
+        const std::vector<ColumnCounts> counts = countCells(m_table);
+        for (int c = 0; c < m_table.columns(); ++c) {
+            if (m_attributes[c].values.size() <= surelyCategories)
+                continue;
+            if (guessType(m_table, c, counts[c]) == ColumnType::Text)
+                m_table.fields[c].type.reset();
+            else if (c + 1 < m_table.columns() && std::ssize(tallyColumn(m_table, c, 0)) > mostCategories)
+                m_table.fields[c].type = ColumnType::Text;
+        }
     }
 
     void readHeader() {
@@ -115,7 +180,7 @@ private:
             field.type = ColumnType::Date;
             attribute.omitted = daysAtUnixEpoch;
             if (tokens.size() > 3)
-                attribute.dateFormat = QString::fromStdString(tokens[3].text).replace("SSS", "zzz").replace('E', 'd');
+                attribute.dates.emplace(tokens[3].text);
         } else {
             fail("attributes of type ", inQuotes(type), " cannot be read; numeric, nominal, string and date ones can.");
         }
@@ -148,12 +213,8 @@ private:
                 fail(inQuotes(field.name), " is numeric, but holds ", inQuotes(token.text), ".");
             return std::isfinite(*number) ? *number : missingCell;
         }
-        if (!attribute.dateFormat.isEmpty() && token.text.size() < 64 && attribute.dateFormat.size() < 64) {
-            const QDateTime time =
-                QDateTime::fromString(QString::fromStdString(token.text) + " Z", attribute.dateFormat + " t");
-            if (time.isValid())
-                return daysAtUnixEpoch + double(time.toMSecsSinceEpoch()) / 86400e3;
-        }
+        if (const std::optional<double> days = attribute.dates ? attribute.dates->days(token.text) : std::nullopt)
+            return *days;
         return m_table.texts.cell(token.text);
     }
 
@@ -224,7 +285,9 @@ bool looksLikeArff(const File& file) {
 
 Table readArff(const File& file, const ReadRequest& request) {
     const File text = asUtf8(file, request.options.encoding);
-    return ArffReader(text).read(request.control);
+    Table table = ArffReader(text).read(request.control);
+    table.record(&ReadOptions::encoding, request.options.encoding);
+    return table;
 }
 
 } // namespace hebb

@@ -128,6 +128,7 @@ Table readLibsvm(const File& source, const ReadRequest& request) {
         include(least + size->values() - 1);
 
     Table table{.source = file.name()};
+    table.record(&ReadOptions::encoding, request.options.encoding);
     requireSize(table.source, double(rows.size()), most - least + 2, sizeof(double));
     table.fields.push_back({.name = "target", .role = ColumnRole::Target});
     for (int index = int(least); index <= int(most); ++index)

@@ -4,10 +4,9 @@
 #include "core/io/import/tables/cell_text.h"
 #include "core/io/import/tables/layout.h"
 #include "core/io/import/tables/readers.h"
+#include "core/io/import/tables/xlsx_formats.h"
 
 #include <QDir>
-#include <QRegularExpression>
-#include <QSet>
 #include <QXmlStreamReader>
 
 #include <algorithm>
@@ -72,6 +71,27 @@ int columnOf(QStringView reference) {
     return column - 1;
 }
 
+/// A merged range such as A2:A11 stores its value once, and means it for each of its rows.
+void fillMerged(Sheet& sheet, QStringView range) {
+    const auto rowOf = [](QStringView reference) {
+        return QStringView(std::ranges::find_if(reference, [](QChar c) { return c.isDigit(); }), reference.end())
+            .toInt();
+    };
+    const qsizetype colon = range.indexOf(u':');
+    const int top = rowOf(range.left(colon));
+    const int bottom = rowOf(range.mid(colon + 1));
+    auto row = std::ranges::lower_bound(sheet.rows, top, {}, &SheetRow::number);
+    if (row == sheet.rows.end() || row->number != top)
+        return;
+    const auto found = std::ranges::find(row->cells, columnOf(range), &SheetCell::column);
+    if (found == row->cells.end())
+        return;
+    for (++row; row != sheet.rows.end() && row->number <= bottom &&
+                std::ranges::count(row->cells, found->column, &SheetCell::column) == 0;
+         ++row)
+        row->cells.push_back(*found);
+}
+
 class Workbook {
 public:
     Workbook(const File& file, const Control& control)
@@ -87,7 +107,7 @@ public:
                 sheetParts[id] = part;
             else if (type.endsWith(u"/sharedStrings") && m_strings.empty() && findPart(part))
                 readStrings(part);
-            else if (type.endsWith(u"/styles") && m_dateStyles.empty() && findPart(part))
+            else if (type.endsWith(u"/styles") && m_styles.empty() && findPart(part))
                 readStyles(part);
         });
         forEachElement(main, [&](QXmlStreamReader& xml) {
@@ -119,6 +139,8 @@ public:
                     sheet.rows.push_back({.number = number});
                 sheet.rows.back().cells.push_back(*cell);
                 ++sheet.cells;
+            } else if (xml.name() == u"mergeCell") {
+                fillMerged(sheet, attribute(xml, u"ref"));
             }
         });
     }
@@ -169,22 +191,17 @@ private:
         });
     }
 
-    /// A date is a number whose format shows days or years.
     void readStyles(const QString& part) {
-        static const QRegularExpression literals(QStringLiteral(R"("[^"]*"|\[[^\]]*\]|\\.)"));
-        QSet<int> dateFormats{14, 15, 16, 17, 22};
+        QHash<int, QString> codes;
         bool inCellStyles = false;
         forEachElement(part, [&](QXmlStreamReader& xml) {
-            const int format = attribute(xml, u"numFmtId").toInt();
-            if (xml.name() == u"numFmt") {
-                const QString code = attribute(xml, u"formatCode").left(255).remove(literals).toLower();
-                if (code.contains(u'y') || code.contains(u'd'))
-                    dateFormats.insert(format);
-            } else if (xml.name() == u"cellXfs" || xml.name() == u"cellStyleXfs") {
+            const int id = attribute(xml, u"numFmtId").toInt();
+            if (xml.name() == u"numFmt")
+                codes[id] = attribute(xml, u"formatCode");
+            else if (xml.name() == u"cellXfs" || xml.name() == u"cellStyleXfs")
                 inCellStyles = xml.name() == u"cellXfs";
-            } else if (xml.name() == u"xf" && inCellStyles) {
-                m_dateStyles.push_back(dateFormats.contains(format));
-            }
+            else if (xml.name() == u"xf" && inCellStyles)
+                m_styles.push_back(codes.contains(id) ? customFormat(codes[id]) : builtInFormat(id));
         });
     }
 
@@ -221,8 +238,11 @@ private:
         } else if (type == u"e") {
             value = textCell("#N/A");
         } else if ((type.isEmpty() || type == u"n") && std::isfinite(number)) {
-            const bool date = style < m_dateStyles.size() && m_dateStyles[style];
-            return SheetCell{column, date, date ? number + m_firstDay : number};
+            const NumberFormat format = style < m_styles.size() ? m_styles[style] : NumberFormat();
+            if (format.digits == 0 || number < 0 || number != std::floor(number) || number > 1e15)
+                return SheetCell{column, format.date, format.date && number >= 1 ? number + m_firstDay : number};
+            const QByteArray code = QByteArray::number(qint64(number)).rightJustified(format.digits, '0');
+            value = code.size() > 1 && code.startsWith('0') ? textCell(code.toStdString()) : number;
         } else {
             value = textCell(stored);
         }
@@ -233,7 +253,7 @@ private:
     const Control& m_control;
     std::vector<File> m_parts;
     std::vector<std::optional<double>> m_strings;
-    std::vector<bool> m_dateStyles;
+    std::vector<NumberFormat> m_styles;
     double m_firstDay = 0;
 };
 
@@ -265,8 +285,8 @@ const Sheet& chooseSheet(Workbook& book, const std::string& wanted, const File& 
     const Sheet& chosen =
         *std::ranges::find_if(book.sheets, [most](const Sheet& sheet) { return 2 * sheet.cells >= most; });
     if (used > 1)
-        table.notes.push_back(
-            concat("Read the sheet ", inQuotes(chosen.name), " of ", used, " in use; --sheet chooses another."));
+        table.notes.push_back(concat("Read the sheet ", inQuotes(chosen.name), " of ", used, " in use; ",
+                                     mention("sheet"), " chooses another."));
     return chosen;
 }
 
