@@ -10,10 +10,29 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sched.h>
 #endif
 
 namespace hebb {
 namespace {
+
+#ifdef __GLIBC__
+// As it is loaded, OpenBLAS starts a thread with a buffer of 128 MB for every further core. We never use them, and
+// under a memory limit they would try for ever. The environment cannot be changed that early, but the affinity can:
+// until main begins, the process has one core.
+cpu_set_t allowedCores;
+
+void hideCores() {
+    const int current = sched_getcpu();
+    if (current < 0 || sched_getaffinity(0, sizeof allowedCores, &allowedCores) != 0)
+        return;
+    cpu_set_t one{};
+    CPU_SET(current, &one);
+    sched_setaffinity(0, sizeof one, &one);
+}
+
+[[gnu::used, gnu::section(".preinit_array")]] void (*const beforeLibraries)() = hideCores;
+#endif
 
 enum ExitStatus { Success = 0, BadInput = 1, BadUsage = 2, Interrupted = 130 };
 
@@ -110,6 +129,7 @@ int main(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN); // A write past the limit on a file's size then fails as on a full disk.
 #endif
 #ifdef __GLIBC__
+    sched_setaffinity(0, sizeof hebb::allowedCores, &hebb::allowedCores);
     // Left alone, glibc hands each block's matrices back to the system, and taking them again can double a fit's time.
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);

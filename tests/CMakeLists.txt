@@ -48,11 +48,9 @@ set_source_files_properties(bench/plain_sanger.cpp PROPERTIES COMPILE_OPTIONS
     "$<$<CXX_COMPILER_ID:GNU,Clang>:-O3;-march=native;-mprefer-vector-width=512;-ffast-math>")
 
 # The job runner's test with no more than it needs, since the thread sanitizer takes a build of its own.
-add_executable(job_runner_alone EXCLUDE_FROM_ALL ui/document/test_job_runner.cpp ../ui/document/job_runner.cpp
-    ../core/base/control.cpp ../core/math/parallel.cpp)
+add_executable(job_runner_alone EXCLUDE_FROM_ALL ui/document/test_job_runner.cpp ../ui/document/job_runner.cpp)
 set_target_properties(job_runner_alone PROPERTIES AUTOMOC ON EXPORT_COMPILE_COMMANDS OFF)
-target_include_directories(job_runner_alone PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(job_runner_alone PRIVATE Qt6::Test)
+target_link_libraries(job_runner_alone PRIVATE hebbench_core Qt6::Test)
 
 target_link_libraries(test_read_sources PRIVATE Hebbench::formats)
 target_link_libraries(test_model_files PRIVATE

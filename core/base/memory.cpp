@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <utility>
 
 #ifdef _WIN32
 #include <windows.h>
@@ -19,12 +20,15 @@
 namespace hebb {
 namespace {
 
+constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+thread_local double share = unlimited;
 std::atomic<double> askedCap = 0;
 std::atomic<bool> streaming = false;
 
 /// The lowest cap of this process's control groups, which containers and schedulers set. Other systems have none.
 double controlGroupCap() {
-    double least = std::numeric_limits<double>::infinity();
+    double least = unlimited;
     std::ifstream groups("/proc/self/cgroup");
     for (std::string line; std::getline(groups, line);) {
         const bool unified = line.starts_with("0::");
@@ -41,25 +45,53 @@ double controlGroupCap() {
     return least;
 }
 
-double systemLimit() {
+/// In bytes. Only Linux tells, and elsewhere they are 0.
+struct Usage {
+    double mapped = 0;
+    double resident = 0;
+    double data = 0;
+};
+
+struct Limits {
+    double physical = 0;
+    double mapped = unlimited;
+    double data = unlimited;
+};
+
 #ifdef _WIN32
+Usage usage() {
+    return {};
+}
+
+Limits systemLimits() {
     MEMORYSTATUSEX status{.dwLength = sizeof status};
     GlobalMemoryStatusEx(&status);
-    return double(status.ullTotalPhys);
-#else
-    double bytes = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGE_SIZE));
-    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA})
-        if (rlimit cap{}; getrlimit(resource, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
-            bytes = std::min(bytes, double(cap.rlim_cur));
-    return bytes;
-#endif
+    return {double(status.ullTotalPhys)};
 }
+#else
+Usage usage() {
+    Usage pages;
+    double other = 0;
+    std::ifstream("/proc/self/statm") >> pages.mapped >> pages.resident >> other >> other >> other >> pages.data;
+    const auto page = double(sysconf(_SC_PAGE_SIZE));
+    return {pages.mapped * page, pages.resident * page, pages.data * page};
+}
+
+Limits systemLimits() {
+    const auto limitOf = [](auto resource) {
+        rlimit cap{};
+        return getrlimit(resource, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY ? double(cap.rlim_cur) : unlimited;
+    };
+    return {double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGE_SIZE)), limitOf(RLIMIT_AS), limitOf(RLIMIT_DATA)};
+}
+#endif
 
 } // namespace
 
 double memoryLimit() {
     static const double groupCap = controlGroupCap();
-    const double limit = std::min(systemLimit(), groupCap);
+    const Limits system = systemLimits();
+    const double limit = std::min({system.physical, system.mapped, system.data, groupCap});
     return askedCap > 0 ? std::min(limit, askedCap.load()) : limit;
 }
 
@@ -67,10 +99,28 @@ void setMemoryCap(double bytes) {
     askedCap = bytes;
 }
 
+double addressSpaceLeft() {
+    const Limits limits = systemLimits();
+    const Usage used = usage();
+    return std::max(0.0, std::min(limits.mapped - used.mapped, limits.data - used.data));
+}
+
+double memoryLeft() {
+    return std::clamp(memoryLimit() - usage().resident, 0.0, addressSpaceLeft());
+}
+
+MemoryShare::MemoryShare(double bytes) : m_before(std::exchange(share, bytes)) {}
+
+MemoryShare::~MemoryShare() {
+    share = m_before;
+}
+
 void requireMemory(double bytes, std::string_view what) {
     if (const double limit = memoryLimit(); !(bytes <= limit))
         throw InputError(
             concat(what, " would need ", byteCount(bytes), " of memory, but there is ", byteCount(limit), "."));
+    if (bytes > share)
+        throw ShareExceeded{bytes};
 }
 
 void allowStreaming(bool allowed) {

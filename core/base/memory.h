@@ -9,6 +9,28 @@ namespace hebb {
 /// One more cap; 0 takes it away.
 void setMemoryCap(double bytes);
 
+/// What is left under `ulimit -v` or `ulimit -d`; infinite without them.
+[[nodiscard]] double addressSpaceLeft();
+/// The part of memoryLimit that is not in use.
+[[nodiscard]] double memoryLeft();
+
+/// Thrown by requireMemory for work that would fit alone, but not in its MemoryShare.
+struct ShareExceeded {
+    double bytes = 0;
+};
+
+/// While it lives, the work on this thread is one of several pieces that run side by side, and may take so many bytes.
+class MemoryShare {
+public:
+    explicit MemoryShare(double bytes);
+    ~MemoryShare();
+    MemoryShare(const MemoryShare&) = delete;
+    MemoryShare& operator=(const MemoryShare&) = delete;
+
+private:
+    double m_before;
+};
+
 /// Throws InputError, saying how much `what` would need, if that is more than there is. Call it before allocating.
 void requireMemory(double bytes, std::string_view what);
 

@@ -1,7 +1,6 @@
 #include "core/math/decompositions.h"
 
 #include "core/base/error.h"
-#include "core/math/blas_setup.h"
 #include "core/math/parallel.h"
 #include "core/math/products.h"
 
@@ -15,7 +14,6 @@ namespace hebb {
 namespace {
 
 int sideOf(const MatrixD& square) {
-    prepareBlas();
     return int(square.rows());
 }
 

@@ -1,6 +1,5 @@
 #include "core/math/products.h"
 
-#include "core/math/blas_setup.h"
 #include "core/math/kernels.h"
 #include "core/math/parallel.h"
 #include "core/math/rounded_products.h"
@@ -55,7 +54,6 @@ constexpr auto pick(auto single, auto full) {
 /// C = alpha A B + beta C, cut along the longer side of C.
 template <class Scalar>
 void multiplyInto(Matrix<Scalar>& c, const Factor<Scalar>& a, const Factor<Scalar>& b, Scalar alpha, Scalar beta) {
-    prepareBlas();
     if (c.size() == 0)
         return;
     const bool byRows = c.rows() > longSide || c.cols() <= longSide;
@@ -82,7 +80,6 @@ Matrix<Scalar> multiply(const Factor<Scalar>& a, const Factor<Scalar>& b) {
 /// The lower triangle of A A'.
 template <class Scalar>
 Matrix<Scalar> lowerSquare(const Factor<Scalar>& a) {
-    prepareBlas();
     Matrix<Scalar> c(a.rows(), a.rows());
     if (c.size() > 0)
         pick<Scalar>(cblas_ssyrk, cblas_dsyrk)(CblasRowMajor, CblasLower, a.form(), int(a.rows()), int(a.columns()), 1,

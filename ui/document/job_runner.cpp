@@ -1,6 +1,7 @@
 #include "ui/document/job_runner.h"
 
 #include "core/base/error.h"
+#include "core/math/parallel.h"
 
 #include <atomic>
 #include <condition_variable>
@@ -15,7 +16,7 @@ constexpr int frameMilliseconds = 30;
 std::atomic<int> liveThreads = 0;
 
 /// What a worker has left for the next frame.
-struct Mail {
+struct Pending {
     Delivery latest;
     std::optional<std::pair<QString, double>> progress;
     bool done = false;
@@ -31,11 +32,12 @@ struct JobRunner::Shared {
     std::condition_variable_any gate;
     bool paused = false;
     bool stepping = false;
-    Mail mail;
+    Pending pending;
 
     void waitWhilePaused() {
         std::unique_lock lock(mutex);
-        gate.wait(lock, stop.get_token(), [this] { return !paused; });
+        if (paused)
+            waitOutsidePool([&] { gate.wait(lock, stop.get_token(), [this] { return !paused; }); });
     }
 
     void run(const Work& work) {
@@ -44,11 +46,11 @@ struct JobRunner::Shared {
         job.control.waitWhilePaused = [this] { waitWhilePaused(); };
         job.control.onProgress = [this](std::string_view stage, double fraction) {
             const std::scoped_lock lock(mutex);
-            mail.progress = {QString::fromUtf8(stage), fraction};
+            pending.progress = {QString::fromUtf8(stage), fraction};
         };
         job.publish = [this](Delivery delivery) {
             const std::scoped_lock lock(mutex);
-            mail.latest.swap(delivery);
+            pending.latest.swap(delivery);
             paused = paused || std::exchange(stepping, false);
         };
 
@@ -64,9 +66,9 @@ struct JobRunner::Shared {
             error = QString::fromUtf8(failure.what());
         }
         const std::scoped_lock lock(mutex);
-        mail.done = true;
-        mail.result = std::move(result);
-        mail.error = error;
+        pending.done = true;
+        pending.result = std::move(result);
+        pending.error = error;
     }
 };
 
@@ -141,27 +143,27 @@ void JobRunner::setState(State state) {
 
 void JobRunner::drain() {
     const std::shared_ptr<Shared> job = m_job;
-    Mail mail;
+    Pending pending;
     {
         const std::scoped_lock lock(job->mutex);
-        std::swap(mail, job->mail);
+        std::swap(pending, job->pending);
     }
-    if (mail.latest)
-        mail.latest();
-    if (mail.progress && job == m_job)
-        emit progressed(mail.progress->first, mail.progress->second);
-    if (!mail.done || job != m_job)
+    if (pending.latest)
+        pending.latest();
+    if (pending.progress && job == m_job)
+        emit progressed(pending.progress->first, pending.progress->second);
+    if (!pending.done || job != m_job)
         return;
 
     m_job.reset();
     m_timer.stop();
     setState(State::Idle);
-    if (mail.error) {
-        emit failed(*mail.error);
+    if (pending.error) {
+        emit failed(*pending.error);
         return;
     }
-    if (mail.result)
-        mail.result();
+    if (pending.result)
+        pending.result();
     emit finished();
 }
 
