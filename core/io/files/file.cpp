@@ -2,6 +2,7 @@
 
 #include "core/base/control.h"
 #include "core/base/memory.h"
+#include "core/io/files/atomic_file.h"
 #include "core/io/files/names.h"
 #include "core/io/files/scratch_file.h"
 
@@ -96,6 +97,7 @@ File File::open(const std::string& path, const std::string& name) {
     if (error)
         throw InputError(
             path + (exists(status) ? " is neither a regular file nor a pipe." : ": there is no such file or folder."));
+    noteInput(path, file.m_size);
     return file;
 }
 

@@ -3,7 +3,6 @@
 #include "core/io/files/atomic_file.h"
 #include "core/io/store/json.h"
 #include "core/io/store/model_arrays.h"
-#include "core/io/store/own_files.h"
 #include "core/io/store/package.h"
 
 #include <algorithm>
@@ -38,11 +37,11 @@ Model decodeModel(std::string bytes, const std::string& name) {
 }
 
 bool isModelFile(const std::string& path) {
-    return isOwnFile(path, modelSuffix, "model.json");
+    return namesPackage(path, "model", modelSuffix);
 }
 
 void saveModel(const Model& model, const std::string& path) {
-    writeFileAtomically(QString::fromStdString(path), encodeModel(model));
+    saveDocument(path, encodeModel(model), holdsPackage(path, "model"));
 }
 
 Model loadModel(const std::string& path) {

@@ -2,7 +2,9 @@
 
 #include "core/base/version.h"
 #include "core/io/files/archive.h"
+#include "core/io/files/atomic_file.h"
 
+#include <QFileInfo>
 #include <QJsonDocument>
 
 namespace hebb {
@@ -13,6 +15,18 @@ QString formatName(const PackageFormat& format) {
 }
 
 } // namespace
+
+bool holdsPackage(const std::string& path, std::string_view kind) {
+    constexpr int firstNameAt = 30; // The length of a zip's local header.
+    QFile file(QString::fromStdString(path));
+    const QByteArray head = QFileInfo(file).isFile() && file.open(QIODevice::ReadOnly) ? file.read(64) : QByteArray();
+    return head.startsWith("PK\3\4") && head.mid(firstNameAt).startsWith(QByteArrayView(concat(kind, ".json")));
+}
+
+bool namesPackage(const std::string& path, std::string_view kind, std::string_view suffix) {
+    return QFileInfo(QString::fromStdString(path)).suffix().toLower().toStdString() == suffix ||
+           holdsPackage(path, kind);
+}
 
 std::string writePackage(const PackageFormat& format, QJsonObject manifest, std::vector<File> members) {
     manifest[u"format"] = formatName(format);
@@ -26,6 +40,8 @@ std::string writePackage(const PackageFormat& format, QJsonObject manifest, std:
 void readPackage(const PackageFormat& format, const File& file,
                  const std::function<void(const QJsonObject&, const std::vector<File>&)>& take,
                  const Control& control) {
+    if (!file.path().empty())
+        noteDocument(file.path());
     const std::vector<File> members = isArchive(file) ? readArchive(file, control) : std::vector<File>();
     const File* text = findMember(members, format.kind + ".json");
     if (text == nullptr)

@@ -14,6 +14,11 @@ struct PackageFormat {
     std::string origin; ///< A sentence on where such files come from.
 };
 
+/// Whether the file starts as one of this kind does, whatever its name.
+[[nodiscard]] bool holdsPackage(const std::string& path, std::string_view kind);
+/// The same, or else whether the path has this suffix.
+[[nodiscard]] bool namesPackage(const std::string& path, std::string_view kind, std::string_view suffix);
+
 /// The same contents always give the same bytes.
 [[nodiscard]] std::string writePackage(const PackageFormat& format, QJsonObject manifest, std::vector<File> members);
 

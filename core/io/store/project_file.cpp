@@ -2,7 +2,6 @@
 
 #include "core/io/files/atomic_file.h"
 #include "core/io/store/json.h"
-#include "core/io/store/own_files.h"
 #include "core/io/store/package.h"
 #include "core/io/store/project_data.h"
 
@@ -54,7 +53,7 @@ QJsonObject withEditsInRuns(QJsonObject manifest) {
 } // namespace
 
 bool isProjectFile(const std::string& path) {
-    return isOwnFile(path, projectSuffix, "project.json");
+    return namesPackage(path, "project", projectSuffix);
 }
 
 void saveProject(Project project, const std::string& path, const Control& control) {
@@ -64,7 +63,7 @@ void saveProject(Project project, const std::string& path, const Control& contro
     const QJsonObject manifest = projectToJson(project, folderOf(path), members, control);
     const std::string bytes = writePackage(projectFormat(), manifest, std::move(members));
     control.poll();
-    writeFileAtomically(QString::fromStdString(path), bytes);
+    saveDocument(path, bytes, holdsPackage(path, "project"));
 }
 
 Project loadProject(const std::string& path, const Control& control) {
