@@ -3,6 +3,7 @@
 #include "core/base/option.h"
 
 #include <algorithm>
+#include <memory>
 
 namespace hebb {
 
@@ -22,14 +23,16 @@ struct Command {
     std::string summary;
     std::vector<Flag> flags;
     std::function<void()> run;
+    /// The flags that the user gave, by name. They are here by the time of `run`.
+    std::shared_ptr<OptionValues> given = std::make_shared<OptionValues>();
 
     Flag& add(const std::string& flagName, const std::string& help, std::string& value);
     Flag& add(const std::string& flagName, const std::string& help, bool& value);
     void addPositional(const std::string& flagName, const std::string& help, std::string& value);
     /// -o FILE.
     Flag& addOutput(const std::string& help, std::string& path);
-    /// --memory, for a command that reads data.
-    void addMemoryCap();
+    /// --memory and --threads, for a command that reads data.
+    void addMachineFlags();
 
     template <class Owner>
     void addOptions(const Options<Owner>& table, Owner& owner, std::initializer_list<std::string_view> except = {}) {
@@ -41,6 +44,9 @@ struct Command {
 
     [[nodiscard]] Flag& flag(std::string_view flagName);
 };
+
+/// Throws UsageError, with the reason after the flag's name, if the user gave it.
+void refuseFlag(const OptionValues& given, const std::string& name, std::string_view reason);
 
 // A file each.
 [[nodiscard]] Command infoCommand();

@@ -2,8 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/option.h"
+#include "core/io/files/atomic_file.h"
+#include "core/io/store/package.h"
 
-#include <QFileInfo>
 #include <QGuiApplication>
 #include <QJsonDocument>
 
@@ -11,6 +12,7 @@
 #include <clocale>
 #include <cmath>
 #include <iostream>
+#include <set>
 
 #ifdef _WIN32
 #include <io.h>
@@ -22,6 +24,11 @@ namespace hebb {
 namespace {
 
 constexpr std::string_view clearLine = "\r\x1b[K";
+
+std::set<std::string, std::less<>>& flagNames() {
+    static std::set<std::string, std::less<>> names;
+    return names;
+}
 
 } // namespace
 
@@ -48,8 +55,15 @@ void ProgressBar::draw(std::string_view stage, double fraction) {
         stage, now > 2 && fraction > 0.02 ? concat(", about ", std::lround(now / fraction - now), " s left") : "");
 }
 
+void addFlagName(const std::string& name) {
+    flagNames().insert(name);
+}
+
 void printResult(std::string_view text) {
-    if (!(std::cout << text << '\n' << std::flush))
+    const std::string worded = withOptionsWorded(text, [](std::string_view option, std::string_view value) {
+        return flagNames().contains(option) ? withFlags(mention(option, value)) : mention(option, value);
+    });
+    if (!(std::cout << worded << '\n' << std::flush))
         throw InputError("Cannot write to standard output.");
 }
 
@@ -74,17 +88,19 @@ void startHeadlessGraphics() {
     std::setlocale(LC_NUMERIC, "C");
 }
 
-void requireWritable(const std::string& path) {
-    if (path.empty())
-        return;
-    const QFileInfo file(QString::fromStdString(path));
-    const QFileInfo folder(file.absolutePath());
-    const char* const cause = file.isDir()           ? "it is a folder"
-                              : !folder.isDir()      ? "its folder does not exist"
-                              : !folder.isWritable() ? "its folder is read-only"
-                                                     : nullptr;
-    if (cause != nullptr)
-        throw InputError(concat("Cannot write ", path, ": ", cause, "."));
+void checkOutputs(const std::vector<Output>& outputs) {
+    for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+        const auto& [flag, path, kind] = *output;
+        if (path.empty())
+            continue;
+        if (isInput(path) && (kind.empty() || !holdsPackage(path, kind)))
+            throw UsageError(concat(path, " is one of this command's inputs; give ", mention(flag), " another name."));
+        requireWritable(path);
+        for (auto earlier = outputs.begin(); earlier != output; ++earlier)
+            if (!earlier->path.empty() && areSameOutput(earlier->path, path))
+                throw UsageError(concat(mention(earlier->flag), " and ", mention(flag), " would both write ", path,
+                                        "; give one of them another name."));
+    }
 }
 
 } // namespace hebb

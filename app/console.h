@@ -28,7 +28,9 @@ private:
     double m_drawnAt = 0;
 };
 
-/// Results go to standard output, and messages to standard error. Each adds the line's end.
+/// Results go to standard output, and messages to standard error. Each adds the line's end, and words the options that
+/// it mentions as flags. In a result, which may hold a user's text, only the names given to addFlagName count.
+void addFlagName(const std::string& name);
 void printResult(std::string_view text);
 void printMessage(std::string_view text);
 void printJson(const QJsonObject& object);
@@ -36,7 +38,15 @@ void printJson(const QJsonObject& object);
 /// Starts the application object that fonts and painting need, without a display.
 void startHeadlessGraphics();
 
-/// Throws InputError now if the path's folder is missing or read-only, and not after long work.
-void requireWritable(const std::string& path);
+/// A file that a command is to write.
+struct Output {
+    std::string flag;
+    std::string path; ///< Empty: none.
+    std::string kind; ///< "model" or "project": it may replace an input of that kind.
+};
+
+/// Throws now, and not after long work, if an output cannot be written, is another's too, or would replace a file
+/// that has been read so far.
+void checkOutputs(const std::vector<Output>& outputs);
 
 } // namespace hebb

@@ -6,13 +6,14 @@
 #include "core/io/model_file.h"
 #include "core/io/read_dataset.h"
 #include "core/io/store/project_file.h"
-#include "core/math/parallel.h"
 #include "core/model/update.h"
+#include "core/study/setting_rules.h"
 #include "ui/charts/export/chart_export.h"
 #include "ui/results/chart_words.h"
 #include "ui/results/report/report.h"
 #include "ui/results/run_charts.h"
 
+#include <QFileInfo>
 #include <QJsonArray>
 
 namespace hebb {
@@ -41,13 +42,6 @@ void addScores(QJsonObject& json, const Assessment& assessment, Task task) {
     json["scores"] = scores;
 }
 
-const Options<Experiment>& machineOptionTable() {
-    static const Options<Experiment> table{option(
-        &Experiment::threads,
-        {.name = "threads", .help = "How many threads to use; 0 is one per core.", .group = "Model", .most = 1024})};
-    return table;
-}
-
 Dataset readWithNotes(const std::string& source, const ReadOptions& options) {
     Dataset data = readDataset(source, options, ProgressBar().control());
     for (const std::string& note : data.notes)
@@ -55,15 +49,12 @@ Dataset readWithNotes(const std::string& source, const ReadOptions& options) {
     return data;
 }
 
-void Experiment::addFlags(Command& command, const std::string& chartHelp,
+void Experiment::addFlags(Command& command, Stages stage, const std::string& chartHelp,
                           std::initializer_list<std::string_view> except) {
+    stages = stage;
+    settings = defaultsOf(stage);
     command.addPositional("DATA", "A file, a folder or sample:NAME.", settings.source);
     command.addOptions(modelOptionTable(), settings.model, except);
-    if (std::ranges::find(except, "method") == except.end())
-        command.flag("method").set = [this, set = command.flag("method").set](std::string_view text) {
-            set(text);
-            methodNamed = true;
-        };
     command.addOptions(protocolOptionTable(), settings.protocol);
     command.add("chart", chartHelp + " to this .svg, .pdf, .png or .csv file.", chartPath);
     command.add("project", "Save the run as a project (.hbproj), for the window or the command run.", projectPath);
@@ -78,8 +69,8 @@ void Experiment::addEvaluationFlags(Command& command) {
 }
 
 void Experiment::addOutputFlags(Command& command) {
-    command.addOptions(machineOptionTable(), *this);
-    command.addMemoryCap();
+    given = command.given;
+    command.addMachineFlags();
     command.add("json", "Print the result as one JSON object.", json);
     command.add("figures", "Write every figure of the run into this folder.", figuresFolder);
     command.add("report", "Write a report to this .pdf or .html file.", reportPath);
@@ -94,32 +85,27 @@ void Experiment::addModelOutput(Command& command, const std::string& help) {
 Dataset Experiment::load() {
     if (keepSums && modelPath.empty())
         throw UsageError("--keep-sums needs -o, the model to keep them in.");
-    if (!settings.model.layers.empty() && settings.model.method != Method::Stack && settings.sweep.methods.empty()) {
-        if (methodNamed)
-            throw UsageError("--layers describes the method stack; leave out --method, or --layers.");
-        settings.model.method = Method::Stack;
-    }
-    if (!settings.read.test.empty() && (settings.protocol.folds || settings.protocol.holdout))
-        throw UsageError("Scores come from one of --test, --folds and --holdout; give only one.");
-    if (!chartPath.empty())
-        (void)figureFormatOf(QString::fromStdString(chartPath));
-    requireWritable(chartPath);
-    requireWritable(modelPath);
-    requireWritable(projectPath);
-    checkReportPath();
-    setThreadCount(threads);
+    completeSettings(settings, stages, *given);
+    checkFigureFlags();
+    checkFiles();
     const Stopwatch watch;
     Dataset data = readWithNotes(settings.source, settings.read);
     loadSeconds = watch.seconds();
+    completeSettings(settings, stages, *given, data.schema.task);
+    if (data.schema.task == Task::None)
+        refuseFlag(*given, "per-class", "has no effect, since the data has no target");
+    checkFiles();
     return data;
 }
 
-RunResult Experiment::run(const Dataset& data, Stages stages, const QString& chartId) const {
+RunResult Experiment::run(const Dataset& data, const QString& chartId) const {
     const bool asProject = !reportPath.empty() || !projectPath.empty();
     RunRequest request{.stages = stages, .keepModel = !modelPath.empty() || asProject, .cells = cells};
     if (asProject || !figuresFolder.empty() || (stages.fit && !chartPath.empty()))
         request.watch = [](const RunResult&, RunEvent) {};
     const RunResult result = runStages(data, settings, request, ProgressBar().control());
+    if (!figuresFolder.empty())
+        checkFiles(runCharts(result));
     if (!modelPath.empty()) {
         const Model& model = *(stages.prune ? result.pruned : result.fitted)->keptModel;
         const Rows rows = finalSplit(data, settings.protocol, settings.model.seed).train;
@@ -160,10 +146,43 @@ void Experiment::writeFigures(const std::vector<ChartSpec>& charts, const QStrin
         exportCharts(edited, QString::fromStdString(figuresFolder), figureOptions);
 }
 
-void Experiment::checkReportPath() const {
+void Experiment::checkFigureFlags() const {
+    std::vector<FigureFormat> formats;
+    if (!chartPath.empty())
+        formats.push_back(figureFormatOf(QString::fromStdString(chartPath)));
+    if (!figuresFolder.empty())
+        formats.push_back(figureOptions.format);
+    else
+        refuseFlag(*given, "format", "is for the folder of --figures; a file's suffix gives its format");
+    if (std::ranges::count(formats, FigureFormat::Png) == 0)
+        refuseFlag(*given, "dpi", "has no effect, since no PNG is written");
+    const bool drawn = !reportPath.empty() || std::ranges::count(formats, FigureFormat::Csv) < std::ssize(formats);
+    for (const OptionInfo& style : exportOptionTable())
+        if (!drawn && style.name != "format")
+            refuseFlag(*given, style.name, "has no effect, since no figure is drawn");
+    for (const OptionInfo& edit : chartEditOptionTable())
+        if (!drawn && formats.empty() && projectPath.empty())
+            refuseFlag(*given, edit.name, "has no effect, since no figure is written");
+}
+
+void Experiment::checkFiles(const std::vector<ChartSpec>& charts) const {
     if (!reportPath.empty())
         requireReportSuffix(QString::fromStdString(reportPath));
-    requireWritable(reportPath);
+    std::vector<Output> outputs{{"output", modelPath, "model"},
+                                {"project", projectPath, "project"},
+                                {"chart", chartPath},
+                                {"report", reportPath},
+                                {"table", tablePath}};
+    const QFileInfo folder(QString::fromStdString(figuresFolder));
+    if (folder.exists() && !folder.isDir())
+        throw InputError(concat("Cannot write into ", figuresFolder, ": it is not a folder."));
+    if (!folder.exists() && QFileInfo(folder.path()).isDir()) // It is to be made, so no file may take its name.
+        outputs.push_back({"figures", figuresFolder});
+    for (const ChartSpec& chart : charts)
+        if (folder.isDir())
+            outputs.push_back({"figures", concat(figuresFolder, "/", fileStem(chart.id).toStdString(), ".",
+                                                 suffixOf(figureOptions.format).toStdString())});
+    checkOutputs(outputs);
 }
 
 void Experiment::writeReportOf(const Project& project) const {

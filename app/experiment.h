@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/command.h"
+#include "app/console.h"
 #include "core/study/project.h"
 #include "ui/charts/export/export_options.h"
 #include "ui/charts/spec/chart_edits.h"
@@ -18,7 +19,8 @@ void addScores(QJsonObject& json, const Assessment& assessment, Task task);
 /// What train, sweep and prune have in common: their flags, the run, and its files.
 struct Experiment {
     Settings settings;
-    int threads = 0;
+    Stages stages;
+    std::shared_ptr<const OptionValues> given; ///< The command's.
     bool json = false;
     std::string modelPath;
     bool keepSums = false;
@@ -27,14 +29,15 @@ struct Experiment {
     std::string figuresFolder;
     std::string reportPath;
     std::string projectPath;
+    std::string tablePath;
     ExportOptions figureOptions;
     ChartEdits chartEdits;
     CellStorage cells;
-    bool methodNamed = false; ///< By the user, and not as a command's default.
     double loadSeconds = 0;
 
-    /// DATA, and the options for data, model, scoring and figures.
-    void addFlags(Command& command, const std::string& chartHelp, std::initializer_list<std::string_view> except = {});
+    /// DATA, and the options for data, model, scoring and figures, with the defaults of this stage.
+    void addFlags(Command& command, Stages stage, const std::string& chartHelp,
+                  std::initializer_list<std::string_view> except = {});
 
     /// For the commands that score one model: --per-class and --importance.
     void addEvaluationFlags(Command& command);
@@ -48,19 +51,19 @@ struct Experiment {
     /// Checks the options and the output paths, then reads the data.
     [[nodiscard]] Dataset load();
     /// Runs the stages, and writes --chart (the chart of that id), --figures and the model.
-    [[nodiscard]] RunResult run(const Dataset& data, Stages stages, const QString& chartId) const;
+    [[nodiscard]] RunResult run(const Dataset& data, const QString& chartId) const;
     void writeFigures(const std::vector<ChartSpec>& charts, const QString& chartId) const;
 
-    // Neither does anything without --report.
-    void checkReportPath() const;
+    /// Throws UsageError for a flag of style or a chart edit that no figure asked for would follow.
+    void checkFigureFlags() const;
+    /// Checks all the files that it is to write, as checkOutputs does, with these charts in the folder of figures.
+    void checkFiles(const std::vector<ChartSpec>& charts = {}) const;
+    /// It does nothing without --report.
     void writeReportOf(const Project& project) const;
 
     [[nodiscard]] QJsonObject secondsJson(const Seconds& seconds) const;
     /// The result of train and prune, as text or as JSON with these further keys.
     void print(const RunResult& result, const Assessment& assessment, QJsonObject more = {}) const;
 };
-
-/// --threads.
-[[nodiscard]] const Options<Experiment>& machineOptionTable();
 
 } // namespace hebb

@@ -1,4 +1,5 @@
 #include "app/command.h"
+#include "app/console.h"
 #include "core/io/model_export.h"
 #include "core/io/model_file.h"
 
@@ -13,7 +14,11 @@ Command exportCommand() {
     Command command{"export", "Write a saved model for other programs to run."};
     command.addPositional("MODEL", "A model that train, prune or update saved.", paths->model);
     command.addOutput("The .onnx or .npz file to write.", paths->output).required = true;
-    command.run = [paths] { exportModel(loadModel(paths->model), paths->output); };
+    command.run = [paths] {
+        const Model model = loadModel(paths->model);
+        checkOutputs({{"output", paths->output}});
+        exportModel(model, paths->output);
+    };
     return command;
 }
 

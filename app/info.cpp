@@ -114,7 +114,7 @@ Command infoCommand() {
     command.addPositional("DATA", "A file, a folder or sample:NAME.", info->source);
     command.add("json", "Print one JSON object.", info->json);
     command.addOptions(readOptionTable(), info->options);
-    command.addMemoryCap();
+    command.addMachineFlags();
     command.run = [info] {
         const Dataset data = readDataset(info->source, info->options, ProgressBar().control());
         (info->json ? printAsJson : printAsText)(data);

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/base/version.h"
+#include "core/math/parallel.h"
 
 #include <CLI/CLI.hpp>
 
@@ -50,13 +51,18 @@ void declare(CLI::App& parser, const Command& command) {
         const OptionInfo& info = flag.info;
         const std::string names =
             flag.positional ? info.name : (flag.alias.empty() ? "" : flag.alias + ",") + "--" + info.name;
+        const auto set = [&flag, &command](const std::string& text) {
+            flag.set(text);
+            if (!flag.positional)
+                (*command.given)[flag.info.name] = text;
+        };
+        const std::string help = withFlags(info.help);
         CLI::Option* option = nullptr;
         if (info.kind == OptionKind::Flag && !info.automatic) {
-            option = parser.add_flag_function(
-                names, [&flag](std::int64_t count) { flag.set(count > 0 ? "true" : "false"); }, info.help);
+            option =
+                parser.add_flag_function(names, [set](std::int64_t count) { set(count > 0 ? "true" : "false"); }, help);
         } else {
-            option = parser.add_option_function<std::string>(
-                names, [&flag](const std::string& text) { flag.set(text); }, info.help);
+            option = parser.add_option_function<std::string>(names, set, help);
             option->type_name(flag.positional ? "" : valueName(info))->default_str(flag.defaultValue);
             if (info.list)
                 option->join(',');
@@ -73,6 +79,10 @@ ExitStatus runProgram(int argc, char** argv) {
         predictCommand(), exportCommand(), updateCommand(), runCommand(),   lessonsCommand(),
     };
     const Command workbench = workbenchCommand();
+
+    for (const Command& command : commands)
+        for (const Flag& flag : command.flags)
+            addFlagName(flag.info.name);
 
     CLI::App parser(workbench.summary, workbench.name);
     parser.set_version_flag("--version", "hebbench " + programVersion());
@@ -98,7 +108,13 @@ ExitStatus runProgram(int argc, char** argv) {
     }
     const auto named = std::ranges::find_if(
         commands, [&parser](const Command& command) { return parser.got_subcommand(command.name); });
+    if (named != commands.end())
+        for (const Flag& flag : workbench.flags)
+            if (parser.count(flag.positional ? flag.info.name : "--" + flag.info.name) > 0)
+                throw UsageError(concat(flag.positional ? flag.info.name : mention(flag.info.name),
+                                        " before the command is for the window; put the command first."));
     allowStreaming(named != commands.end());
+    (void)threadCount(); // The threads take their memory before any data does.
     (named == commands.end() ? workbench : *named).run();
     return Success;
 }

@@ -1,10 +1,7 @@
 #include "app/model_input.h"
 
 #include "app/console.h"
-#include "core/base/error.h"
 #include "core/io/read_dataset.h"
-
-#include <filesystem>
 
 namespace hebb {
 
@@ -13,14 +10,7 @@ void ModelInput::addFlags(Command& command) {
     command.addPositional("DATA", "A file, a folder or sample:NAME.", source);
     command.addOptions(readOptionTable(), options,
                        {"target", "task", "ignore", "group", "test", "numeric", "categorical"});
-    command.addMemoryCap();
-}
-
-void ModelInput::requireNotReplaced(const std::string& output, bool modelMayBe) const {
-    std::error_code absent;
-    if (std::filesystem::equivalent(output, source, absent) ||
-        (!modelMayBe && std::filesystem::equivalent(output, modelPath, absent)))
-        throw UsageError(concat(output, " is one of this command's inputs; give -o another name."));
+    command.addMachineFlags();
 }
 
 Dataset ModelInput::dataFor(const Model& model) const {

@@ -14,8 +14,6 @@ struct ModelInput {
 
     /// MODEL, DATA, and the read options that the model's schema leaves open.
     void addFlags(Command& command);
-    /// Throws UsageError if writing there would destroy the data or, unless that is allowed, the model.
-    void requireNotReplaced(const std::string& output, bool modelMayBe) const;
     /// Reads with a progress bar, and prints the data's notes as messages.
     [[nodiscard]] Dataset dataFor(const Model& model) const;
 };

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/io/export/prediction_table.h"
 #include "core/io/files/atomic_file.h"
-#include "core/io/files/names.h"
 
 #include <cstdio>
 
@@ -21,12 +20,12 @@ struct Prediction {
     bool scores = false;
 
     void run() const {
-        requireWritable(path);
-        input.requireNotReplaced(path, false);
+        checkOutputs({{"output", path}});
         const Model model = loadModel(input.modelPath);
         if (scores && model.schema.task != Task::Classification)
             throw UsageError("--scores needs a model that tells classes apart.");
         const Dataset data = input.dataFor(model);
+        checkOutputs({{"output", path}});
         Score score;
         const auto produce = [&](const ByteSink& write) {
             score = PredictionTable::write(model, data, scores, ProgressBar().control(),

@@ -61,7 +61,7 @@ std::string argumentsOf(const Command& command) {
 
 std::string roff(const std::string& text) {
     std::string escaped = text.starts_with('.') ? "\\&" : "";
-    for (const char letter : text)
+    for (const char letter : withFlags(text))
         escaped += letter == '-'    ? "\\-"
                    : letter == '\\' ? "\\e"
                    : letter == '\'' ? "\\(aq"

@@ -2,10 +2,10 @@
 #include "app/experiment.h"
 #include "app/sweep_output.h"
 #include "core/base/error.h"
-#include "core/math/parallel.h"
+#include "core/io/store/project_data.h"
 #include "ui/charts/export/chart_export.h"
-#include "ui/document/project_session.h"
 #include "ui/results/chart_words.h"
+#include "ui/results/project_edits.h"
 #include "ui/results/report/report.h"
 
 #include <QJsonArray>
@@ -26,13 +26,21 @@ Project openToRun(const Arguments& arguments) {
     if (!project.runs.empty())
         project.settings.source.clear();
     std::vector<DataProblem> problems = findData(project, ProgressBar().control());
-    for (const std::string& location : arguments.locations)
-        if (!problems.empty()) {
-            relocateData(project, problems.front().path, location);
-            problems = findData(project, ProgressBar().control());
-        }
-    if (!problems.empty())
-        throw InputError(problems.front().message + " Say where it is now, as it was then, with --locate.");
+    for (const std::string& location : arguments.locations) {
+        if (problems.empty())
+            throw UsageError(concat("--locate ", location, " has no effect, since no data is missing or changed."));
+        relocateData(project, std::ranges::min(problems, {}, &DataProblem::otherRelease).path, location);
+        problems = findData(project, ProgressBar().control());
+    }
+    for (const DataProblem& problem : problems) {
+        if (!problem.otherRelease)
+            throw InputError(problem.message + " Say where it is now, as it was then, with --locate.");
+        printMessage(problem.message + " It is taken as it reads now.");
+    }
+    changeDataLinks(project, [](const DataLink& link) {
+        if (link.run != nullptr && !link.data)
+            link.data = std::make_shared<const Dataset>(readWithNotes(link.settings.source, link.settings.read));
+    });
     if (project.runs.empty() && !project.data)
         throw InputError(arguments.project + ": has no data to run on.");
     if (project.runs.empty())
@@ -58,7 +66,20 @@ QJsonObject assessmentJson(const Assessment& assessment, Task task) {
     return json;
 }
 
-QJsonObject runJson(const Run& run, const std::optional<Agreement>& agreement) {
+std::string verdictOf(const std::optional<Agreement>& agreement, const std::string& madeWith) {
+    if (!agreement)
+        return "The project holds no numbers to compare with.";
+    if (agreement->identical)
+        return "The numbers match the stored ones exactly.";
+    const std::string gap =
+        concat("mean scores differ by up to ", roundedNumber(100 * agreement->largestDifference, 2), "%.");
+    if (madeWith != programVersion())
+        return concat("The stored numbers are those of release ", madeWith, ", and release ", programVersion(),
+                      " gives others: ", gap);
+    return "The numbers do not match the stored ones: " + gap;
+}
+
+QJsonObject runJson(const Run& run, const std::optional<Agreement>& agreement, const std::string& madeWith) {
     const RunResult& result = run.result;
     QJsonObject json = result.fitted ? assessmentJson(*result.fitted, result.schema->task) : QJsonObject();
     json["run"] = run.number;
@@ -72,11 +93,13 @@ QJsonObject runJson(const Run& run, const std::optional<Agreement>& agreement) {
     if (agreement) {
         json["matches"] = agreement->identical;
         json["largest_difference"] = agreement->largestDifference;
+        json["made_with"] = QString::fromStdString(madeWith);
+        json["same_release"] = madeWith == programVersion();
     }
     return json;
 }
 
-std::string runText(const Run& run, const std::optional<Agreement>& agreement) {
+std::string runText(const Run& run, const std::optional<Agreement>& agreement, const std::string& madeWith) {
     const RunResult& result = run.result;
     const auto score = [&result](const Assessment& assessment) {
         return scoreText(result.schema->task, spreadOf(assessment.scores)).toStdString();
@@ -89,12 +112,7 @@ std::string runText(const Run& run, const std::optional<Agreement>& agreement) {
     if (result.pruned)
         parts.push_back(concat("pruned to ", result.pruned->model()->nodes(), " nodes, ", score(*result.pruned)));
     return concat("Run ", run.number, ", ", infoOf(result.settings.model.method).title, " on ", result.dataName, ": ",
-                  joinList(parts, "; "), ". ",
-                  !agreement ? "The project holds no numbers to compare with."
-                  : agreement->identical
-                      ? "The numbers match the stored ones exactly."
-                      : concat("The numbers do not match the stored ones: mean scores differ by up to ",
-                               roundedNumber(100 * agreement->largestDifference, 2), "%."));
+                  joinList(parts, "; "), ". ", verdictOf(agreement, madeWith));
 }
 
 void writeFigures(const Project& project, const Experiment& output) {
@@ -110,29 +128,31 @@ void writeFigures(const Project& project, const Experiment& output) {
 
 void runProject(const Arguments& arguments) {
     const Experiment& output = arguments.output;
-    output.checkReportPath();
-    setThreadCount(output.threads);
+    output.checkFigureFlags();
+    output.checkFiles();
     Project project = openToRun(arguments);
+    output.checkFiles();
     QJsonArray runs;
-    Agreement overall{.identical = true};
+    bool identical = true;
+    bool reproduced = true;
     for (RunPointer& run : project.runs) {
         const RunPointer stored = std::exchange(run, std::make_shared<const Run>(again(*run)));
         std::optional<Agreement> agreement;
         if (stored->finished) {
             agreement = agreementOf(stored->result, run->result);
-            overall = {overall.identical && agreement->identical,
-                       std::max(overall.largestDifference, agreement->largestDifference)};
+            identical = identical && agreement->identical;
+            reproduced = reproduced && (agreement->close() || stored->version != programVersion());
         }
-        runs.append(runJson(*run, agreement));
+        runs.append(runJson(*run, agreement, stored->version));
         if (!output.json)
-            printResult(runText(*run, agreement));
+            printResult(runText(*run, agreement, stored->version));
     }
     if (!output.figuresFolder.empty())
         writeFigures(project, output);
     output.writeReportOf(project);
     if (output.json)
-        printJson({{"runs", runs}, {"matches", overall.identical}});
-    if (!overall.close())
+        printJson({{"runs", runs}, {"matches", identical}});
+    if (!reproduced)
         throw InputError(arguments.project + ": the stored scores were not reproduced, not even to within 1%.");
 }
 

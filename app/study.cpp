@@ -3,7 +3,6 @@
 #include "app/sweep_output.h"
 #include "core/base/error.h"
 #include "core/io/store/study_file.h"
-#include "core/study/sweep_plan.h"
 #include "ui/results/study_report.h"
 
 #include <QJsonArray>
@@ -26,8 +25,8 @@ public:
         addChanges(command, protocolOptionTable());
         addChanges(command, sweepOptionTable());
         addChanges(command, pruneOptionTable());
-        command.addOptions(machineOptionTable(), m_experiment);
-        command.addMemoryCap();
+        m_experiment.given = command.given;
+        command.addMachineFlags();
         command.addOptions(exportOptionTable(), m_experiment.figureOptions);
         command.addOptions(chartEditOptionTable(), m_experiment.chartEdits);
     }
@@ -35,34 +34,22 @@ public:
     void execute() {
         if (m_name.empty())
             return list();
-        Study study = withOnly(findStudy(m_name), splitList(m_only));
-        if (m_dataFolder.empty())
-            throw UsageError(concat("study ", m_name, " needs FOLDER, where its data is."));
-        if (study.stages.sweep && m_changes.contains("nodes")) // As in sweep.
-            m_changes.insert({"sizes", m_changes.at("nodes")});
-        if (study.stages.sweep)
-            m_changes.erase("nodes");
-        for (const StudyPart& part : study.parts)
-            (void)planSweep(settingsOf(part, m_changes), true);
-        study = locateData(std::move(study), m_dataFolder);
-        for (const StudyPart& part : study.parts)
-            if (part.source.empty())
-                skip(part, describeMissing(part));
-
-        bool failed = false;
-        for (const StudyPart& part : study.parts) {
+        const Study study = checkedStudy();
+        m_progress = StudyProgress(locateData(study, m_dataFolder), m_changes);
+        for (const StudyProgress::Skip& skip : m_progress.skipped())
+            printMessage(skip.message);
+        while (!m_progress.done()) {
             try {
-                if (!part.source.empty())
-                    m_results.push_back({part, runPart(study, part)});
+                m_progress.finishPart(runPart());
             } catch (const InputError& error) {
-                skip(part, concat(part.name, " failed: ", error.what()));
-                failed = true;
+                m_progress.failPart(error.what());
+                printMessage(m_progress.skipped().back().message);
             }
         }
-        if (m_results.empty())
+        if (m_progress.results().empty())
             throw InputError(concat("None of the study's data sets could be run from ", m_dataFolder, "."));
         report(study);
-        if (failed)
+        if (std::ranges::any_of(m_progress.skipped(), &StudyProgress::Skip::failed))
             throw InputError("Part of the study failed.");
     }
 
@@ -77,7 +64,23 @@ private:
         }
     }
 
-    static void list() {
+    [[nodiscard]] Study checkedStudy() {
+        Study study = withOnly(findStudy(m_name), splitList(m_only));
+        if (m_dataFolder.empty())
+            throw UsageError(concat("study ", m_name, " needs FOLDER, where its data is."));
+        if (!study.stages.sweep)
+            refuseFlag(*m_experiment.given, "shard", "is only for a study that is a sweep");
+        else if (m_changes.contains("nodes") && m_changes.insert({"sizes", m_changes.at("nodes")}).second)
+            m_changes.erase("nodes"); // As in sweep.
+        requireUsed(study, m_changes);
+        m_experiment.figuresFolder = m_output;
+        m_experiment.checkFigureFlags();
+        return study;
+    }
+
+    void list() const {
+        for (const auto& [name, value] : *m_experiment.given)
+            refuseFlag(*m_experiment.given, name, "needs the NAME of a study");
         for (const Study& study : readyStudies()) {
             std::vector<std::string> parts;
             parts.reserve(study.parts.size());
@@ -88,16 +91,13 @@ private:
         }
     }
 
-    void skip(const StudyPart& part, const std::string& reason) {
-        printMessage(reason);
-        m_skipped.append(QString::fromStdString(part.name));
-    }
-
-    [[nodiscard]] RunResult runPart(const Study& study, const StudyPart& part) const {
-        Experiment experiment{.settings = settingsOf(part, m_changes), .threads = m_experiment.threads};
-        experiment.cells = {.open = studyCells(m_output).open, .shard = m_shard.shard, .shards = m_shard.shards};
-        printMessage(concat(part.name, ": ", part.source));
-        RunResult result = experiment.run(experiment.load(), study.stages, {});
+    [[nodiscard]] RunResult runPart() const {
+        const Settings settings = m_progress.settings();
+        printMessage(concat(m_progress.part().name, ": ", settings.source));
+        const RunRequest request{.stages = m_progress.study().stages,
+                                 .cells = {studyCells(m_output).open, m_shard.shard, m_shard.shards}};
+        const Dataset data = readWithNotes(settings.source, settings.read);
+        RunResult result = runStages(data, settings, request, ProgressBar().control());
         if (result.sweep)
             printCellCounts(*result.sweep);
         return result;
@@ -105,7 +105,7 @@ private:
 
     [[nodiscard]] QJsonObject resultJson(const Study& study) const {
         QJsonArray parts;
-        for (const auto& [part, run] : m_results) {
+        for (const auto& [part, run] : m_progress.results()) {
             QJsonObject object = run.sweep ? sweepJson(run)
                                            : QJsonObject{{"protocol", QString::fromStdString(run.protocol)},
                                                          {"nodes", qint64(run.pruned->model()->nodes())}};
@@ -115,21 +115,23 @@ private:
             object["source"] = QString::fromStdString(part.source);
             parts.append(object);
         }
-        return {{"study", QString::fromStdString(study.name)}, {"parts", parts}, {"skipped", m_skipped}};
+        QJsonArray skipped;
+        for (const StudyProgress::Skip& skip : m_progress.skipped())
+            skipped.append(QString::fromStdString(skip.part));
+        return {{"study", QString::fromStdString(study.name)}, {"parts", parts}, {"skipped", skipped}};
     }
 
     void report(const Study& study) {
-        const TableSpec table = studyTable(study, m_results);
+        const TableSpec table = studyTable(study, m_progress.results());
         if (m_experiment.json) {
             printJson(resultJson(study));
         } else {
             printResult(concat(study.title, "\n\n", tableMarkdown(table).trimmed().toStdString(), "\n"));
-            for (const auto& [part, run] : m_results)
+            for (const auto& [part, run] : m_progress.results())
                 printResult(concat(part.name, ": ", run.protocol, "."));
         }
         writeStudyTable(table, m_output);
-        m_experiment.figuresFolder = m_output;
-        m_experiment.writeFigures({studyChart(study, m_results)}, {});
+        m_experiment.writeFigures({studyChart(study, m_progress.results())}, {});
         printMessage(concat("The figure and the table are in ", m_output, "."));
     }
 
@@ -139,9 +141,8 @@ private:
     std::string m_only;
     CellStorage m_shard;
     OptionValues m_changes;
-    Experiment m_experiment; ///< For its threads, and its ways of writing figures.
-    std::vector<PartResult> m_results;
-    QJsonArray m_skipped;
+    Experiment m_experiment; ///< For its ways of writing figures.
+    StudyProgress m_progress;
 };
 
 } // namespace

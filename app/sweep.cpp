@@ -10,7 +10,6 @@ namespace hebb {
 namespace {
 
 struct SweepCommand : Experiment {
-    std::string tablePath;
     std::string storePath;
 
     void execute() {
@@ -18,8 +17,7 @@ struct SweepCommand : Experiment {
             throw UsageError("--shard needs --store, the folder to keep its cells in.");
         cells.open = (storePath.empty() ? temporaryCellFolder() : cellFolder(storePath)).open;
         (void)planSweep(settings, true);
-        requireWritable(tablePath);
-        const RunResult result = run(load(), {.sweep = true}, settings.sweep.vary.empty() ? "sweep" : "heat-map");
+        const RunResult result = run(load(), settings.sweep.vary.empty() ? "sweep" : "heat-map");
         printCellCounts(*result.sweep);
         const std::vector<TableSpec> tables = runTables(result);
         const TableSpec& comparison = *std::ranges::find(tables, "comparison", &TableSpec::id);
@@ -52,7 +50,9 @@ Command sweepCommand() {
                     "Compare methods, pruning criteria or options at several sizes, on the same folds and seeds."};
     command.addOptions(sweepOptionTable(), sweep->settings.sweep);
     command.flag("sizes").alias = "--nodes";
-    sweep->addFlags(command, "Write the curves, or with --vary the heat map,", {"nodes"});
+    sweep->addFlags(command, {.sweep = true}, "Write the curves, or with --vary the heat map,", {"nodes"});
+    static const Options<PruneOptions> norm{findOption(pruneOptionTable(), "q")};
+    command.addOptions(norm, sweep->settings.pruning);
     command.add("table", "Write the table of scores, tests and times to this .csv, .md, .tex or .html file.",
                 sweep->tablePath);
     command.add("store",

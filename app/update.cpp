@@ -12,10 +12,10 @@ struct Update {
     std::string path;
 
     void run() const {
-        requireWritable(path);
-        input.requireNotReplaced(path, true);
+        checkOutputs({{"output", path, "model"}});
         const Model before = loadModel(input.modelPath);
         const Dataset data = input.dataFor(before);
+        checkOutputs({{"output", path, "model"}});
         const Model after = withRowsAdded(before, data, ProgressBar().control());
         saveModel(after, path);
         printResult(describeAddition(before.schema, data));

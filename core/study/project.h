@@ -50,7 +50,8 @@ struct Project {
     int selected = 0;                     ///< The number of the run on show.
     RunOrder runOrder = RunOrder::Oldest; ///< Of the list in the window.
     ReportText report;
-    std::string autosaveOf; ///< In an autosave: the project's own path, if it has one.
+    std::string autosaveOf;              ///< In an autosave: the project's own path, if it has one.
+    std::string program = programName(); ///< The release that saved it.
 };
 
 /// Past a budget, older runs keep their curves and their last filters, but not the filters of earlier frames.

@@ -3,6 +3,7 @@
 #include "core/base/stopwatch.h"
 #include "core/io/read_dataset.h"
 #include "core/io/store/cell_store.h"
+#include "core/study/setting_rules.h"
 
 #include <thread>
 
@@ -62,13 +63,7 @@ void Document::editOption(const std::string& name, const std::string& value) {
     edited.set(settings, value);
     if (edited.get(settings) == edited.get(m_settings))
         return;
-    // Folds and hold-out exclude each other, and layers are those of a stack.
-    if (name == "folds")
-        settings.protocol.holdout.reset();
-    else if (name == "holdout")
-        settings.protocol.folds.reset();
-    else if (name == "layers" && !value.empty())
-        settings.model.method = Method::Stack;
+    giveWayTo(name, settings);
     editSettings(settings, QString::fromStdString(edited.label));
 }
 

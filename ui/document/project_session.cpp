@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/io/store/project_file.h"
 #include "ui/document/document.h"
+#include "ui/results/project_edits.h"
 
 #include <QFileInfo>
 
@@ -119,17 +120,6 @@ void ProjectSession::afterSaving(const std::function<void()>& then) {
     connect(
         &m_saver, &JobRunner::stateChanged, this, [this, then] { afterSaving(then); },
         Qt::ConnectionType(Qt::QueuedConnection | Qt::SingleShotConnection));
-}
-
-Project loadProjectWithEdits(const std::string& path, const Control& control) {
-    Project project = loadProject(path, control);
-    try {
-        for (const RunPointer& run : project.runs)
-            (void)editsFromText(run->chartEdits);
-    } catch (const UsageError& fault) {
-        throw InputError(concat(path, ": cannot be opened: a chart edit is wrong. ", fault.what()));
-    }
-    return project;
 }
 
 } // namespace hebb

@@ -7,9 +7,6 @@ namespace hebb {
 
 class Document;
 
-/// As loadProject, and the chart edits, which the core cannot read, are checked too.
-[[nodiscard]] Project loadProjectWithEdits(const std::string& path, const Control& control = {});
-
 /// Ties a document to its file: opening, saving, finding its data, and knowing whether anything is unsaved. All work
 /// is done in the background, and failures are the document's problems.
 class ProjectSession : public QObject {

@@ -234,6 +234,7 @@ void fields(auto& io, Is<Project> auto& project) {
     io("run_order", project.runOrder);
     io("report", project.report);
     io("autosave_of", project.autosaveOf);
+    io("program", project.program);
 }
 
 /// The names of an enum's values, in order.

@@ -31,7 +31,7 @@ bool namesPackage(const std::string& path, std::string_view kind, std::string_vi
 std::string writePackage(const PackageFormat& format, QJsonObject manifest, std::vector<File> members) {
     manifest[u"format"] = formatName(format);
     manifest[u"version"] = format.version;
-    manifest[u"program"] = QString::fromStdString("Hebbench " + programVersion());
+    manifest[u"program"] = QString::fromStdString(programName());
     members.emplace(members.begin(), format.kind + ".json",
                     QJsonDocument(manifest).toJson(QJsonDocument::Compact).toStdString());
     return writeZip(members, false); // Learned weights hardly compress.

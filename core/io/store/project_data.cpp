@@ -62,6 +62,12 @@ DataProblem changeOf(const DataLink& link, const Found& found) {
     const bool test = !found.options.test.empty() && link.checksum.rows == found.checksum.rows &&
                       link.checksum.testRows != found.checksum.testRows;
     const std::string& path = test ? found.options.test : found.source;
+    if (link.otherRelease)
+        return {path,
+                concat("The ", test ? "test " : "", "data ", path,
+                       " reads differently than in the release that made the project: this release reads it in another "
+                       "way, or it has changed."),
+                true};
     return {path, concat("The ", test ? "test " : "", "data ", path, " has changed since the project used it.")};
 }
 
@@ -84,10 +90,10 @@ std::map<std::string, std::string*> pathsOf(Settings& settings) {
 }
 
 void changeDataLinks(Project& project, const std::function<void(const DataLink&)>& change) {
-    change({project.settings, project.data, project.checksum});
+    change({project.settings, project.data, project.checksum, project.program != programName()});
     for (RunPointer& entry : project.runs) {
         Run run = *entry;
-        change({run.result.settings, run.data, run.checksum, &run.result});
+        change({run.result.settings, run.data, run.checksum, run.version != programVersion(), &run.result});
         entry = std::make_shared<const Run>(std::move(run));
     }
 }

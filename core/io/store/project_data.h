@@ -15,6 +15,7 @@ struct DataLink {
     Settings& settings;
     std::shared_ptr<const Dataset>& data;
     Checksum& checksum;
+    bool otherRelease = false; ///< Whether the checksum is of how another release read the data.
     const RunResult* run = nullptr;
 };
 
@@ -25,6 +26,8 @@ void changeDataLinks(Project& project, const std::function<void(const DataLink&)
 struct DataProblem {
     std::string path;
     std::string message; ///< It names the path.
+    /// It reads differently than in the release that used it, which need not mean that it has changed.
+    bool otherRelease = false;
 
     bool operator==(const DataProblem&) const = default;
 };

@@ -121,6 +121,15 @@ bool isSound(const Dataset& data) {
     return true;
 }
 
+/// What the values mean, without how they were read, which earlier releases did not store. As JSON, since a name that
+/// is not UTF-8 has been through that in one of the two.
+QJsonObject columnsOf(const Schema& schema) {
+    Schema columns{.image = schema.image, .task = schema.task, .targets = schema.targets, .classes = schema.classes};
+    for (const Column& input : schema.inputs)
+        columns.inputs.push_back({.name = input.name, .categories = input.categories});
+    return schemaToJson(columns);
+}
+
 void requireSound(const Run& run) {
     const auto require = [&run](bool sound, std::string_view part) {
         if (!sound)
@@ -174,7 +183,7 @@ void requireSound(const Project& project) {
 }
 
 bool suits(const RunResult& run, const Dataset& data) {
-    return schemaToJson(*run.schema) == schemaToJson(data.schema) &&
+    return columnsOf(*run.schema) == columnsOf(data.schema) &&
            std::ranges::all_of(std::array{run.fitted, run.pruned}, [&data](const auto& assessment) {
                return !assessment || within(assessment->predictions.rows, 0, data.rows());
            });

@@ -204,7 +204,7 @@ void writeLessonFile(const std::string& path, const LessonFile& lesson) {
     if (const auto& mark = lesson.bookmark)
         top["bookmark"] =
             QJsonObject{{"step", mark->step + 1}, {"position", mark->position}, {"settings", jsonOf(mark->settings)}};
-    writeFileAtomically(text(path), QJsonDocument(top).toJson());
+    saveDocument(path, QJsonDocument(top).toJson(), isLessonFile(path));
 }
 
 Picture readPicture(const std::string& path) {

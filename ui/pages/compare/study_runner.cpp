@@ -16,76 +16,71 @@ StudyRunner::StudyRunner(Document& document, QObject* parent) : QObject(parent),
         connect(&jobs, &JobRunner::failed, this, [this, phase](const QString& message) {
             if (m_phase != phase)
                 return;
-            m_notes.append(tr("%1 failed: %2").arg(QString::fromStdString(study().parts[m_part].name), message));
-            endPart();
+            m_progress.failPart(message.toStdString());
+            nextPart();
         });
         connect(&jobs, &JobRunner::stopped, this, [this, phase] {
             if (m_phase != phase)
                 return;
             m_phase = Phase::Idle;
-            m_progress = tr("The study was stopped. Start it again with the same results folder, and it resumes.");
+            m_status =
+                tr("The study was stopped. Start it again with the same results folder, and it resumes.").toStdString();
             emit statusChanged();
         });
     };
     follow(document.loader(), Phase::Reading, [this] { runPart(); });
     follow(document.runner(), Phase::Running, [this] {
-        m_results.push_back({study().parts[m_part], m_document.runs().back()->result});
-        endPart();
+        m_progress.finishPart(m_document.runs().back()->result);
+        nextPart();
     });
 }
 
 QString StudyRunner::status() const {
-    return (QStringList(m_progress) + m_notes).join(' ').trimmed();
+    std::string text = m_status;
+    for (const StudyProgress::Skip& skip : m_progress.skipped())
+        text += concat(" ", skip.message);
+    return QString::fromStdString(text).trimmed();
 }
 
 void StudyRunner::start(StudyRequest request) {
     m_document.runner().stop();
-    m_request = std::move(request);
-    m_results.clear();
-    m_notes.clear();
-    std::erase_if(m_request.study.parts, [this](const StudyPart& part) {
-        if (part.source.empty())
-            m_notes.append(QString::fromStdString(describeMissing(part)));
-        return part.source.empty();
-    });
-    m_part = 0;
+    m_outputFolder = request.outputFolder;
+    try {
+        m_progress = StudyProgress(std::move(request.study), std::move(request.changes));
+    } catch (const UsageError& error) {
+        emit m_document.problem(error.what());
+        return;
+    }
     nextPart();
 }
 
 void StudyRunner::nextPart() {
     m_phase = Phase::Idle;
-    if (m_part == study().parts.size())
+    if (m_progress.done())
         return finish();
-    const StudyPart& part = study().parts[m_part];
-    m_document.openData(part.source, settingsOf(part, m_request.changes).read);
+    m_document.openData(m_progress.part().source, m_progress.settings().read);
     m_phase = Phase::Reading;
-    m_progress = QString::fromStdString(
-        concat(study().title, ": ", part.name, ", ", m_part + 1, " of ", study().parts.size(), "."));
+    m_status = m_progress.position();
     emit statusChanged();
 }
 
 void StudyRunner::runPart() {
-    m_document.editSettings(settingsOf(study().parts[m_part], m_request.changes), tr("Settings of a study"));
-    m_document.startRun(study().stages, studyCells(m_request.outputFolder));
+    m_document.editSettings(m_progress.settings(), tr("Settings of a study"));
+    m_document.startRun(study().stages, studyCells(m_outputFolder));
     m_phase = Phase::Running;
 }
 
-void StudyRunner::endPart() {
-    ++m_part;
-    nextPart();
-}
-
 void StudyRunner::finish() {
-    m_progress.clear();
+    m_status.clear();
     try {
-        if (!m_results.empty()) {
-            const QString folder = QString::fromStdString(m_request.outputFolder);
-            writeStudyTable(studyTable(study(), m_results), m_request.outputFolder);
-            exportCharts({studyChart(study(), m_results)}, folder);
-            m_progress = tr("The study is done. Its figure and table are in %1.").arg(folder);
+        if (!results().empty()) {
+            const QString folder = QString::fromStdString(m_outputFolder);
+            writeStudyTable(studyTable(study(), results()), m_outputFolder);
+            exportCharts({studyChart(study(), results())}, folder);
+            m_status = tr("The study is done. Its figure and table are in %1.").arg(folder).toStdString();
         }
     } catch (const InputError& error) {
-        m_notes.append(error.what());
+        m_status = error.what();
     }
     emit statusChanged();
     emit finished();

@@ -22,8 +22,8 @@ public:
     explicit StudyRunner(Document& document, QObject* parent = nullptr);
 
     void start(StudyRequest request);
-    [[nodiscard]] const Study& study() const { return m_request.study; }
-    [[nodiscard]] const std::vector<PartResult>& results() const { return m_results; }
+    [[nodiscard]] const Study& study() const { return m_progress.study(); }
+    [[nodiscard]] const std::vector<PartResult>& results() const { return m_progress.results(); }
     /// How far it has come, and what was skipped or failed.
     [[nodiscard]] QString status() const;
 
@@ -37,16 +37,13 @@ private:
 
     void nextPart();
     void runPart();
-    void endPart();
     void finish();
 
     Document& m_document;
-    StudyRequest m_request;
-    std::vector<PartResult> m_results;
-    size_t m_part = 0;
+    StudyProgress m_progress;
+    std::string m_outputFolder;
     Phase m_phase = Phase::Idle;
-    QString m_progress;
-    QStringList m_notes;
+    std::string m_status;
 };
 
 } // namespace hebb

@@ -242,7 +242,7 @@ QByteArray reportPdf(const Report& report, const ExportOptions& options, const C
     writer.setPageLayout({QPageSize(QPageSize::A4), QPageLayout::Portrait, {}});
     writer.setResolution(unitsPerInch);
     writer.setTitle(report.title);
-    writer.setCreator(QString::fromStdString("Hebbench " + programVersion()));
+    writer.setCreator(QString::fromStdString(programName()));
     setPages(writer, report, options, control);
     return buffer.data();
 }

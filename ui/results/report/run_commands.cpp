@@ -1,11 +1,10 @@
 #include "ui/results/report/run_commands.h"
 
 #include "core/io/store/project_data.h"
+#include "core/study/setting_rules.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
-
-#include <algorithm>
 
 namespace hebb {
 namespace {
@@ -16,64 +15,28 @@ QString shellWord(const std::string& word) {
     return text.contains(harmless) ? text : '\'' + text.replace('\'', R"('\'')") + '\'';
 }
 
-/// The options that are not at their defaults, and those that are to be spelt out whatever they are.
-template <class Owner>
-QString flagsOf(const Options<Owner>& table, const Owner& owner, std::initializer_list<std::string_view> always = {}) {
-    QString text;
-    for (const Option<Owner>& each : table) {
-        const std::string value = each.get(owner);
-        if (value == each.get({}) && std::ranges::find(always, each.name) == always.end())
-            continue;
-        const bool bare = each.kind == OptionKind::Flag && !each.automatic;
-        text += " --" + QString::fromStdString(each.name);
-        if (!bare || value != "true")
-            text += (bare || value.starts_with('-') ? '=' : ' ') + shellWord(value);
-    }
-    return text;
+QString flagOf(const OptionInfo& option, const std::string& value) {
+    const QString flag = QString::fromStdString(withFlags(mention(option.name)));
+    const bool bare = option.kind == OptionKind::Flag && !option.automatic;
+    if (bare && value == "true")
+        return flag;
+    return flag + (bare || value.starts_with('-') ? '=' : ' ') + shellWord(value);
 }
 
 } // namespace
 
-QStringList runCommands(const RunResult& run) {
-    Settings settings = run.settings;
-    if (settings.source.empty())
+QStringList runCommands(RunResult run) {
+    if (run.settings.source.empty())
         return {};
-    for (const auto& [name, path] : pathsOf(settings))
+    for (const auto& [name, path] : pathsOf(run.settings))
         *path = QFileInfo(QString::fromStdString(*path)).absoluteFilePath().toStdString();
-    // The window keeps settings that it does not use, which the commands would act on or refuse.
-    if (settings.protocol.folds || settings.protocol.holdout)
-        settings.read.test.clear();
-    ModelOptions model = settings.model;
-    if (model.method != Method::Stack)
-        model.layers.clear();
-
-    const auto line = [&settings](const char* command, const QString& flags) {
-        return QString("hebbench ") + command + ' ' + shellWord(settings.source) + flags +
-               flagsOf(protocolOptionTable(), settings.protocol) + flagsOf(readOptionTable(), settings.read);
-    };
-    const QString evaluation = flagsOf(evaluationOptionTable(), settings.evaluation);
     QStringList lines;
-    if (run.stages.fit)
-        lines.append(line("train", flagsOf(modelOptionTable(), model, {"method", "nodes", "seed"}) + evaluation));
-    if (run.stages.sweep) {
-        // The sweep's --nodes are its sizes, and it has default methods of its own.
-        SweepOptions sweep = settings.sweep;
-        if (sweep.sizes.empty())
-            sweep.sizes = run.sweep ? run.sweep->sizes : sizesUpTo(model.nodes);
-        if (sweep.methods.empty() && run.sweep)
-            for (const Variant& variant : run.sweep->variants)
-                if (std::ranges::count(sweep.methods, variant.model.method) == 0)
-                    sweep.methods.push_back(variant.model.method);
-        ModelOptions shared = model;
-        shared.nodes = ModelOptions().nodes;
-        if (std::ranges::count(sweep.methods, Method::Stack) > 0)
-            shared.layers = settings.model.layers;
-        lines.append(line("sweep", flagsOf(sweepOptionTable(), sweep) +
-                                       flagsOf(modelOptionTable(), shared, {"method", "seed"})));
+    for (const auto& [stage, options] : optionsToRepeat(run)) {
+        QStringList words{"hebbench", QString::fromStdString(stage), shellWord(run.settings.source)};
+        for (const auto& [option, value] : options)
+            words.append(flagOf(*option, value));
+        lines.append(words.join(' '));
     }
-    if (run.stages.prune) // The command's own defaults are elm and sigmoid.
-        lines.append(line("prune", flagsOf(modelOptionTable(), model, {"method", "nodes", "activation", "seed"}) +
-                                       flagsOf(pruneOptionTable(), settings.pruning) + evaluation));
     return lines;
 }
 

@@ -8,6 +8,6 @@ namespace hebb {
 
 /// A line for a POSIX shell for each stage of the run, which gives that stage's numbers. There are none for data that
 /// has no source.
-[[nodiscard]] QStringList runCommands(const RunResult& run);
+[[nodiscard]] QStringList runCommands(RunResult run);
 
 } // namespace hebb
