@@ -142,9 +142,12 @@ private slots:
         m_painted = projectOf(std::make_shared<const Dataset>(synthetic::surface(60, 2)), smallSettings({}));
     }
 
-    /// If this fails, a new member needs a line in core/io/store/fields.h, marked addedLater.
+    /// If this fails, a new member needs a line in core/io/store/fields.h.
     void everyMemberIsStored() {
 #define STORED(Type) QCOMPARE(membersNotStored<Type>(), 0)
+        STORED(Schema);
+        STORED(Column);
+        STORED(Finding);
         STORED(Project);
         STORED(Run);
         STORED(RunResult);
@@ -196,6 +199,21 @@ private slots:
         });
     }
 
+    void aKeyThatIsAbsentKeepsItsDefault() {
+        Dataset data = *m_painted.data;
+        data.findings = {{.kind = Finding::Kind::StrayValue, .message = "Far out.", .rows = {7}}};
+        const Project before{.data = std::make_shared<const Dataset>(data), .report = {"Title", "Notes"}};
+        const QString file = rewritten(saved(before, "keys.hbproj"), [](QJsonObject& json, auto&) {
+            json["report"] = QJsonObject{{"notes", "Only these"}};
+            json["settings"] = QJsonObject{{"options", QJsonObject{{"seed", "9"}}}};
+        });
+        const Project after = loadProject(file.toStdString());
+        QVERIFY(after.report == ReportText{.notes = "Only these"});
+        QVERIFY((changedOptions(settingsOptionTable(), after.settings) == OptionValues{{"seed", "9"}}));
+        const Finding& finding = after.data->findings.at(0);
+        QVERIFY(finding.kind == Finding::Kind::StrayValue && finding.message == "Far out." && finding.rows == Rows{7});
+    }
+
     void findsDataThatHasMovedAndNamesWhatHasNot() {
         QVERIFY(QDir(path("")).mkpath("work/data"));
         writeBytes(path("work/data/train.csv"), awkwardTable(1));
@@ -235,9 +253,8 @@ private slots:
         QVERIFY(refusalOf(rewritten(file, [](QJsonObject& json, auto&) {
                     json["version"] = 3;
                 })).contains("newer release"));
-        QVERIFY(refusalOf(rewritten(file, [](QJsonObject& json, auto&) {
-                    json.remove("runs");
-                })).contains("runs is missing"));
+        QVERIFY(
+            refusalOf(rewritten(file, [](QJsonObject& json, auto&) { json["runs"] = 7; })).contains("runs is wrong"));
         QVERIFY(refusalOf(rewritten(file, [](auto&, std::vector<File>& members) {
                     members.pop_back();
                 })).contains("runs/0/result/"));

@@ -134,7 +134,7 @@ class Bench:
             row: list[str | float] = [f"`{command} {flags}`"]
             for name, source in sources.items():
                 unsuited = (flags, name) in UNSUITED
-                job = partial(hebbench, command, source, f"{flags} --nodes {nodes}")
+                job = partial(hebbench, command, source, flags if "linear" in flags else f"{flags} --nodes {nodes}")
                 row.append("" if unsuited else quickest(job, 1).seconds)
             yield row
 

@@ -218,6 +218,7 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(UsageError, (void)withOnly(faces, {"MNIST"}));
         for (const char* bad : {"{", "[]", R"({"parts": [{"name": "A"}]})",
                                 R"({"parts": [{"name": "A", "files": ["a"], "options": {"folds": "x"}}]})"}) {
+            QFile::remove(folder.filePath("own.json")); // A file that has been read is never replaced.
             writeFileAtomically(folder.filePath("own.json"), bad);
             QVERIFY_THROWS_EXCEPTION(InputError, (void)findStudy(top + "/own.json"));
         }

@@ -42,6 +42,7 @@ class TestLessonFrame : public QObject {
 
     QString written(const QByteArray& bytes) {
         QString path = m_folder.filePath("mine.json");
+        QFile::remove(path); // A file that has been read is never replaced.
         writeFileAtomically(path, bytes);
         return path;
     }
