@@ -3,6 +3,7 @@
 #include "app/sweep_output.h"
 #include "core/base/error.h"
 #include "core/io/store/cell_store.h"
+#include "core/model/choice_names.h"
 #include "core/study/sweep_plan.h"
 #include "ui/results/run_tables.h"
 
@@ -36,8 +37,7 @@ struct SweepCommand : Experiment {
         for (const TableSpec& table : tables)
             printResult((table.title + "\n\n" + tableMarkdown(table).trimmed() + '\n').toStdString());
         const Seconds& seconds = result.sweep->seconds;
-        printResult(concat("On ", result.protocol, ", preset ",
-                           findOption(modelOptionTable(), "preset").get(settings.model), ", in ",
+        printResult(concat("On ", result.protocol, ", preset ", nameOf(settings.model.preset), ", in ",
                            roundedNumber(seconds.fit + seconds.predict, 3), " s."));
     }
 };

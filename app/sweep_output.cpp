@@ -2,6 +2,7 @@
 
 #include "app/console.h"
 #include "core/base/error.h"
+#include "core/model/choice_names.h"
 #include "core/study/significance.h"
 #include "core/study/sweep_plan.h"
 
@@ -74,7 +75,7 @@ QJsonObject sweepJson(const RunResult& result) {
     return {{"points", points},
             {"score", QString::fromStdString(scoreName(sweep.task))},
             {"protocol", QString::fromStdString(result.protocol)},
-            {"preset", QString::fromStdString(findOption(modelOptionTable(), "preset").get(result.settings.model))},
+            {"preset", QString::fromStdString(nameOf(result.settings.model.preset))},
             {"against", QString::fromStdString(sweep.variants[reference].name)},
             {"significance", QString::fromStdString(describeTests(sweep, reference))},
             {"test_to_train", sweep.testToTrain},

@@ -1,6 +1,7 @@
 #include "core/model/model_options.h"
 
 #include "core/layers/convolution.h"
+#include "core/model/choice_names.h"
 
 #include <limits>
 
@@ -69,14 +70,14 @@ const Options<ModelOptions>& modelOptionTable() {
              .help =
                  "tuned: C, rank and shape are chosen from the training rows. paper: the first paper, taken literally.",
              .group = "Model",
-             .choices = {"tuned", "paper"},
+             .choices = presetNames(),
              .basic = true}),
         option(&O::activation,
                {.name = "activation",
                 .label = "Activation",
                 .help = "The nodes' function. sine and rbf have no inverse, so they cannot be used with plasticity.",
                 .group = "Model",
-                .choices = {"relu", "sigmoid", "tanh", "sine", "rbf"},
+                .choices = activationNames(),
                 .basic = true}),
         option(&O::C,
                {.name = "C",

@@ -1,6 +1,7 @@
 #include "core/model/recipe.h"
 
 #include "core/base/error.h"
+#include "core/model/choice_names.h"
 #include "core/model/layer_kind.h"
 
 #include <algorithm>
@@ -82,9 +83,8 @@ Recipe recipeOf(const ModelOptions& options) {
         if (layer.plastic() && !layer.shape)
             layer.shape = options.preset == Preset::Paper ? options.shape.value_or(1) : options.shape;
         if (!layer.kind->suits(options.activation))
-            throw UsageError(concat("The activation ", findOption(modelOptionTable(), "activation").get(options),
-                                    " is for the plain ELM: ", infoOf(options.method).name,
-                                    " takes relu, sigmoid or tanh."));
+            throw UsageError(concat("The activation ", nameOf(options.activation), " is for the plain ELM: ",
+                                    infoOf(options.method).name, " takes relu, sigmoid or tanh."));
         layer.kind->takeOptions(recipe, index, options);
     }
     return recipe;

@@ -1,6 +1,7 @@
 #include "ui/results/study_report.h"
 
 #include "core/io/store/cell_store.h"
+#include "core/model/choice_names.h"
 #include "ui/charts/export/chart_export.h"
 #include "ui/results/chart_words.h"
 #include "ui/results/compare_charts.h"
@@ -13,7 +14,7 @@ namespace hebb {
 namespace {
 
 QString presetOf(const RunResult& run) {
-    return QString::fromStdString(findOption(modelOptionTable(), "preset").get(run.settings.model));
+    return QString::fromStdString(nameOf(run.settings.model.preset));
 }
 
 /// Pairs of a variant and a size. A listed row that the user's changes left out of the sweep is passed over.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/choice_names.h"
 #include "core/study/project.h"
 
 // What model and project files hold of each type, by key. One list serves both writing and reading, where `io` fills
@@ -239,7 +240,7 @@ void fields(auto& io, Is<Project> auto& project) {
 
 /// The names of an enum's values, in order.
 inline const std::vector<std::string>& namesOf(Activation) {
-    return findOption(modelOptionTable(), "activation").choices;
+    return activationNames();
 }
 
 inline const std::vector<std::string>& namesOf(DateOrder) {

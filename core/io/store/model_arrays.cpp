@@ -2,6 +2,7 @@
 
 #include "core/io/files/archive.h"
 #include "core/io/files/npy.h"
+#include "core/model/choice_names.h"
 #include "core/model/layer_kind.h"
 
 #include <algorithm>
@@ -10,10 +11,6 @@ namespace hebb {
 namespace {
 
 constexpr Index anySize = ArrayReader::anySize;
-
-const std::vector<std::string>& activationNames() {
-    return findOption(modelOptionTable(), "activation").choices;
-}
 
 std::string layerPrefix(size_t index) {
     return concat("layer", index, "_");
