@@ -3,6 +3,7 @@
 #include "core/io/files/names.h"
 #include "core/io/import/formats.h"
 #include "core/io/import/images/image_names.h"
+#include "core/io/import/plan/guess_target.h"
 #include "core/io/import/tables/column_names.h"
 #include "core/io/import/tables/columns.h"
 
@@ -37,15 +38,34 @@ struct Labels {
         }
     }
 
-    /// Those of the model, or else one with a telling name, or else all.
+    /// Those of the model, or else those with a name such as "label" or with none, or else the last.
     [[nodiscard]] std::vector<int> targets(const Schema* schema) const {
         std::vector<int> found;
         std::ranges::copy_if(columns, std::back_inserter(found), [&](int c) {
             return schema && std::ranges::count(schema->targets, folded(table.fields[c].name), folded) > 0;
         });
-        const auto named = std::ranges::find_if(
-            columns, [this](int c) { return isOneOf(table.fields[c].name, {"target", "label", "labels", "class"}); });
-        return !found.empty() ? found : named != columns.end() ? std::vector{*named} : columns;
+        if (found.empty())
+            std::ranges::copy_if(columns, std::back_inserter(found), [this](int c) {
+                const Field& field = table.fields[c];
+                return field.role == ColumnRole::Target || table.positional || isTargetName(field.name);
+            });
+        return found.empty() ? std::vector{columns.back()} : found;
+    }
+
+    /// Columns of which exactly one is 1 in each row, and the others 0, become one column of their names.
+    void joinOneHot() {
+        const MatrixD flags = table.cells(Eigen::indexing::all, columns);
+        if (columns.size() < 2 || !(flags.array() == 0 || flags.array() == 1).all() ||
+            !(flags.rowwise().sum().array() == 1).all())
+            return;
+        for (Index row = 0; row < flags.rows(); ++row) {
+            Index hot = 0;
+            flags.row(row).maxCoeff(&hot);
+            const std::string& name = table.fields[columns[hot]].name;
+            table.cells(row, columns[0]) = name.empty() ? double(hot) : table.texts.cell(name);
+        }
+        columns.resize(1);
+        table.fields[columns[0]] = {"class", ColumnType::Category};
     }
 
     /// Widens the cells of the inputs' rows from `first` on. Returns how many of them have a row of labels.
@@ -113,6 +133,8 @@ void attachLabelTable(Table& table, const File& file, const ReadRequest& request
     std::erase(labels->columns, names.column);
     if (labels->columns.empty())
         file.fail("has no column that ", table.source, " does not have too.");
+    if (options.target.empty() && (request.schema ? request.schema->task : options.task) != Task::Regression)
+        labels->joinOneHot();
     const std::vector<int> targets = options.target.empty() ? labels->targets(request.schema) : std::vector<int>();
     if (names.column >= 0)
         labels->rowOfImage = matchedRows(table, labels->table, names, targets);
@@ -149,6 +171,9 @@ void attachLabelTable(Table& table, const File& file, const ReadRequest& request
         // No label is an input, whichever is chosen as the target.
         field.role = std::ranges::count(targets, c) > 0 ? ColumnRole::Target : ColumnRole::LeftOut;
     }
+    if (!targets.empty() && targets.size() < labels->columns.size() && !request.schema)
+        table.notes.push_back(concat("Took ", inQuotes(labels->table.fields[targets[0]].name), " as the target; ",
+                                     mention("target"), " chooses another."));
     table.record(&ReadOptions::encoding, options.encoding);
     table.record(&ReadOptions::decimal, options.decimal);
     table.reading.settings["labels"] = options.labels;

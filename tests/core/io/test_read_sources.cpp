@@ -217,6 +217,8 @@ private slots:
         QTest::newRow("file,label,by\n03.png,b,k\n01.png,a,k\n02.png,b,m\n") << "label: [a] [b] [b]";
         QTest::newRow("kind,id\nb,3\na,1\nb,2\n") << "kind: [a] [b] [b]";
         QTest::newRow("path,age\nC:\\top\\03.PNG,1.5\nx/top/01.png,2.5\n") << "age: 2.5 ? 1.5";
+        QTest::newRow("id,by,kind\n1,k,a\n2,m,b\n3,k,b\n") << "kind: [a] [b] [b]";
+        QTest::newRow("image,a,b\n01,1,0\n02,0,1\n03,0,1\n") << "class: [a] [b] [b]";
         QTest::newRow("0\n1\n1\n") << "label: [0] [1] [1]";
         QTest::newRow("file,label\n01.png,a\n02.png,a\n01.png,b\n") << "line 4: gives 01.png another label";
     }

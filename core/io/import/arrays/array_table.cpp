@@ -268,10 +268,12 @@ Table tableOfArrays(ArraySet set, const ReadRequest& request) {
     for (const Part& part : parts)
         rows += part.rows();
     const double values = double(rows) * double(form.width);
-    // In pieces, neither the file nor a table of doubles is held beside the data.
-    const bool held = form.bytes && parts[0].inputs.array().storage.inMemory() && !shouldStream(2 * values);
+    // In pieces, neither the file nor a table of doubles is held beside the data. But they are read twice, so a file
+    // that is already in memory is converted at once if the data keeps the table's storage.
+    const double valueBytes = form.bytes ? 1 : table.singlePrecision ? sizeof(float) : sizeof(double);
+    const bool held = (form.bytes || parts[0].inputs.array().elementSize == sizeof(double)) &&
+                      parts[0].inputs.array().storage.inMemory() && !shouldStream(2 * values * valueBytes);
     if (values > double(pieceValues()) && !held && !listedSplit) {
-        const double valueBytes = form.bytes ? 1 : table.singlePrecision ? sizeof(float) : sizeof(double);
         requireSize(source, rows, double(form.width), shouldStream(values * valueBytes) ? 0 : valueBytes);
         offerPieces(parts, form, testSplit, table);
     } else {

@@ -253,10 +253,17 @@ Table readMat(const File& file, const ReadRequest& request) {
             copy.write(QByteArray::fromRawData(bytes.data(), std::ssize(bytes))) != std::ssize(bytes) || !copy.flush())
             file.fail("could not be unpacked to a temporary file. Set TMPDIR to a folder with room for it.");
     };
-    if (const bool version5 = header[header.ends_with("MI") ? 124 : 125] == 1; version5)
-        writePlain(file, write, set, request.control.part(0, 0.5));
-    else if (!file.atPath())
+    const bool bigEndian = header.ends_with("MI");
+    if (const bool version5 = header[bigEndian ? 124 : 125] == 1; version5) {
+        // A file that is not compressed and has no objects is only checked, and read where it lies.
+        const bool plain = file.atPath() && file.head(headerSize + (bigEndian ? 4 : 1)).back() == MAT_T_MATRIX;
+        if (plain)
+            writePlain(file, [](std::string_view) {}, set, request.control.quiet());
+        if (!plain || !set.unreadable.empty())
+            writePlain(file, write, set, request.control.part(0, 0.5));
+    } else if (!file.atPath()) {
         write(file.loaded().bytes());
+    }
     readVariables(file, copy.isOpen() ? copy.fileName().toStdString() : file.path(), set, request.control);
     return tableOfArrays(std::move(set), request);
 }
