@@ -68,16 +68,20 @@ MatrixF Dense::responses(const Layer& layer, const ViewF& seen, Arithmetic arith
     return result;
 }
 
+void addSkips(const std::vector<Skip>& skips, std::span<const MatrixF> values, MatrixF& outputs) {
+    if (!skips.empty() && std::ssize(skips.front().sources) > outputs.cols())
+        outputs.conservativeResizeLike(MatrixF::Zero(outputs.rows(), std::ssize(skips.front().sources)));
+    for (const Skip& skip : skips)
+        for (Index row = 0; row < outputs.rows(); ++row)
+            for (Index output = 0; output < outputs.cols(); ++output)
+                if (const int source = skip.sources[output]; source >= 0)
+                    outputs(row, output) += skip.weight * values[skip.from + 1](row, source);
+}
+
 MatrixF Dense::apply(const Layer& layer, Signals<MatrixF> before, Arithmetic arithmetic) const {
     MatrixF result = responses(layer, before.values.back(), arithmetic);
     activate(layer, result);
-    if (outputs(layer) > layer.nodes())
-        result.conservativeResizeLike(MatrixF::Zero(result.rows(), outputs(layer)));
-    for (const Skip& skip : skips)
-        for (Index row = 0; row < result.rows(); ++row)
-            for (Index output = 0; output < result.cols(); ++output)
-                if (const int source = skip.sources[output]; source >= 0)
-                    result(row, output) += skip.weight * before.values[skip.from + 1](row, source);
+    addSkips(skips, before.values, result);
     return result;
 }
 

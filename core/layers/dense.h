@@ -11,6 +11,9 @@ struct Skip {
     std::vector<int> sources; ///< Per output of this layer: the output of that layer to add, or -1.
 };
 
+/// Adds what the skips bring to a layer's own outputs, and widens those if need be. `values` is as in Signals.
+void addSkips(const std::vector<Skip>& skips, std::span<const MatrixF> values, MatrixF& outputs);
+
 /// Every node sees every input: S = X W', or (X P') W' with a basis P. RBF nodes respond with the squared distance from
 /// their row of W.
 class Dense final : public Wiring {

@@ -12,9 +12,12 @@ namespace hebb {
 namespace {
 
 constexpr Index blockRows = 256;
+// Oja's and Sanger's rules overshoot once rate |x|^2 nears 1. So a typical sample's step is well below that, and an
+// outlier's is capped just below it.
 constexpr double defaultGain = 0.3;
+constexpr double largestStep = 0.75;
 
-MatrixF readRound(const RowSource& source, Index position, Index count) {
+MatrixF readWrapping(const RowSource& source, Index position, Index count) {
     const Index first = position % source.rows;
     const Index head = std::min(count, source.rows - first);
     if (head == count)
@@ -24,17 +27,35 @@ MatrixF readRound(const RowSource& source, Index position, Index count) {
     return rows;
 }
 
-} // namespace
-
-void hebbianSteps(HebbianRule rule, MatrixF& weights, const MatrixF& samples, double rate) {
-    if (rule == HebbianRule::Sanger)
-        return sangerSteps(weights.data(), weights.rows(), weights.cols(), samples.data(), samples.rows(), float(rate));
+/// w += rate y (x - decay y w), for each node on its own.
+template <int decay>
+void independentSteps(MatrixF& weights, const MatrixF& samples, float rate) {
     for (Index sample = 0; sample < samples.rows(); ++sample)
         for (Index node = 0; node < weights.rows(); ++node) {
             const float y = weights.row(node).dot(samples.row(sample));
-            const float decay = rule == HebbianRule::Oja ? y : 0;
-            weights.row(node) += float(rate) * y * (samples.row(sample) - decay * weights.row(node));
+            weights.row(node) += rate * y * (samples.row(sample) - decay * y * weights.row(node));
         }
+}
+
+/// Algorithm 3 of Chen et al.
+void sangerUpdate(MatrixF& weights, const MatrixF& samples, float rate) {
+    sangerSteps(weights.data(), weights.rows(), weights.cols(), samples.data(), samples.rows(), rate);
+}
+
+} // namespace
+
+const std::vector<HebbianRule>& hebbianRules() {
+    static const std::vector<HebbianRule> rules{
+        {Solver::Batch, "batch", "Batch", "in mini-batches", {}, true},
+        {Solver::Sanger, "sanger", "Sanger", "Sanger's rule, a sample at a time",
+         "Δw_j = η y_j (x − y_1w_1 − … − y_jw_j)", true, sangerUpdate},
+        {Solver::Oja, "oja", "Oja", "Oja's rule", "Δw = η y (x − y w)", false, independentSteps<1>},
+        {Solver::Hebb, "hebb", "Hebb", "Hebb's rule", "Δw = η y x", false, independentSteps<0>}};
+    return rules;
+}
+
+const HebbianRule& ruleOf(Solver solver) {
+    return hebbianRules().at(size_t(solver));
 }
 
 MatrixF unitRows(Index nodes, Index inputs, const Random& random) {
@@ -44,13 +65,15 @@ MatrixF unitRows(Index nodes, Index inputs, const Random& random) {
     return weights;
 }
 
-SangerLearner::SangerLearner(RowSource inputs, Index nodes, std::optional<double> gain, const Random& random)
-    : m_inputs(std::move(inputs)), m_weights(unitRows(nodes, m_inputs.columns, random)), m_gain(gain) {
+OnlineLearner::OnlineLearner(Solver solver, RowSource inputs, Index nodes, std::optional<double> gain,
+                             const Random& random)
+    : m_rule(&ruleOf(solver)), m_inputs(std::move(inputs)), m_weights(unitRows(nodes, m_inputs.columns, random)),
+      m_gain(gain) {
     const MatrixF sample = gather(m_inputs.head(1024));
     m_meanSquare = std::max(1e-12, sample.rowwise().squaredNorm().cast<double>().mean());
 }
 
-void SangerLearner::step(Index samples, const Control& control) {
+void OnlineLearner::step(Index samples, const Control& control) {
     for (const Index end = m_seen + samples; m_seen < end;) {
         control.poll();
         const Index epoch = m_seen / m_inputs.rows;
@@ -60,13 +83,13 @@ void SangerLearner::step(Index samples, const Control& control) {
         // The step is quadratic in x, so shortening an outlier is the same as lowering the rate for it alone.
         for (Index row = 0; row < block.rows() && !m_gain; ++row) {
             const VectorF sample = block.row(row);
-            if (const double reach = rate * sample.squaredNorm(); reach > 0.75)
-                block.row(row) *= float(std::sqrt(0.75 / reach));
+            if (const double size = rate * sample.squaredNorm(); size > largestStep)
+                block.row(row) *= float(std::sqrt(largestStep / size));
         }
-        hebbianSteps(HebbianRule::Sanger, m_weights, block, rate);
+        m_rule->update(m_weights, block, float(rate));
         m_seen += block.rows();
         if (!(m_weights.squaredNorm() < 1e6F * float(m_weights.rows())))
-            throw InputError(concat("Sanger's rule diverged within ", m_seen, " samples: the learning rate ",
+            throw InputError(concat(m_rule->title, "'s rule diverged within ", m_seen, " samples: the learning rate ",
                                     m_gain.value_or(defaultGain),
                                     " is too high for this data. Lower it, or leave it automatic."));
     }
@@ -89,7 +112,7 @@ void BatchLearner::step(Index batches, const Control& control) {
         const Index pieces = std::clamp<Index>(m_batch / blockRows, 2, 4);
         parallelReduce(m_batch, (m_batch + pieces - 1) / pieces, [&](Index first, Index count) -> MergeStep {
             control.poll();
-            const MatrixF x = readRound(m_inputs, samplesSeen() + first, count);
+            const MatrixF x = readWrapping(m_inputs, samplesSeen() + first, count);
             const MatrixF y = timesTransposed(x, m_weights);
             VectorF squares = VectorF::Zero(y.cols());
             for (Index row = 0; row < y.rows(); ++row)

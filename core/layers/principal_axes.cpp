@@ -4,9 +4,12 @@
 #include "core/math/parallel.h"
 #include "core/math/products.h"
 
+#include <numbers>
+
 namespace hebb {
 namespace {
 
+// These limits keep the decomposition to a second or two.
 constexpr Index widestCovariance = 3200;
 constexpr Index mostGramRows = 1500;
 constexpr double mostOperations = 3e11;
@@ -42,6 +45,15 @@ PrincipalAxes principalAxes(const RowSource& inputs, Index count, const Control&
     for (Index axis = 0; axis < rank; ++axis)
         axes.row(axis).normalize();
     return {std::move(axes), spectrum.values.head(rank) / used.rows, total / double(used.rows), used.rows};
+}
+
+VectorF anglesToAxes(const MatrixF& weights, const MatrixF& axes) {
+    VectorF angles(std::min(weights.rows(), axes.rows()));
+    for (Index row = 0; row < angles.size(); ++row) {
+        const float cosine = std::abs(weights.row(row).normalized().dot(axes.row(row)));
+        angles[row] = std::acos(std::min(cosine, 1.0F)) * 180 / std::numbers::pi_v<float>;
+    }
+    return angles;
 }
 
 } // namespace hebb

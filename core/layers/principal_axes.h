@@ -15,4 +15,7 @@ struct PrincipalAxes {
 /// At most `count` axes of centred inputs, by direct eigendecomposition.
 [[nodiscard]] PrincipalAxes principalAxes(const RowSource& inputs, Index count, const Control& control = {});
 
+/// Degrees, from 0 to 90, between each row of `weights` and the unit row of `axes` in the same place, if there is one.
+[[nodiscard]] VectorF anglesToAxes(const MatrixF& weights, const MatrixF& axes);
+
 } // namespace hebb

@@ -2,7 +2,7 @@
 
 namespace hebb {
 
-/// Two ways to the same fixed point, the leading eigenvectors in order: see hebbian.h.
-enum class Solver { Batch, Sanger };
+/// A row of hebbianRules(). The rules that find principal components come first: they can train a layer.
+enum class Solver { Batch, Sanger, Oja, Hebb };
 
 } // namespace hebb

@@ -1,6 +1,7 @@
 #include "core/layers/subspace.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/layers/hebbian.h"
 #include "core/math/decompositions.h"
 #include "core/math/products.h"
@@ -8,13 +9,13 @@
 namespace hebb {
 namespace {
 
-constexpr int sangerEpochs = 20;
+constexpr int onlineEpochs = 20;
 constexpr Index batchSamples = 12288;
 constexpr Index cachedValues = 8 << 20;
 
 /// Runs a learner for so many of its steps, stopping for each frame.
 template <class Learner>
-MatrixF drive(Learner learner, Index steps, const Control& control, const SubspaceWatcher& watcher) {
+MatrixF runLearner(Learner learner, Index steps, const Control& control, const SubspaceWatcher& watcher) {
     const auto show = [&] {
         if (watcher.show)
             watcher.show(learner.weights().topRows(std::min(watcher.filters, learner.weights().rows())),
@@ -36,7 +37,7 @@ MatrixF drive(Learner learner, Index steps, const Control& control, const Subspa
     return learner.weights();
 }
 
-/// A dozen thousand rows capture nearly all the variance that can be; narrow data can afford to settle further.
+/// `batchSamples` rows capture nearly as much variance as the true components. Narrow data is cheap, so it gets more.
 Index batchSteps(const RowSource& inputs, const SubspaceOptions& options) {
     const Index batch = BatchLearner::batchRows(inputs.rows, options.rank);
     if (options.epochs)
@@ -47,7 +48,7 @@ Index batchSteps(const RowSource& inputs, const SubspaceOptions& options) {
 
 MatrixF learnByBatches(const RowSource& inputs, const SubspaceOptions& options, const Random& random,
                        const Control& control, const SubspaceWatcher& watcher) {
-    return drive(BatchLearner(inputs, options.rank, random), batchSteps(inputs, options), control, watcher);
+    return runLearner(BatchLearner(inputs, options.rank, random), batchSteps(inputs, options), control, watcher);
 }
 
 /// Few rows of many inputs span a small space. Learning in its coordinates, Z = X Q', is the same but far cheaper.
@@ -74,37 +75,40 @@ MatrixF learnInSpan(const RowSource& inputs, SubspaceOptions options, const Rand
 }
 
 /// Components past the data's rank respond only to rounding, which plasticity would blow up.
-Index liveComponents(const MatrixF& components, const RowSource& inputs, const Control& control) {
+Index componentsWithinRank(const MatrixF& components, const RowSource& inputs, const Control& control) {
     const auto project = [&](const MatrixF& block) { return timesTransposed(block, components); };
     const MatrixF y =
         gather(mapped(inputs.head(std::max<Index>(512, components.rows() + 64)), components.rows(), project), control);
     const VectorF energies = y.colwise().squaredNorm();
-    Index live = components.rows();
-    while (live > 0 && !(energies[live - 1] > 1e-9F * energies.maxCoeff()))
-        --live;
-    return live;
+    Index rank = components.rows();
+    while (rank > 0 && !(energies[rank - 1] > 1e-9F * energies.maxCoeff()))
+        --rank;
+    return rank;
 }
 
 } // namespace
 
 MatrixF learnSubspace(const RowSource& inputs, const SubspaceOptions& options, const Random& random,
                       const Control& control, const SubspaceWatcher& watcher) {
+    const HebbianRule& rule = ruleOf(options.solver);
+    if (!rule.findsComponents)
+        throw UsageError(concat(rule.summary, " does not find principal components, so it cannot train a layer."));
     SubspaceOptions bounded = options;
     bounded.rank = std::max<Index>(1, std::min({options.rank, inputs.columns, inputs.rows - 1}));
     const bool fewRows = inputs.rows < inputs.columns && inputs.rows * inputs.rows < 4 * batchSamples * bounded.rank;
 
     MatrixF components;
-    if (options.solver == Solver::Batch && fewRows) {
+    if (!rule.online() && fewRows) {
         components = learnInSpan(inputs, bounded, random, control, watcher);
     } else {
         const bool small = inputs.rows <= batchSamples / 2 && inputs.rows * inputs.columns <= cachedValues;
         const RowSource source = small ? sourceOf(gather(inputs, control)) : inputs.head(mostShuffledRows);
-        components = options.solver == Solver::Batch
+        components = !rule.online()
                          ? learnByBatches(source, bounded, random, control, watcher)
-                         : drive(SangerLearner(source, bounded.rank, options.gain, random),
-                                 options.epochs.value_or(sangerEpochs) * source.rows, control, watcher);
-        if (const Index live = liveComponents(components, source, control); live < components.rows())
-            components = MatrixF(components.topRows(live));
+                         : runLearner(OnlineLearner(options.solver, source, bounded.rank, options.gain, random),
+                                      options.epochs.value_or(onlineEpochs) * source.rows, control, watcher);
+        if (const Index rank = componentsWithinRank(components, source, control); rank < components.rows())
+            components = MatrixF(components.topRows(rank));
     }
     if (components.rows() == 0)
         throw InputError("Hebbian learning found no direction in which the inputs of its layer vary.");

@@ -14,7 +14,7 @@ struct SubspaceOptions {
     Index rank = 1;
     Solver solver = Solver::Batch;
     std::optional<int> epochs;
-    std::optional<double> gain; ///< Of Sanger's rule.
+    std::optional<double> gain; ///< Of an online rule.
 };
 
 /// Sees the leading filters as they learn. It changes nothing.

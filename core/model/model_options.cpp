@@ -1,6 +1,7 @@
 #include "core/model/model_options.h"
 
 #include "core/layers/convolution.h"
+#include "core/layers/hebbian.h"
 #include "core/model/choice_names.h"
 
 #include <limits>
@@ -44,6 +45,21 @@ std::string methodHelp() {
     for (const MethodInfo& method : methods())
         lines.push_back(method.name + ": " + method.summary + ".");
     return joinList(lines, " ");
+}
+
+Option<ModelOptions> solverOption() {
+    OptionInfo info{.name = "solver",
+                    .label = "Solver",
+                    .help = "How principal components are learned.",
+                    .group = "Hebbian learning and plasticity",
+                    .basic = true};
+    for (const HebbianRule& rule : hebbianRules())
+        if (rule.findsComponents) {
+            info.choices.push_back(rule.name);
+            info.help += concat(" ", rule.name, ": ", rule.summary, ".");
+        }
+    info.help += " Automatic: batch when tuned, sanger for paper or with --rate.";
+    return option(&ModelOptions::solver, info);
 }
 
 } // namespace
@@ -100,16 +116,7 @@ const Options<ModelOptions>& modelOptionTable() {
                 .group = "Hebbian learning and plasticity",
                 .least = 0.1,
                 .most = 20}),
-        option(
-            &O::solver,
-            {.name = "solver",
-             .label = "Solver",
-             .help =
-                 "sanger: Sanger's rule, a sample at a time. batch: its quicker mini-batch form. Automatic: batch when "
-                 "tuned, sanger for paper or with --rate.",
-             .group = "Hebbian learning and plasticity",
-             .choices = {"batch", "sanger"},
-             .basic = true}),
+        solverOption(),
         option(
             &O::epochs,
             {.name = "epochs",

@@ -5,7 +5,6 @@
 #include "core/math/products.h"
 
 #include <algorithm>
-#include <numbers>
 
 namespace hebb {
 namespace {
@@ -73,11 +72,7 @@ void Recorder::addFrame(const MatrixF& filters, Index samplesSeen) {
     auto frame = std::make_shared<FilterFrame>();
     frame->samplesSeen = samplesSeen;
     frame->filters = filters.cast<Eigen::half>();
-    frame->angles.resize(std::min(filters.rows(), m_reference.axes.rows()));
-    for (Index filter = 0; filter < frame->angles.size(); ++filter) {
-        const float cosine = std::abs(filters.row(filter).normalized().dot(m_reference.axes.row(filter)));
-        frame->angles[filter] = std::acos(std::min(cosine, 1.0F)) * 180 / std::numbers::pi_v<float>;
-    }
+    frame->angles = anglesToAxes(filters, m_reference.axes);
     frame->captured = capturedBy(orthonormalRows(filters.topRows(std::min(filters.rows(), filters.cols()))));
     m_trace.back().frames.push_back(std::move(frame));
     show();

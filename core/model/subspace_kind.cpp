@@ -1,4 +1,6 @@
-#include "core/layers/dense.h"
+#include "core/model/subspace_kind.h"
+
+#include "core/layers/hebbian.h"
 #include "core/layers/subspace.h"
 #include "core/model/layer_kind.h"
 #include "core/model/recorder.h"
@@ -18,24 +20,6 @@ std::vector<int> earlierOfKind(const Recipe& recipe, size_t index) {
     std::vector<int> earlier = rowRange(0, int(index));
     std::erase_if(earlier, [&](int other) { return recipe[other].kind != recipe[index].kind; });
     return earlier;
-}
-
-/// Feature reuse: the layer receives every earlier one of its kind, times lambda, added node for node or set beside it.
-std::vector<Skip> skipsInto(const Recipe& recipe, size_t index, const ModelOptions& options) {
-    std::vector<Skip> skips;
-    if (options.lambda == 0)
-        return skips;
-    int width = *recipe[index].nodes;
-    for (const int from : earlierOfKind(recipe, index)) {
-        const int first = options.merge == Merge::Join ? width : 0;
-        const int count = options.merge == Merge::Join ? *recipe[from].nodes : std::min(*recipe[from].nodes, width);
-        width = std::max(width, first + count);
-        Skip& skip = skips.emplace_back(Skip{from, float(options.lambda), std::vector<int>(width, -1)});
-        std::iota(skip.sources.begin() + first, skip.sources.begin() + first + count, 0);
-    }
-    for (Skip& skip : skips)
-        skip.sources.resize(width, -1);
-    return skips;
 }
 
 class SubspaceKind final : public LayerKind {
@@ -93,15 +77,15 @@ public:
 
     [[nodiscard]] bool nests(const LayerRecipe& part, const LayerRecipe& whole,
                              const ModelOptions& options) const override {
-        // Under Sanger's rule a component never hears of the later ones.
-        const bool unmixed = solverOf(options) == Solver::Sanger && part.rank == part.nodes && part.rank <= whole.rank;
+        // Under an online rule a component does not depend on the later ones.
+        const bool unmixed = ruleOf(solverOf(options)).online() && part.rank == part.nodes && part.rank <= whole.rank;
         return part.rank == whole.rank || unmixed;
     }
 
     std::vector<std::string> resolve(ModelOptions& options, const Recipe& recipe, size_t index) const override {
         options.rank = recipe[index].rank;
         options.solver = solverOf(options);
-        if (options.solver == Solver::Sanger)
+        if (ruleOf(*options.solver).online())
             return {"rank", "solver", "epochs", "rate"};
         return {"rank", "solver", "epochs"};
     }
@@ -109,8 +93,7 @@ public:
     [[nodiscard]] std::string describe(const Recipe& recipe, size_t index, const ModelOptions& options) const override {
         return concat("whose weights span ", recipe[index].rank.value_or(*recipe[index].nodes),
                       " principal components learned by the generalised Hebbian algorithm [1] (",
-                      solverOf(options) == Solver::Sanger ? "Sanger's rule, a sample at a time" : "in mini-batches",
-                      options.epochs ? concat(", ", *options.epochs, " epochs") : "",
+                      ruleOf(solverOf(options)).summary, options.epochs ? concat(", ", *options.epochs, " epochs") : "",
                       options.rate ? concat(", first step ", *options.rate) : "", ")",
                       skipsInto(recipe, index, options).empty()
                           ? ""
@@ -121,6 +104,23 @@ public:
 };
 
 } // namespace
+
+std::vector<Skip> skipsInto(const Recipe& recipe, size_t index, const ModelOptions& options) {
+    std::vector<Skip> skips;
+    if (options.lambda == 0)
+        return skips;
+    int width = *recipe[index].nodes;
+    for (const int from : earlierOfKind(recipe, index)) {
+        const int first = options.merge == Merge::Join ? width : 0;
+        const int count = options.merge == Merge::Join ? *recipe[from].nodes : std::min(*recipe[from].nodes, width);
+        width = std::max(width, first + count);
+        Skip& skip = skips.emplace_back(Skip{from, float(options.lambda), std::vector<int>(width, -1)});
+        std::iota(skip.sources.begin() + first, skip.sources.begin() + first + count, 0);
+    }
+    for (Skip& skip : skips)
+        skip.sources.resize(width, -1);
+    return skips;
+}
 
 const LayerKind& subspaceKind() {
     static const SubspaceKind kind;

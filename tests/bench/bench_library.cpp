@@ -39,7 +39,7 @@ QJsonObject sangerEpoch(const Dataset& data) {
     const double rate = 0.03 / double(samples.cols());
     MatrixF ours;
     MatrixF plain;
-    const double seconds = bestSeconds([&] { hebbianSteps(HebbianRule::Sanger, ours = start, samples, rate); });
+    const double seconds = bestSeconds([&] { ruleOf(Solver::Sanger).update(ours = start, samples, float(rate)); });
     const double peerSeconds = bestSeconds([&] {
         plain = start;
         plainSanger(plain.data(), int(plain.rows()), int(plain.cols()), samples.data(), int(samples.rows()),

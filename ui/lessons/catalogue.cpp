@@ -29,8 +29,8 @@ void check(const LessonKind& kind, const OptionValues& settings, const std::stri
             (void)(knob.choices.empty() ? knob.number(value) : knob.choice(value));
         }
     } catch (const UsageError& error) {
-        const std::string_view cause = error.what(); // In a file a setting has no dashes.
-        throw InputError(concat(place, ": ", cause.substr(cause.find_first_not_of('-'))));
+        const auto asKey = [](std::string_view name, std::string_view /*value*/) { return std::string(name); };
+        throw InputError(concat(place, ": ", withOptionsWorded(error.what(), asKey)));
     }
 }
 

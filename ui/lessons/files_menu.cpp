@@ -25,7 +25,7 @@ std::vector<ChartSpec> chartsOf(const Scene& scene) {
 FilesMenu::FilesMenu(LessonPlayer& player, QWidget* parent) : QMenu(parent), m_player(player) {
     setObjectName("lessonFiles");
     connect(this, &QMenu::aboutToShow, this, &FilesMenu::fill);
-    connect(&m_photographJob, &JobRunner::failed, this, &FilesMenu::complain);
+    connect(&m_photographJob, &JobRunner::failed, this, &FilesMenu::showError);
     connect(&player, &LessonPlayer::opened, &m_photographJob, &JobRunner::stop);
 }
 
@@ -34,7 +34,7 @@ bool FilesMenu::openLesson(const QString& nameOrPath) {
         m_player.open(loadLesson(nameOrPath.toStdString()));
         return true;
     } catch (const InputError& error) {
-        complain(error.what());
+        showError(error.what());
         return false;
     }
 }
@@ -44,7 +44,7 @@ void FilesMenu::saveLesson(const QString& path) {
         writeLessonFile(path.toStdString(), m_player.bookmarked());
         m_player.notePaintingSaved();
     } catch (const InputError& error) {
-        complain(error.what());
+        showError(error.what());
     }
 }
 
@@ -104,8 +104,8 @@ void FilesMenu::fill() {
     for (int index = 0; index < std::ssize(charts); ++index)
         add("animate-" + charts[index].id, tr("Export animation &%1: %2…").arg(index + 1).arg(charts[index].title),
             true, [this, lesson, id = charts[index].id, index] {
-                const LessonFilm film = filmOf(*lesson, index);
-                openAnimationExport(parentWidget(), id, film.frames, film.frame);
+                const LessonAnimation animation = animationOf(*lesson, index);
+                openAnimationExport(parentWidget(), id, animation.frames, animation.frame);
             });
 }
 
@@ -118,7 +118,7 @@ void FilesMenu::askToOpen(const QString& title, const QString& filter,
     dialog->open();
 }
 
-void FilesMenu::complain(const QString& message) {
+void FilesMenu::showError(const QString& message) {
     auto* box = new QMessageBox(QMessageBox::Warning, tr("Lessons"), message, QMessageBox::Ok, parentWidget());
     box->setTextFormat(Qt::PlainText);
     box->setAttribute(Qt::WA_DeleteOnClose);

@@ -27,7 +27,7 @@ signals:
 private:
     void fill();
     void askToOpen(const QString& title, const QString& filter, const std::function<void(const QString&)>& chosen);
-    void complain(const QString& message);
+    void showError(const QString& message);
 
     LessonPlayer& m_player;
     JobRunner m_photographJob;

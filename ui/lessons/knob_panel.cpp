@@ -15,8 +15,12 @@ namespace {
 
 constexpr int fineNotches = 200;
 
+bool isWhole(const Knob& knob) {
+    return knob.kind == OptionKind::Integer;
+}
+
 int notchesOf(const Knob& knob) {
-    return knob.whole && !knob.log ? int(knob.most - knob.least) : fineNotches;
+    return isWhole(knob) && !knob.log ? int(knob.most - knob.least) : fineNotches;
 }
 
 double placeOf(const Knob& knob, double value) {
@@ -32,7 +36,7 @@ double valueAt(const Knob& knob, int notch) {
     const double place =
         std::lerp(placeOf(knob, knob.least), placeOf(knob, knob.most), double(notch) / notchesOf(knob));
     const double value = knob.log ? std::exp(place) : place;
-    return std::clamp(knob.whole ? std::round(value) : *parseNumber(roundedNumber(value, 3)), knob.least, knob.most);
+    return std::clamp(isWhole(knob) ? std::round(value) : *parseNumber(roundedNumber(value, 3)), knob.least, knob.most);
 }
 
 } // namespace
@@ -71,7 +75,7 @@ QWidget* KnobPanel::makeCell(const Knob& knob) {
             double value = valueAt(knob, slider->sliderPosition());
             // Several notches of a logarithmic scale can round to one whole number, but a key must always move it.
             const int key = int(action == QSlider::SliderSingleStepAdd) - int(action == QSlider::SliderSingleStepSub);
-            if (knob.whole && key != 0)
+            if (isWhole(knob) && key != 0)
                 value = std::clamp(knob.number(m_player.state().settings.at(knob.name)) + key, knob.least, knob.most);
             m_player.set({{knob.name, exactNumber(value)}});
         });

@@ -149,11 +149,11 @@ void LessonFrame::fitText() {
 }
 
 void LessonFrame::showEvent(QShowEvent* /*event*/) {
-    m_player.setWatched(true);
+    m_player.setShown(true);
 }
 
 void LessonFrame::hideEvent(QHideEvent* /*event*/) {
-    m_player.setWatched(false);
+    m_player.setShown(false);
 }
 
 void LessonFrame::closeEvent(QCloseEvent* event) {

@@ -10,7 +10,7 @@ constexpr int pollMilliseconds = 3;
 constexpr double longestTick = 0.1; ///< A slow machine plays slowly rather than in jumps.
 constexpr double headStart = 0.6;   ///< Of the first step, so that a slow lesson answers Play promptly.
 constexpr int mostLengthsReplayed = 10;
-constexpr int mostFilmStrides = 90;
+constexpr int mostAnimationStrides = 90;
 
 } // namespace
 
@@ -22,7 +22,7 @@ LessonPlayer::LessonPlayer(QObject* parent) : QObject(parent) {
     connect(&m_timer, &QTimer::timeout, this, &LessonPlayer::tick);
     connect(&m_runner, &JobRunner::failed, this, [this](const QString& message) {
         m_playing = false;
-        m_scene.trouble = {message, tr("Back to this step's settings"), settingsOf(m_textStep)};
+        m_scene.warning = {message, tr("Back to this step's settings"), settingsOf(m_textStep)};
         makeFrame();
         emit sceneChanged();
     });
@@ -40,7 +40,7 @@ void LessonPlayer::open(LessonFile file) {
     mark.settings.merge(settingsOf(mark.step));
     m_state.settings = mark.settings;
     takePainting();
-    m_owedSteps = mark.position;
+    m_pendingSteps = mark.position;
     m_rewind = false;
     m_playing = true;
     emit opened();
@@ -96,18 +96,18 @@ std::string LessonPlayer::dataKey() const {
     return key;
 }
 
-/// A file's own points stand against a painting that is safe elsewhere.
+/// Brings back what was painted on this data, unless that is saved and the file has points of its own.
 void LessonPlayer::takePainting() {
     if (const auto found = m_paintings.find(dataKey());
         found != m_paintings.end() && !(found->second.saved && m_state.points))
         m_state.points = found->second.points;
 }
 
-void LessonPlayer::touch(const Touch& touch) {
+void LessonPlayer::drag(const Stroke& stroke) {
     if (!m_lesson)
         return;
     const std::optional<PointList> before = m_state.points;
-    m_lesson->touch(touch, m_state);
+    m_lesson->drag(stroke, m_state);
     if (m_state.points && m_state.points != before)
         m_paintings[dataKey()] = {*m_state.points};
     refresh();
@@ -139,17 +139,18 @@ void LessonPlayer::newSeed() {
     rewind();
 }
 
-void LessonPlayer::mend() {
-    if (!m_scene.trouble)
+void LessonPlayer::applyRemedy() {
+    if (!m_scene.warning)
         return;
-    if (m_scene.trouble->settings.empty())
+    const std::optional<OptionValues> settings = m_scene.warning->settings;
+    if (!settings)
         dropPaintedPoints();
     // One that has an end shows the mended outcome, and does not start over.
-    if (m_lesson && m_lesson->tempo().ends)
+    if (m_lesson && m_lesson->timing().ends)
         m_playing = true;
     else
         replay();
-    set(OptionValues(m_scene.trouble->settings));
+    set(settings.value_or(OptionValues()));
 }
 
 void LessonPlayer::setPlaying(bool playing) {
@@ -161,24 +162,24 @@ void LessonPlayer::setPlaying(bool playing) {
 
 void LessonPlayer::step(int steps) {
     m_playing = false;
-    m_owedSteps = std::floor(m_owedSteps) + steps;
+    m_pendingSteps = std::floor(m_pendingSteps) + steps;
     refresh();
 }
 
 void LessonPlayer::rewind() {
     m_rewind = true;
-    m_owedSteps = 0;
+    m_pendingSteps = 0;
     refresh();
 }
 
-void LessonPlayer::setWatched(bool watched) {
-    m_watched = watched;
+void LessonPlayer::setShown(bool shown) {
+    m_shown = shown;
     tick();
 }
 
 void LessonPlayer::replay() {
     m_rewind = m_playing = true;
-    m_owedSteps = 0;
+    m_pendingSteps = 0;
 }
 
 void LessonPlayer::refresh() {
@@ -189,22 +190,23 @@ void LessonPlayer::refresh() {
 
 void LessonPlayer::tick() {
     const double seconds = std::min(longestTick, double(m_clock.restart()) / 1000);
-    if (!m_lesson || !running() || !m_watched)
+    if (!m_lesson || !running() || !m_shown)
         return m_timer.stop();
     if (!m_timer.isActive()) {
-        m_owedSteps = std::max(m_owedSteps, headStart);
+        m_pendingSteps = std::max(m_pendingSteps, headStart);
         return m_timer.start();
     }
-    const double perSecond = m_pace * m_lesson->tempo().perSecond;
-    m_owedSteps = std::min(m_owedSteps + seconds * perSecond, std::max(m_owedSteps, 1 + longestTick * perSecond));
+    const double perSecond = m_pace * m_lesson->timing().perSecond;
+    m_pendingSteps =
+        std::min(m_pendingSteps + seconds * perSecond, std::max(m_pendingSteps, 1 + longestTick * perSecond));
     makeFrame();
 }
 
 void LessonPlayer::makeFrame() {
-    if (m_runner.state() != JobRunner::State::Idle || (!m_stale && m_owedSteps < 1))
+    if (m_runner.state() != JobRunner::State::Idle || (!m_stale && m_pendingSteps < 1))
         return;
-    const int steps = int(m_owedSteps);
-    m_owedSteps -= steps;
+    const int steps = int(m_pendingSteps);
+    m_pendingSteps -= steps;
     m_stale = false;
     m_runner.start([this, kind = m_kind, before = m_lesson, state = m_state, steps,
                     fromStart = std::exchange(m_rewind, false)](const Job& job) -> Delivery {
@@ -212,7 +214,7 @@ void LessonPlayer::makeFrame() {
         next->apply(state, job.control);
         if (fromStart)
             next->rewind(job.control);
-        next->advance(std::min(steps, mostLengthsReplayed * next->tempo().length), job.control);
+        next->advance(std::min(steps, mostLengthsReplayed * next->timing().length), job.control);
         return [this, next, scene = next->scene()]() mutable {
             m_lesson = next;
             m_scene = std::move(scene);
@@ -224,14 +226,14 @@ void LessonPlayer::makeFrame() {
     });
 }
 
-LessonFilm filmOf(const Lesson& lesson, int view) {
-    const int length = lesson.tempo().length;
-    const int strides = std::clamp(length, 1, mostFilmStrides);
-    return {strides + 1, [actor = std::shared_ptr<Lesson>(lesson.clone()), view, length, strides](int frame) {
+LessonAnimation animationOf(const Lesson& lesson, int view) {
+    const int length = lesson.timing().length;
+    const int strides = std::clamp(length, 1, mostAnimationStrides);
+    return {strides + 1, [copy = std::shared_ptr<Lesson>(lesson.clone()), view, length, strides](int frame) {
                 if (frame == 0)
-                    actor->rewind({});
-                actor->advance(int(std::int64_t(length) * frame / strides) - actor->position(), {});
-                return actor->scene().views.at(view).chart;
+                    copy->rewind({});
+                copy->advance(int(std::int64_t(length) * frame / strides) - copy->position(), {});
+                return copy->scene().views.at(view).chart;
             }};
 }
 

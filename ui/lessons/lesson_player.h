@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/document/job_runner.h"
-#include "ui/lessons/lesson.h"
+#include "ui/lessons/kinds/lesson.h"
 
 #include <QElapsedTimer>
 
@@ -32,15 +32,15 @@ public:
 
     void goToTextStep(int step);
     void set(const OptionValues& settings);
-    void touch(const Touch& touch);
+    void drag(const Stroke& stroke);
     void dropPaintedPoints();
     /// Whether points were painted, in any lesson, and have not been saved or sent since.
     [[nodiscard]] bool hasUnsavedPainting() const;
     void notePaintingSaved();
     void setPicture(std::shared_ptr<const Picture> picture);
     void newSeed();
-    /// Takes the way back that the scene's trouble offers.
-    void mend();
+    /// Applies the remedy that the scene's warning offers.
+    void applyRemedy();
 
     /// Playing a lesson that has ended starts it again.
     void setPlaying(bool playing);
@@ -49,8 +49,8 @@ public:
     void rewind();
     /// A multiple of the lesson's own speed.
     void setPace(double pace) { m_pace = pace; }
-    /// Time stands still while nobody watches.
-    void setWatched(bool watched);
+    /// A hidden lesson does not advance.
+    void setShown(bool shown);
 
 signals:
     void opened();
@@ -81,9 +81,9 @@ private:
 
     bool m_stale = false;
     bool m_rewind = false;
-    double m_owedSteps = 0;
+    double m_pendingSteps = 0;
     bool m_playing = false;
-    bool m_watched = false;
+    bool m_shown = false;
     double m_pace = 1;
     QElapsedTimer m_clock;
     QTimer m_timer;
@@ -91,10 +91,10 @@ private:
 };
 
 /// Frames for openAnimationExport: one view of a lesson, from its start, by so many equal strides.
-struct LessonFilm {
+struct LessonAnimation {
     int frames = 0;
     std::function<ChartSpec(int)> frame;
 };
-[[nodiscard]] LessonFilm filmOf(const Lesson& lesson, int view);
+[[nodiscard]] LessonAnimation animationOf(const Lesson& lesson, int view);
 
 } // namespace hebb

@@ -32,8 +32,8 @@ void LessonStage::addView() {
     view->setTextScale(m_textScale);
     view->installEventFilter(this);
     connect(view, &ChartView::dragged, this, [this](int /*panel*/, QPointF at, Qt::MouseButtons buttons, bool first) {
-        const QPointF before = std::exchange(m_lastTouch, at);
-        m_player.touch({first ? at : before, at, first, buttons.testFlag(Qt::RightButton)});
+        const QPointF before = std::exchange(m_lastPoint, at);
+        m_player.drag({first ? at : before, at, first, buttons.testFlag(Qt::RightButton)});
     });
     connect(view, &ChartView::tileClicked, this, [this, view](int /*panel*/, int tile) {
         if (m_player.scene().nodes && view->spec().id == m_player.scene().nodesView)

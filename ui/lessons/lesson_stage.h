@@ -17,7 +17,7 @@ public:
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    bool eventFilter(QObject* shown, QEvent* event) override;
 
 private:
     void addView();
@@ -25,7 +25,7 @@ private:
 
     LessonPlayer& m_player;
     QList<ChartView*> m_views;
-    QPointF m_lastTouch;
+    QPointF m_lastPoint;
     double m_textScale = 1;
 };
 

@@ -35,7 +35,7 @@ TextPanel::TextPanel(LessonPlayer& player, QWidget* parent)
     : QWidget(parent), m_player(player), m_title(plainLabel("stepTitle")), m_text(plainLabel("stepText")),
       m_count(new QLabel), m_back(keyedButton("previousStep", tr("Back"), tr("The step before"), Qt::Key_PageUp)),
       m_next(keyedButton("nextStep", tr("Next"), tr("The next step"), Qt::Key_PageDown)), m_note(new QFrame),
-      m_noteText(plainLabel("note")), m_remedy(keyedButton("remedy", {}, tr("Take the way back"), Qt::Key_B)) {
+      m_noteText(plainLabel("note")), m_remedy(keyedButton("remedy", {}, tr("Apply the remedy"), Qt::Key_B)) {
     QFont bold;
     bold.setBold(true);
     m_title->setFont(bold);
@@ -70,7 +70,7 @@ TextPanel::TextPanel(LessonPlayer& player, QWidget* parent)
 
     connect(m_back, &QPushButton::clicked, this, [this] { m_player.goToTextStep(m_player.textStep() - 1); });
     connect(m_next, &QPushButton::clicked, this, [this] { m_player.goToTextStep(m_player.textStep() + 1); });
-    connect(m_remedy, &QPushButton::clicked, &player, &LessonPlayer::mend);
+    connect(m_remedy, &QPushButton::clicked, &player, &LessonPlayer::applyRemedy);
     connect(&player, &LessonPlayer::stateChanged, this, &TextPanel::showStep);
     connect(&player, &LessonPlayer::sceneChanged, this, &TextPanel::showNote);
 }
@@ -92,18 +92,18 @@ void TextPanel::showStep() {
 }
 
 void TextPanel::showNote() {
-    const std::optional<Trouble>& trouble = m_player.scene().trouble;
+    const std::optional<Warning>& warning = m_player.scene().warning;
     const QString challenge = QString::fromStdString(m_player.file().challenge);
-    m_note->setVisible(trouble || !challenge.isEmpty());
-    m_noteText->setText(trouble ? trouble->cause : tr("Try this. %1").arg(challenge));
-    m_remedy->setVisible(trouble.has_value());
-    if (trouble && m_remedy->text() != trouble->remedy) {
+    m_note->setVisible(warning || !challenge.isEmpty());
+    m_noteText->setText(warning ? warning->cause : tr("Try this. %1").arg(challenge));
+    m_remedy->setVisible(warning.has_value());
+    if (warning && m_remedy->text() != warning->remedy) {
         const QKeySequence key = m_remedy->shortcut(); // New text clears it.
-        m_remedy->setText(trouble->remedy);
+        m_remedy->setText(warning->remedy);
         m_remedy->setShortcut(key);
     }
     const QColor colour =
-        blend(palette().color(QPalette::Window), seriesColour(trouble ? 4 : 0), trouble ? 0.32 : 0.14);
+        blend(palette().color(QPalette::Window), seriesColour(warning ? 4 : 0), warning ? 0.32 : 0.14);
     if (std::exchange(m_noteColour, colour) != colour) {
         QPalette tinted;
         tinted.setColor(QPalette::Window, colour);

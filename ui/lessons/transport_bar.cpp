@@ -17,9 +17,9 @@ TransportBar::TransportBar(LessonPlayer& player, QWidget* parent)
     m_play = addKey("play", tr("Pause"), tr("Play or pause"), Qt::Key_Space,
                     [this] { m_player.setPlaying(!m_player.running()); });
     m_step = addKey("step", {}, tr("Pause, and take one step"), Qt::Key_S, [this] { m_player.step(1); });
-    m_leap = addKey("leap", {}, tr("Pause, and take many steps"), Qt::Key_E, [this] {
+    m_jump = addKey("jump", {}, tr("Pause, and take many steps"), Qt::Key_E, [this] {
         if (m_player.lesson())
-            m_player.step(m_player.lesson()->tempo().leapSteps);
+            m_player.step(m_player.lesson()->timing().jumpSteps);
     });
     QAction* seed = addKey("newSeed", tr("New seed"), tr("Start from other random numbers, on the same data"),
                            Qt::Key_N, [this] { m_player.newSeed(); });
@@ -42,7 +42,7 @@ TransportBar::TransportBar(LessonPlayer& player, QWidget* parent)
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
-    for (QAction* action : {rewind, m_play, m_step, m_leap, seed}) {
+    for (QAction* action : {rewind, m_play, m_step, m_jump, seed}) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
         button->setObjectName(action->objectName() + "Button");
@@ -69,13 +69,13 @@ void TransportBar::showState() {
     const std::shared_ptr<const Lesson> lesson = m_player.lesson();
     if (!lesson)
         return m_status->clear();
-    const Tempo tempo = lesson->tempo();
-    m_step->setText("+ " + tempo.step);
-    m_leap->setText("+ " + tempo.leap);
+    const Timing timing = lesson->timing();
+    m_step->setText("+ " + timing.step);
+    m_jump->setText("+ " + timing.jump);
     m_step->setEnabled(!lesson->ended());
-    m_leap->setEnabled(!lesson->ended());
+    m_jump->setEnabled(!lesson->ended());
     m_status->setText(tr("seed %1, at %2").arg(m_player.state().seed).arg(lesson->position()) +
-                      (tempo.ends ? QString("/%1").arg(tempo.length) : ""));
+                      (timing.ends ? QString("/%1").arg(timing.length) : ""));
 }
 
 } // namespace hebb

@@ -23,7 +23,7 @@ private:
     LessonPlayer& m_player;
     QAction* m_play;
     QAction* m_step;
-    QAction* m_leap;
+    QAction* m_jump;
     QComboBox* m_pace;
     QLabel* m_status;
 };

@@ -10,33 +10,14 @@ namespace {
 constexpr int gridSide = 4;
 constexpr int gridNodes = gridSide * gridSide;
 
-struct Bins {
-    double least = 0;
-    double width = 1;
-    int count = 1;
-
-    [[nodiscard]] double edge(int bin) const { return least + bin * width; }
-
-    /// The end bins also hold all that lies beyond them.
-    [[nodiscard]] QList<QPointF> percentages(const std::vector<double>& values) const {
-        QList<QPointF> points;
-        for (int bin = 0; bin < count; ++bin)
-            points.append({edge(bin) + width / 2, 0});
-        for (const double value : values)
-            points[int(std::clamp((value - least) / width, 0.0, count - 1.0))].ry() += 100.0 / double(values.size());
-        return points;
-    }
-
-    [[nodiscard]] QList<QPointF> percentages(const WeberTarget& target) const {
-        QList<QPointF> points;
-        for (int bin = 0; bin < count; ++bin)
-            points.append({edge(bin) + width / 2, 100 * ((bin + 1 < count ? target.cumulative(edge(bin + 1)) : 1) -
-                                                         target.cumulative(edge(bin)))});
-        return points;
-    }
-};
-
 } // namespace
+
+QList<QPointF> histogramPoints(const Bins& bins, const VectorD& heights) {
+    QList<QPointF> points;
+    for (int bin = 0; bin < bins.count; ++bin)
+        points.append({bins.edge(bin) + bins.width / 2, heights[bin]});
+    return points;
+}
 
 Plot outputHistogram(const ResponseTrace& responses, Index node, bool fitted, int bins) {
     const std::vector<double> before = responses.outputs(node, false);
@@ -45,8 +26,8 @@ Plot outputHistogram(const ResponseTrace& responses, Index node, bool fitted, in
     Series beforeBars{.name = "Before", .mark = Mark::Histogram, .colour = mutedColour, .opacity = 0.6};
     if (!responses.shape) {
         beforeBars.name = "Output";
-        beforeBars.points =
-            Bins{before.front(), std::max(1e-6, before.back() - before.front()) / bins, bins}.percentages(before);
+        const Bins range{before.front(), std::max(1e-6, before.back() - before.front()) / bins, bins};
+        beforeBars.points = histogramPoints(range, range.percentages(before));
         plot.series = {beforeBars};
         return plot;
     }
@@ -57,22 +38,23 @@ Plot outputHistogram(const ResponseTrace& responses, Index node, bool fitted, in
     const double reach =
         std::clamp(1.2 * after[after.size() * 199 / 200], target.quantile(0.9), target.quantile(0.998));
     const Bins range{0, std::min(1.0, reach) / bins, bins};
-    beforeBars.points = range.percentages(before);
+    beforeBars.points = histogramPoints(range, range.percentages(before));
     plot.x.title = "Output (last bin: and above)";
     plot.title += QString(": distance %1").arg(target.distance(before), 0, 'f', 2);
     if (fitted)
         plot.title += QString(" → %1").arg(target.distance(after), 0, 'f', 2);
-    plot.series = {beforeBars,
-                   {.name = "After",
-                    .mark = Mark::Histogram,
-                    .points = fitted ? range.percentages(after) : QList<QPointF>(),
-                    .opacity = 0.8},
-                   {.name = QString("Weber (Weibull), shape %1").arg(*responses.shape),
-                    .points = range.percentages(target),
-                    .colour = 1}};
+    plot.series = {
+        beforeBars,
+        {.name = "After",
+         .mark = Mark::Histogram,
+         .points = fitted ? histogramPoints(range, range.percentages(after)) : QList<QPointF>(),
+         .opacity = 0.8},
+        {.name = QString("Weber (Weibull), shape %1").arg(*responses.shape),
+         .points = histogramPoints(range, range.percentages(std::bind_front(&WeberTarget::cumulative, target))),
+         .colour = 1}};
     // What lies beyond the range can tower over all the rest, so the scale follows the fit.
     double tallest = 0;
-    for (const QList<QPointF>& points : {range.percentages(after), plot.series.back().points})
+    for (const QList<QPointF>& points : {histogramPoints(range, range.percentages(after)), plot.series.back().points})
         tallest = std::max(tallest, std::ranges::max(points, {}, &QPointF::y).y());
     plot.y.most = std::min(100.0, 1.25 * tallest);
     return plot;

@@ -1,9 +1,13 @@
 #pragma once
 
+#include "core/math/histogram.h"
 #include "core/model/trace.h"
 #include "ui/charts/spec/chart_spec.h"
 
 namespace hebb {
+
+/// The centre and height of each bin.
+[[nodiscard]] QList<QPointF> histogramPoints(const Bins& bins, const VectorD& heights);
 
 /// One node's outputs before plasticity and, if `fitted`, after it, under the Weber target.
 [[nodiscard]] Plot outputHistogram(const ResponseTrace& responses, Index node, bool fitted, int bins = 24);

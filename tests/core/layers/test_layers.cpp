@@ -107,7 +107,7 @@ private slots:
             const MatrixF samples = cloud(200, inputs, std::min(inputs, 12));
             MatrixF weights = unitRows(nodes, inputs, Random(2));
             MatrixD expected = weights.cast<double>();
-            hebbianSteps(HebbianRule::Sanger, weights, samples, 0.02);
+            ruleOf(Solver::Sanger).update(weights, samples, 0.02F);
             algorithm3(expected, samples.cast<double>(), 0.02);
             QCOMPARE_LT(relativeGap(weights.cast<double>(), expected), 1e-5);
         }
@@ -117,10 +117,18 @@ private slots:
         const MatrixF samples = cloud(3000, 2, 2);
         MatrixF oja = 0.2F * unitRows(1, 2, Random(1));
         MatrixF hebb = oja;
-        hebbianSteps(HebbianRule::Oja, oja, samples, 0.005);
-        hebbianSteps(HebbianRule::Hebb, hebb, samples, 0.005);
+        ruleOf(Solver::Oja).update(oja, samples, 0.005F);
+        ruleOf(Solver::Hebb).update(hebb, samples, 0.005F);
         QCOMPARE_LT(std::abs(oja.norm() - 1), 0.02);
         QCOMPARE_GT(hebb.norm(), 100);
+    }
+
+    void onlyRulesThatFindComponentsTrainALayer() {
+        QVERIFY(std::ranges::is_partitioned(hebbianRules(), &HebbianRule::findsComponents));
+        for (const HebbianRule& rule : hebbianRules())
+            QCOMPARE(ruleOf(rule.solver).name, rule.name);
+        QVERIFY_THROWS_EXCEPTION(UsageError,
+                                 (void)learnSubspace(sourceOf(cloud(50, 3, 3)), {.solver = Solver::Oja}, Random(1)));
     }
 
     void principalAxesAreEigenvectors() {

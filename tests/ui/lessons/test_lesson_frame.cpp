@@ -82,10 +82,10 @@ private slots:
         const QString path = m_folder.filePath(name + ".json");
         lesson.frame().files().saveLesson(path);
 
-        const LessonFilm film = filmOf(*lesson.player().lesson(), 0);
+        const LessonAnimation animation = animationOf(*lesson.player().lesson(), 0);
         lesson.press(Qt::Key_R);
         QCOMPARE(contents(lesson), start);
-        QCOMPARE(chartCsv(film.frame(0)), chartCsv(lesson.player().scene().views[0].chart));
+        QCOMPARE(chartCsv(animation.frame(0)), chartCsv(lesson.player().scene().views[0].chart));
         lesson.press(Qt::Key_N);
         QVERIFY(contents(lesson) != start);
 
@@ -175,8 +175,8 @@ private slots:
         const LessonDriver lesson("pruning");
         lesson.rewind();
         lesson.slide("keep", Qt::Key_Right, 24);
-        const LessonFilm film = filmOf(*lesson.player().lesson(), 0);
-        exportAnimation(film.frames, film.frame, m_folder.filePath("pruning.gif"));
+        const LessonAnimation animation = animationOf(*lesson.player().lesson(), 0);
+        exportAnimation(animation.frames, animation.frame, m_folder.filePath("pruning.gif"));
         QCOMPARE(QImageReader(m_folder.filePath("pruning.gif")).imageCount(), 5);
         pick(lesson.page, "exportFigures");
         lesson.find<ExportDialog>()->exportAllTo(m_folder.filePath("figures"));

@@ -22,11 +22,11 @@ double shown(const LessonDriver& lesson, const QString& words) {
     return numberAfter(lesson.text("numbers"), words);
 }
 
-bool inTrouble(const LessonDriver& lesson, const QString& words) {
+bool warns(const LessonDriver& lesson, const QString& words) {
     return lesson.find<QWidget>("remedy")->isVisible() && lesson.text("note").contains(words);
 }
 
-void takeTheWayBack(const LessonDriver& lesson) {
+void applyRemedy(const LessonDriver& lesson) {
     lesson.press(Qt::Key_B);
     QTRY_VERIFY_WITH_TIMEOUT(!lesson.find<QWidget>("remedy")->isVisible(), 60'000);
 }
@@ -64,8 +64,8 @@ private slots:
             lesson.press(Qt::Key_E);
             QCOMPARE_GT(arrow(lesson, 1).length(), 1.3 * before);
         }
-        QVERIFY(inTrouble(lesson, "Hebb's rule"));
-        takeTheWayBack(lesson);
+        QVERIFY(warns(lesson, "Hebb's rule"));
+        applyRemedy(lesson);
         QCOMPARE(lesson.find<QComboBox>("knob-rule")->currentText(), "Oja");
         lesson.press(Qt::Key_E, 3);
         QCOMPARE_LT(std::abs(arrow(lesson, 1).length() - 1), 0.03);
@@ -93,23 +93,23 @@ private slots:
         goToStep(lesson, 4);
         lesson.slide("rate", Qt::Key_End);
         lesson.press(Qt::Key_E);
-        QVERIFY(inTrouble(lesson, "blew up"));
-        takeTheWayBack(lesson);
+        QVERIFY(warns(lesson, "blew up"));
+        applyRemedy(lesson);
         lesson.rewind();
         lesson.slide("nodes", Qt::Key_End);
-        QVERIFY(inTrouble(lesson, "only two axes"));
-        takeTheWayBack(lesson);
+        QVERIFY(warns(lesson, "only two axes"));
+        applyRemedy(lesson);
         goToStep(lesson, 5);
-        QVERIFY(inTrouble(lesson, "Without centring"));
-        takeTheWayBack(lesson);
+        QVERIFY(warns(lesson, "Without centring"));
+        applyRemedy(lesson);
         lesson.rewind();
         QList<QPointF> sweep;
         for (int line = -6; line <= 6; ++line)
             sweep << QPointF(-2.4, 0.4 * line) << QPointF(2.4, 0.4 * line);
         lesson.drag("hebb-cloud", sweep, Qt::RightButton);
         lesson.press(Qt::Key_E);
-        QVERIFY(inTrouble(lesson, "no cloud"));
-        takeTheWayBack(lesson);
+        QVERIFY(warns(lesson, "no cloud"));
+        applyRemedy(lesson);
     }
 
     void filtersApproachTheTrueComponents_data() {
@@ -144,8 +144,8 @@ private slots:
 
         lesson.choose("rate", "10");
         lesson.press(Qt::Key_E);
-        QVERIFY(inTrouble(lesson, "blew up"));
-        takeTheWayBack(lesson);
+        QVERIFY(warns(lesson, "blew up"));
+        applyRemedy(lesson);
     }
 
     void plasticityLowersTheDistance() {
@@ -166,8 +166,8 @@ private slots:
         lesson.choose("activation", "ReLU");
         QCOMPARE_LT(distance(1), 0.25);
         lesson.slide("bias", Qt::Key_Home);
-        QVERIFY(inTrouble(lesson, "nearly the same output"));
-        takeTheWayBack(lesson);
+        QVERIFY(warns(lesson, "nearly the same output"));
+        applyRemedy(lesson);
         QCOMPARE_LT(std::abs(distance(0) - distance(1)), 0.02);
     }
 
@@ -176,7 +176,7 @@ private slots:
         goToStep(lesson, 2);
         lesson.press(Qt::Key_E);
         QCOMPARE_GT(shown(lesson, "training error"), 15.0);
-        QVERIFY(inTrouble(lesson, "Underfitting"));
+        QVERIFY(warns(lesson, "Underfitting"));
         lesson.slide("nodes", Qt::Key_End);
         QCOMPARE_LT(shown(lesson, "test error"), 10.0);
 
@@ -184,8 +184,8 @@ private slots:
         lesson.press(Qt::Key_E);
         const double training = shown(lesson, "training error");
         const double test = shown(lesson, "test error");
-        QVERIFY(inTrouble(lesson, "Overfitting"));
-        takeTheWayBack(lesson);
+        QVERIFY(warns(lesson, "Overfitting"));
+        applyRemedy(lesson);
         QCOMPARE_GT(shown(lesson, "training error"), training);
         QCOMPARE_LT(shown(lesson, "test error"), 0.75 * test);
     }
@@ -237,8 +237,8 @@ private slots:
         goToStep(lesson, 2);
         lesson.press(Qt::Key_E);
         QCOMPARE_LT(shown(lesson, "Hebbian:"), shown(lesson, "Random:"));
-        QVERIFY(inTrouble(lesson, "noise-sized"));
-        takeTheWayBack(lesson);
+        QVERIFY(warns(lesson, "noise-sized"));
+        applyRemedy(lesson);
         lesson.press(Qt::Key_E);
         QCOMPARE_GT(shown(lesson, "Rank 24:"), shown(lesson, "Random:") + 1);
     }
@@ -258,15 +258,15 @@ private slots:
         QCOMPARE_LT(shown(lesson, "held-back error"), 1.3 * unpruned);
         lesson.slide("keep", Qt::Key_Home);
         QCOMPARE_GT(shown(lesson, "held-back error"), 3 * unpruned);
-        QVERIFY(inTrouble(lesson, "too far"));
-        takeTheWayBack(lesson);
+        QVERIFY(warns(lesson, "too far"));
+        applyRemedy(lesson);
     }
 
     void lambdaWinsBackWhatDepthLost() {
         const LessonDriver lesson("depth");
         goToStep(lesson, 3);
         const double deepAlone = shown(lesson, "test accuracy");
-        QVERIFY(inTrouble(lesson, "bottleneck"));
+        QVERIFY(warns(lesson, "bottleneck"));
         lesson.slide("lambda", Qt::Key_End);
         QCOMPARE_GT(shown(lesson, "test accuracy"), deepAlone + 10);
         goToStep(lesson, 4);
@@ -306,8 +306,8 @@ private slots:
             QVERIFY(out < 1.5 || along(std::ranges::max(star.series[1].points, {}, along)) > 0.96);
         }
         lesson.choose("whitening", "off");
-        QVERIFY(inTrouble(lesson, "Without whitening"));
-        takeTheWayBack(lesson);
+        QVERIFY(warns(lesson, "Without whitening"));
+        applyRemedy(lesson);
     }
 
     void anySettingsGiveAScene_data() {
@@ -328,7 +328,7 @@ private slots:
         const auto place = [&random] { return QPointF(random.uniform(-2.5, 2.5), random.uniform(-2.5, 2.5)); };
         for (int move = 0; move < 40; ++move) {
             lesson->apply(state, {});
-            lesson->advance(random.below(2 * lesson->tempo().leapSteps), {});
+            lesson->advance(random.below(2 * lesson->timing().jumpSteps), {});
             const Scene scene = lesson->scene();
             QVERIFY(!scene.views.empty());
             QVERIFY2(!scene.numbers.contains(QRegularExpression(R"(\b(nan|inf)\b)")), qPrintable(scene.numbers));
@@ -336,12 +336,12 @@ private slots:
             state.settings[knob.name] = knob.choices.empty()
                                             ? exactNumber(random.below(2) == 0 ? knob.least : knob.most)
                                             : knob.choices[random.below(std::ssize(knob.choices))];
-            if (scene.trouble && random.below(2) == 0)
-                for (const auto& [setting, value] : scene.trouble->settings)
+            if (scene.warning && random.below(2) == 0)
+                for (const auto& [setting, value] : scene.warning->settings.value_or(OptionValues()))
                     state.settings[setting] = value;
             if (move % 8 == 5)
                 state.points = PointList(random.below(12), {1, 1, move % 2});
-            lesson->touch({place(), place(), true, move % 3 == 0}, state);
+            lesson->drag({place(), place(), true, move % 3 == 0}, state);
         }
     }
 };

@@ -3,7 +3,7 @@
 #include "core/layers/hebbian.h"
 #include "core/layers/patches.h"
 #include "core/math/products.h"
-#include "ui/lessons/kinds/material.h"
+#include "ui/lessons/kinds/common.h"
 
 #include <numbers>
 
@@ -43,7 +43,7 @@ const MatrixF& star() {
 }
 
 /// The two rules side by side, each in its mini-batch form.
-struct Rivals {
+struct Learners {
     BatchLearner sanger;
     CompetitiveLearner competition;
 
@@ -53,11 +53,30 @@ struct Rivals {
     }
 };
 
-class CompetitionLesson : public Lesson {
-public:
-    using Lesson::Lesson;
+struct Knobs {
+    Images images = Images::Flower;
+    int nodes = 24;
+    bool whitening = true;
+    int patch = 8;
 
-    [[nodiscard]] Tempo tempo() const override {
+    static BoundKnobs<Knobs> declare() {
+        return {imagesKnob(&Knobs::images),
+                sliderKnob(&Knobs::nodes, {"nodes", "Filters", "How many nodes learn under each rule."}, 2, 35,
+                           {.restarts = true}),
+                listKnob(&Knobs::whitening,
+                         {"whitening", "Whitening",
+                          "Whether the competing nodes see patches that are scaled to vary equally in all directions."},
+                         {{"on", true}, {"off", false}}, {.restarts = true}),
+                listKnob(&Knobs::patch, {"patch", "Patch side", "In pixels."}, {{"6", 6}, {"8", 8}, {"12", 12}},
+                         {.restarts = true})};
+    }
+};
+
+class CompetitionLesson : public LessonOf<CompetitionLesson, Knobs> {
+public:
+    using LessonOf::LessonOf;
+
+    [[nodiscard]] Timing timing() const override {
         return {tr("Batch"), tr("Epoch"), epochBatches, 20, 2 * epochBatches};
     }
 
@@ -66,7 +85,7 @@ public:
         const VectorF responses = timesTransposed(m_patches->probe.middleRows(position() % probeRows, 1), weights);
         Index winner = 0;
         const float largest = responses.maxCoeff(&winner);
-        const ImageShape shape{side(), side()};
+        const ImageShape shape{settings().patch, settings().patch};
         return {{{{.id = "sanger-filters",
                    .title = tr("Sanger's rule: all nodes share a patch"),
                    .panels = {{tilesOf({}, m_onPatches->sanger.weights(), shape, ColourScale::Diverging)}}},
@@ -90,7 +109,7 @@ public:
                    "filter %4")
                     .arg(winner + 1)
                     .arg(fixed(largest), percent(m_shares.back().competition, 0), percent(m_shares.back().sanger, 0)),
-                trouble()};
+                warning()};
     }
 
 private:
@@ -100,27 +119,25 @@ private:
         double competition = 0;
     };
 
-    [[nodiscard]] int side() const { return int(*parseNumber(setting("patch"))); }
-
     void configure(const Control& control) override {
-        if (!changed({"images", "patch", "whitening", "picture"}))
+        if (!(changes().picture || changed(&Knobs::images, &Knobs::patch, &Knobs::whitening)))
             return;
-        const bool ofDigits = choice("images") == 0;
-        MatrixF images = ofDigits ? digitRows(0, 1250) : photograph(setting("images"), state());
+        const bool ofDigits = settings().images == Images::Digits;
+        MatrixF images = ofDigits ? digitRows(0, 1250) : photograph(settings().images, state());
         const ImageShape shape = ofDigits ? *digits().schema.image : ImageShape{int(images.cols()), int(images.rows())};
         images.resize(images.size() / shape.values(), shape.values());
         images /= std::sqrt((images.array() - images.mean()).square().mean() + 1e-6F);
         constexpr Index learned = epochBatches * CompetitiveLearner::batchRows;
-        const MatrixF plain =
-            samplePatches({shape, side()}, sourceOf(std::move(images)), learned + probeRows, dataStream(), control);
-        const MatrixF competed = choice("whitening") == 0 ? times(plain, whiteningOf(plain)) : plain;
+        const MatrixF plain = samplePatches({shape, settings().patch}, sourceOf(std::move(images)), learned + probeRows,
+                                            dataStream(), control);
+        const MatrixF competed = settings().whitening ? times(plain, whiteningOf(plain)) : plain;
         m_patches = std::make_shared<Patches>(Patches{
             sourceOf(plain.topRows(learned)), sourceOf(competed.topRows(learned)), competed.bottomRows(probeRows)});
     }
 
     void restart(const Control& /*control*/) override {
         const Random random(state().seed);
-        m_onPatches = {{m_patches->plain, count("nodes"), random}, {m_patches->competed, count("nodes"), random}};
+        m_onPatches = {{m_patches->plain, settings().nodes, random}, {m_patches->competed, settings().nodes, random}};
         m_onStar = {{sourceOf(star()), 2, random}, {sourceOf(star()), arms, random}};
         m_shares = {measure(0)};
     }
@@ -166,52 +183,29 @@ private:
         }
         return {.x = {.title = tr("Mini-batches"),
                       .least = 0,
-                      .most = std::max(sanger.points.last().x(), double(tempo().length))},
+                      .most = std::max(sanger.points.last().x(), double(timing().length))},
                 .y = {.title = tr("Share (%)"), .least = 0},
                 .series = {sanger, competition}};
     }
 
-    [[nodiscard]] std::optional<Trouble> trouble() const {
-        if (choice("whitening") != 0)
-            return Trouble{tr("Without whitening, broad shading outweighs all else in a patch. Most winners are ramps "
+    [[nodiscard]] std::optional<Warning> warning() const {
+        if (!settings().whitening)
+            return Warning{tr("Without whitening, broad shading outweighs all else in a patch. Most winners are ramps "
                               "and steps, and few are thin lines."),
-                           tr("Whiten the patches"), initial("whitening")};
-        return missingPhotograph(state());
+                           tr("Whiten the patches"), defaultsOf(&Knobs::whitening)};
+        return missingPhotograph(settings().images, state());
     }
 
     std::shared_ptr<const Patches> m_patches;
-    std::optional<Rivals> m_onPatches;
-    std::optional<Rivals> m_onStar;
+    std::optional<Learners> m_onPatches;
+    std::optional<Learners> m_onStar;
     std::vector<Shares> m_shares;
 };
 
 } // namespace
 
 LessonKind competitionLesson() {
-    return {"competition",
-            {imagesKnob("flower"),
-             {.name = "nodes",
-              .label = "Filters",
-              .help = "How many nodes learn under each rule.",
-              .initial = "24",
-              .least = 2,
-              .most = 35,
-              .whole = true,
-              .restarts = true},
-             {.name = "whitening",
-              .label = "Whitening",
-              .help = "Whether the competing nodes see patches that are scaled to vary equally in all directions.",
-              .initial = "on",
-              .choices = {"on", "off"},
-              .restarts = true},
-             {.name = "patch",
-              .label = "Patch side",
-              .help = "In pixels.",
-              .initial = "8",
-              .choices = {"6", "8", "12"},
-              .restarts = true}},
-            &Lesson::make<CompetitionLesson>,
-            ownPhotograph()};
+    return CompetitionLesson::kind("competition", ownPhotograph());
 }
 
 } // namespace hebb

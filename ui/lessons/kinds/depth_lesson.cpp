@@ -1,7 +1,8 @@
 // A digit followed through HFMELM's three layers, with a linear readout at each to show how far apart the classes are.
 #include "core/model/fit.h"
+#include "core/model/subspace_kind.h"
 #include "core/readout/ridge.h"
-#include "ui/lessons/kinds/material.h"
+#include "ui/lessons/kinds/common.h"
 
 namespace hebb {
 namespace {
@@ -28,11 +29,18 @@ Stage stageOf(const MatrixF& outputs, const Control& control) {
     return stage;
 }
 
+/// The inputs, H1, H2 and H3.
+std::vector<MatrixF> valuesOf(const Model& model, const Dataset& data, const Rows& rows) {
+    std::vector<MatrixF> values{model.preprocessor.apply(data, rows)};
+    for (const Layer& layer : model.layers)
+        values.push_back(forward(std::span(&layer, 1), values.back()));
+    return values;
+}
+
 /// Lambda bears only on the last sum, so the layers are learned without it.
 struct Network {
     Model model;
-    MatrixF first; ///< H1 and H3, of every row.
-    MatrixF third;
+    std::vector<MatrixF> values; ///< Of every row.
     std::array<Stage, 2> stages; ///< Of H1 and H2.
 };
 
@@ -46,37 +54,49 @@ QPointF placeOf(const VectorD& scores) {
     return place;
 }
 
-class DepthLesson : public Lesson {
-public:
-    using Lesson::Lesson;
+struct Knobs {
+    double lambda = 0.5;
+    Merge merge = Merge::Add;
+    int middle = 625;
 
-    [[nodiscard]] Tempo tempo() const override {
+    static BoundKnobs<Knobs> declare() {
+        return {
+            sliderKnob(&Knobs::lambda, {"lambda", "λ", "How much of the first layer is added to the last."}, 0, 5),
+            listKnob(&Knobs::merge,
+                     {"merge", "Merge", "Add the first layer to the last, node for node, or set the two side by side."},
+                     {{"add", Merge::Add}, {"join", Merge::Join}}),
+            listKnob(&Knobs::middle, {"middle", "Middle nodes", "The width of the random layer. The paper has 10000."},
+                     {{"16", 16}, {"225", 225}, {"625", 625}, {"1600", 1600}})};
+    }
+};
+
+class DepthLesson : public LessonOf<DepthLesson, Knobs> {
+public:
+    using LessonOf::LessonOf;
+
+    [[nodiscard]] Timing timing() const override {
         return {tr("Digit"), tr("Ten digits"), 10, points().empty() ? 2 : 0.0, 30};
     }
 
     [[nodiscard]] Scene scene() const override {
         const Dataset sample = followed();
         const std::vector<Layer>& layers = m_network->model.layers;
-        const auto through = [](const Layer& layer, const MatrixF& inputs) {
-            return forward(std::span(&layer, 1), inputs);
-        };
-        const MatrixF h1 = through(layers[0], m_network->model.preprocessor.apply(sample, Rows{0}));
-        const MatrixF h2 = through(layers[1], h1);
-        const std::array outputs{h1, h2, merged(through(layers[2], h2), h1)};
+        const std::vector<MatrixF> values = valuesOf(m_network->model, sample, Rows{0});
+        const std::array outputs{values[1], values[2], merged(values)};
         const std::array stages{&m_network->stages[0], &m_network->stages[1], m_last.get()};
         const std::array names{tr("H1: Hebbian"), tr("H2: random"),
                                joined() ? tr("H: H3, then λ H1") : tr("H: H3 + λ H1")};
 
-        ChartSpec journey{.id = "depth-layers", .title = tr("One digit through the layers"), .columns = 4};
-        journey.panels.push_back({tilesOf(tr("Pixels"), std::get<MatrixU8>(sample.values).cast<float>(),
-                                          *sample.schema.image, ColourScale::Grey)});
+        ChartSpec activity{.id = "depth-layers", .title = tr("One digit through the layers"), .columns = 4};
+        activity.panels.push_back({tilesOf(tr("Pixels"), std::get<MatrixU8>(sample.values).cast<float>(),
+                                           *sample.schema.image, ColourScale::Grey)});
         ChartSpec classes{.id = "depth-classes",
                           .title = tr("%1 test digits, as a linear readout sees them").arg(testRows),
                           .columns = 3};
         VectorD scores;
         for (size_t stage = 0; stage < stages.size(); ++stage) {
             const int side = int(std::lround(std::sqrt(layers[stage].nodes())));
-            journey.panels.push_back(
+            activity.panels.push_back(
                 {tilesOf(names[stage],
                          Eigen::Map<const MatrixF>(outputs[stage].data(), outputs[stage].size() / layers[stage].nodes(),
                                                    layers[stage].nodes()),
@@ -89,7 +109,7 @@ public:
         const QString truth = points().empty() ? tr("It is a %1.").arg(sample.labels.front()) : tr("You drew it.");
         return {
             {{{.id = "depth-pad", .title = tr("Draw a digit here"), .panels = {{padPlot()}}}, {0, 0, 0.26, 0.46}, true},
-             {journey, {0.26, 0, 0.74, 0.46}},
+             {activity, {0.26, 0, 0.74, 0.46}},
              {{.id = "depth-scores",
                .title = tr("The network says %1").arg(answer),
                .panels = {{scorePlot(scores, answer)}}},
@@ -97,56 +117,50 @@ public:
              {classes, {0.26, 0.46, 0.74, 0.54}}},
             tr("%1, &nbsp; scores = H β").arg(sum.arg("λ")),
             tr("%1 &nbsp; test accuracy %2 &nbsp; This digit scores %3 for %4. %5")
-                .arg(sum.arg(fixed(number("lambda"))), percent(m_last->accuracy), fixed(scores[answer]))
+                .arg(sum.arg(fixed(settings().lambda)), percent(m_last->accuracy), fixed(scores[answer]))
                 .arg(answer)
                 .arg(truth),
-            trouble()};
+            warning()};
     }
 
-    void touch(const Touch& touch, LessonState& edited) const override {
+    void drag(const Stroke& stroke, LessonState& edited) const override {
         PointList& strokes = paintedPoints(edited);
-        if (touch.secondary)
+        if (stroke.secondary)
             strokes.clear();
         else if (strokes.size() < mostLessonPoints)
-            strokes.push_back({std::clamp(touch.to.x(), -pointReach, pointReach),
-                               std::clamp(touch.to.y(), -pointReach, pointReach), int(touch.first)});
+            strokes.push_back({std::clamp(stroke.to.x(), -pointReach, pointReach),
+                               std::clamp(stroke.to.y(), -pointReach, pointReach), int(stroke.first)});
     }
 
 private:
     void configure(const Control& control) override {
-        if (changed({"middle", "seed"}))
+        if (changes().seed || changed(&Knobs::middle))
             m_network = learnNetwork(control);
-        if (changed({"middle", "seed", "lambda", "merge"}))
-            m_last = std::make_shared<Stage>(stageOf(merged(m_network->third, m_network->first), control));
+        if (changes().seed || changed(&Knobs::middle, &Knobs::lambda, &Knobs::merge))
+            m_last = std::make_shared<Stage>(stageOf(merged(m_network->values), control));
     }
 
     [[nodiscard]] std::shared_ptr<const Network> learnNetwork(const Control& control) const {
         const ModelOptions options{.method = Method::Stack,
+                                   .nodes = hebbianNodes,
                                    .epochs = 2,
-                                   .layers =
-                                       concat("psl:", hebbianNodes, ":rank=32:shape=0.5,ipl:", setting("middle"),
-                                              ":shape=0.5,psl:", hebbianNodes, ":rank=", hebbianNodes, ":shape=2"),
+                                   .layers = "psl:rank=32:shape=0.5,ipl:middle:shape=0.5,psl:rank=144:shape=2",
+                                   .middleNodes = settings().middle,
                                    .lambda = 0,
                                    .seed = state().seed};
         Network network{.model = fit(digits(), {rowRange(0, trainingRows)}, options, control)};
-        const std::span<const Layer> layers = network.model.layers;
-        network.first =
-            forward(layers.first(1), network.model.preprocessor.apply(digits(), rowRange(0, trainingRows + testRows)));
-        const MatrixF second = forward(layers.subspan(1, 1), network.first);
-        network.third = forward(layers.last(1), second);
-        network.stages = {stageOf(network.first, control), stageOf(second, control)};
+        network.values = valuesOf(network.model, digits(), rowRange(0, trainingRows + testRows));
+        network.stages = {stageOf(network.values[1], control), stageOf(network.values[2], control)};
         return std::make_shared<Network>(std::move(network));
     }
 
-    [[nodiscard]] bool joined() const { return Merge(choice("merge")) == Merge::Join; }
+    [[nodiscard]] bool joined() const { return settings().merge == Merge::Join; }
 
-    [[nodiscard]] MatrixF merged(const MatrixF& third, const MatrixF& first) const {
-        const auto lambda = float(number("lambda"));
-        if (!joined())
-            return third + lambda * first;
-        MatrixF both(third.rows(), third.cols() + first.cols());
-        both << third, lambda * first;
-        return both;
+    [[nodiscard]] MatrixF merged(const std::vector<MatrixF>& values) const {
+        MatrixF last = values.back();
+        addSkips(skipsInto(m_network->model.recipe, 2, {.lambda = settings().lambda, .merge = settings().merge}),
+                 values, last);
+        return last;
     }
 
     /// One row: the drawing if there is one, and otherwise a test digit.
@@ -194,17 +208,17 @@ private:
         return plot;
     }
 
-    [[nodiscard]] std::optional<Trouble> trouble() const {
+    [[nodiscard]] std::optional<Warning> warning() const {
         if (const int found = *m_network->model.recipe.back().rank; found < hebbianNodes)
-            return Trouble{tr("The middle layer is a bottleneck. The last layer has %1 nodes, but can find only %2 "
+            return Warning{tr("The middle layer is a bottleneck. The last layer has %1 nodes, but can find only %2 "
                               "directions to learn in it.")
                                .arg(hebbianNodes)
                                .arg(found),
-                           tr("Widen the middle layer"), initial("middle")};
-        if (number("lambda") > 3 && !joined())
-            return Trouble{tr("So large a λ drowns the deep layer. The readout now sees little but the first layer, "
+                           tr("Widen the middle layer"), defaultsOf(&Knobs::middle)};
+        if (settings().lambda > 3 && !joined())
+            return Warning{tr("So large a λ drowns the deep layer. The readout now sees little but the first layer, "
                               "and does about as well."),
-                           tr("Lower λ"), initial("lambda")};
+                           tr("Lower λ"), defaultsOf(&Knobs::lambda)};
         return std::nullopt;
     }
 
@@ -215,24 +229,7 @@ private:
 } // namespace
 
 LessonKind depthLesson() {
-    return {"depth",
-            {{.name = "lambda",
-              .label = "λ",
-              .help = "How much of the first layer is added to the last.",
-              .initial = "0.5",
-              .least = 0,
-              .most = 5},
-             {.name = "merge",
-              .label = "Merge",
-              .help = "Add the first layer to the last, node for node, or set the two side by side.",
-              .initial = "add",
-              .choices = {"add", "join"}},
-             {.name = "middle",
-              .label = "Middle nodes",
-              .help = "The width of the random layer. The paper has 10000.",
-              .initial = "625",
-              .choices = {"16", "225", "625", "1600"}}},
-            &Lesson::make<DepthLesson>};
+    return DepthLesson::kind("depth");
 }
 
 } // namespace hebb

@@ -16,11 +16,42 @@ struct Errors {
     double test = 0;
 };
 
-class ElmLesson : public Lesson {
-public:
-    using Lesson::Lesson;
+struct Knobs {
+    Pattern data = Pattern::Moons;
+    int nodes = 24;
+    double C = 10;
+    Method method = Method::Elm;
+    int brush = 0; ///< The class to paint, or -1 to erase.
+    Activation activation = Activation::Relu;
+    double noise = 0.15;
 
-    [[nodiscard]] Tempo tempo() const override {
+    static BoundKnobs<Knobs> declare() {
+        return {
+            patternKnob(&Knobs::data),
+            sliderKnob(&Knobs::nodes, {"nodes", "Nodes", "The width of the hidden layer."}, 1, mostNodes,
+                       {.log = true}),
+            sliderKnob(&Knobs::C, {"C", "C", "How freely the output weights may grow. A small C smooths the fit."},
+                       leastC, mostC, {.log = true}),
+            listKnob(
+                &Knobs::method,
+                {"method", "Method",
+                 "Where the hidden weights come from. ELM: drawn at random. IPLELM: random, then plasticity. CELM: "
+                 "from pairs of points. PSLELM: Hebbian, then plasticity."},
+                {{"ELM", Method::Elm}, {"IPLELM", Method::Iplelm}, {"CELM", Method::Celm}, {"PSLELM", Method::Pslelm}}),
+            listKnob(&Knobs::brush,
+                     {"brush", "Dragging will", "What a drag on the fit does. The right button always erases."},
+                     {{"paint blue", 0}, {"paint orange", 1}, {"erase", -1}}, {.folded = true}),
+            activationKnob(&Knobs::activation, {.folded = true}),
+            sliderKnob(&Knobs::noise, {"noise", "Noise", "The scatter of the generated points."}, 0, 0.6,
+                       {.folded = true, .makesData = true})};
+    }
+};
+
+class ElmLesson : public LessonOf<ElmLesson, Knobs> {
+public:
+    using LessonOf::LessonOf;
+
+    [[nodiscard]] Timing timing() const override {
         const int rows = int(m_split.train.size());
         return {
             tr("Point"), tr("All points"), std::max(1, rows), std::max(1.0, rows / 4.0), std::max(1, rows - firstRows),
@@ -36,10 +67,10 @@ public:
                       {{.id = "elm-errors", .title = tr("Error against nodes, at this C")}, {0.54, 0.5, 0.46, 0.5}}},
             .formula = tr("β = (I/C + H<sup>T</sup>H)<sup>−1</sup> H<sup>T</sup>Y, &nbsp; where H = f(X W + b) is "
                           "never trained by the error"),
-            .trouble = unfitRows(*m_data, m_split.train),
+            .warning = tooFewPoints(*m_data, m_split.train),
             .nodesView = "elm-nodes"};
         std::optional<Model> model;
-        if (!unfitRows(*m_data, split.train))
+        if (!tooFewPoints(*m_data, split.train))
             model = fit(*m_data, split, options());
         scene.views[0].chart.panels = {{fitPlot(model ? &*model : nullptr, *m_data, split)}};
         if (!model)
@@ -51,7 +82,7 @@ public:
         scene.numbers = tr("H is %1 × %2 &nbsp; C = %3 &nbsp; |β| = %4 &nbsp; training error %5 &nbsp; test error %6")
                             .arg(split.train.size())
                             .arg(errors.nodes)
-                            .arg(QString::number(number("C"), 'g', 3), fixed(model->readout.weights.norm()),
+                            .arg(QString::number(settings().C, 'g', 3), fixed(model->readout.weights.norm()),
                                  errorText(task(), errors.training), errorText(task(), errors.test));
         scene.nodes = [data = m_data, split, asked = options()] {
             FitTrace trace;
@@ -60,22 +91,21 @@ public:
             return NodeSubject{traced, data, split.train, 0, trace.front().responses};
         };
         if (ended())
-            scene.trouble = misfit(errors);
+            scene.warning = fitWarning(errors);
         return scene;
     }
 
-    void touch(const Touch& touch, LessonState& edited) const override {
-        touchPlane(paintedPoints(edited), touch, choice("brush") == 2 ? -1 : choice("brush"));
+    void drag(const Stroke& stroke, LessonState& edited) const override {
+        paintOrErase(paintedPoints(edited), stroke, settings().brush);
     }
 
     [[nodiscard]] std::shared_ptr<const Dataset> dataset() const override { return m_data; }
 
 private:
-    [[nodiscard]] Task task() const { return taskOf(patternOf(choice("data"))); }
+    [[nodiscard]] Task task() const { return taskOf(settings().data); }
 
     [[nodiscard]] PointList generate() const override {
-        return generatePoints(patternOf(choice("data")), task() == Task::Regression ? 60 : 300, number("noise"),
-                              dataStream());
+        return generatePoints(settings().data, task() == Task::Regression ? 60 : 300, settings().noise, dataStream());
     }
 
     void configure(const Control& /*control*/) override {
@@ -86,10 +116,10 @@ private:
     }
 
     [[nodiscard]] ModelOptions options() const {
-        return {.method = Method(choice("method")),
-                .nodes = count("nodes"),
-                .activation = Activation(choice("activation")),
-                .C = number("C"),
+        return {.method = settings().method,
+                .nodes = settings().nodes,
+                .activation = settings().activation,
+                .C = settings().C,
                 .rank = 2,
                 .shape = 0.5,
                 .epochs = 10,
@@ -130,7 +160,7 @@ private:
     }
 
     /// Judged against the widest model, with C chosen by leave-one-out on the training points.
-    [[nodiscard]] std::optional<Trouble> misfit(const Errors& errors) const {
+    [[nodiscard]] std::optional<Warning> fitWarning(const Errors& errors) const {
         const double margin = task() == Task::Regression ? 0.03 : 0.04;
         if (errors.test < 2 * margin)
             return std::nullopt;
@@ -138,18 +168,19 @@ private:
         wide.nodes = mostNodes;
         wide.C.reset();
         const Model model = fit(*m_data, m_split, wide);
-        const Errors sound = errorsOf(model, m_split);
-        if (errors.test < 1.25 * sound.test + margin)
+        const Errors reference = errorsOf(model, m_split);
+        if (errors.test < 1.25 * reference.test + margin)
             return std::nullopt;
-        const OptionValues settings{{"nodes", concat(mostNodes)},
-                                    {"C", roundedNumber(std::clamp(model.readout.C, leastC, mostC), 3)}};
-        if (errors.training < sound.training || errors.training < errors.test / 2)
-            return Trouble{tr("Overfitting. The model bends to the noise in its training points, and does worse on "
+        Knobs better = settings();
+        better.nodes = mostNodes;
+        better.C = std::clamp(model.readout.C, leastC, mostC);
+        if (errors.training < reference.training || errors.training < errors.test / 2)
+            return Warning{tr("Overfitting. The model bends to the noise in its training points, and does worse on "
                               "points that it has not seen."),
-                           tr("Let the data choose C"), settings};
-        return Trouble{tr("Underfitting. The model misses even its training points: it has too few nodes, or too small "
+                           tr("Let the data choose C"), changesTo(better)};
+        return Warning{tr("Underfitting. The model misses even its training points: it has too few nodes, or too small "
                           "a C holds its weights down."),
-                       tr("Add nodes and choose C"), settings};
+                       tr("Add nodes and choose C"), changesTo(better)};
     }
 
     std::shared_ptr<const Dataset> m_data;
@@ -159,47 +190,7 @@ private:
 } // namespace
 
 LessonKind elmLesson() {
-    Knob activation = activationKnob("ReLU");
-    activation.folded = true;
-    return {"elm",
-            {patternKnob("moons"),
-             {.name = "nodes",
-              .label = "Nodes",
-              .help = "The width of the hidden layer.",
-              .initial = "24",
-              .least = 1,
-              .most = mostNodes,
-              .whole = true,
-              .log = true},
-             {.name = "C",
-              .label = "C",
-              .help = "How freely the output weights may grow. A small C smooths the fit.",
-              .initial = "10",
-              .least = leastC,
-              .most = mostC,
-              .log = true},
-             {.name = "method",
-              .label = "Method",
-              .help = "Where the hidden weights come from. ELM: drawn at random. IPLELM: random, then plasticity. "
-                      "CELM: from pairs of points. PSLELM: Hebbian, then plasticity.",
-              .initial = "ELM",
-              .choices = {"ELM", "IPLELM", "CELM", "PSLELM"}},
-             {.name = "brush",
-              .label = "Dragging will",
-              .help = "What a drag on the fit does. The right button always erases.",
-              .initial = "paint blue",
-              .choices = {"paint blue", "paint orange", "erase"},
-              .folded = true},
-             activation,
-             {.name = "noise",
-              .label = "Noise",
-              .help = "The scatter of the generated points.",
-              .initial = "0.15",
-              .least = 0,
-              .most = 0.6,
-              .folded = true,
-              .makesData = true}},
-            &Lesson::make<ElmLesson>};
+    return ElmLesson::kind("elm");
 }
 
 } // namespace hebb

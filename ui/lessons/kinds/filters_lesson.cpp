@@ -3,7 +3,7 @@
 #include "core/layers/hebbian.h"
 #include "core/layers/principal_axes.h"
 #include "core/math/products.h"
-#include "ui/lessons/kinds/material.h"
+#include "ui/lessons/kinds/common.h"
 
 namespace hebb {
 namespace {
@@ -14,7 +14,7 @@ constexpr int probeRows = 256;
 constexpr int digitsShown = 8;
 
 /// What the filters learn from and are judged on.
-struct Images {
+struct ImageData {
     ImageShape tile;
     RowSource samples; ///< Less `mean`.
     VectorF mean;
@@ -41,19 +41,41 @@ std::vector<double> rebuildErrors(const MatrixF& rows, const MatrixF& filters) {
     return errors;
 }
 
-class FiltersLesson : public Lesson {
-public:
-    using Lesson::Lesson;
+struct Knobs {
+    Images images = Images::Digits;
+    int k = 12;
+    std::optional<double> rate;
+    bool centring = true;
+    int patch = 8;
 
-    [[nodiscard]] Tempo tempo() const override {
-        const int haste =
-            m_images->across > 0 ? 5 : 1; // Patches differ less in variance from one component to the next.
-        return {tr("Sample"), tr("Epoch"), sampleCount, 1500.0 * haste, 6 * haste * sampleCount};
+    static BoundKnobs<Knobs> declare() {
+        return {imagesKnob(&Knobs::images),
+                sliderKnob(&Knobs::k, {"k", "Filters used, k", "How many of the first filters rebuild the image."}, 1,
+                           filterCount),
+                listKnob(&Knobs::rate,
+                         {"rate", "Rate",
+                          "The first epoch's step, times the mean squared length of a sample. The safe rate is 0.3, "
+                          "and less for an outlier."},
+                         {{"0.01", 0.01}, {"safe", std::nullopt}, {"10", 10.0}}, {.restarts = true}),
+                centringKnob(&Knobs::centring, {.restarts = true}),
+                listKnob(&Knobs::patch, {"patch", "Patch side", "In pixels. It applies to photographs."},
+                         {{"4", 4}, {"8", 8}, {"12", 12}, {"16", 16}}, {.folded = true, .restarts = true})};
+    }
+};
+
+class FiltersLesson : public LessonOf<FiltersLesson, Knobs> {
+public:
+    using LessonOf::LessonOf;
+
+    [[nodiscard]] Timing timing() const override {
+        // Patches take longer, since their components differ less in variance.
+        const int factor = m_images->across > 0 ? 5 : 1;
+        return {tr("Sample"), tr("Epoch"), sampleCount, 1500.0 * factor, 6 * factor * sampleCount};
     }
 
     [[nodiscard]] Scene scene() const override {
         const MatrixF& filters = m_learner->weights();
-        const int k = count("k");
+        const int k = settings().k;
         const std::vector<double> errors = rebuildErrors(m_images->probe, filters);
         Tiles tiles = tilesOf({}, filters, m_images->tile, ColourScale::Diverging);
         tiles.selected = k - 1;
@@ -75,23 +97,23 @@ public:
                     .arg(k)
                     .arg(filters.cols())
                     .arg(percent(errors[k - 1], 0)),
-                trouble()};
+                warning()};
     }
 
 private:
     void configure(const Control& control) override {
-        if (!changed({"images", "patch", "centring", "picture"}))
+        if (!(changes().picture || changed(&Knobs::images, &Knobs::patch, &Knobs::centring)))
             return;
-        const bool centring = choice("centring") == 0;
-        Images images;
+        const bool centring = settings().centring;
+        ImageData images;
         MatrixF samples;
-        if (choice("images") == 0) {
+        if (settings().images == Images::Digits) {
             images.tile = *digits().schema.image;
             samples = digitRows(0, sampleCount);
             images.shown = digitRows(sampleCount, digitsShown);
         } else {
-            const int side = 4 * (1 + choice("patch"));
-            const MatrixF image = photograph(setting("images"), state());
+            const int side = settings().patch;
+            const MatrixF image = photograph(settings().images, state());
             images.tile = {side, side};
             samples = randomPatches(image, side, sampleCount, dataStream());
             images.shown = cutIntoPatches(image, side);
@@ -110,15 +132,15 @@ private:
         images.bestAxes = principalAxes(images.samples, filterCount, control).axes;
         if (images.bestAxes.rows() > 0)
             images.bestErrors = rebuildErrors(images.probe, images.bestAxes);
-        m_images = std::make_shared<Images>(std::move(images));
+        m_images = std::make_shared<ImageData>(std::move(images));
     }
 
     void restart(const Control& /*control*/) override {
-        m_learner.emplace(m_images->samples, filterCount, parseNumber(setting("rate")), Random(state().seed));
+        m_learner.emplace(Solver::Sanger, m_images->samples, filterCount, settings().rate, Random(state().seed));
     }
 
     int learn(int steps, const Control& control) override {
-        SangerLearner next = *m_learner;
+        OnlineLearner next = *m_learner;
         try {
             next.step(steps, control);
         } catch (const InputError&) { // It diverged.
@@ -161,64 +183,37 @@ private:
                 {lineOf({.name = tr("True principal components"), .colour = inkColour, .dashed = true, .weight = 0.7},
                         m_images->bestErrors),
                  lineOf({.name = tr("Sanger's filters"), .weight = 1.4}, errors)},
-            .guides = {{Qt::Vertical, number("k"), {}, 4}}};
+            .guides = {{Qt::Vertical, double(settings().k), {}, 4}}};
     }
 
-    [[nodiscard]] std::optional<Trouble> trouble() const {
+    [[nodiscard]] std::optional<Warning> warning() const {
         if (halted())
-            return Trouble{tr("The filters blew up, so learning has stopped. One bold sample at this rate overshoots, "
+            return Warning{tr("The filters blew up, so learning has stopped. One bold sample at this rate overshoots, "
                               "and the next step overshoots further."),
-                           tr("Use a safe rate"), initial("rate")};
+                           tr("Use a safe rate"), defaultsOf(&Knobs::rate)};
         if (m_images->bestAxes.rows() == 0)
-            return Trouble{tr("This photograph is all one shade, so there is nothing to learn."), tr("Use the digits"),
-                           initial("images")};
-        if (choice("centring") != 0)
-            return Trouble{tr("Without centring, the first filter is spent on the average image, and its great "
+            return Warning{tr("This photograph is all one shade, so there is nothing to learn."), tr("Use the digits"),
+                           defaultsOf(&Knobs::images)};
+        if (!settings().centring)
+            return Warning{tr("Without centring, the first filter is spent on the average image, and its great "
                               "variance slows the others down."),
-                           tr("Centre the data"), initial("centring")};
+                           tr("Centre the data"), defaultsOf(&Knobs::centring)};
         if (m_images->tile.values() < filterCount)
-            return Trouble{tr("These patches vary in only %1 directions. The filters after those have nothing left to "
+            return Warning{tr("These patches vary in only %1 directions. The filters after those have nothing left to "
                               "learn, and stay noise.")
                                .arg(m_images->bestAxes.rows()),
-                           tr("Use larger patches"), initial("patch")};
-        return missingPhotograph(state());
+                           tr("Use larger patches"), defaultsOf(&Knobs::patch)};
+        return missingPhotograph(settings().images, state());
     }
 
-    std::shared_ptr<const Images> m_images;
-    std::optional<SangerLearner> m_learner;
+    std::shared_ptr<const ImageData> m_images;
+    std::optional<OnlineLearner> m_learner;
 };
 
 } // namespace
 
 LessonKind filtersLesson() {
-    Knob centring = centringKnob();
-    centring.restarts = true;
-    return {"filters",
-            {imagesKnob("digits"),
-             {.name = "k",
-              .label = "Filters used, k",
-              .help = "How many of the first filters rebuild the image.",
-              .initial = "12",
-              .least = 1,
-              .most = filterCount,
-              .whole = true},
-             {.name = "rate",
-              .label = "Rate",
-              .help = "The first epoch's step, times the mean squared length of a sample. The safe rate is 0.3, and "
-                      "less for a bold sample.",
-              .initial = "safe",
-              .choices = {"0.01", "safe", "10"},
-              .restarts = true},
-             centring,
-             {.name = "patch",
-              .label = "Patch side",
-              .help = "In pixels. It applies to photographs.",
-              .initial = "8",
-              .choices = {"4", "8", "12", "16"},
-              .folded = true,
-              .restarts = true}},
-            &Lesson::make<FiltersLesson>,
-            ownPhotograph()};
+    return FiltersLesson::kind("filters", ownPhotograph());
 }
 
 } // namespace hebb

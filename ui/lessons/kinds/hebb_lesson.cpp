@@ -1,7 +1,9 @@
 // Hebb's, Oja's and Sanger's rules on a cloud in the plane, a sample at a time.
 #include "core/layers/hebbian.h"
 #include "core/layers/principal_axes.h"
-#include "ui/lessons/kinds/material.h"
+#include "ui/lessons/kinds/common.h"
+
+#include <QRegularExpression>
 
 #include <complex>
 #include <deque>
@@ -10,19 +12,47 @@
 namespace hebb {
 namespace {
 
-constexpr int rememberEvery = 4;
-constexpr size_t remembered = 400;
+constexpr int snapshotEvery = 4;
+constexpr size_t mostSnapshots = 400;
 constexpr size_t trailLength = 120;
 constexpr float overflow = 1e4;
 constexpr size_t fewestPoints = 3;
 
 enum class Tool { Turn, Move, Paint, Erase };
 
-class HebbLesson : public Lesson {
-public:
-    using Lesson::Lesson;
+struct Knobs {
+    Solver rule = Solver::Oja;
+    double rate = 0.03;
+    int nodes = 1;
+    Tool tool = Tool::Turn;
+    bool centring = true;
+    Pattern cloud = Pattern::Oval;
 
-    [[nodiscard]] Tempo tempo() const override {
+    static BoundKnobs<Knobs> declare() {
+        std::vector<std::pair<std::string, Solver>> rules; // The simplest first.
+        for (const HebbianRule& each : hebbianRules())
+            if (each.online())
+                rules.emplace(rules.begin(), each.title, each.solver);
+        return {
+            listKnob(&Knobs::rule, {"rule", "Rule", "How a sample changes the weights."}, rules, {.restarts = true}),
+            sliderKnob(&Knobs::rate, {"rate", "Rate η", "The size of each step."}, 0.001, 3, {.log = true}),
+            sliderKnob(&Knobs::nodes, {"nodes", "Nodes", "How many nodes learn from the same samples."}, 1, 3,
+                       {.restarts = true}),
+            listKnob(&Knobs::tool,
+                     {"tool", "Dragging will", "What a drag on the cloud does. The right button always erases."},
+                     {{"turn", Tool::Turn}, {"move", Tool::Move}, {"paint", Tool::Paint}, {"erase", Tool::Erase}}),
+            centringKnob(&Knobs::centring, {.folded = true}),
+            listKnob(&Knobs::cloud, {"cloud", "Cloud", "The points to start from."},
+                     {{"oval", Pattern::Oval}, {"two clusters", Pattern::Clusters}, {"round", Pattern::Round}},
+                     {.folded = true, .makesData = true})};
+    }
+};
+
+class HebbLesson : public LessonOf<HebbLesson, Knobs> {
+public:
+    using LessonOf::LessonOf;
+
+    [[nodiscard]] Timing timing() const override {
         return {tr("Sample"), tr("Epoch"), std::max(1, int(points().size())), 120, 1200};
     }
 
@@ -34,20 +64,18 @@ public:
                   {0.56, 0, 0.44, 1}}},
                 formula(),
                 numbers(),
-                trouble()};
+                warning()};
     }
 
-    void touch(const Touch& touch, LessonState& edited) const override {
+    void drag(const Stroke& stroke, LessonState& edited) const override {
         PointList& cloud = paintedPoints(edited);
-        const auto tool = Tool(choice("tool"));
-        if (tool == Tool::Erase || touch.secondary)
-            return erasePoints(cloud, touch);
-        if (tool == Tool::Paint)
-            return paintPoints(cloud, touch, 0);
+        const Tool tool = settings().tool;
+        if (tool == Tool::Paint || tool == Tool::Erase || stroke.secondary)
+            return paintOrErase(cloud, stroke, tool == Tool::Erase ? -1 : 0);
         using Place = std::complex<double>;
         const Place pivot(m_mean[0], m_mean[1]);
-        const Place from = Place(touch.from.x(), touch.from.y()) - pivot;
-        const Place to = Place(touch.to.x(), touch.to.y()) - pivot;
+        const Place from = Place(stroke.from.x(), stroke.from.y()) - pivot;
+        const Place to = Place(stroke.to.x(), stroke.to.y()) - pivot;
         const Place turn = std::polar(1.0, std::arg(to) - std::arg(from));
         for (Point& point : cloud) {
             const Place offset = Place(point.x, point.y) - pivot;
@@ -62,18 +90,16 @@ public:
     }
 
 private:
-    struct Moment {
+    struct Snapshot {
         int samples = 0;
         Eigen::Matrix<float, 3, 2> weights; ///< Rows past the nodes are zero.
-        Eigen::Vector2d angles;             ///< Of the first two nodes, each to its own axis.
+        Eigen::Vector2f angles;             ///< Of the first two nodes, each to its own axis.
     };
 
-    [[nodiscard]] PointList generate() const override {
-        return generatePoints(Pattern(choice("cloud")), 300, 0, dataStream());
-    }
+    [[nodiscard]] PointList generate() const override { return generatePoints(settings().cloud, 300, 0, dataStream()); }
 
     void configure(const Control& control) override {
-        if (!changed({"points"}))
+        if (!changes().points)
             return;
         m_axes = {};
         m_mean = VectorF::Zero(2);
@@ -87,7 +113,7 @@ private:
 
     void restart(const Control& /*control*/) override {
         // Short, and well off the first axis, so that the rule is seen to set both length and direction.
-        m_weights.resize(count("nodes"), 2);
+        m_weights.resize(settings().nodes, 2);
         const double axis = m_axes.axes.rows() > 0 ? std::atan2(m_axes.axes(0, 1), m_axes.axes(0, 0)) : 0;
         Random random(state().seed);
         for (Index node = 0; node < m_weights.rows(); ++node) {
@@ -106,17 +132,15 @@ private:
             if (!(next.rowwise().norm().array() < overflow).all())
                 return step;
             m_weights = next;
-            if (const int seen = position() + step + 1; seen % rememberEvery == 0)
+            if (const int seen = position() + step + 1; seen % snapshotEvery == 0)
                 m_history.push_back(now(seen));
-            if (m_history.size() > remembered)
+            if (m_history.size() > mostSnapshots)
                 m_history.pop_front();
         }
         return steps;
     }
 
-    [[nodiscard]] HebbianRule rule() const { return HebbianRule(choice("rule")); }
-    [[nodiscard]] bool centring() const { return choice("centring") == 0; }
-    [[nodiscard]] QPointF origin() const { return centring() ? QPointF(m_mean[0], m_mean[1]) : QPointF(); }
+    [[nodiscard]] QPointF origin() const { return settings().centring ? QPointF(m_mean[0], m_mean[1]) : QPointF(); }
 
     [[nodiscard]] QPointF sampleAt(int step) const {
         const Point& point = points()[Random(state().seed).stream("sample", step).below(Index(points().size()))];
@@ -126,18 +150,16 @@ private:
     [[nodiscard]] MatrixF weightsAfter(int step) const {
         const QPointF x = sampleAt(step);
         MatrixF weights = m_weights;
-        hebbianSteps(rule(), weights, MatrixF{{float(x.x()), float(x.y())}}, number("rate"));
+        ruleOf(settings().rule).update(weights, MatrixF{{float(x.x()), float(x.y())}}, float(settings().rate));
         return weights;
     }
 
-    [[nodiscard]] Moment now(int samples) const {
-        Moment moment{samples, Eigen::Matrix<float, 3, 2>::Zero(), {NAN, NAN}};
-        moment.weights.topRows(m_weights.rows()) = m_weights;
-        for (Index node = 0; node < std::min(m_weights.rows(), m_axes.axes.rows()); ++node) {
-            const float cosine = std::abs(m_weights.row(node).normalized().dot(m_axes.axes.row(node)));
-            moment.angles[node] = std::acos(std::min(1.0F, cosine)) * 180 / std::numbers::pi;
-        }
-        return moment;
+    [[nodiscard]] Snapshot now(int samples) const {
+        Snapshot snapshot{samples, Eigen::Matrix<float, 3, 2>::Zero(), {NAN, NAN}};
+        snapshot.weights.topRows(m_weights.rows()) = m_weights;
+        const VectorF angles = anglesToAxes(m_weights, m_axes.axes);
+        snapshot.angles.head(angles.size()) = angles;
+        return snapshot;
     }
 
     [[nodiscard]] static QString nameOf(Index node) { return tr("Node %1").arg(node + 1); }
@@ -183,18 +205,18 @@ private:
     [[nodiscard]] std::vector<Panel> historyPanels() const {
         const double first = m_history.front().samples;
         const Axis time{
-            .title = tr("Samples"), .integer = true, .least = first, .most = first + remembered * rememberEvery};
+            .title = tr("Samples"), .integer = true, .least = first, .most = first + mostSnapshots * snapshotEvery};
         Plot lengths{.x = time, .y = {.title = tr("Length of w")}, .guides = {{.value = 1, .colour = mutedColour}}};
         Plot angles{.x = time, .y = {.title = tr("Angle to its axis (°)"), .least = 0, .most = 90}};
         double longest = 0;
         for (Index node = 0; node < m_weights.rows(); ++node) {
             Series length{.name = nameOf(node), .colour = int(node)};
             Series angle = length;
-            const auto add = [&](const Moment& moment) {
-                length.points.append({double(moment.samples), moment.weights.row(node).norm()});
+            const auto add = [&](const Snapshot& snapshot) {
+                length.points.append({double(snapshot.samples), snapshot.weights.row(node).norm()});
                 longest = std::max(longest, length.points.last().y());
                 if (node < 2)
-                    angle.points.append({double(moment.samples), moment.angles[node]});
+                    angle.points.append({double(snapshot.samples), snapshot.angles[node]});
             };
             std::ranges::for_each(m_history, add);
             add(now(position()));
@@ -207,10 +229,9 @@ private:
     }
 
     [[nodiscard]] QString formula() const {
-        const std::array rules{
-            "Δw = η y x", "Δw = η y (x − y w)",
-            "Δw<sub>j</sub> = η y<sub>j</sub> (x − y<sub>1</sub>w<sub>1</sub> − … − y<sub>j</sub>w<sub>j</sub>)"};
-        return tr("%1, &nbsp; where y = w · x").arg(QString::fromUtf8(rules[choice("rule")]));
+        static const QRegularExpression subscript("_(.)");
+        return tr("%1, &nbsp; where y = w · x")
+            .arg(QString::fromStdString(ruleOf(settings().rule).formula).replace(subscript, "<sub>\\1</sub>"));
     }
 
     /// The step that the last node is about to take.
@@ -225,85 +246,46 @@ private:
         const Index node = m_weights.rows() - 1;
         const VectorF w = m_weights.row(node);
         return tr("%1: &nbsp; x = %2 &nbsp; w = %3 &nbsp; y = %4 &nbsp; η = %5 &nbsp; Δw = %6")
-            .arg(nameOf(node), pair(x, 2), pair(w, 2), fixed(w.dot(x)), fixed(number("rate"), 3),
+            .arg(nameOf(node), pair(x, 2), pair(w, 2), fixed(w.dot(x)), fixed(settings().rate, 3),
                  pair(weightsAfter(position()).row(node) - w, 4));
     }
 
-    [[nodiscard]] std::optional<Trouble> trouble() const {
+    [[nodiscard]] std::optional<Warning> warning() const {
         if (m_axes.axes.rows() == 0)
-            return Trouble{tr("There is no cloud left to learn from. Paint one, or bring the first one back."),
+            return Warning{tr("There is no cloud left to learn from. Paint one, or bring the first one back."),
                            tr("Bring the cloud back")};
-        if (rule() == HebbianRule::Hebb && (halted() || m_weights.rowwise().norm().maxCoeff() > 4))
-            return Trouble{tr("The weight has left the picture. Every step of Hebb's rule makes w longer, and nothing "
+        if (settings().rule == Solver::Hebb && (halted() || m_weights.rowwise().norm().maxCoeff() > 4))
+            return Warning{tr("The weight has left the picture. Every step of Hebb's rule makes w longer, and nothing "
                               "makes it shorter."),
-                           tr("Use Oja's rule"),
-                           {{"rule", "Oja"}, *initial("rate").begin()}};
+                           tr("Use Oja's rule"), defaultsOf(&Knobs::rule, &Knobs::rate)};
         if (halted())
-            return Trouble{tr("The weights blew up. At this rate the term that should shorten w overshoots, and each "
+            return Warning{tr("The weights blew up. At this rate the term that should shorten w overshoots, and each "
                               "step is larger than the last."),
-                           tr("Lower the rate"), initial("rate")};
-        if (number("rate") * m_axes.variances[0] > 0.15)
-            return Trouble{tr("The rate is so high that the weights chase each sample and never settle."),
-                           tr("Lower the rate"), initial("rate")};
-        if (!centring() && m_mean.squaredNorm() > 0.3 * m_axes.variances[0])
-            return Trouble{tr("Without centring, the rule measures spread about the origin. The weight lies "
+                           tr("Lower the rate"), defaultsOf(&Knobs::rate)};
+        if (settings().rate * m_axes.variances[0] > 0.15)
+            return Warning{tr("The rate is so high that the weights chase each sample and never settle."),
+                           tr("Lower the rate"), defaultsOf(&Knobs::rate)};
+        if (!settings().centring && m_mean.squaredNorm() > 0.3 * m_axes.variances[0])
+            return Warning{tr("Without centring, the rule measures spread about the origin. The weight lies "
                               "along the line to the cloud, either way round, and not along its stretch."),
-                           tr("Centre the data"), initial("centring")};
-        if (rule() == HebbianRule::Sanger && m_weights.rows() > 2)
-            return Trouble{tr("A plane has only two axes. The first two nodes explain all of x, so the third has "
+                           tr("Centre the data"), defaultsOf(&Knobs::centring)};
+        if (settings().rule == Solver::Sanger && m_weights.rows() > 2)
+            return Warning{tr("A plane has only two axes. The first two nodes explain all of x, so the third has "
                               "nothing to learn, and slowly withers."),
-                           tr("Use two nodes"),
-                           {{"nodes", "2"}}};
+                           tr("Use two nodes"), with(&Knobs::nodes, 2)};
         return std::nullopt;
     }
 
     VectorF m_mean;
     PrincipalAxes m_axes;
     MatrixF m_weights;
-    std::deque<Moment> m_history;
+    std::deque<Snapshot> m_history;
 };
 
 } // namespace
 
 LessonKind hebbLesson() {
-    Knob centring = centringKnob();
-    centring.folded = true;
-    return {"hebb",
-            {{.name = "rule",
-              .label = "Rule",
-              .help = "How a sample changes the weights.",
-              .initial = "Oja",
-              .choices = {"Hebb", "Oja", "Sanger"},
-              .restarts = true},
-             {.name = "rate",
-              .label = "Rate η",
-              .help = "The size of each step.",
-              .initial = "0.03",
-              .least = 0.001,
-              .most = 3,
-              .log = true},
-             {.name = "nodes",
-              .label = "Nodes",
-              .help = "How many nodes learn from the same samples.",
-              .initial = "1",
-              .least = 1,
-              .most = 3,
-              .whole = true,
-              .restarts = true},
-             {.name = "tool",
-              .label = "Dragging will",
-              .help = "What a drag on the cloud does. The right button always erases.",
-              .initial = "turn",
-              .choices = {"turn", "move", "paint", "erase"}},
-             centring,
-             {.name = "cloud",
-              .label = "Cloud",
-              .help = "The points to start from.",
-              .initial = "oval",
-              .choices = {"oval", "two clusters", "round"},
-              .folded = true,
-              .makesData = true}},
-            &Lesson::make<HebbLesson>};
+    return HebbLesson::kind("hebb");
 }
 
 } // namespace hebb

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/lessons/lesson.h"
+#include "ui/lessons/kinds/lesson.h"
 
 // A file each.
 namespace hebb {

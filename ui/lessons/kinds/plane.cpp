@@ -66,35 +66,15 @@ Series curveOf(const ViewD& heights, Series curve) {
 
 } // namespace
 
-Knob patternKnob(const std::string& initial) {
-    return {.name = "data",
-            .label = "Data",
-            .help = "Two classes to tell apart, or a curve to follow. Paint on it to add your own points.",
-            .initial = initial,
-            .choices = {"moons", "spirals", "XOR", "rings", "wave", "step"},
-            .makesData = true};
-}
-
-Pattern patternOf(int choice) {
-    return Pattern(int(Pattern::Moons) + choice);
-}
-
-void touchPlane(PointList& points, const Touch& touch, int label) {
-    if (touch.secondary || label < 0)
-        erasePoints(points, touch);
-    else
-        paintPoints(points, touch, label);
-}
-
-std::optional<Trouble> unfitRows(const Dataset& data, const Rows& rows) {
+std::optional<Warning> tooFewPoints(const Dataset& data, const Rows& rows) {
     const auto varies = [&rows](const auto& value) {
         return std::ranges::any_of(rows, [&](int row) { return value(row) != value(rows.front()); });
     };
     const QString remedy = Lesson::tr("Bring the points back");
     if (rows.size() < fewestRows || !varies([&](int row) { return data.value(row, 0); }))
-        return Trouble{Lesson::tr("There are too few points to learn from. Paint some more."), remedy};
+        return Warning{Lesson::tr("There are too few points to learn from. Paint some more."), remedy};
     if (!data.labels.empty() && !varies([&](int row) { return data.labels[row]; }))
-        return Trouble{
+        return Warning{
             Lesson::tr(
                 "All the points are of one class, so there is nothing to tell apart. Paint some of the other colour."),
             remedy};

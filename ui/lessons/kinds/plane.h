@@ -1,20 +1,22 @@
 #pragma once
 
 #include "core/model/fit.h"
-#include "ui/lessons/kinds/material.h"
+#include "ui/lessons/kinds/common.h"
 
 // Models of points in the plane: two classes, or a curve.
 namespace hebb {
 
-/// The knob "data", and the pattern that its choice stands for.
-[[nodiscard]] Knob patternKnob(const std::string& initial);
-[[nodiscard]] Pattern patternOf(int choice);
-
-/// Paints the class `label` along a drag, or erases with the right button or a negative label.
-void touchPlane(PointList& points, const Touch& touch, int label);
+template <class Settings>
+[[nodiscard]] BoundKnob<Settings> patternKnob(Pattern Settings::* field) {
+    using enum Pattern;
+    return listKnob(
+        field, {"data", "Data", "Two classes to tell apart, or a curve to follow. Paint on it to add your own points."},
+        {{"moons", Moons}, {"spirals", Spirals}, {"XOR", Xor}, {"rings", Rings}, {"wave", Wave}, {"step", Step}},
+        {.makesData = true});
+}
 
 /// Why no model can be fitted to these rows, if so.
-[[nodiscard]] std::optional<Trouble> unfitRows(const Dataset& data, const Rows& rows);
+[[nodiscard]] std::optional<Warning> tooFewPoints(const Dataset& data, const Rows& rows);
 
 /// The points, test rows fainter, over the model's decision regions or under its curve. The model may be null.
 [[nodiscard]] Plot fitPlot(const Model* model, const Dataset& data, const Split& split);

@@ -1,41 +1,73 @@
 // One neuron's slope and bias: set by hand, fitted in one batch, and learned online.
+#include "ui/lessons/kinds/common.h"
 #include "ui/lessons/material/online_plasticity.h"
-
-#include "ui/lessons/kinds/material.h"
+#include "ui/results/plasticity_chart.h"
 
 namespace hebb {
 namespace {
 
 constexpr int inputCount = 1000;
 constexpr double inputReach = 4;
-constexpr int bins = 32;
+constexpr int binCount = 32;
+constexpr Bins inputBins{-inputReach, 2 * inputReach / binCount, binCount};
+constexpr Bins outputBins{0, 1.0 / binCount, binCount};
 constexpr double steepest = 6;
 constexpr double widestBias = 8;
 
-/// The percentage of the values in each of equal bins; the end bins also hold what lies beyond.
-Series histogramOf(const VectorD& values, double least, double most, int colour) {
-    const double width = (most - least) / bins;
-    Series bars{.mark = Mark::Histogram, .colour = colour};
-    for (int bin = 0; bin < bins; ++bin)
-        bars.points.append({least + (bin + 0.5) * width, 0});
-    for (const double value : values)
-        bars.points[int(std::clamp((value - least) / width, 0.0, bins - 1.0))].ry() += 100 / double(values.size());
-    return bars;
+VectorD percentagesOf(const Bins& bins, const VectorD& values) {
+    return bins.percentages(std::span(values.data(), values.size()));
+}
+
+Series histogramOf(const Bins& bins, const VectorD& values, int colour) {
+    return {.mark = Mark::Histogram, .points = histogramPoints(bins, percentagesOf(bins, values)), .colour = colour};
 }
 
 /// In bits, over the bins from 0 to 1.
 double entropyOf(const VectorD& outputs) {
     double bits = 0;
-    for (const QPointF& bin : histogramOf(outputs, 0, 1, 0).points)
-        bits -= bin.y() > 0 ? bin.y() / 100 * std::log2(bin.y() / 100) : 0;
+    for (const double height : percentagesOf(outputBins, outputs))
+        bits -= height > 0 ? height / 100 * std::log2(height / 100) : 0;
     return bits;
 }
 
-class PlasticityLesson : public Lesson {
-public:
-    using Lesson::Lesson;
+enum class Fit { None, Batch, Online };
+enum class Inputs { Bell, TwoPeaks, Skewed };
 
-    [[nodiscard]] Tempo tempo() const override {
+struct Knobs {
+    double slope = 4;
+    double bias = 1;
+    double shape = 1;
+    Activation activation = Activation::Sigmoid;
+    Fit fit = Fit::None;
+    double rate = 0.01;
+    Inputs inputs = Inputs::Bell;
+
+    static BoundKnobs<Knobs> declare() {
+        return {sliderKnob(&Knobs::slope,
+                           {"slope", "Slope a", "The steepness of your curve. The online rule starts from it."}, 0.02,
+                           steepest, {.log = true, .restarts = true}),
+                sliderKnob(&Knobs::bias, {"bias", "Bias b", "Slides your curve sideways. You can also drag the curve."},
+                           -widestBias, widestBias, {.restarts = true}),
+                shapeKnob(&Knobs::shape, false),
+                activationKnob(&Knobs::activation),
+                listKnob(&Knobs::fit,
+                         {"fit", "Compare with",
+                          "The paper's batch fit, and Triesch's online rule, whose neuron is always a sigmoid."},
+                         {{"nothing", Fit::None}, {"batch", Fit::Batch}, {"online too", Fit::Online}},
+                         {.folded = true, .restarts = true}),
+                sliderKnob(&Knobs::rate, {"rate", "Rate η", "The size of each step of the online rule."}, 0.001, 2,
+                           {.log = true, .folded = true}),
+                listKnob(&Knobs::inputs, {"inputs", "Inputs", "How the neuron's inputs are distributed."},
+                         {{"bell", Inputs::Bell}, {"two peaks", Inputs::TwoPeaks}, {"skewed", Inputs::Skewed}},
+                         {.folded = true})};
+    }
+};
+
+class PlasticityLesson : public LessonOf<PlasticityLesson, Knobs> {
+public:
+    using LessonOf::LessonOf;
+
+    [[nodiscard]] Timing timing() const override {
         return {tr("Sample"), tr("Epoch"), inputCount, online() ? 300.0 : 6.0, online() ? 3 * inputCount : 60};
     }
 
@@ -46,11 +78,12 @@ public:
         for (const Neuron& neuron : shown)
             outputs.panels.push_back({outputPlot(neuron)});
         const Neuron& last = shown.back();
-        const QString step = tr("%1: &nbsp; y = %2(%3 × %4 %5 %6) = %7")
-                                 .arg(last.name, online() ? "sigmoid" : QString::fromStdString(setting("activation")),
-                                      fixed(last.slope), fixed(inputAt(position())), QChar(last.bias < 0 ? u'−' : u'+'),
-                                      fixed(std::abs(last.bias)), fixed(last(inputAt(position()))));
-        const SigmoidNode next = trieschStep(m_online, inputAt(position()), target(), number("rate"));
+        const QString step =
+            tr("%1: &nbsp; y = %2(%3 × %4 %5 %6) = %7")
+                .arg(last.name, online() ? "sigmoid" : QString::fromStdString(state().settings.at("activation")),
+                     fixed(last.slope), fixed(inputAt(position())), QChar(last.bias < 0 ? u'−' : u'+'),
+                     fixed(std::abs(last.bias)), fixed(last(inputAt(position()))));
+        const SigmoidNode next = trieschStep(m_online, inputAt(position()), target(), settings().rate);
         const std::array formulas{tr("y = f(a s + b)"),
                                   tr("a and b minimise Σ (a s<sub>i</sub> + b − f<sup>−1</sup>(t<sub>i</sub>))², "
                                      "&nbsp; with inputs s and targets t both sorted"),
@@ -60,18 +93,18 @@ public:
                   {0.4, 0, 0.6, 0.48},
                   true},
                  {outputs, {0, 0.48, 1, 0.52}}},
-                formulas[choice("fit")],
+                formulas[size_t(settings().fit)],
                 online() ? tr("%1 &nbsp; Δa = %2 &nbsp; Δb = %3")
                                .arg(step, fixed(next.slope - m_online.slope, 4), fixed(next.bias - m_online.bias, 4))
                          : step,
-                trouble(shown.front())};
+                warning(shown.front())};
     }
 
     /// Slides the curve through the pointer.
-    void touch(const Touch& touch, LessonState& edited) const override {
-        const double wanted = inverseActivation(activation(), std::clamp(touch.to.y(), 0.01, 0.99));
-        edited.settings["bias"] =
-            roundedNumber(std::clamp(wanted - number("slope") * touch.to.x(), -widestBias, widestBias), 3);
+    void drag(const Stroke& stroke, LessonState& edited) const override {
+        const double wanted = inverseActivation(settings().activation, std::clamp(stroke.to.y(), 0.01, 0.99));
+        const double bias = std::clamp(wanted - settings().slope * stroke.to.x(), -widestBias, widestBias);
+        edited.settings["bias"] = roundedNumber(bias, 3);
     }
 
 private:
@@ -86,23 +119,23 @@ private:
     };
 
     void configure(const Control& /*control*/) override {
-        if (!changed({"inputs"}))
+        if (!changed(&Knobs::inputs))
             return;
         Random random = dataStream();
         MatrixF inputs(inputCount, 1);
         for (Index row = 0; row < inputCount; ++row) {
             const double z = random.normal();
             const std::array shapes{z, 0.5 * z + (row % 2 == 0 ? -1.3 : 1.3), 1.6 * std::exp(0.45 * z) - 2.5};
-            inputs(row, 0) = float(std::clamp(shapes[choice("inputs")], -inputReach, inputReach));
+            inputs(row, 0) = float(std::clamp(shapes[size_t(settings().inputs)], -inputReach, inputReach));
         }
         m_sorted = sortedResponses(inputs);
     }
 
-    void restart(const Control& /*control*/) override { m_online = {number("slope"), number("bias")}; }
+    void restart(const Control& /*control*/) override { m_online = {settings().slope, settings().bias}; }
 
     int learn(int steps, const Control& /*control*/) override {
         const WeberTarget wanted = target();
-        const double rate = number("rate");
+        const double rate = settings().rate;
         for (int step = 0; step < steps && online(); ++step) {
             const SigmoidNode next = trieschStep(m_online, inputAt(position() + step), wanted, rate);
             if (!std::isfinite(next.slope) || next.slope <= 0 || next.slope > 10 * steepest)
@@ -112,22 +145,22 @@ private:
         return steps;
     }
 
-    [[nodiscard]] bool online() const { return choice("fit") == 2; }
-    [[nodiscard]] Activation activation() const { return Activation(choice("activation")); }
-    [[nodiscard]] WeberTarget target() const { return {number("shape"), inputCount}; }
+    [[nodiscard]] bool online() const { return settings().fit == Fit::Online; }
+
+    [[nodiscard]] WeberTarget target() const { return {settings().shape, inputCount}; }
     [[nodiscard]] double inputAt(int step) const {
         return m_sorted(0, Random(state().seed).stream("sample", step).below(inputCount));
     }
 
     [[nodiscard]] Neuron batchFit() const {
-        Layer layer = layerOf(MatrixF::Ones(1, 1), activation());
-        fitPlasticity(layer, m_sorted, number("shape"));
-        return {tr("Batch fit"), 2, activation(), layer.slope[0], layer.bias[0]};
+        Layer layer = layerOf(MatrixF::Ones(1, 1), settings().activation);
+        fitPlasticity(layer, m_sorted, settings().shape);
+        return {tr("Batch fit"), 2, settings().activation, layer.slope[0], layer.bias[0]};
     }
 
     [[nodiscard]] std::vector<Neuron> neurons() const {
-        std::vector<Neuron> result{{tr("By hand"), 0, activation(), number("slope"), number("bias")}};
-        if (choice("fit") > 0)
+        std::vector<Neuron> result{{tr("By hand"), 0, settings().activation, settings().slope, settings().bias}};
+        if (settings().fit != Fit::None)
             result.push_back(batchFit());
         if (online())
             result.push_back({tr("Online rule"), 3, Activation::Sigmoid, m_online.slope, m_online.bias});
@@ -142,12 +175,12 @@ private:
     [[nodiscard]] Plot inputPlot() const {
         return {.x = inputAxis(),
                 .y = {.title = tr("Samples (%)"), .least = 0},
-                .series = {histogramOf(m_sorted.cast<double>(), -inputReach, inputReach, mutedColour)},
+                .series = {histogramOf(inputBins, m_sorted.cast<double>(), mutedColour)},
                 .guides = {{Qt::Vertical, inputAt(position()), {}, inkColour}}};
     }
 
     [[nodiscard]] Plot curvePlot(const std::vector<Neuron>& shown) const {
-        const double floor = activation() == Activation::Tanh ? -1.05 : -0.05;
+        const double floor = settings().activation == Activation::Tanh ? -1.05 : -0.05;
         Plot plot{.x = inputAxis(), .y = {.title = tr("Output y"), .least = floor, .most = 1.05}};
         for (const Neuron& neuron : shown) {
             Series curve{.name = neuron.name, .colour = neuron.colour, .weight = 1.4};
@@ -168,36 +201,35 @@ private:
     [[nodiscard]] Plot outputPlot(const Neuron& neuron) const {
         const VectorD outputs = outputsOf(neuron);
         const WeberTarget wanted = target();
-        Series line = histogramOf({}, 0, 1, 1);
-        line.name = tr("Target: Weber (Weibull), shape %1").arg(number("shape"));
-        line.mark = Mark::Line;
-        for (QPointF& bin : line.points)
-            bin.setY(100 * (wanted.cumulative(bin.x() + 0.5 / bins) - wanted.cumulative(bin.x() - 0.5 / bins)));
+        const Series line{.name = tr("Target: Weber (Weibull), shape %1").arg(settings().shape),
+                          .points = histogramPoints(
+                              outputBins, outputBins.percentages(std::bind_front(&WeberTarget::cumulative, wanted))),
+                          .colour = 1};
         const double tallest = std::ranges::max(line.points, {}, &QPointF::y).y();
         return {.title = tr("%1: distance %2").arg(neuron.name, fixed(wanted.distance({outputs.data(), inputCount}))),
                 .x = {.title = tr("Mean %1, entropy %2 bits").arg(fixed(outputs.mean()), fixed(entropyOf(outputs), 1)),
                       .least = 0,
                       .most = 1},
                 .y = {.title = tr("Samples (%)"), .least = 0, .most = std::clamp(1.5 * tallest, 25.0, 100.0)},
-                .series = {histogramOf(outputs, 0, 1, neuron.colour), line}};
+                .series = {histogramOf(outputBins, outputs, neuron.colour), line}};
     }
 
-    [[nodiscard]] std::optional<Trouble> trouble(const Neuron& byHand) const {
-        if (online() && (halted() || number("rate") > 0.1))
-            return Trouble{
+    [[nodiscard]] std::optional<Warning> warning(const Neuron& byHand) const {
+        if (online() && (halted() || settings().rate > 0.1))
+            return Warning{
                 halted() ? tr("One step threw the slope through zero or far out of range, so the online rule has "
                               "stopped. Its rate is too high for this target.")
                          : tr("At this rate each sample throws the curve about, and the online rule never settles."),
-                tr("Lower the rate"),
-                {{"rate", number("rate") > 0.01 ? "0.01" : "0.001"}}};
+                tr("Lower the rate"), with(&Knobs::rate, settings().rate > 0.01 ? 0.01 : 0.001)};
         if (entropyOf(outputsOf(byHand)) > 0.7)
             return std::nullopt;
         const Neuron fitted = batchFit();
-        return Trouble{
+        Knobs better = settings();
+        better.slope = std::clamp(fitted.slope, 0.02, steepest);
+        better.bias = std::clamp(fitted.bias, -widestBias, widestBias);
+        return Warning{
             tr("Your neuron gives nearly the same output for every input, so it tells the next layer almost nothing."),
-            tr("Take the batch fit's slope and bias"),
-            {{"slope", roundedNumber(std::clamp(fitted.slope, 0.02, steepest), 3)},
-             {"bias", roundedNumber(std::clamp(fitted.bias, -widestBias, widestBias), 3)}}};
+            tr("Take the batch fit's slope and bias"), changesTo(better)};
     }
 
     MatrixF m_sorted; ///< One row: the inputs in ascending order.
@@ -207,46 +239,7 @@ private:
 } // namespace
 
 LessonKind plasticityLesson() {
-    return {"plasticity",
-            {{.name = "slope",
-              .label = "Slope a",
-              .help = "The steepness of your curve. The online rule starts from it.",
-              .initial = "4",
-              .least = 0.02,
-              .most = steepest,
-              .log = true,
-              .restarts = true},
-             {.name = "bias",
-              .label = "Bias b",
-              .help = "Slides your curve sideways. You can also drag the curve.",
-              .initial = "1",
-              .least = -widestBias,
-              .most = widestBias,
-              .restarts = true},
-             shapeKnob("1"),
-             activationKnob("sigmoid"),
-             {.name = "fit",
-              .label = "Compare with",
-              .help = "The paper's batch fit, and Triesch's online rule, whose neuron is always a sigmoid.",
-              .initial = "nothing",
-              .choices = {"nothing", "batch", "online too"},
-              .folded = true,
-              .restarts = true},
-             {.name = "rate",
-              .label = "Rate η",
-              .help = "The size of each step of the online rule.",
-              .initial = "0.01",
-              .least = 0.001,
-              .most = 2,
-              .log = true,
-              .folded = true},
-             {.name = "inputs",
-              .label = "Inputs",
-              .help = "How the neuron's inputs are spread.",
-              .initial = "bell",
-              .choices = {"bell", "two peaks", "skewed"},
-              .folded = true}},
-            &Lesson::make<PlasticityLesson>};
+    return PlasticityLesson::kind("plasticity");
 }
 
 } // namespace hebb

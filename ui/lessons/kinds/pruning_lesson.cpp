@@ -13,12 +13,30 @@ struct Pruning {
     std::vector<VectorD> sensitivities; ///< At each point of the trajectory.
 };
 
-class PruningLesson : public Lesson {
-public:
-    using Lesson::Lesson;
+struct Knobs {
+    Pattern data = Pattern::Wave;
+    int nodes = 40;
+    int keep = 12;
+    Criterion criterion = Criterion::Ips;
+    Activation activation = Activation::Relu;
 
-    [[nodiscard]] Tempo tempo() const override {
-        return {tr("Node"), tr("Ten nodes"), 10, 3, std::max(0, count("nodes") - count("keep")), true};
+    static BoundKnobs<Knobs> declare() {
+        return {
+            patternKnob(&Knobs::data),
+            sliderKnob(&Knobs::nodes, {"nodes", "Nodes at first", "The width of the hidden layer before pruning."}, 5,
+                       mostNodes),
+            sliderKnob(&Knobs::keep, {"keep", "Nodes to keep", "Where pruning stops."}, 1, mostNodes, {.log = true}),
+            {option(&Knobs::criterion, findOption(pruneOptionTable(), "criterion")), {}},
+            activationKnob(&Knobs::activation, {.folded = true})};
+    }
+};
+
+class PruningLesson : public LessonOf<PruningLesson, Knobs> {
+public:
+    using LessonOf::LessonOf;
+
+    [[nodiscard]] Timing timing() const override {
+        return {tr("Node"), tr("Ten nodes"), 10, 3, std::max(0, settings().nodes - settings().keep), true};
     }
 
     [[nodiscard]] Scene scene() const override {
@@ -28,7 +46,7 @@ public:
                       {{.id = "pruning-errors", .title = tr("Error as nodes go")}, {0.44, 0.56, 0.56, 0.44}}},
             .formula = tr(
                 "Sen = exp(−α / d), &nbsp; where d = |β| |h| is a node's output weight times the size of its outputs"),
-            .trouble = unfitRows(*m_data, m_split.train)};
+            .warning = tooFewPoints(*m_data, m_split.train)};
         if (!m_pruning) {
             scene.views[1].chart.panels = {{fitPlot(nullptr, *m_data, m_split)}};
             return scene;
@@ -41,54 +59,54 @@ public:
         scene.views[2].chart.panels = {{errorPlot()}};
         scene.numbers = tr("%1 of %2 nodes &nbsp; held-back error %3")
                             .arg(now.nodes)
-                            .arg(count("nodes"))
+                            .arg(settings().nodes)
                             .arg(errorText(task(), now.validationError));
         if (const PrunePoint* next = nextPoint())
             scene.numbers += tr(" &nbsp; next to go: Sen = exp(−%1 / %2) = %3")
                                  .arg(fixed(path.alpha), fixed(-path.alpha / std::log(next->sensitivity), 3),
                                       fixed(next->sensitivity, 3));
-        const PrunePoint& sound = path.points[count("nodes") - *path.chosen];
-        if (now.nodes < sound.nodes && now.validationError > 1.3 * sound.validationError + 0.03)
-            scene.trouble = {tr("Pruned too far. The nodes that are left can no longer stand in for those that went."),
-                             tr("Keep %1, as the held-back error advises").arg(sound.nodes),
-                             {{"keep", concat(sound.nodes)}}};
+        const PrunePoint& reference = path.points[settings().nodes - *path.chosen];
+        if (now.nodes < reference.nodes && now.validationError > 1.3 * reference.validationError + 0.03)
+            scene.warning = {tr("Pruned too far. The nodes that are left can no longer stand in for those that went."),
+                             tr("Keep %1, as the held-back error advises").arg(reference.nodes),
+                             with(&Knobs::keep, reference.nodes)};
         return scene;
     }
 
     /// New points take the class of the nearest.
-    void touch(const Touch& touch, LessonState& edited) const override {
-        const auto nearest = std::ranges::min_element(points(), {}, [&touch](const Point& point) {
-            return std::hypot(point.x - touch.to.x(), point.y - touch.to.y());
+    void drag(const Stroke& stroke, LessonState& edited) const override {
+        const auto nearest = std::ranges::min_element(points(), {}, [&stroke](const Point& point) {
+            return std::hypot(point.x - stroke.to.x(), point.y - stroke.to.y());
         });
-        touchPlane(paintedPoints(edited), touch, nearest == points().end() ? 0 : nearest->label);
+        paintOrErase(paintedPoints(edited), stroke, nearest == points().end() ? 0 : nearest->label);
     }
 
     [[nodiscard]] std::shared_ptr<const Dataset> dataset() const override { return m_data; }
 
 private:
-    [[nodiscard]] Task task() const { return taskOf(patternOf(choice("data"))); }
+    [[nodiscard]] Task task() const { return taskOf(settings().data); }
     [[nodiscard]] PointList generate() const override {
-        return generatePoints(patternOf(choice("data")), 250, 0.15, dataStream());
+        return generatePoints(settings().data, 250, 0.15, dataStream());
     }
 
     void configure(const Control& control) override {
-        if (!changed({"points", "nodes", "criterion", "activation", "seed"}))
+        if (!(changes().points || changes().seed || changed(&Knobs::nodes, &Knobs::criterion, &Knobs::activation)))
             return;
         m_data = std::make_shared<Dataset>(datasetOf(points(), task()));
         m_split = {rowRange(0, m_data->rows())};
         m_pruning.reset();
-        if (unfitRows(*m_data, m_split.train))
+        if (tooFewPoints(*m_data, m_split.train))
             return;
         const ModelOptions options{.method = Method::Elm,
-                                   .nodes = count("nodes"),
-                                   .activation = Activation(choice("activation")),
+                                   .nodes = settings().nodes,
+                                   .activation = settings().activation,
                                    .seed = state().seed};
         Pruning pruning;
         pruning.model = fit(*m_data, m_split, options, control);
         pruning.sensitivities.resize(options.nodes);
         // Of so few nodes, the sink sees every removal.
         pruning.trajectory = pruningTrajectory(
-            pruning.model, *m_data, m_split, {.criterion = Criterion(choice("criterion"))}, control,
+            pruning.model, *m_data, m_split, {.criterion = settings().criterion}, control,
             [&pruning](const Trajectory& path) { pruning.sensitivities[path.points.size() - 1] = path.sensitivities; });
         m_pruning = std::make_shared<Pruning>(std::move(pruning));
     }
@@ -147,7 +165,11 @@ private:
         }
         const double worst = std::ranges::max(path, {}, &PrunePoint::validationError).validationError;
         return {
-            .x = {.title = tr("Nodes left"), .reversed = true, .integer = true, .least = 0, .most = number("nodes")},
+            .x = {.title = tr("Nodes left"),
+                  .reversed = true,
+                  .integer = true,
+                  .least = 0,
+                  .most = double(settings().nodes)},
             .y = {.title = errorTitle(task()),
                   .least = 0,
                   .most = errorScale(task()) * std::min(1.1 * worst + 0.01, 3 * path.front().validationError + 0.3)},
@@ -162,32 +184,7 @@ private:
 } // namespace
 
 LessonKind pruningLesson() {
-    Knob activation = activationKnob("ReLU");
-    activation.folded = true;
-    return {"pruning",
-            {patternKnob("wave"),
-             {.name = "nodes",
-              .label = "Nodes at first",
-              .help = "The width of the hidden layer before pruning.",
-              .initial = "40",
-              .least = 5,
-              .most = mostNodes,
-              .whole = true},
-             {.name = "keep",
-              .label = "Nodes to keep",
-              .help = "Where pruning stops.",
-              .initial = "12",
-              .least = 1,
-              .most = mostNodes,
-              .whole = true,
-              .log = true},
-             {.name = "criterion",
-              .label = "Criterion",
-              .help = findOption(pruneOptionTable(), "criterion").help,
-              .initial = "ips",
-              .choices = findOption(pruneOptionTable(), "criterion").choices},
-             activation},
-            &Lesson::make<PruningLesson>};
+    return PruningLesson::kind("pruning");
 }
 
 } // namespace hebb

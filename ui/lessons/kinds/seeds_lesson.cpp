@@ -5,7 +5,7 @@
 #include "core/math/products.h"
 #include "core/readout/ridge.h"
 #include "core/study/statistics.h"
-#include "ui/lessons/kinds/material.h"
+#include "ui/lessons/kinds/common.h"
 
 namespace hebb {
 namespace {
@@ -16,8 +16,8 @@ constexpr int trainingRows = 1000;
 constexpr int testRows = 1000;
 constexpr ImageShape smallDigit{14, 14};
 
-enum Contender { Drawn, AllComponents, Mixed };
-constexpr int contenders = 3;
+enum Variant { Drawn, AllComponents, Mixed };
+constexpr int variants = 3;
 
 /// Digits at half size, standardised as the workbench does it: the training rows, then the test rows.
 struct SmallDigits {
@@ -61,54 +61,74 @@ double accuracyOf(Layer layer, MatrixF hidden, std::optional<double> shape) {
     return smallDigits().test.score(outputsOf(readout, hidden.bottomRows(testRows)));
 }
 
-class SeedsLesson : public Lesson {
-public:
-    using Lesson::Lesson;
+struct Knobs {
+    int nodes = 12;
+    int rank = 24;
+    int node = 1;
+    double shape = 1;
 
-    [[nodiscard]] Tempo tempo() const override {
+    static BoundKnobs<Knobs> declare() {
+        constexpr KnobTraits size{.log = true, .restarts = true};
+        return {
+            sliderKnob(&Knobs::nodes, {"nodes", "Hidden nodes", "The width of all three layers."}, 2, mostNodes, size),
+            sliderKnob(&Knobs::rank,
+                       {"rank", "Rank",
+                        "With a rank below the width, a third layer learns only so many components, and its other "
+                        "nodes are random mixtures of them."},
+                       2, mostNodes, size),
+            sliderKnob(&Knobs::node, {"node", "Node shown", "Whose weights are set side by side."}, 1, mostNodes,
+                       {.log = true}),
+            shapeKnob(&Knobs::shape, true)};
+    }
+};
+
+class SeedsLesson : public LessonOf<SeedsLesson, Knobs> {
+public:
+    using LessonOf::LessonOf;
+
+    [[nodiscard]] Timing timing() const override {
         return {tr("Seed"), tr("All seeds"), seedCount, 4, seedCount - 1, true};
     }
 
     [[nodiscard]] Scene scene() const override {
         const std::array names{tr("Random"), tr("Hebbian"), tr("Rank %1").arg(rank())};
-        const int distinct = rank() < count("nodes") ? contenders : contenders - 1;
+        const int distinct = rank() < settings().nodes ? variants : variants - 1;
         Plot scores{.x = {.least = -0.5, .most = distinct - 0.5}, .y = {.title = tr("Test accuracy (%)")}};
         QStringList summaries;
-        for (int contender = 0; contender < distinct; ++contender) {
-            const Spread spread = spreadOf(m_scores[contender]);
-            Series dots{.mark = Mark::Points, .colour = std::array{0, 3, 2}[contender], .weight = 1.5};
-            for (const double score : m_scores[contender])
-                dots.points.append(
-                    {contender + 0.5 * (double(dots.points.size()) / (seedCount - 1) - 0.5), 100 * score});
+        for (int variant = 0; variant < distinct; ++variant) {
+            const Spread spread = spreadOf(m_scores[variant]);
+            Series dots{.mark = Mark::Points, .colour = std::array{0, 3, 2}[variant], .weight = 1.5};
+            for (const double score : m_scores[variant])
+                dots.points.append({variant + 0.5 * (double(dots.points.size()) / (seedCount - 1) - 0.5), 100 * score});
             scores.series.push_back(
                 {.mark = Mark::Segments,
-                 .points = {{contender - 0.33, 100 * spread.mean}, {contender + 0.33, 100 * spread.mean}},
+                 .points = {{variant - 0.33, 100 * spread.mean}, {variant + 0.33, 100 * spread.mean}},
                  .colour = mutedColour});
             scores.series.push_back(dots);
-            scores.x.categories.append(names[contender]);
+            scores.x.categories.append(names[variant]);
             summaries.append(
-                QString("%1: %2 ± %3").arg(names[contender], fixed(100 * spread.mean, 1), percent(spread.deviation)));
+                QString("%1: %2 ± %3").arg(names[variant], fixed(100 * spread.mean, 1), percent(spread.deviation)));
         }
         return {{{weightsChart(), {0, 0, 0.48, 0.6}},
                  {{.id = "seeds-spectrum", .title = tr("How much each component varies"), .panels = {{spectrumPlot()}}},
                   {0, 0.6, 0.48, 0.4}},
                  {{.id = "seeds-scores",
-                   .title = tr("A dot for each seed, with %1 nodes").arg(count("nodes")),
+                   .title = tr("A dot for each seed, with %1 nodes").arg(settings().nodes),
                    .panels = {{scores}}},
                   {0.48, 0, 0.52, 1}}},
                 tr("H = f(a X P<sup>T</sup>R<sup>T</sup> + b), &nbsp; where P is %1 components and R mixes them into "
                    "%2 nodes")
                     .arg(rank())
-                    .arg(count("nodes")),
+                    .arg(settings().nodes),
                 summaries.join(" &nbsp; &nbsp; "),
-                trouble()};
+                warning()};
     }
 
 private:
-    [[nodiscard]] int rank() const { return std::min(count("rank"), count("nodes")); }
+    [[nodiscard]] int rank() const { return std::min(settings().rank, settings().nodes); }
 
     void configure(const Control& /*control*/) override {
-        if (changed({"seed"}))
+        if (changes().seed)
             m_trials.clear();
     }
 
@@ -136,12 +156,12 @@ private:
             m_trials.push_back(std::make_shared<Trial>(std::move(trial)));
         }
         const Trial& trial = *m_trials[index];
-        const int nodes = count("nodes");
+        const int nodes = settings().nodes;
         const auto hebbianAccuracy = [&](Index components) {
             components = std::min(components, trial.components.rows());
             const Layer mixing = layerOf(mixingWeights(nodes, components, random), Activation::Relu);
             return accuracyOf(mixing, responses(mixing, trial.componentResponses.leftCols(components)),
-                              number("shape"));
+                              settings().shape);
         };
         m_scores[Drawn].push_back(
             accuracyOf(keepOutputs(trial.drawn, rowRange(0, nodes)), trial.drawnResponses.leftCols(nodes), {}));
@@ -150,7 +170,7 @@ private:
     }
 
     [[nodiscard]] ChartSpec weightsChart() const {
-        const int node = count("node") - 1;
+        const int node = settings().node - 1;
         MatrixF drawn = MatrixF::Zero(seedCount, smallDigit.values());
         MatrixF learned = drawn;
         for (size_t index = 0; index < m_scores[Drawn].size(); ++index) {
@@ -177,58 +197,26 @@ private:
                 .guides = {{Qt::Vertical, double(rank()), tr("rank"), 2}}};
     }
 
-    [[nodiscard]] std::optional<Trouble> trouble() const {
+    [[nodiscard]] std::optional<Warning> warning() const {
         if (spreadOf(m_scores[Mixed]).mean > spreadOf(m_scores[Drawn]).mean || !ended())
             return std::nullopt;
-        if (count("rank") < 16)
-            return Trouble{tr("So few components leave out most of what tells digits apart, and mixing them cannot "
+        if (settings().rank < 16)
+            return Warning{tr("So few components leave out most of what tells digits apart, and mixing them cannot "
                               "bring it back."),
-                           tr("Raise the rank"), initial("rank")};
-        return Trouble{tr("At this rank, learning does no better than chance weights. Plasticity has scaled the late, "
+                           tr("Raise the rank"), defaultsOf(&Knobs::rank)};
+        return Warning{tr("At this rank, learning does no better than chance weights. Plasticity has scaled the late, "
                           "noise-sized components up to full size."),
-                       tr("Lower the rank"),
-                       {*initial("rank").begin(), *initial("shape").begin()}};
+                       tr("Lower the rank"), defaultsOf(&Knobs::rank, &Knobs::shape)};
     }
 
     std::vector<std::shared_ptr<const Trial>> m_trials;
-    std::array<std::vector<double>, contenders> m_scores;
+    std::array<std::vector<double>, variants> m_scores;
 };
 
 } // namespace
 
 LessonKind seedsLesson() {
-    Knob shape = shapeKnob("1");
-    shape.restarts = true;
-    return {"seeds",
-            {{.name = "nodes",
-              .label = "Hidden nodes",
-              .help = "The width of all three layers.",
-              .initial = "12",
-              .least = 2,
-              .most = mostNodes,
-              .whole = true,
-              .log = true,
-              .restarts = true},
-             {.name = "rank",
-              .label = "Rank",
-              .help = "With a rank below the width, a third layer learns only so many components, and its other nodes "
-                      "are random mixtures of them.",
-              .initial = "24",
-              .least = 2,
-              .most = mostNodes,
-              .whole = true,
-              .log = true,
-              .restarts = true},
-             {.name = "node",
-              .label = "Node shown",
-              .help = "Whose weights are set side by side.",
-              .initial = "1",
-              .least = 1,
-              .most = mostNodes,
-              .whole = true,
-              .log = true},
-             shape},
-            &Lesson::make<SeedsLesson>};
+    return SeedsLesson::kind("seeds");
 }
 
 } // namespace hebb

@@ -1,4 +1,4 @@
-#include "ui/lessons/lesson.h"
+#include "ui/lessons/kinds/lesson.h"
 
 #include "core/base/error.h"
 
@@ -20,30 +20,23 @@ void Lesson::apply(LessonState state, const Control& control) {
     const bool first = m_state.settings.empty();
     const bool wasAtEnd = !first && ended();
     const LessonState before = std::exchange(m_state, std::move(state));
-    m_changed.clear();
-    const auto note = [&](const std::string& name, bool differs) {
-        if (first || differs)
-            m_changed.insert(name);
-        return first || differs;
-    };
-    bool restarts = note("seed", before.seed != m_state.seed);
-    restarts |= note("picture", before.picture != m_state.picture);
-    bool newData = before.points != m_state.points;
-    for (const Knob& knob : m_kind->knobs) {
-        if (note(knob.name, first || before.settings.at(knob.name) != m_state.settings.at(knob.name))) {
-            restarts |= knob.restarts;
-            newData |= knob.makesData;
-        }
-    }
-    if (note("points", newData))
-        m_points = m_state.points ? *m_state.points : generate();
-    if (m_changed.empty())
+    m_changes = {first || before.seed != m_state.seed, first || before.points != m_state.points,
+                 first || before.picture != m_state.picture};
+    bool restarts = m_changes.seed || m_changes.picture;
+    if (!restarts && !m_changes.points && before.settings == m_state.settings)
         return;
-
+    for (const Knob& knob : m_kind->knobs)
+        if (!first && before.settings.at(knob.name) != m_state.settings.at(knob.name)) {
+            restarts |= knob.restarts;
+            m_changes.points |= knob.makesData;
+        }
+    readSettings();
+    if (m_changes.points)
+        m_points = m_state.points ? *m_state.points : generate();
     configure(control);
     if (restarts || m_halted)
         rewind(control);
-    else if (const Tempo now = tempo(); now.ends) // One that was over shows the new outcome at once.
+    else if (const Timing now = timing(); now.ends) // One that was over shows the new outcome at once.
         m_position = wasAtEnd ? now.length : std::min(m_position, now.length);
 }
 
@@ -54,17 +47,13 @@ void Lesson::rewind(const Control& control) {
 }
 
 void Lesson::advance(int steps, const Control& control) {
-    const Tempo now = tempo();
+    const Timing now = timing();
     steps = std::min(steps, (now.ends ? now.length : std::numeric_limits<int>::max() / 2) - m_position);
     if (m_halted || steps <= 0)
         return;
     const int taken = learn(steps, control);
     m_position += taken;
     m_halted = taken < steps;
-}
-
-bool Lesson::changed(std::initializer_list<const char*> names) const {
-    return std::ranges::any_of(names, [this](const char* name) { return m_changed.contains(name); });
 }
 
 PointList& Lesson::paintedPoints(LessonState& edited) const {

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/base/option.h"
+
+#include <algorithm>
+
+// A knob is an option of a lesson, shown as a list if it has choices and otherwise as a slider.
+namespace hebb {
+
+struct KnobTraits {
+    bool log = false;
+    bool folded = false;    ///< Shown only under "More".
+    bool restarts = false;  ///< A change rewinds the lesson.
+    bool makesData = false; ///< A change replaces the data, painted points too.
+};
+
+/// What controls and files need to know, whatever the lesson.
+struct Knob : OptionInfo, KnobTraits {
+    std::string initial;
+};
+
+template <class Settings>
+using BoundKnob = std::pair<Option<Settings>, KnobTraits>;
+template <class Settings>
+using BoundKnobs = std::vector<BoundKnob<Settings>>;
+
+struct KnobText {
+    std::string name; ///< The key in lesson files.
+    std::string label;
+    std::string help;
+};
+
+template <class Settings, class Value>
+[[nodiscard]] BoundKnob<Settings> sliderKnob(Value Settings::* field, const KnobText& text, double least, double most,
+                                             KnobTraits traits = {}) {
+    return {option(field, {.name = text.name, .label = text.label, .help = text.help, .least = least, .most = most}),
+            traits};
+}
+
+/// Each choice is a name and the value that it stands for.
+template <class Settings, class Value>
+[[nodiscard]] BoundKnob<Settings> listKnob(Value Settings::* field, const KnobText& text,
+                                           const std::vector<std::pair<std::string, Value>>& choices,
+                                           KnobTraits traits = {}) {
+    OptionInfo info{.name = text.name, .label = text.label, .help = text.help, .kind = OptionKind::Choice};
+    for (const auto& choice : choices)
+        info.choices.push_back(choice.first);
+    const auto get = [=](const Settings& owner) {
+        return std::ranges::find(choices, owner.*field, &std::pair<std::string, Value>::second)->first;
+    };
+    const auto set = [=](Settings& owner, std::string_view name) { owner.*field = choices[info.choice(name)].second; };
+    return {{info, get, set}, traits};
+}
+
+} // namespace hebb
