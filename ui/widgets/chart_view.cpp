@@ -1,8 +1,8 @@
 #include "ui/widgets/chart_view.h"
 
 #include "ui/charts/export/chart_export.h"
+#include "ui/charts/layout/colouring.h"
 #include "ui/charts/render/chart_painter.h"
-#include "ui/charts/render/colouring.h"
 #include "ui/widgets/export_dialog.h"
 
 #include <QClipboard>

@@ -124,7 +124,7 @@ private slots:
         for (const ChartSpec& chart : samples::everyKind()) {
             const ChartLayout layout = layoutChart(chart, figureSize(chart, options) * 288 / millimetresPerInch,
                                                    figureStyle(options, Medium::Vector, 288));
-            QVERIFY2(layout.strain == 0 && misplacedLabel(layout).isEmpty(), qPrintable(chart.id));
+            QVERIFY2(layout.penalty == 0 && misplacedLabel(layout).isEmpty(), qPrintable(chart.id));
             QVERIFY2(!allText(layout).contains(u'…'), qPrintable(chart.id));
             // Names of 44 letters on both axes, beside a colour bar, are more than 85 mm holds at full size.
             QVERIFY2(drawnFontSize(chart, options) >= (chart.id == "confusion-6" ? 7 : 8), qPrintable(chart.id));
@@ -185,7 +185,7 @@ private slots:
             samples::chartOf("c", "", {.y = {.log = true}, .guides = {{.value = 0, .label = "Threshold"}}});
         const ChartLayout layout = layoutChart(chart, {480, 280}, {});
         QVERIFY(!allText(layout).contains("Threshold"));
-        QCOMPARE(layout.strain, 0);
+        QCOMPARE(layout.penalty, 0);
     }
 
     void thinningKeepsTheExtremes() {

@@ -40,7 +40,7 @@ AxisLabels labelCategories(const QStringList& names, const Scale& scale, bool ho
         AxisLabels level = every(levelStride, [&](const QString& name) {
             return face.set(name, levelStride * pitch - 0.3 * face.size, linesIn(depth));
         });
-        level.strain = levelStride > 1 && last - first < 30 ? 1 : 0;
+        level.penalty = levelStride > 1 && last - first < 30 ? 1 : 0;
         if (std::ranges::none_of(level.labels, [](const Label& label) { return label.elided || label.splitWord; }))
             return level;
     }
@@ -51,7 +51,7 @@ AxisLabels labelCategories(const QStringList& names, const Scale& scale, bool ho
     });
     // Nobody expects each of a hundred names.
     if (last - first < 30)
-        result.strain = (stride > 1 ? 2 : 0) + (std::ranges::any_of(result.labels, &Label::elided) ? 1 : 0);
+        result.penalty = (stride > 1 ? 2 : 0) + (std::ranges::any_of(result.labels, &Label::elided) ? 1 : 0);
     return result;
 }
 
@@ -73,10 +73,10 @@ AxisLabels labelAxis(const Axis& axis, const Scale& scale, Qt::Orientation orien
         // Long names get smaller type before any is cut short or left out.
         AxisLabels full = labelCategories(axis.categories, scale, horizontal, face, depth);
         for (const double factor : {0.9, 0.8}) {
-            if (full.strain == 0 || face.scaled(factor).size < 8)
+            if (full.penalty == 0 || face.scaled(factor).size < 8)
                 break;
             if (AxisLabels small = labelCategories(axis.categories, scale, horizontal, face.scaled(factor), depth);
-                small.strain == 0)
+                small.penalty == 0)
                 return small;
         }
         return full;

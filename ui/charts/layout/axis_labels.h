@@ -9,7 +9,7 @@ namespace hebb {
 struct AxisLabels {
     std::vector<double> positions;
     std::vector<Label> labels;
-    int strain = 0;
+    int penalty = 0;
 
     /// The size of a box that holds any one of them.
     [[nodiscard]] QSizeF largest() const;

@@ -24,7 +24,7 @@ struct Span {
 };
 
 /// Marks get a margin round them; the feet of bars and the edges of heat maps do not.
-struct Demand {
+struct DataExtent {
     Span marks;
     Span flush;
 };
@@ -33,22 +33,22 @@ bool tooNarrow(double low, double high) {
     return !(high - low > std::max(1e-290, 1e-12 * std::max(std::abs(low), std::abs(high))));
 }
 
-void settle(Scale& scale, const Axis& axis, Demand demand) {
+void fitRange(Scale& scale, const Axis& axis, DataExtent extent) {
     if (!axis.categories.isEmpty()) {
-        demand.marks = {};
-        demand.flush = {-0.5, double(axis.categories.size()) - 0.5};
+        extent.marks = {};
+        extent.flush = {-0.5, double(axis.categories.size()) - 0.5};
     }
-    Span all = demand.flush;
-    if (!demand.marks.empty()) {
-        all.add(demand.marks.low);
-        all.add(demand.marks.high);
+    Span all = extent.flush;
+    if (!extent.marks.empty()) {
+        all.add(extent.marks.low);
+        all.add(extent.marks.high);
     }
     if (all.empty()) {
         all = {0, 1};
-    } else if (!demand.marks.empty()) {
+    } else if (!extent.marks.empty()) {
         const double margin = 0.04 * (all.high - all.low);
-        all.low -= demand.marks.low < demand.flush.low ? margin : 0;
-        all.high += demand.marks.high > demand.flush.high ? margin : 0;
+        all.low -= extent.marks.low < extent.flush.low ? margin : 0;
+        all.high += extent.marks.high > extent.flush.high ? margin : 0;
     }
 
     const double least = scale.transformed(axis.least.value_or(infinity));
@@ -90,13 +90,13 @@ double leastGap(const std::vector<double>& sorted) {
     return std::isfinite(gap) ? gap : 1;
 }
 
-void addSeries(const Series& series, BarSlot slot, const PlotScales& scales, Demand& x, Demand& y) {
+void addSeries(const Series& series, BarSlot slot, const PlotScales& scales, DataExtent& x, DataExtent& y) {
     const bool sideways = series.mark == Mark::HorizontalBars;
     const bool standing = standsOnAxis(series.mark);
     const Scale& baseScale = sideways ? scales.y : scales.x;
     const Scale& valueScale = sideways ? scales.x : scales.y;
-    Demand& bases = sideways ? y : x;
-    Demand& values = sideways ? x : y;
+    DataExtent& bases = sideways ? y : x;
+    DataExtent& values = sideways ? x : y;
     for (qsizetype i = 0; i < series.points.size(); ++i) {
         const QPointF point = sideways ? series.points[i].transposed() : series.points[i];
         const double base = baseScale.transformed(point.x());
@@ -143,8 +143,8 @@ PlotScales fitScales(const Plot& plot) {
     PlotScales scales;
     scales.x.log = plot.x.log && plot.x.categories.isEmpty();
     scales.y.log = plot.y.log && plot.y.categories.isEmpty();
-    Demand x;
-    Demand y;
+    DataExtent x;
+    DataExtent y;
     const std::vector<BarSlot> bars = barSlots(plot, scales);
     for (size_t i = 0; i < plot.series.size(); ++i)
         if (!plot.series[i].hidden)
@@ -159,8 +159,8 @@ PlotScales fitScales(const Plot& plot) {
             y.flush.add(scales.y.transformed(corner.y()));
         }
     }
-    settle(scales.x, plot.x, x);
-    settle(scales.y, plot.y, y);
+    fitRange(scales.x, plot.x, x);
+    fitRange(scales.y, plot.y, y);
     return scales;
 }
 
@@ -199,13 +199,13 @@ QRectF extentOf(const HeatMap& map) {
 
 Scale colourRange(const HeatMap& map) {
     Scale scale;
-    Demand demand;
+    DataExtent extent;
     for (const double value : map.values) {
-        demand.flush.add(scale.transformed(value));
+        extent.flush.add(scale.transformed(value));
         if (map.scale == ColourScale::Diverging)
-            demand.flush.add(scale.transformed(-value));
+            extent.flush.add(scale.transformed(-value));
     }
-    settle(scale, {.least = map.least, .most = map.most}, demand);
+    fitRange(scale, {.least = map.least, .most = map.most}, extent);
     return scale;
 }
 

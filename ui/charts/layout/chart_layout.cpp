@@ -42,11 +42,11 @@ public:
             for (size_t i = 0; i < groups.size(); ++i)
                 layoutGroup(groups[i], cells[i]);
         }
-        m_layout.strain = m_layout.headings.strain;
+        m_layout.penalty = m_layout.headings.penalty;
         for (const PanelLayout& panel : m_layout.panels)
-            m_layout.strain += panel.text.strain;
+            m_layout.penalty += panel.text.penalty;
         for (const Legend& legend : m_layout.legends)
-            m_layout.strain += legend.strain;
+            m_layout.penalty += legend.penalty;
         return std::move(m_layout);
     }
 
@@ -97,7 +97,7 @@ private:
         const QRectF room = layout.area.adjusted(2 * pad, 2 * pad, -2 * pad, -2 * pad);
         const size_t count = entries.size();
         Legend legend = layoutLegend(m_spec, std::move(entries), room.size(), m_style, true);
-        if (legend.strain > 0 || legend.entries.size() < count)
+        if (legend.penalty > 0 || legend.entries.size() < count)
             return false;
         const QSizeF play = room.size() - legend.box.size();
         std::optional<QPointF> best;
@@ -206,11 +206,11 @@ ChartLayout layoutChart(const ChartSpec& spec, QSizeF size, const ChartStyle& st
     ChartStyle trial = style;
     trial.fontSize = std::max(1.0, std::round(style.fontSize));
     ChartLayout best = ChartLayouter(spec, scales, trial).run(size);
-    while (best.strain > 0) {
+    while (best.penalty > 0) {
         trial.fontSize -= std::max(1.0, std::round(style.fontSize / 16));
         if (trial.fontSize < std::max(1.0, style.leastFontSize))
             break;
-        if (ChartLayout layout = ChartLayouter(spec, scales, trial).run(size); layout.strain < best.strain)
+        if (ChartLayout layout = ChartLayouter(spec, scales, trial).run(size); layout.penalty < best.penalty)
             best = std::move(layout);
     }
     return best;
@@ -231,9 +231,9 @@ double naturalHeight(const ChartSpec& spec, double width, const ChartStyle& styl
     }
     double height = start;
     ChartLayout best = layoutAt(height);
-    for (int step = 1; step <= 8 && best.strain > 0; ++step) {
+    for (int step = 1; step <= 8 && best.penalty > 0; ++step) {
         const double taller = start * (1 + 0.12 * step);
-        if (ChartLayout layout = layoutAt(taller); layout.strain < best.strain) {
+        if (ChartLayout layout = layoutAt(taller); layout.penalty < best.penalty) {
             best = std::move(layout);
             height = taller;
         }
@@ -241,7 +241,7 @@ double naturalHeight(const ChartSpec& spec, double width, const ChartStyle& styl
     if (best.panels.size() == 1)
         for (const double share : {1.0, 0.75, 0.5, 0.25})
             if (const double trimmed = height - std::floor(share * best.panels[0].spareHeight);
-                layoutAt(trimmed).strain <= best.strain)
+                layoutAt(trimmed).penalty <= best.penalty)
                 return trimmed;
     return height;
 }

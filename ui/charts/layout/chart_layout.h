@@ -43,7 +43,7 @@ struct Legend {
     std::vector<Label> labels;
     QRectF box;
     bool framed = false;
-    int strain = 0;
+    int penalty = 0;
 };
 
 struct ChartLayout {
@@ -51,12 +51,13 @@ struct ChartLayout {
     LabelSet headings;
     std::vector<PanelLayout> panels;
     std::vector<Legend> legends;
-    int strain = 0; ///< 0 if everything has the room that it needs.
+    int penalty = 0; ///< 0 if everything has the room that it needs.
 
     [[nodiscard]] std::vector<Label> allLabels() const;
 };
 
-/// Lays the chart out with the largest text that strains it least. No two labels overlap, and all lie within `size`.
+/// Lays the chart out with the largest text that has the least penalty. No two labels overlap, and all lie within
+/// `size`.
 [[nodiscard]] ChartLayout layoutChart(const ChartSpec& spec, QSizeF size, const ChartStyle& style);
 
 /// The height that suits the chart at this width, with its text at full size.

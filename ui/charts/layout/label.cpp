@@ -118,7 +118,7 @@ bool LabelSet::tryAdd(const Label& label) {
 }
 
 void LabelSet::add(const Label& label) {
-    strain += !tryAdd(label) ? 3 : label.elided ? 2 : 0;
+    penalty += !tryAdd(label) ? 3 : label.elided ? 2 : 0;
 }
 
 void paintLabel(QPainter& painter, const Label& label, const QColor& ink, const QColor& background) {

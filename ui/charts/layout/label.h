@@ -50,11 +50,11 @@ struct Typeface {
 struct LabelSet {
     QRectF bounds;
     std::vector<Label> labels;
-    int strain = 0; ///< Grows with everything that was left out, cut short or squeezed.
+    int penalty = 0; ///< Grows with everything that was left out, cut short or squeezed.
 
     [[nodiscard]] bool hasRoom(const QRectF& box) const;
     bool tryAdd(const Label& label);
-    /// Adds a label that matters, and counts it as strain if it cannot be shown whole.
+    /// Adds a label that matters, and adds to the penalty if it cannot be shown whole.
     void add(const Label& label);
 };
 

@@ -104,10 +104,10 @@ Legend layoutLegend(const ChartSpec& spec, std::vector<LegendEntry> entries, QSi
 
     for (size_t shown = labels.size(); shown > 0; shown -= 1 + shown / 16) {
         labels.resize(shown);
-        legend.strain = int(std::ranges::count_if(labels, &Label::elided));
+        legend.penalty = int(std::ranges::count_if(labels, &Label::elided));
         if (shown < total) {
             labels.push_back(face.set(QString("and %1 more").arg(total - shown)));
-            legend.strain += total <= 24 ? 3 : 0;
+            legend.penalty += total <= 24 ? 3 : 0;
         }
         const Grid grid = flattestGrid(labels, room.width(), em, oneColumn);
         if (grid.size.height() > room.height() || grid.size.width() > room.width() + 0.01)
@@ -133,7 +133,7 @@ Legend layoutLegend(const ChartSpec& spec, std::vector<LegendEntry> entries, QSi
         legend.box = QRectF(QPointF(), grid.size);
         return legend;
     }
-    legend.strain = total > 0 ? 6 : 0;
+    legend.penalty = total > 0 ? 6 : 0;
     return legend;
 }
 

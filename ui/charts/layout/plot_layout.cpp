@@ -1,7 +1,7 @@
 #include "ui/charts/layout/axis_labels.h"
+#include "ui/charts/layout/colouring.h"
 #include "ui/charts/layout/mark_geometry.h"
 #include "ui/charts/layout/panel_layout.h"
-#include "ui/charts/render/colouring.h"
 
 #include <algorithm>
 #include <cmath>
@@ -38,7 +38,7 @@ public:
         m_layout.insets = leastInsets | neededInsets();
         for (int pass = 0;; ++pass) {
             if (!placeArea()) {
-                m_layout.text.strain += 10;
+                m_layout.text.penalty += 10;
                 return m_layout;
             }
             labelAxes();
@@ -53,8 +53,8 @@ public:
         placeCellTexts();
         const QSizeF room = m_cell.marginsRemoved(m_layout.insets).size();
         if (!isBare(m_plot))
-            m_layout.text.strain += int(room.width() < std::max(5 * m_em, 0.4 * m_cell.width())) +
-                                    int(room.height() < std::max(5 * m_em, 0.4 * m_cell.height()));
+            m_layout.text.penalty += int(room.width() < std::max(5 * m_em, 0.4 * m_cell.width())) +
+                                     int(room.height() < std::max(5 * m_em, 0.4 * m_cell.height()));
         return m_layout;
     }
 
@@ -169,8 +169,8 @@ private:
         const double offset = tickRoom * m_em;
         const auto place = [&](const AxisLabels& axis, const std::function<Label(const Label&, double)>& moved) {
             for (size_t i = 0; i < axis.labels.size(); ++i)
-                m_layout.text.strain += m_layout.text.tryAdd(moved(axis.labels[i], axis.positions[i])) ? 0 : 1;
-            m_layout.text.strain += axis.strain;
+                m_layout.text.penalty += m_layout.text.tryAdd(moved(axis.labels[i], axis.positions[i])) ? 0 : 1;
+            m_layout.text.penalty += axis.penalty;
             return axis.positions;
         };
         m_layout.xTicks =
@@ -221,7 +221,7 @@ private:
             if (best)
                 m_layout.text.add(*best);
             else
-                ++m_layout.text.strain;
+                ++m_layout.text.penalty;
         }
     }
 

@@ -1,8 +1,8 @@
 #include "ui/charts/render/chart_painter.h"
 
+#include "ui/charts/layout/colouring.h"
 #include "ui/charts/layout/mark_geometry.h"
 #include "ui/charts/layout/ticks.h"
-#include "ui/charts/render/colouring.h"
 #include "ui/charts/render/series_painter.h"
 
 #include <QPainter>

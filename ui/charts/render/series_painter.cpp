@@ -1,7 +1,7 @@
 #include "ui/charts/render/series_painter.h"
 
+#include "ui/charts/layout/colouring.h"
 #include "ui/charts/layout/mark_geometry.h"
-#include "ui/charts/render/colouring.h"
 #include "ui/charts/render/strokes.h"
 
 #include <QPainter>

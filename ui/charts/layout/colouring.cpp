@@ -1,4 +1,4 @@
-#include "ui/charts/render/colouring.h"
+#include "ui/charts/layout/colouring.h"
 
 #include <algorithm>
 #include <cmath>
