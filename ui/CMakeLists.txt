@@ -6,7 +6,8 @@ target_link_libraries(hebbench_ui PUBLIC hebbench_io Qt6::Widgets Qt6::Svg PRIVA
 target_precompile_headers(hebbench_ui PRIVATE ${widgetHeaders})
 
 find_package(GIF 5 REQUIRED)
-target_link_libraries(hebbench_ui PRIVATE GIF::GIF)
+pkg_check_modules(ImageQuant REQUIRED IMPORTED_TARGET imagequant)
+target_link_libraries(hebbench_ui PRIVATE GIF::GIF PkgConfig::ImageQuant)
 
 qt6_add_resources(lessons ${PROJECT_SOURCE_DIR}/resources/lessons/lessons.qrc)
 target_sources(hebbench_ui PRIVATE ${lessons})

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 
 #include <gif_lib.h>
+#include <libimagequant.h>
 
 #include <algorithm>
 #include <array>
@@ -23,60 +24,37 @@ std::span<const QRgb> pixelsOf(const QImage& image) {
     return {reinterpret_cast<const QRgb*>(image.constBits()), size_t(image.width()) * image.height()};
 }
 
-/// Gathers colours into cells of six bits a channel, and then picks up to 255 of them.
-class Quantiser {
-public:
-    void count(QRgb colour) {
-        int& slot = m_slots[cellOf(colour)];
-        if (slot < 0) {
-            slot = int(m_cells.size());
-            m_cells.emplace_back();
-        }
-        Cell& cell = m_cells[slot];
-        ++cell.count;
-        // Boyer and Moore's majority vote: a flat background keeps its exact colour.
-        cell.colour = cell.votes == 0 ? colour : cell.colour;
-        cell.votes += cell.colour == colour ? 1 : -1;
-    }
-
-    /// Each next colour is that of the cell which those before serve worst, weighted by how common it is.
-    std::array<GifColorType, 256> choosePalette() {
-        std::array<GifColorType, 256> palette{};
-        const auto need = [](const Cell& cell) { return std::sqrt(double(cell.count)) * cell.error; };
-        for (int index = 0; index < transparent && !m_cells.empty(); ++index) {
-            const QRgb chosen = std::ranges::max_element(m_cells, {}, need)->colour;
-            palette[index] = {GifByteType(qRed(chosen)), GifByteType(qGreen(chosen)), GifByteType(qBlue(chosen))};
-            for (Cell& cell : m_cells) {
-                const int red = qRed(cell.colour) - qRed(chosen);
-                const int green = qGreen(cell.colour) - qGreen(chosen);
-                const int blue = qBlue(cell.colour) - qBlue(chosen);
-                if (const int error = 3 * red * red + 4 * green * green + 2 * blue * blue; error < cell.error) {
-                    cell.error = error;
-                    cell.index = GifPixelType(index);
-                }
-            }
-        }
-        return palette;
-    }
-
-    [[nodiscard]] GifPixelType indexOf(QRgb colour) const { return m_cells[m_slots[cellOf(colour)]].index; }
-
-private:
-    struct Cell {
-        QRgb colour = 0;
-        int count = 0;
-        int votes = 0;
-        int error = 1 << 24;
-        GifPixelType index = 0;
-    };
-
-    static int cellOf(QRgb colour) {
-        return (qRed(colour) >> 2 << 12) | (qGreen(colour) >> 2 << 6) | (qBlue(colour) >> 2);
-    }
-
-    std::vector<int> m_slots = std::vector<int>(1 << 18, -1);
-    std::vector<Cell> m_cells;
+struct Quantised {
+    std::array<GifColorType, 256> palette{};
+    std::vector<GifPixelType> indices; ///< Of each colour's nearest in the palette. None is `transparent`.
 };
+
+/// The background keeps its exact colour.
+Quantised quantise(std::vector<liq_color> colours, int width, liq_color background) {
+    const int rows = int(colours.size()) / width + 1; // libimagequant takes a rectangle.
+    colours.resize(size_t(rows) * width, background);
+    const std::unique_ptr<liq_attr, decltype(&liq_attr_destroy)> settings(liq_attr_create(), liq_attr_destroy);
+    liq_set_max_colors(settings.get(), transparent);
+    liq_set_speed(settings.get(), 8); // Slower settings look for edges, which a list of colours does not have.
+    const std::unique_ptr<liq_image, decltype(&liq_image_destroy)> image(
+        liq_image_create_rgba(settings.get(), colours.data(), width, rows, 0), liq_image_destroy);
+    liq_result* found = nullptr;
+    check(image && liq_image_add_fixed_color(image.get(), background) == LIQ_OK &&
+          liq_image_quantize(image.get(), settings.get(), &found) == LIQ_OK);
+    const std::unique_ptr<liq_result, decltype(&liq_result_destroy)> result(found, liq_result_destroy);
+
+    Quantised quantised{.indices = std::vector<GifPixelType>(colours.size())};
+    liq_set_dithering_level(found, 0);
+    check(liq_write_remapped_image(found, image.get(), quantised.indices.data(), colours.size()) == LIQ_OK);
+    const liq_palette* palette = liq_get_palette(found);
+    std::ranges::transform(std::span(palette->entries, palette->count), quantised.palette.begin(),
+                           [](liq_color colour) { return GifColorType{colour.r, colour.g, colour.b}; });
+    return quantised;
+}
+
+liq_color opaque(QRgb colour) {
+    return {uchar(qRed(colour)), uchar(qGreen(colour)), uchar(qBlue(colour)), 255};
+}
 
 int appendBytes(GifFileType* file, const GifByteType* bytes, int count) {
     static_cast<QByteArray*>(file->UserData)->append(reinterpret_cast<const char*>(bytes), count);
@@ -101,20 +79,20 @@ void GifWriter::add(const QImage& image, double seconds) {
     const std::span<const QRgb> now = pixelsOf(image);
     const std::span<const QRgb> before = pixelsOf(m_previous);
     const auto changed = [&](size_t i) { return before.empty() || now[i] != before[i]; };
-    Quantiser quantiser;
+    std::vector<liq_color> colours;
     for (size_t i = 0; i < now.size(); ++i)
         if (changed(i))
-            quantiser.count(now[i]);
-    std::array<GifColorType, 256> palette = quantiser.choosePalette();
+            colours.push_back(opaque(now[i]));
+    Quantised quantised = quantise(std::move(colours), image.width(), opaque(now.front()));
     std::vector<GifPixelType> indices(now.size());
-    for (size_t i = 0; i < now.size(); ++i)
-        indices[i] = changed(i) ? quantiser.indexOf(now[i]) : transparent;
+    for (size_t i = 0, next = 0; i < now.size(); ++i)
+        indices[i] = changed(i) ? quantised.indices[next++] : transparent;
 
     const GraphicsControlBlock timing{DISPOSE_DO_NOT, false, int(std::clamp(std::round(100 * seconds), 2.0, 6000.0)),
                                       transparent};
     std::array<GifByteType, 4> extension{};
     EGifGCBToExtension(&timing, extension.data());
-    const ColorMapObject map{int(palette.size()), 8, false, palette.data()};
+    const ColorMapObject map{int(quantised.palette.size()), 8, false, quantised.palette.data()};
     GifFileType* file = m_file.get();
     check(EGifPutExtension(file, GRAPHICS_EXT_FUNC_CODE, extension.size(), extension.data()) &&
           EGifPutImageDesc(file, 0, 0, image.width(), image.height(), false, &map) &&
