@@ -1,14 +1,18 @@
 #include "ui/widgets/export_dialog.h"
 
+#include "core/base/error.h"
 #include "ui/charts/export/chart_export.h"
 #include "ui/widgets/dialog_buttons.h"
 #include "ui/widgets/edits_form.h"
-#include "ui/widgets/figure_form.h"
 #include "ui/widgets/save_dialogs.h"
 
 #include <QBoxLayout>
+#include <QCompleter>
 #include <QFileDialog>
+#include <QFontDatabase>
+#include <QFormLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QPushButton>
 #include <QTabWidget>
@@ -25,8 +29,8 @@ ExportOptions& lastOptions() {
 } // namespace
 
 ExportDialog::ExportDialog(std::vector<ChartSpec> charts, const EditsById& edits, QWidget* parent)
-    : QDialog(parent), m_charts(std::move(charts)), m_figureForm(new FigureForm), m_editsForm(new EditsForm),
-      m_preview(new QLabel), m_status(new QLabel) {
+    : QDialog(parent), m_charts(std::move(charts)), m_editsForm(new EditsForm), m_preview(new QLabel),
+      m_status(new QLabel) {
     setObjectName("exportDialog");
     setWindowTitle(tr("Export figure"));
     std::erase_if(m_charts, [](const ChartSpec& chart) { return chart.panels.empty(); });
@@ -38,7 +42,7 @@ ExportDialog::ExportDialog(std::vector<ChartSpec> charts, const EditsById& edits
     m_edits = m_givenEdits;
 
     auto* tabs = new QTabWidget;
-    tabs->addTab(m_figureForm, tr("&Figure"));
+    tabs->addTab(makeOptionsForm(), tr("&Figure"));
     tabs->addTab(m_editsForm, tr("&Text and axes"));
     tabs->setFixedWidth(fontMetrics().averageCharWidth() * 52);
     auto* side = new QVBoxLayout;
@@ -70,7 +74,6 @@ ExportDialog::ExportDialog(std::vector<ChartSpec> charts, const EditsById& edits
     m_previewTimer.setSingleShot(true);
     m_previewTimer.setInterval(40);
     connect(&m_previewTimer, &QTimer::timeout, this, &ExportDialog::drawPreview);
-    connect(m_figureForm, &FigureForm::changed, &m_previewTimer, qOverload<>(&QTimer::start));
     connect(m_editsForm, &EditsForm::changed, this, [this](const ChartEdits& changed) {
         m_edits[m_current] = changed;
         m_previewTimer.start();
@@ -83,6 +86,38 @@ ExportDialog::ExportDialog(std::vector<ChartSpec> charts, const EditsById& edits
     setOptions(lastOptions());
     showChart(0);
     resize(1040, 620);
+}
+
+QWidget* ExportDialog::makeOptionsForm() {
+    auto* page = new QWidget;
+    auto* form = new QFormLayout(page);
+    m_editors.reserve(exportOptionTable().size());
+    for (const Option<ExportOptions>& option : exportOptionTable()) {
+        m_editors.push_back(
+            makeOptionEditor(option, [this, &option](const std::string& text) { editOption(option, text); }));
+        form->addRow(QString::fromStdString(option.label), m_editors.back().widget);
+    }
+    page->findChild<QLineEdit*>("figure-size")->setPlaceholderText(tr("auto, 85x60mm or 7x3.5in"));
+    auto* font = page->findChild<QLineEdit*>("font");
+    font->setPlaceholderText(ChartStyle().fontFamily);
+    font->setCompleter(new QCompleter(QFontDatabase::families(), font));
+    font->completer()->setCaseSensitivity(Qt::CaseInsensitive);
+    return page;
+}
+
+void ExportDialog::editOption(const Option<ExportOptions>& option, const std::string& text) {
+    try {
+        ExportOptions changed = m_options;
+        option.set(changed, text);
+        if (changed.preset != m_options.preset) // A size would override the preset that was just chosen.
+            changed.width = changed.height = std::nullopt;
+        setOptions(changed);
+    } catch (const UsageError& error) {
+        setOptions(m_options);
+        m_previewTimer.stop(); // A new preview would replace the message.
+        m_status->setText(QString::fromStdString(
+            withOptionsWorded(error.what(), [&](std::string_view, std::string_view) { return option.label; })));
+    }
 }
 
 QWidget* ExportDialog::makeChartList() {
@@ -136,12 +171,11 @@ QWidget* ExportDialog::makeButtons() {
     return withEveryTabStop(buttons);
 }
 
-ExportOptions ExportDialog::options() const {
-    return m_figureForm->options();
-}
-
 void ExportDialog::setOptions(const ExportOptions& options) {
-    m_figureForm->setOptions(options);
+    m_options = options;
+    for (size_t i = 0; i < m_editors.size(); ++i)
+        m_editors[i].show(exportOptionTable()[i].get(m_options));
+    m_previewTimer.start();
 }
 
 ChartSpec ExportDialog::editedChart(size_t index) const {

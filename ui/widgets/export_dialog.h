@@ -3,6 +3,7 @@
 #include "ui/charts/export/export_options.h"
 #include "ui/charts/spec/chart_edits.h"
 #include "ui/document/job_runner.h"
+#include "ui/widgets/option_editor.h"
 
 #include <QDialog>
 
@@ -12,7 +13,6 @@ class QListWidget;
 namespace hebb {
 
 class EditsForm;
-class FigureForm;
 
 /// Exports figures, with a preview drawn by the code that writes the file. Of several charts, those that are ticked
 /// become the parts of one figure; all can also be written at once.
@@ -22,7 +22,7 @@ public:
     /// The charts come without their edits applied.
     explicit ExportDialog(std::vector<ChartSpec> charts, const EditsById& edits = {}, QWidget* parent = nullptr);
 
-    [[nodiscard]] ExportOptions options() const;
+    [[nodiscard]] const ExportOptions& options() const { return m_options; }
     void setOptions(const ExportOptions& options);
     /// What the preview shows and Export writes.
     [[nodiscard]] ChartSpec figure() const;
@@ -43,6 +43,8 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    [[nodiscard]] QWidget* makeOptionsForm();
+    void editOption(const Option<ExportOptions>& option, const std::string& text);
     [[nodiscard]] QWidget* makeChartList();
     [[nodiscard]] QWidget* makeButtons();
     [[nodiscard]] ChartSpec editedChart(size_t index) const;
@@ -55,7 +57,8 @@ private:
     std::vector<ChartEdits> m_edits;
     size_t m_current = 0;
     QListWidget* m_list = nullptr;
-    FigureForm* m_figureForm;
+    ExportOptions m_options;
+    std::vector<OptionEditor> m_editors; ///< In the order of exportOptionTable.
     EditsForm* m_editsForm;
     QLabel* m_preview;
     QLabel* m_status;

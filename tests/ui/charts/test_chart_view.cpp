@@ -6,10 +6,9 @@
 
 #include <QCheckBox>
 #include <QClipboard>
-#include <QComboBox>
-#include <QDoubleSpinBox>
 #include <QFileDialog>
 #include <QHeaderView>
+#include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
@@ -194,9 +193,15 @@ private slots:
         title->selectAll();
         QTest::keyClicks(title, "<b>Mine");
         QTest::keyClicks(dialog->findChild<QLineEdit*>("y-least"), "80");
-        QTest::keyClick(dialog->findChild<QDoubleSpinBox*>("figure-width"), Qt::Key_Up);
-        QTest::keyClick(dialog->findChild<QComboBox*>("figure-unit"), Qt::Key_Down);
-        QVERIFY(std::abs(*dialog->options().width - 85) < 0.2);
+        auto* size = dialog->findChild<QLineEdit*>("figure-size");
+        for (const char* typed : {"4in", "wide"}) {
+            size->selectAll();
+            QTest::keyClicks(size, typed);
+            QTest::keyClick(size, Qt::Key_Return);
+            QVERIFY(dialog->options().width == 4 * 25.4);
+        }
+        QVERIFY(dialog->findChild<QLabel*>("status")->text().startsWith("Size takes a width"));
+        QTest::keyClick(size, Qt::Key_Return);
         QVERIFY(QSignalSpy(dialog, &ExportDialog::previewChanged).wait());
 
         QTest::mouseClick(dialog->findChild<QPushButton*>("export"), Qt::LeftButton);

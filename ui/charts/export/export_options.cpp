@@ -25,9 +25,9 @@ void parseSize(ExportOptions& options, std::string_view text) {
     const auto side = [&](int group) {
         const double length = match.captured(group).toDouble() * unit;
         if (length < smallestFigure || length > largestFigure)
-            throw UsageError(concat("--figure-size takes a width, or a width and a height, from ", smallestFigure,
-                                    " to ", largestFigure, " mm, such as 85mm, 85x60mm or 7x3.5in; found \"", text,
-                                    "\"."));
+            throw UsageError(concat(mention("figure-size"), " takes a width, or a width and a height, from ",
+                                    smallestFigure, " to ", largestFigure,
+                                    " mm, such as 85mm, 85x60mm or 7x3.5in; found \"", text, "\"."));
         return length;
     };
     const std::optional<double> width =

@@ -62,7 +62,7 @@ std::string printEntries(const QStringList& entries) {
 }
 
 [[noreturn]] void refuse(const std::string& name, const char* expected, const QString& found) {
-    throw UsageError(concat("--", name, " takes ", expected, "; found \"", found.toStdString(), "\"."));
+    throw UsageError(concat(mention(name), " takes ", expected, "; found \"", found.toStdString(), "\"."));
 }
 
 QString printValue(const QString& text) {
