@@ -5,7 +5,7 @@
 #include "core/io/files/atomic_file.h"
 #include "core/io/store/package.h"
 
-#include <QGuiApplication>
+#include <QApplication>
 #include <QJsonDocument>
 
 #include <array>
@@ -84,7 +84,7 @@ void startHeadlessGraphics() {
 #ifndef Q_OS_WIN // There the offscreen platform finds no fonts, and the usual one needs no display.
     qputenv("QT_QPA_PLATFORM", "offscreen");
 #endif
-    new QGuiApplication(count, arguments.data()); // Lives until the program ends.
+    new QApplication(count, arguments.data()); // Lives until the program ends.
     std::setlocale(LC_NUMERIC, "C");
 }
 

@@ -3,6 +3,9 @@
 #include "core/base/error.h"
 #include "core/math/parallel.h"
 
+#include <QCoreApplication>
+#include <QThread>
+
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
@@ -92,7 +95,6 @@ void JobRunner::start(Work work) {
         work = {};
         job.reset();
         --liveThreads;
-        liveThreads.notify_all();
     }).detach();
     m_timer.start();
     setState(State::Running);
@@ -120,8 +122,12 @@ void JobRunner::stop() {
 }
 
 void JobRunner::waitForAll() {
-    for (int live = liveThreads; live > 0; live = liveThreads)
-        liveThreads.wait(live);
+    while (liveThreads > 0) {
+        // A job that draws a figure waits for calls to the application's thread.
+        if (QThread::currentThread() == QCoreApplication::instance()->thread())
+            QCoreApplication::sendPostedEvents(QCoreApplication::instance(), QEvent::MetaCall);
+        QThread::msleep(1);
+    }
 }
 
 void JobRunner::setGate(bool paused, bool stepping) {

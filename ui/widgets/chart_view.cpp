@@ -9,8 +9,6 @@
 #include <QFocusEvent>
 #include <QGuiApplication>
 #include <QPainter>
-#include <QSemaphore>
-#include <QThreadPool>
 
 namespace hebb {
 
@@ -147,15 +145,8 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
     }
     if (!std::exchange(m_pictureIsCurrent, true)) {
         m_picture.setDevicePixelRatio(ratio);
-        // Qt hands every long stroke to its thread pool and waits, unless the painter is itself in that pool. One
-        // such wait for the whole picture is several times quicker than one for each line.
-        QSemaphore painted;
-        QThreadPool::globalInstance()->start([&, &chart = shownSpec()] {
-            const QSemaphoreReleaser whenDone(painted);
-            QPainter painter(&m_picture);
-            paintLayout(painter, chart, layout);
-        });
-        painted.acquire();
+        QPainter painter(&m_picture);
+        paintLayout(painter, shownSpec(), layout);
     }
 
     QPainter painter(this);

@@ -35,6 +35,15 @@ bool anyPixel(const QImage& image, const std::function<bool(QRgb)>& test) {
     return false;
 }
 
+/// Runs the work on another thread, while this one handles events as the window's does.
+template <class Work>
+auto onWorker(Work work) {
+    auto result = std::async(std::launch::async, work);
+    while (result.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready)
+        QCoreApplication::processEvents();
+    return result.get();
+}
+
 TableSpec hostileTable() {
     TableSpec table{.id = "scores", .header = {"Class", "Rows", "F1"}};
     for (const QString& name : samples::hostileNames)
@@ -61,14 +70,35 @@ private slots:
         const std::vector<ChartSpec> charts = samples::everyKind();
         for (const FigureFormat format : {FigureFormat::Svg, FigureFormat::Pdf, FigureFormat::Png, FigureFormat::Csv}) {
             const QStringList paths =
-                std::async(std::launch::async, [&] {
-                    return exportCharts(charts, folder.filePath("new"), {.format = format, .dpi = 60});
-                }).get();
+                onWorker([&] { return exportCharts(charts, folder.filePath("new"), {.format = format, .dpi = 60}); });
             QCOMPARE(paths.size(), charts.size());
             QCOMPARE(paths[0], folder.filePath("new/sweep." + suffixOf(format)));
             for (const QString& path : paths)
                 QVERIFY(QFileInfo(path).size() > 100);
         }
+    }
+
+    void aWorkerDrawsTheSameFigure() {
+        for (const ChartSpec& chart : {samples::sweep(), samples::histograms(), samples::surface()}) {
+            const QImage direct = chartImage(chart, {.dpi = 100});
+            const QImage recorded = onWorker([&] { return chartImage(chart, {.dpi = 100}); });
+            int differing = 0;
+            for (int y = 0; y < direct.height(); ++y)
+                for (int x = 0; x < direct.width(); ++x)
+                    differing += int(std::abs(qGray(direct.pixel(x, y)) - qGray(recorded.pixel(x, y))) > 32);
+            QVERIFY2(differing < 20, qPrintable(QString("%1: %2").arg(chart.id).arg(differing)));
+        }
+        const QByteArray svg = onWorker([] { return chartSvg(samples::scatter(2000)); });
+        QVERIFY(!svg.contains("<image") && svgTexts(svg).contains("Component 1"));
+        QVERIFY(!onWorker([] { return chartPdf(samples::scatter(2000)); }).contains("/Subtype /Image"));
+    }
+
+    /// An application that ends discards its events.
+    void aWorkerStopsIfItsRequestIsDiscarded() {
+        auto result = std::async(std::launch::async, [] { return chartSvg(samples::sweep()); });
+        while (result.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready)
+            QCoreApplication::removePostedEvents(QCoreApplication::instance(), QEvent::MetaCall);
+        QVERIFY_THROWS_EXCEPTION(Stopped, result.get());
     }
 
     void namesStayInTheFolderAndApart() {
@@ -108,12 +138,23 @@ private slots:
         const ChartSpec chart =
             applyEdits(samples::sweep(), withOptions(chartEditOptionTable(), {{"y-range", "85:86"}}));
         const ExportOptions options{.width = 76.2, .height = 76.2};
-        const QString svg = chartSvg(chart, options);
+        QXmlStreamReader xml(chartSvg(chart, options));
+        QTransform transform;
         int points = 0;
-        for (const QRegularExpressionMatch& match :
-             QRegularExpression("[ ML\"](-?[\\d.]+),(-?[\\d.]+)").globalMatch(svg)) {
-            QVERIFY(QRectF(0, 0, 864, 864).contains(match.captured(1).toDouble(), match.captured(2).toDouble()));
-            ++points;
+        while (!xml.atEnd()) {
+            if (xml.readNext() != QXmlStreamReader::StartElement)
+                continue;
+            const auto text = [&](const char* name) { return xml.attributes().value(name).toString(); };
+            if (const QStringList m = text("transform").mid(7).remove(')').split(','); m.size() == 6)
+                transform = {m[0].toDouble(), m[1].toDouble(), m[2].toDouble(),
+                             m[3].toDouble(), m[4].toDouble(), m[5].toDouble()};
+            for (const QRegularExpressionMatch& match :
+                 QRegularExpression(R"((-?[\d.e-]+),(-?[\d.e-]+))").globalMatch(text("d") + text("points"))) {
+                QVERIFY(
+                    QRectF(0, 0, 864, 864)
+                        .contains(transform.map(QPointF(match.captured(1).toDouble(), match.captured(2).toDouble()))));
+                ++points;
+            }
         }
         QVERIFY(points > 30);
     }

@@ -11,6 +11,7 @@
 #include <QPainter>
 #include <QPdfWriter>
 #include <QRegularExpression>
+#include <QScopeGuard>
 #include <QSvgGenerator>
 
 namespace hebb {
@@ -89,10 +90,10 @@ void paintChart(QPainter& painter, const QRectF& target, const ChartSpec& chart,
     const QRectF& page = layout.headings.bounds;
     const double scale = std::min(target.width() / page.width(), target.height() / page.height());
     painter.save();
+    const auto restore = qScopeGuard([&] { painter.restore(); });
     painter.translate(target.center() - page.center() * scale);
     painter.scale(scale, scale);
     paintLayout(painter, chart, layout);
-    painter.restore();
 }
 
 QByteArray chartSvg(const ChartSpec& chart, const ExportOptions& options) {
@@ -108,8 +109,11 @@ QByteArray chartSvg(const ChartSpec& chart, const ExportOptions& options) {
     QPainter painter(&generator);
     paintLayout(painter, chart, layout);
     painter.end();
+    // Qt writes a group for every change of state, most of them empty, and a path for a line without a pen.
+    static const QRegularExpression unseen(R"(<g (fill="none" stroke="none"[^>]*>\s*<path [^>]*/>|[^>]*>)\s*</g>\s*)");
+    QByteArray svg = QString::fromUtf8(buffer.data()).remove(unseen).toUtf8();
     // A reader who lacks the font should get another without serifs.
-    return buffer.buffer().replace(R"(font-family="DejaVu Sans")", R"(font-family="DejaVu Sans, sans-serif")");
+    return svg.replace(R"(font-family="DejaVu Sans")", R"(font-family="DejaVu Sans, sans-serif")");
 }
 
 QByteArray chartPdf(const ChartSpec& chart, const ExportOptions& options) {

@@ -5,7 +5,7 @@
 
 #include <QImage>
 
-// All of these work on any thread, given a QGuiApplication, which may be offscreen.
+// All of these work on any thread, given a QApplication, which may be offscreen. Its thread must not block on them.
 namespace hebb {
 
 /// Writes PNG, SVG, PDF or the chart's numbers as CSV, by the path's suffix. Throws InputError if it cannot.

@@ -179,7 +179,7 @@ std::vector<BarSlot> barSlots(const Plot& plot, const PlotScales& scales) {
     }
     std::ranges::sort(places);
     const bool grouped = std::ranges::adjacent_find(places) != places.end();
-    const double room = 0.8 * leastGap(places);
+    const double room = barShare * leastGap(places);
     const double width = grouped ? room / double(members.size()) : room;
     for (size_t k = 0; k < members.size(); ++k)
         result[members[k]] = {grouped ? (double(k) + 0.5) * width - room / 2 : 0, width};

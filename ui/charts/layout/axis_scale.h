@@ -40,6 +40,9 @@ struct PlotScales {
     return mark == Mark::Bars || mark == Mark::HorizontalBars || mark == Mark::Histogram;
 }
 
+/// The share of the room between two positions that their bars fill.
+inline constexpr double barShare = 0.8;
+
 /// How the bars of one series lie along their axis, in that axis's transformed units.
 struct BarSlot {
     double offset = 0; ///< From a point to the middle of its bar: series that share positions stand side by side.

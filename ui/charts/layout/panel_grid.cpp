@@ -158,10 +158,10 @@ std::vector<QRectF> groupCells(const ChartSpec& spec, const std::vector<PanelGro
 
 std::vector<QRectF> panelCells(const ChartSpec& spec, const PanelGroup& group, const QRectF& room,
                                const ChartStyle& style) {
-    const auto [placed, asked] = arrangementOf(spec, group, room.width(), style);
-    const auto inGrid = [&, placed = placed](int panel) { return !placed || !spec.panels[panel].place; };
+    const Arrangement wanted = arrangementOf(spec, group, room.width(), style);
+    const auto inGrid = [&](int panel) { return !wanted.placed || !spec.panels[panel].place; };
     const int count = std::max(1, int(std::ranges::count_if(group.panels, inGrid)));
-    const int columns = asked > 0 ? asked : fittingColumns(count, room.size());
+    const int columns = wanted.columns > 0 ? wanted.columns : fittingColumns(count, room.size());
     const int rows = rowsFor(count, columns);
     const bool axes = std::ranges::any_of(group.panels, [&](int i) { return hasAxes(spec.panels[i]); });
     const QSizeF gap = (axes && group.panels.size() <= 8 ? QSizeF(0.7, 0.6) : QSizeF(0.35, 0.3)) * style.fontSize;

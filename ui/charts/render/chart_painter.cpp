@@ -2,8 +2,8 @@
 
 #include "ui/charts/layout/colouring.h"
 #include "ui/charts/layout/mark_geometry.h"
-#include "ui/charts/layout/ticks.h"
-#include "ui/charts/render/series_painter.h"
+#include "ui/charts/layout/panel_layout.h"
+#include "ui/charts/render/qt_charts.h"
 
 #include <QPainter>
 
@@ -13,27 +13,25 @@
 namespace hebb {
 namespace {
 
-/// Level and upright hairlines, which on screen fall on whole pixels.
-void paintRules(QPainter& painter, const QList<QLineF>& lines, const QColor& colour, const ChartStyle& style) {
-    painter.setRenderHint(QPainter::Antialiasing, style.medium != Medium::Screen);
-    const double ratio = painter.device()->devicePixelRatioF(); // At 1.5, lines would be one or two pixels wide.
-    const double width =
-        style.medium == Medium::Screen ? std::floor(style.hairline() * ratio) / ratio : style.hairline();
-    painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::SquareCap));
-    painter.drawLines(lines);
-    painter.setRenderHint(QPainter::Antialiasing);
-}
-
-QList<QLineF> sidesOf(const QRectF& box) {
-    return {{box.topLeft(), box.topRight()},
-            {box.topRight(), box.bottomRight()},
-            {box.bottomLeft(), box.bottomRight()},
-            {box.topLeft(), box.bottomLeft()}};
-}
-
 /// Device pixels to one of the painter's units. Bitmaps within vector files get one to a unit.
 double resolutionOf(const QPainter& painter, const ChartStyle& style) {
     return style.medium == Medium::Vector ? 1 : std::abs(painter.deviceTransform().m11());
+}
+
+/// From the least value at the bottom or the left. Strips, since the ids of SVG gradients clash within one page.
+void paintColourBar(QPainter& painter, const QRectF& bar, const ColourTable& table, const ChartStyle& style) {
+    constexpr int steps = 86;
+    const bool upright = bar.height() > bar.width();
+    for (int i = 0; i < steps; ++i) { // Each is overlapped by the next, which hides the seams.
+        const QRectF strip =
+            upright ? QRectF(bar.left(), bar.bottom() - bar.height() * (i + 3) / steps, bar.width(),
+                             3 * bar.height() / steps)
+                    : QRectF(bar.left() + bar.width() * i / steps, bar.top(), 3 * bar.width() / steps, bar.height());
+        painter.fillRect(strip & bar, QColor(table[i * 255 / (steps - 1)]));
+    }
+    painter.setPen(QPen(style.tone(0.11), style.hairline()));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(bar);
 }
 
 void paintHeatMap(QPainter& painter, const HeatMap& map, const PanelLayout& layout, const ChartStyle& style) {
@@ -73,52 +71,8 @@ void paintHeatMap(QPainter& painter, const HeatMap& map, const PanelLayout& layo
         }
         painter.drawImage(whole, image);
     }
-
-    if (const QRectF& bar = layout.colourBar; bar.isValid()) {
-        constexpr int steps = 86; // Strips, since the ids of SVG gradients clash between the figures of one page.
-        for (int i = 0; i < steps; ++i) {
-            const QRectF strip(bar.left(), bar.bottom() - bar.height() * (i + 3) / steps, bar.width(),
-                               3 * bar.height() / steps);
-            painter.fillRect(strip & bar, QColor(colours.table()[i * 255 / (steps - 1)]));
-        }
-        QList<QLineF> rules = sidesOf(bar);
-        for (const double y : layout.barTicks)
-            rules.append({bar.right(), y, bar.right() + 0.3 * style.fontSize, y});
-        paintRules(painter, rules, style.tone(0.75), style);
-    }
-}
-
-void paintPlot(QPainter& painter, const Plot& plot, const PanelLayout& layout, const ChartStyle& style) {
-    const QRectF& area = layout.area;
-    const HeatMap* map = heatMapOf(plot);
-    QList<QLineF> grid;
-    QList<QLineF> axes;
-    const auto addAxis = [&](const Axis& axis, const Scale& scale, const std::vector<double>& ticks, bool horizontal) {
-        if (axis.hidden)
-            return;
-        const auto tick = [&](double at, double length) { // A negative length reaches into the plot.
-            return horizontal ? QLineF(at, area.bottom(), at, area.bottom() + length)
-                              : QLineF(area.left() - length, at, area.left(), at);
-        };
-        axes.append(QLineF(area.bottomLeft(), horizontal ? area.bottomRight() : area.topLeft()));
-        for (const double at : ticks) {
-            axes.append(tick(at, 0.3 * style.fontSize));
-            if (axis.categories.isEmpty())
-                grid.append(tick(at, horizontal ? -area.height() : -area.width()));
-        }
-        for (const double value : minorTicks(scale, 1.5 * style.hairline()))
-            axes.append(tick(scale.position(value), 0.16 * style.fontSize));
-    };
-    addAxis(plot.x, layout.scales.x, layout.xTicks, true);
-    addAxis(plot.y, layout.scales.y, layout.yTicks, false);
-
-    if (map)
-        paintHeatMap(painter, *map, layout, style);
-    else
-        paintRules(painter, plot.x.hidden && plot.y.hidden ? sidesOf(area) : grid,
-                   style.tone(style.dark() ? 0.13 : 0.1), style);
-    paintSeries(painter, plot, layout.scales, area, style);
-    paintRules(painter, map ? axes + sidesOf(area) : axes, style.tone(0.75), style);
+    if (layout.colourBar.isValid())
+        paintColourBar(painter, layout.colourBar, colours.table(), style);
 }
 
 void paintTiles(QPainter& painter, const Tiles& tiles, const PanelLayout& layout, const ChartStyle& style) {
@@ -150,25 +104,21 @@ void paintLayout(QPainter& painter, const ChartSpec& spec, const ChartLayout& la
     painter.fillRect(layout.headings.bounds, style.background);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing | QPainter::LosslessImageRendering);
     for (size_t i = 0; i < layout.panels.size(); ++i) {
-        if (!layout.panels[i].area.isValid())
+        const PanelLayout& panel = layout.panels[i];
+        const auto* plot = std::get_if<Plot>(&spec.panels[i].content);
+        if (!panel.area.isValid())
             continue;
-        if (const auto* plot = std::get_if<Plot>(&spec.panels[i].content))
-            paintPlot(painter, *plot, layout.panels[i], style);
-        else
-            paintTiles(painter, std::get<Tiles>(spec.panels[i].content), layout.panels[i], style);
-    }
-    for (const Legend& legend : layout.legends) {
-        if (legend.framed) {
-            QColor patch = style.background;
-            patch.setAlphaF(0.88F);
-            painter.setPen(QPen(style.tone(0.2), style.hairline()));
-            painter.setBrush(patch);
-            painter.drawRoundedRect(legend.box, 0.2 * style.fontSize, 0.2 * style.fontSize);
+        if (!plot) {
+            paintTiles(painter, std::get<Tiles>(spec.panels[i].content), panel, style);
+        } else if (const HeatMap* map = heatMapOf(*plot)) {
+            paintHeatMap(painter, *map, panel, style);
+        } else if (isBare(*plot)) {
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(style.tone(0.045));
+            painter.drawRoundedRect(panel.area, 0.3 * style.fontSize, 0.3 * style.fontSize);
         }
-        for (const LegendEntry& entry : legend.entries)
-            for (const SeriesRef member : entry.members)
-                paintSwatch(painter, seriesAt(spec, member), entry.swatch, style);
     }
+    drawShapes(painter, plotShapes(spec, layout), style.medium);
     for (const Label& label : layout.allLabels())
         paintLabel(painter, label, style.ink(), style.background);
     painter.restore();

@@ -24,7 +24,7 @@ struct Report {
 /// Every figure of a run, with its edits.
 [[nodiscard]] std::vector<ChartSpec> editedCharts(const Run& run);
 
-// These work on any thread, given a QGuiApplication.
+// These work on any thread, given a QApplication that handles events.
 /// One file that needs no other, with the figures as SVG.
 [[nodiscard]] QByteArray reportHtml(const Report& report, const ExportOptions& options = {},
                                     const Control& control = {});

@@ -1,10 +1,7 @@
-#include "ui/charts/render/series_painter.h"
+#include "ui/charts/layout/series_shapes.h"
 
 #include "ui/charts/layout/colouring.h"
 #include "ui/charts/layout/mark_geometry.h"
-#include "ui/charts/render/strokes.h"
-
-#include <QPainter>
 
 #include <algorithm>
 #include <cmath>
@@ -12,17 +9,20 @@
 namespace hebb {
 namespace {
 
+constexpr float histogramOpacity = 0.48F;
+
 double bounded(double value, double least, double most) {
     return std::isfinite(value) ? std::clamp(value, least, most) : 1;
 }
 
 /// How a series is drawn, in a plot and in its legend alike.
-struct Look {
-    Look(const Series& series, const ChartStyle& style) : colour(colourOf(series, style)) {
+struct Appearance {
+    Appearance(const Series& series, const ChartStyle& style) : colour(colourOf(series, style)) {
         const double weight = bounded(series.weight, 0.05, 20);
         const int place = series.shade ? 0 : std::max(0, series.colour);
         colour.setAlphaF(float(bounded(series.opacity, 0, 1)));
-        pen = QPen(colour, 0.14 * style.fontSize * weight, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin);
+        pen = QPen(colour, (style.medium == Medium::Screen ? 0.16 : 0.14) * style.fontSize * weight, Qt::SolidLine,
+                   Qt::FlatCap, Qt::RoundJoin);
         static const std::array<QList<double>, 5> greyDashes{
             {{6, 2}, {6, 1.5, 1.2, 1.5}, {1.2, 1.2}, {10, 2}, {5, 1.3, 1.2, 1.3, 1.2, 1.3}}};
         if (series.dashed)
@@ -30,7 +30,9 @@ struct Look {
         else if (style.greyscale && place % 6 > 0 && (series.mark == Mark::Line || series.mark == Mark::LinePoints))
             pen.setDashPattern(greyDashes[place % 6 - 1]);
         radius = 0.23 * style.fontSize * weight;
-        shape = style.greyscale || series.mark == Mark::LinePoints ? place : place / 10;
+        // Shapes tell series apart where colours cannot: in greyscale, in a photocopy, and past the palette's ten.
+        const bool printed = series.mark == Mark::LinePoints && style.medium != Medium::Screen;
+        shape = style.greyscale || printed ? place : place / 10;
         sparseMarkers = style.greyscale && series.mark == Mark::Line && !series.name.isEmpty() && !series.shade &&
                         series.colour >= 0;
     }
@@ -41,6 +43,12 @@ struct Look {
         return result;
     }
 
+    [[nodiscard]] QPen outline(const ChartStyle& style) const {
+        QPen thin = pen;
+        thin.setWidthF(1.2 * style.hairline());
+        return thin;
+    }
+
     QColor colour;
     QPen pen;
     double radius;
@@ -48,41 +56,43 @@ struct Look {
     bool sparseMarkers; ///< Without colour, a few markers help to tell lines apart.
 };
 
-class SeriesPainter {
+class SeriesShapes {
 public:
-    SeriesPainter(QPainter& painter, const PlotScales& scales, const QRectF& area, const ChartStyle& style)
-        : m_painter(painter), m_scales(scales), m_area(area.adjusted(-0.01, -0.01, 0.01, 0.01)), m_style(style),
+    SeriesShapes(std::vector<Shape>& shapes, const PlotScales& scales, const QRectF& area, const ChartStyle& style)
+        : m_shapes(shapes), m_scales(scales), m_area(area.adjusted(-0.01, -0.01, 0.01, 0.01)), m_style(style),
           m_onScreen(style.medium == Medium::Screen) {}
 
-    void paint(const Plot& plot) {
+    void add(const Plot& plot) {
         qsizetype scattered = 0;
         int lines = 0;
         for (const Series& series : plot.series) {
             scattered += series.mark == Mark::Points ? series.points.size() : 0;
             lines += int(series.mark == Mark::Line);
         }
+        // Points shrink as they get more, but stay large enough to be seen one by one.
+        m_leastRadius = (scattered > 5000 ? 0.12 : 0.16) * m_style.fontSize;
         m_markerScale = std::clamp(std::pow(150.0 / double(std::max<qsizetype>(scattered, 1)), 0.2),
                                    m_style.greyscale ? 0.7 : 0.36, 1.0);
         m_manyLines = lines > 12;
 
         for (const Series& series : plot.series)
             if (!series.hidden && (series.mark == Mark::Line || series.mark == Mark::LinePoints))
-                paintBand(series);
+                addBand(series);
         const std::vector<BarSlot> bars = barSlots(plot, m_scales);
         for (size_t i = 0; i < plot.series.size(); ++i)
             if (!plot.series[i].hidden)
-                paintMarks(plot.series[i], bars[i]);
+                addMarks(plot.series[i], bars[i]);
         for (const Guide& guide : plot.guides) {
             const QPointF at = m_scales.position({guide.value, guide.value});
             const QLineF line = guide.orientation == Qt::Horizontal
                                     ? QLineF(m_area.left(), at.y(), m_area.right(), at.y())
                                     : QLineF(at.x(), m_area.top(), at.x(), m_area.bottom());
             stroke(QPolygonF({line.p1(), line.p2()}),
-                   Look({.colour = guide.colour, .dashed = true, .weight = 0.7}, m_style).pen);
+                   Appearance({.colour = guide.colour, .dashed = true, .weight = 0.7}, m_style).pen);
         }
     }
 
-    void paintBand(const Series& series) {
+    void addBand(const Series& series) {
         if (series.spread.empty())
             return;
         QPolygonF upper;
@@ -100,34 +110,51 @@ public:
                 continue;
             }
             std::ranges::reverse(lower);
-            fill(reduced(upper) + reduced(lower), Look(series, m_style).faded(0.18F));
+            fill(reduced(upper) + reduced(lower), Appearance(series, m_style).faded(0.15F));
             upper.clear();
             lower.clear();
         }
     }
 
-    void paintMarks(const Series& series, BarSlot slot) {
-        const Look look(series, m_style);
+    void addMarks(const Series& series, BarSlot slot) {
+        const Appearance look(series, m_style);
         switch (series.mark) {
         case Mark::Line:
         case Mark::LinePoints:
-            paintLine(series, look);
+            addLine(series, look);
             break;
         case Mark::Points:
-            paintErrorBars(series, {}, look.colour);
+            addErrorBars(series, {}, look.colour);
             markers(positionsOf(series, m_scales), look, m_markerScale);
             break;
         case Mark::Bars:
         case Mark::HorizontalBars:
-            paintBars(series, slot, look);
+            addBars(series, slot, look);
             break;
         case Mark::Histogram:
-            paintHistogram(series, slot, look);
+            addHistogram(series, slot, look);
             break;
         case Mark::Arrows:
         case Mark::Segments:
-            paintPairs(series, look);
+            addPairs(series, look);
             break;
+        }
+    }
+
+    void addPairs(const Series& series, const Appearance& look) {
+        const QPolygonF ends = positionsOf(series, m_scales);
+        for (qsizetype i = 0; i + 1 < ends.size(); i += 2) {
+            std::optional<QLineF> line = clippedLine({ends[i], ends[i + 1]}, m_area);
+            if (!line || line->length() < 1e-3)
+                continue;
+            if (series.mark == Mark::Arrows) { // One that leaves the plot has its head at the edge.
+                const double head = std::min(0.35 * m_style.fontSize + 2.5 * look.pen.widthF(), 0.6 * line->length());
+                const QPointF along = (line->p2() - line->p1()) * (head / line->length());
+                const QPointF across = QPointF(-along.y(), along.x()) * 0.42;
+                fill(QPolygonF({line->p2(), line->p2() - along + across, line->p2() - along - across}), look.colour);
+                line->setP2(line->p2() - 0.9 * along);
+            }
+            stroke(QPolygonF({line->p1(), line->p2()}), look.pen);
         }
     }
 
@@ -138,28 +165,25 @@ private:
     }
 
     void stroke(const QPolygonF& line, const QPen& pen) {
-        for (const QPolygonF& piece : clippedPolyline(line, m_area))
-            strokePolyline(m_painter, piece, pen,
-                           m_onScreen && (m_manyLines || piece.size() > 30 || piece.size() == 2));
+        for (QPolygonF& piece : clippedPolyline(line, m_area))
+            m_shapes.emplace_back(LineShape{std::move(piece), pen});
     }
 
-    void fill(const QPolygonF& polygon, const QColor& colour) {
-        const QPolygonF visible = clippedPolygon(polygon, m_area);
-        if (visible.size() < 3)
-            return;
-        m_painter.setPen(Qt::NoPen);
-        m_painter.setBrush(colour);
-        m_painter.setRenderHint(QPainter::Antialiasing, !m_onScreen || visible.size() < 60);
-        m_painter.drawPolygon(visible);
-        m_painter.setRenderHint(QPainter::Antialiasing);
+    void fill(const QPolygonF& polygon, const QColor& colour, const QPen& outline = Qt::NoPen) {
+        if (QPolygonF visible = clippedPolygon(polygon, m_area); visible.size() >= 3)
+            m_shapes.emplace_back(AreaShape{std::move(visible), colour, outline});
     }
 
-    void markers(QPolygonF centres, const Look& look, double scale) {
+    void markers(QPolygonF centres, const Appearance& look, double scale) {
         centres.removeIf([&](QPointF centre) { return !isFinite(centre) || !m_area.contains(centre); });
-        paintMarkers(m_painter, centres, look.shape, look.radius * scale, look.colour, m_onScreen);
+        const double radius = std::max({look.radius * scale, m_leastRadius, 0.5});
+        // A scatter series takes quadratic time to fill, and no one shape may hold up the window.
+        const qsizetype batch = look.shape == 0 ? 2000 : 250;
+        for (qsizetype first = 0; first < centres.size(); first += batch)
+            m_shapes.emplace_back(MarkerShape{centres.mid(first, batch), look.colour, radius, look.shape});
     }
 
-    void paintLine(const Series& series, const Look& look) {
+    void addLine(const Series& series, const Appearance& look) {
         const QPolygonF points = positionsOf(series, m_scales);
         QPen pen = look.pen;
         if (m_manyLines && series.weight <= 1)
@@ -184,10 +208,10 @@ private:
         }
         markers(centres, look, series.mark == Mark::LinePoints && points.size() > 40 ? 0.7 : 1);
         if (points.size() == 1)
-            paintErrorBars(series, {}, look.colour);
+            addErrorBars(series, {}, look.colour);
     }
 
-    void paintErrorBars(const Series& series, BarSlot slot, const QColor& colour) {
+    void addErrorBars(const Series& series, BarSlot slot, const QColor& colour) {
         const bool sideways = series.mark == Mark::HorizontalBars;
         const Scale& base = sideways ? m_scales.y : m_scales.x;
         const Scale& height = sideways ? m_scales.x : m_scales.y;
@@ -210,16 +234,31 @@ private:
         }
     }
 
-    void paintBars(const Series& series, BarSlot slot, const Look& look) {
-        m_painter.setPen(m_style.greyscale ? QPen(m_style.ink(), 0.7 * m_style.hairline()) : QPen(Qt::NoPen));
-        m_painter.setBrush(look.colour);
-        for (qsizetype i = 0; i < series.points.size(); ++i)
-            if (const QRectF bar = barRect(series, i, slot, m_scales) & m_area; bar.isValid())
-                m_painter.drawRect(bar);
-        paintErrorBars(series, slot, m_style.ink());
+    void addBars(const Series& series, BarSlot slot, const Appearance& look) {
+        // Gaps between bars only a pixel or two wide would shimmer, so such bars touch.
+        const double pitch = slot.width / barShare;
+        if (series.mark == Mark::Bars && slot.offset == 0 &&
+            pitch * m_scales.x.length() / (m_scales.x.high - m_scales.x.low) < 0.3 * m_style.fontSize) {
+            fill(reduced(stepsOf(series, pitch)), look.colour);
+        } else {
+            const QPen outline = m_style.greyscale ? QPen(m_style.ink(), 0.7 * m_style.hairline()) : QPen(Qt::NoPen);
+            for (qsizetype i = 0; i < series.points.size(); ++i)
+                if (const QRectF bar = barRect(series, i, slot, m_scales) & m_area; bar.isValid())
+                    fill(bar, look.colour, outline);
+        }
+        addErrorBars(series, slot, m_style.ink());
     }
 
-    void paintHistogram(const Series& series, BarSlot slot, const Look& look) {
+    void addHistogram(const Series& series, BarSlot slot, const Appearance& look) {
+        const QPolygonF steps = stepsOf(series, slot.width);
+        if (!series.dashed)
+            fill(steps, look.faded(histogramOpacity));
+        if (series.dashed || m_style.greyscale)
+            stroke(steps, look.outline(m_style));
+    }
+
+    /// The outline of bars of this width, from the axis up and back down to it.
+    [[nodiscard]] QPolygonF stepsOf(const Series& series, double width) const {
         const double foot = m_scales.y.footPosition(0);
         QPolygonF steps;
         for (const QPointF& bin : series.points) {
@@ -227,89 +266,60 @@ private:
             if (std::isnan(middle))
                 continue;
             const double top = m_scales.y.footPosition(std::isfinite(bin.y()) ? bin.y() : 0);
-            const double left = m_scales.x.place(middle - slot.width / 2);
+            const double left = m_scales.x.place(middle - width / 2);
             if (steps.isEmpty() || std::abs(steps.last().x() - left) > 0.5) { // The first bin, or one after a gap.
                 if (!steps.isEmpty())
                     steps.append({steps.last().x(), foot});
                 steps.append({left, foot});
             }
-            steps << QPointF(left, top) << QPointF(m_scales.x.place(middle + slot.width / 2), top);
+            steps << QPointF(left, top) << QPointF(m_scales.x.place(middle + width / 2), top);
         }
-        if (steps.isEmpty())
-            return;
-        steps.append({steps.last().x(), foot});
-        fill(steps, look.faded(0.4F));
-        QPen pen = look.pen;
-        pen.setWidthF(m_style.hairline());
-        stroke(steps, pen);
+        if (!steps.isEmpty())
+            steps.append({steps.last().x(), foot});
+        return steps;
     }
 
-    void paintPairs(const Series& series, const Look& look) {
-        const QPolygonF ends = positionsOf(series, m_scales);
-        for (qsizetype i = 0; i + 1 < ends.size(); i += 2) {
-            std::optional<QLineF> line = clippedLine({ends[i], ends[i + 1]}, m_area);
-            if (!line || line->length() < 1e-3)
-                continue;
-            if (series.mark == Mark::Arrows) { // One that leaves the plot has its head at the edge.
-                const double head = std::min(0.35 * m_style.fontSize + 2.5 * look.pen.widthF(), 0.6 * line->length());
-                const QPointF along = (line->p2() - line->p1()) * (head / line->length());
-                const QPointF across = QPointF(-along.y(), along.x()) * 0.42;
-                fill(QPolygonF({line->p2(), line->p2() - along + across, line->p2() - along - across}), look.colour);
-                line->setP2(line->p2() - 0.9 * along);
-            }
-            stroke(QPolygonF({line->p1(), line->p2()}), look.pen);
-        }
-    }
-
-    QPainter& m_painter;
+    std::vector<Shape>& m_shapes;
     const PlotScales& m_scales;
     QRectF m_area;
     const ChartStyle& m_style;
     bool m_onScreen;
     double m_markerScale = 1;
+    double m_leastRadius = 0;
     bool m_manyLines = false;
 };
 
 } // namespace
 
-void paintSeries(QPainter& painter, const Plot& plot, const PlotScales& scales, const QRectF& area,
-                 const ChartStyle& style) {
-    SeriesPainter(painter, scales, area, style).paint(plot);
+void addSeriesShapes(std::vector<Shape>& shapes, const Plot& plot, const PanelLayout& layout, const ChartStyle& style) {
+    SeriesShapes(shapes, layout.scales, layout.area, style).add(plot);
 }
 
-void paintSwatch(QPainter& painter, const Series& series, const QRectF& box, const ChartStyle& style) {
+void addSwatchShapes(std::vector<Shape>& shapes, const Series& series, const QRectF& box, const ChartStyle& style) {
     Series sample = series;
     sample.weight = std::clamp(bounded(series.weight, 0, 20), 0.8, 1.4);
     sample.opacity = series.hidden ? 0.25 : std::max(0.7, series.opacity);
     sample.spread.clear();
-    const Look look(sample, style);
-    const PlotScales unit{{.from = box.left(), .to = box.right()}, {.from = box.bottom(), .to = box.top()}};
-    const QPolygonF centre({box.center()});
-    switch (series.mark) {
-    case Mark::Bars:
-    case Mark::HorizontalBars:
-    case Mark::Histogram: {
-        const bool pale = series.mark == Mark::Histogram;
-        painter.setPen(pale || style.greyscale ? QPen(pale ? look.colour : style.ink(), style.hairline())
-                                               : QPen(Qt::NoPen));
-        painter.setBrush(look.faded(pale ? 0.4F : 1));
-        painter.drawRect(box.adjusted(0.1 * box.width(), 0.2 * box.height(), -0.1 * box.width(), -0.2 * box.height()));
+    const Appearance look(sample, style);
+    if (standsOnAxis(series.mark)) {
+        const bool histogram = series.mark == Mark::Histogram;
+        const bool hollow = histogram && series.dashed;
+        const QPen outline = style.greyscale ? QPen(style.ink(), style.hairline()) : QPen(Qt::NoPen);
+        shapes.emplace_back(
+            AreaShape{box.adjusted(0.1 * box.width(), 0.2 * box.height(), -0.1 * box.width(), -0.2 * box.height()),
+                      look.faded(hollow      ? 0
+                                 : histogram ? histogramOpacity
+                                             : 1),
+                      hollow ? look.outline(style) : outline});
         return;
     }
-    case Mark::Arrows:
-    case Mark::Segments:
+    if (series.mark != Mark::Points) {
+        const PlotScales unit{{.from = box.left(), .to = box.right()}, {.from = box.bottom(), .to = box.top()}};
         sample.points = {{0, 0.5}, {1, 0.5}};
-        SeriesPainter(painter, unit, box, style).paintMarks(sample, {});
-        return;
-    case Mark::Line:
-    case Mark::LinePoints:
-        strokePolyline(painter, QPolygonF({unit.position({0, 0.5}), unit.position({1, 0.5})}), look.pen, false);
-        break;
-    case Mark::Points:
-        break;
+        SeriesShapes(shapes, unit, box, style).addPairs(sample, look);
     }
-    if (series.mark != Mark::Line || look.sparseMarkers)
-        paintMarkers(painter, centre, look.shape, look.radius, look.colour, false);
+    if (series.mark == Mark::Points || series.mark == Mark::LinePoints || look.sparseMarkers)
+        shapes.emplace_back(MarkerShape{QPolygonF({box.center()}), look.colour, look.radius, look.shape});
 }
 
 } // namespace hebb
