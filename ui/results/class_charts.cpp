@@ -6,7 +6,7 @@ namespace hebb {
 namespace {
 
 constexpr size_t mostInMatrix = 200;
-constexpr int mostWithCounts = 20;
+constexpr double leastErrorRange = 5; // In percent, so that a rare mistake is not painted the deepest red.
 constexpr size_t mostNamedCurves = 10;
 constexpr size_t namedAmongMany = 3;
 constexpr size_t mostCurves = 200;
@@ -46,16 +46,23 @@ ChartSpec confusionChart(const Predictions& predictions, const Metrics& metrics,
     const std::vector<int> labels = confusionClasses(metrics);
     const Confusion counts = confusionOf(predictions);
     const int size = int(labels.size());
-    HeatMap map{.rows = size, .columns = size, .barTitle = "Share of the actual class (%)", .least = 0, .most = 100};
-    // Where counts have no room, empty cells are left blank, so that a single mistake still shows.
-    const double none = size > mostWithCounts ? NAN : 0;
+    HeatMap map{.rows = size,
+                .columns = size,
+                .scale = ColourScale::Errors,
+                .barTitle = "Share of the actual class (%)",
+                .least = 0,
+                .most = leastErrorRange,
+                .plainDiagonal = true};
     QStringList names;
     for (const int actual : labels) {
         names.append(QString::fromStdString(schema.classes[actual]));
         for (const int predicted : labels) {
             const auto found = counts.find({actual, predicted});
-            map.values.push_back(found == counts.end() ? none : 100.0 * found->second / metrics.classes[actual].rows);
-            map.cellTexts.append(found == counts.end() ? QString() : QString::number(found->second));
+            const double share = found == counts.end() ? 0 : 100.0 * found->second / metrics.classes[actual].rows;
+            map.values.push_back(share);
+            map.cellTexts.append(share > 0 ? QString("%1\n%2%").arg(found->second).arg(share, 0, 'f', 1) : QString());
+            if (predicted != actual)
+                map.most = std::max(*map.most, share);
         }
     }
     const auto occurring = std::ranges::count_if(metrics.classes, [](const auto& each) { return each.f1.has_value(); });
@@ -68,8 +75,9 @@ ChartSpec confusionChart(const Predictions& predictions, const Metrics& metrics,
               .equalAspect = true};
     return {.id = "confusion",
             .title = "Confusion matrix",
-            .caption = QString("How the %1 scored rows of each actual class were classified. Numbers count rows, and "
-                               "colours give their share of the actual class.")
+            .caption = QString("How the %1 scored rows of each actual class were classified. Numbers count rows. The "
+                               "diagonal holds the right answers, and each mistake is redder the greater its share of "
+                               "the actual class.")
                            .arg(metrics.rows),
             .panels = {{std::move(plot)}}};
 }

@@ -23,6 +23,7 @@ ChartView::ChartView(QWidget* parent) : QWidget(parent) {
 void ChartView::setSpec(ChartSpec spec) {
     if (spec.id != m_spec.id && !m_spec.id.isEmpty()) {
         m_zoom.clear();
+        m_tileZoom.clear();
         m_edits = {};
         m_drag.reset();
         leaveMarks();
@@ -57,6 +58,7 @@ void ChartView::setDragMode(DragMode mode) {
 
 void ChartView::resetZoom() {
     m_zoom.clear();
+    m_tileZoom.clear();
     invalidate();
 }
 
@@ -75,11 +77,29 @@ ChartEdits ChartView::editsWithZoom() const {
     return edits;
 }
 
+ChartSpec ChartView::withTileZoom() const {
+    ChartSpec spec = m_spec;
+    for (const auto& [panel, zoom] : m_tileZoom.asKeyValueRange()) {
+        if (auto* tiles = panel < int(spec.panels.size()) ? std::get_if<Tiles>(&spec.panels[panel].content) : nullptr) {
+            tiles->first = zoom.first;
+            tiles->shown = zoom.shown;
+        }
+    }
+    return spec;
+}
+
 const ChartSpec& ChartView::shownSpec() const {
-    if (m_zoom.isEmpty() && m_edits == ChartEdits())
+    const bool movingGuide = m_drag && m_drag->gesture == Gesture::MoveGuide;
+    if (!isZoomed() && !movingGuide && m_edits == ChartEdits())
         return m_spec;
-    if (!m_shown)
-        m_shown = applyEdits(m_spec, editsWithZoom());
+    if (m_shown)
+        return *m_shown;
+    m_shown = applyEdits(withTileZoom(), editsWithZoom());
+    // The guide follows the pointer even if its owner is slow to answer.
+    if (movingGuide && m_drag->panel < int(m_shown->panels.size()))
+        if (auto* plot = std::get_if<Plot>(&m_shown->panels[m_drag->panel].content);
+            plot && m_drag->guide < int(plot->guides.size()))
+            plot->guides[m_drag->guide].value = m_drag->guideValue;
     return *m_shown;
 }
 
@@ -105,6 +125,11 @@ const Plot* ChartView::plotAt(int panel) const {
     return shown ? std::get_if<Plot>(&shownSpec().panels[panel].content) : nullptr;
 }
 
+const Tiles* ChartView::tilesAt(int panel) const {
+    return panel >= 0 && panel < int(m_spec.panels.size()) ? std::get_if<Tiles>(&shownSpec().panels[panel].content)
+                                                           : nullptr;
+}
+
 QPoint ChartView::pixelOf(int panel, QPointF dataPosition) const {
     // Zoomed far in, a point can lie further off than an int can say. Unlike clamp, these also place a NaN.
     const auto bounded = [](double pixel) { return qRound(std::fmin(std::fmax(pixel, -1e6), 1e6)); };
@@ -125,14 +150,27 @@ void ChartView::copyToClipboard() {
 }
 
 void ChartView::openExportDialog() {
-    auto* dialog = new ExportDialog({m_spec}, {{m_spec.id, editsWithZoom()}}, this);
+    auto* dialog = new ExportDialog({withTileZoom()}, {{m_spec.id, editsWithZoom()}}, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &ExportDialog::edited, this, [this](const QString& id, const ChartEdits& edits) {
         if (id != m_spec.id)
             return;
-        resetZoom(); // It has become the edits' ranges.
+        m_zoom.clear(); // It has become the edits' ranges.
+        invalidate();
         edit(edits);
     });
+    dialog->open();
+}
+
+void ChartView::exportPanel(int panel) {
+    if (panel >= int(m_spec.panels.size()))
+        return;
+    const ChartSpec& shown = shownSpec();
+    auto* dialog = new ExportDialog({{.id = QString("%1-%2").arg(shown.id).arg(panel + 1),
+                                      .title = shown.title,
+                                      .panels = {{shown.panels[panel].content}}}},
+                                    {}, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->open();
 }
 
@@ -200,9 +238,9 @@ void ChartView::paintHover(QPainter& painter) const {
         painter.setPen(QPen(style.ink(), 1.5));
         painter.drawEllipse(*found.point, pad, pad);
     }
-    painter.setPen(style.tone(0.4));
-    painter.setBrush(style.tone(0.04));
-    painter.drawRoundedRect(box, 3, 3);
+    painter.setPen(style.tone(0.25));
+    painter.setBrush(style.tone(0.02));
+    painter.drawRoundedRect(box, pad, pad);
     painter.translate(box.topLeft() + QPointF(pad, pad));
     painter.drawImage(enlarged, tile);
     for (const Label& line : lines)

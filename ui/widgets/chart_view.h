@@ -7,7 +7,7 @@
 
 namespace hebb {
 
-/// Shows a chart. The wheel zooms, a drag pans, a double click resets, and a click on the legend hides a series.
+/// Shows a chart. The wheel zooms, a drag pans, a double click resets, and a click on its name hides a series.
 /// The arrow keys go from mark to mark, and Enter clicks there.
 class ChartView : public QWidget {
     Q_OBJECT
@@ -37,7 +37,7 @@ public:
     [[nodiscard]] QPoint pixelOfTile(int panel, int tile) const;
     /// The values shown beside the pointer, a line each.
     [[nodiscard]] QStringList hoverText() const;
-    [[nodiscard]] bool isZoomed() const { return !m_zoom.isEmpty(); }
+    [[nodiscard]] bool isZoomed() const { return !m_zoom.isEmpty() || !m_tileZoom.isEmpty(); }
 
     [[nodiscard]] QSize sizeHint() const override { return {480, 280}; }
     [[nodiscard]] QSize minimumSizeHint() const override { return {140, 100}; }
@@ -54,6 +54,8 @@ signals:
     void regionSelected(int panel, QRectF dataRect);
     void dragged(int panel, QPointF dataPosition, Qt::MouseButtons buttons, bool first);
     void dragFinished(int panel);
+    /// While a draggable guide is moved, and once more when it is let go. It then stands where the spec has it again.
+    void guideDragged(int panel, int guide, double value, bool finished);
     void edited(const QString& id, const hebb::ChartEdits& edits);
 
 protected:
@@ -75,7 +77,11 @@ private:
         AxisRange x;
         AxisRange y;
     };
-    enum class Gesture { Click, Pan, Select, ZoomBox, Draw };
+    struct TileZoom {
+        int first = 0;
+        int shown = 1;
+    };
+    enum class Gesture { Click, Pan, Select, ZoomBox, Draw, MoveGuide };
     struct Drag {
         Gesture gesture = Gesture::Click;
         int panel = -1;
@@ -83,6 +89,8 @@ private:
         QRectF area; ///< The area and the scales are those at the start.
         PlotScales scales;
         bool moved = false;
+        int guide = -1;
+        double guideValue = 0;
     };
 
     void invalidate();
@@ -91,11 +99,18 @@ private:
     [[nodiscard]] Probe probe(QPointF position) const;
     /// Null unless the panel is a plot that is on show.
     [[nodiscard]] const Plot* plotAt(int panel) const;
+    [[nodiscard]] const Tiles* tilesAt(int panel) const;
+    /// The spec with only the tiles that are in view.
+    [[nodiscard]] ChartSpec withTileZoom() const;
+    void exportPanel(int panel);
+    void moveGuide(Drag& drag, QPointF position) const;
     void click(QPointF position);
     void toggleSeries(const QString& name);
     /// Makes the plot show what these scales put within a rectangle of pixels.
     void zoomTo(int panel, const PlotScales& scales, const QRectF& pixels);
     void zoomBy(int panel, double factor, std::optional<QPointF> centre = {});
+    /// Shows fewer tiles and so larger ones, or more. The one under `centre`, or else the selected one, stays in view.
+    void zoomTiles(int panel, bool in, std::optional<QPointF> centre);
     /// Takes the pointer along a row of marks, or to another row. Steps beyond an end stop there.
     void walkMarks(int along, int across);
     void leaveMarks();
@@ -105,12 +120,14 @@ private:
     ChartSpec m_spec;
     ChartEdits m_edits;
     QMap<int, Zoom> m_zoom;
+    QMap<int, TileZoom> m_tileZoom;
     double m_textScale = 1;
     DragMode m_dragMode = Pan;
     std::optional<Drag> m_drag;
     std::optional<QPointF> m_pointer;
     std::optional<QPoint> m_mark; ///< Where the keys have taken the pointer: a place in a row, and the row.
     bool m_focusByKey = false;
+    int m_wheelTurn = 0; ///< What has not yet been zoomed by, in eighths of a degree.
 
     // Made when first needed, so a spec that is replaced before it is painted costs nothing.
     mutable std::optional<ChartSpec> m_shown;

@@ -12,6 +12,7 @@ namespace hebb {
 namespace {
 
 constexpr double zoomStep = 1.25;
+constexpr int wheelNotch = 120;
 constexpr int toTheEnd = 1 << 29;
 
 /// The values at two positions, rounded to a small part of a pixel so that they read well as text.
@@ -42,12 +43,35 @@ void ChartView::zoomTo(int panel, const PlotScales& scales, const QRectF& pixels
 }
 
 void ChartView::zoomBy(int panel, double factor, std::optional<QPointF> centre) {
+    if (tilesAt(panel))
+        zoomTiles(panel, factor > 1, centre);
     if (!plotAt(panel))
         return;
     const QRectF area = chartLayout().panels[panel].area;
     const QPointF fixed = centre.value_or(area.center());
     zoomTo(panel, PlotScales(chartLayout().panels[panel].scales),
            {fixed + (area.topLeft() - fixed) / factor, area.size() / factor});
+}
+
+void ChartView::zoomTiles(int panel, bool in, std::optional<QPointF> centre) {
+    const Tiles& tiles = *tilesAt(panel);
+    const auto [first, end] = shownTiles(tiles);
+    const int pointed = centre ? probe(*centre).tile : tiles.selected.value_or(-1);
+    const int kept = pointed >= first && pointed < end ? pointed : first;
+    const int shown = std::max(1, in ? (end - first) / 2 : 2 * (end - first) + 1);
+    // The kept tile stays as far through the tiles in view as it was, and so near the pointer.
+    if (shown < tileCount(tiles))
+        m_tileZoom[panel] = {kept - (kept - first) * shown / (end - first), shown};
+    else
+        m_tileZoom.remove(panel);
+    leaveMarks();
+    invalidate();
+}
+
+void ChartView::moveGuide(Drag& drag, QPointF position) const {
+    const double value = drag.scales.x.value(heldWithin(position, drag.area).x());
+    const Plot* plot = plotAt(drag.panel);
+    drag.guideValue = plot && plot->x.integer ? std::round(value) : value;
 }
 
 void ChartView::toggleSeries(const QString& name) {
@@ -105,7 +129,8 @@ void ChartView::mousePressEvent(QMouseEvent* event) {
     if (m_drag && event->buttons() != event->button())
         return;
     m_drag.reset();
-    const int panel = probe(event->position()).panel;
+    const Probe found = probe(event->position());
+    const int panel = found.panel;
     const bool left = event->button() == Qt::LeftButton;
     if (!plotAt(panel)) {
         if (left)
@@ -123,8 +148,14 @@ void ChartView::mousePressEvent(QMouseEvent* event) {
     }
     const PanelLayout& layout = chartLayout().panels[panel];
     m_drag = Drag{gesture, panel, event->position(), layout.area, layout.scales};
-    if (gesture == Gesture::Draw)
+    if (left && found.guide >= 0) {
+        m_drag->guideValue = plotAt(panel)->guides[found.guide].value;
+        m_drag->guide = found.guide;
+        m_drag->gesture = Gesture::MoveGuide;
+        m_shown.reset();
+    } else if (gesture == Gesture::Draw) {
         emit dragged(panel, layout.scales.value(event->position()), event->buttons(), true);
+    }
 }
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
@@ -133,13 +164,20 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
     update();
     if (!m_drag) {
         const Probe found = probe(*m_pointer);
-        setCursor(found.legendEntry || found.tile >= 0       ? Qt::PointingHandCursor
+        setCursor(found.guide >= 0                           ? Qt::SizeHorCursor
+                  : found.legendEntry || found.tile >= 0     ? Qt::PointingHandCursor
                   : plotAt(found.panel) && m_dragMode != Pan ? Qt::CrossCursor
                                                              : Qt::ArrowCursor);
         return;
     }
     const QPointF shift = *m_pointer - m_drag->start;
     m_drag->moved = m_drag->moved || shift.manhattanLength() > 4;
+    if (m_drag->gesture == Gesture::MoveGuide && m_drag->moved) {
+        moveGuide(*m_drag, *m_pointer);
+        invalidate();
+        emit guideDragged(m_drag->panel, m_drag->guide, m_drag->guideValue, false);
+        return;
+    }
     if (m_drag->gesture == Gesture::Draw)
         emit dragged(m_drag->panel, m_drag->scales.value(heldWithin(*m_pointer, m_drag->area)), event->buttons(),
                      false);
@@ -153,6 +191,12 @@ void ChartView::mouseReleaseEvent(QMouseEvent* event) {
     const Drag drag = *std::exchange(m_drag, std::nullopt);
     update();
     const QPointF end = heldWithin(event->position(), drag.area);
+    if (drag.gesture == Gesture::MoveGuide) {
+        invalidate();
+        if (drag.moved)
+            emit guideDragged(drag.panel, drag.guide, drag.guideValue, true);
+        return;
+    }
     if (drag.gesture == Gesture::Draw)
         emit dragFinished(drag.panel);
     else if (!drag.moved && event->button() == Qt::LeftButton)
@@ -174,9 +218,13 @@ void ChartView::mouseDoubleClickEvent(QMouseEvent* event) {
 
 void ChartView::wheelEvent(QWheelEvent* event) {
     const int panel = probe(event->position()).panel;
-    event->setAccepted(plotAt(panel) && event->angleDelta().y() != 0);
-    if (event->isAccepted())
-        zoomBy(panel, std::pow(zoomStep, event->angleDelta().y() / 120.0), event->position());
+    event->setAccepted(panel >= 0 && event->angleDelta().y() != 0);
+    if (!event->isAccepted())
+        return;
+    // A touchpad sends many small turns, and tiles zoom by whole notches.
+    m_wheelTurn += event->angleDelta().y();
+    if (plotAt(panel) || std::abs(m_wheelTurn) >= wheelNotch)
+        zoomBy(panel, std::pow(zoomStep, double(std::exchange(m_wheelTurn, 0)) / wheelNotch), event->position());
 }
 
 void ChartView::keyPressEvent(QKeyEvent* event) {
@@ -201,7 +249,7 @@ void ChartView::keyPressEvent(QKeyEvent* event) {
         click(*m_pointer);
     } else if (key == Qt::Key_Escape && m_mark) {
         leaveMarks();
-    } else if (!direction.isNull() && (m_mark || !isZoomed())) {
+    } else if (!direction.isNull() && (m_mark || m_zoom.isEmpty())) {
         const int stride = event->modifiers().testFlag(Qt::ShiftModifier) ? 10 : 1;
         walkMarks(stride * int(direction.x()), stride * int(direction.y()));
     } else if (!direction.isNull()) {
@@ -220,7 +268,8 @@ void ChartView::contextMenuEvent(QContextMenuEvent* event) {
     int panel = probe(event->pos()).panel;
     if (m_spec.panels.empty() || (m_dragMode == Draw && plotAt(panel) && event->reason() == QContextMenuEvent::Mouse))
         return;
-    for (int i = 0; i < int(m_spec.panels.size()) && !plotAt(panel); ++i)
+    const bool pointed = panel >= 0;
+    for (int i = 0; !pointed && i < int(m_spec.panels.size()) && !plotAt(panel); ++i)
         panel = i;
 
     auto* menu = new QMenu(this);
@@ -230,11 +279,11 @@ void ChartView::contextMenuEvent(QContextMenuEvent* event) {
         action->setObjectName(name);
         return action;
     };
+    add("zoomIn", tr("Zoom &in\t+ or wheel"), [this, panel] { zoomBy(panel, zoomStep * zoomStep); });
+    add("zoomOut", tr("Zoom &out\t−"), [this, panel] { zoomBy(panel, 1 / (zoomStep * zoomStep)); });
+    add("resetZoom", tr("&Reset zoom\t0 or double click"), [this] { resetZoom(); })->setEnabled(isZoomed());
+    menu->addSeparator();
     if (const Plot* plot = plotAt(panel)) {
-        add("zoomIn", tr("Zoom &in\t+ or wheel"), [this, panel] { zoomBy(panel, zoomStep * zoomStep); });
-        add("zoomOut", tr("Zoom &out\t−"), [this, panel] { zoomBy(panel, 1 / (zoomStep * zoomStep)); });
-        add("resetZoom", tr("&Reset zoom\t0 or double click"), [this] { resetZoom(); })->setEnabled(isZoomed());
-        menu->addSeparator();
         const auto addLog = [&](const char* name, const QString& text, const Axis& axis,
                                 AxisEdits ChartEdits::* field) {
             QAction* action = add(name, text, [this, panel, field, log = axis.log] {
@@ -263,6 +312,8 @@ void ChartView::contextMenuEvent(QContextMenuEvent* event) {
     menu->addSeparator();
     add("copyImage", tr("&Copy image\tCtrl+C"), [this] { copyToClipboard(); });
     add("export", tr("&Export…"), [this] { openExportDialog(); });
+    if (m_spec.panels.size() > 1)
+        add("exportPanel", tr("Export this &panel alone…"), [this, panel] { exportPanel(panel); });
     menu->popup(event->globalPos());
 }
 

@@ -108,7 +108,7 @@ inline ChartSpec pruning() {
                    {.name = "Validation",
                     .points = sampled(100, 1, 100, [](double x) { return 2.1 + 1.2 / x + x / 900; }),
                     .colour = 1}},
-        .guides = {{Qt::Vertical, 12, "12 kept"}}};
+        .guides = {{Qt::Vertical, 12, "12 kept", inkColour, true}}};
     const Plot steps{.x = {.title = "Step", .integer = true},
                      .y = {.title = "Nodes"},
                      .series = {{.points = sampled(88, 0, 87, [](double x) { return 100 - x; }), .colour = 2}}};

@@ -1,5 +1,6 @@
 #include "tests/ui/charts/sample_charts.h"
 #include "ui/charts/export/chart_export.h"
+#include "ui/charts/layout/colouring.h"
 #include "ui/charts/layout/mark_geometry.h"
 #include "ui/charts/layout/ticks.h"
 #include "ui/charts/render/chart_painter.h"
@@ -81,13 +82,14 @@ private:
             result.series.push_back(series);
         }
         if (below(3) == 0)
-            result.guides.push_back({below(2) == 0 ? Qt::Vertical : Qt::Horizontal, number(), text()});
+            result.guides.push_back(
+                {below(2) == 0 ? Qt::Vertical : Qt::Horizontal, number(), text(), inkColour, below(2) == 0});
         if (below(4) == 0)
             result.heatMap = {2,
                               2,
                               {number(), number(), number(), number()},
                               {},
-                              ColourScale(below(4)),
+                              ColourScale(below(5)),
                               text(),
                               {"1", "22", "3", "4"}};
         return result;
@@ -139,18 +141,93 @@ private slots:
     }
 
     void panelsShareALegendUnlessItWouldMislead() {
-        QCOMPARE(layoutChart(samples::histograms(), {480, 280}, {}).legends.at(0).entries.size(), 3);
+        const ChartStyle style{.legend = LegendPosition::Bottom};
+        QCOMPARE(layoutChart(samples::histograms(), {480, 280}, style).legends.at(0).entries.size(), 3);
         ChartSpec chart = samples::sweep({"Accuracy"});
         chart.panels.push_back(samples::sweep({"Time"}).panels[0]); // The same colour, for something else.
-        QCOMPARE(layoutChart(chart, {480, 280}, {}).legends.size(), 2);
+        QCOMPARE(layoutChart(chart, {480, 280}, style).legends.size(), 2);
     }
 
     void aLegendInsideCoversNoData() {
         const ChartSpec chart = samples::sweep({"ELM", "IPLELM"});
-        const ChartLayout layout = layoutChart(chart, {480, 320}, {.medium = Medium::Vector});
+        const ChartLayout layout = layoutChart(chart, {480, 320}, {.greyscale = true, .medium = Medium::Vector});
         QVERIFY(layout.panels[0].area.contains(layout.legends.at(0).box));
         QCOMPARE(marksWithin(std::get<Plot>(chart.panels[0].content), layout.panels[0].scales, layout.legends[0].box),
                  0);
+    }
+
+    void linesAreNamedAtTheirEnds() {
+        const ChartSpec chart = samples::sweep({"ELM", "IPLELM", "PSLELM"});
+        const ChartLayout layout = layoutChart(chart, {480, 320}, {});
+        QCOMPARE(layout.legends.size(), 1);
+        QCOMPARE(layout.legends[0].entries.size(), 3);
+        for (const LegendEntry& entry : layout.legends[0].entries) {
+            const QPointF end = layout.panels[0].scales.position(seriesAt(chart, entry.members[0]).points.last());
+            QVERIFY(entry.swatch.isEmpty() && entry.box.left() > end.x());
+            QVERIFY(std::abs(entry.box.center().y() - end.y()) < 3 * entry.box.height());
+        }
+        QVERIFY(
+            layoutChart(samples::sweep(samples::numbered(9)), {480, 320}, {}).legends[0].entries[0].swatch.isValid());
+    }
+
+    void histogramsAreNamedWithinTheLargePlotOnly() {
+        const ChartLayout layout = layoutChart(samples::histograms(), {640, 360}, {});
+        QCOMPARE(layout.legends.size(), 1);
+        QCOMPARE(layout.legends[0].entries.size(), 3);
+        for (const LegendEntry& entry : layout.legends[0].entries)
+            QVERIFY(layout.panels[0].area.contains(entry.box));
+    }
+
+    void longNamesKeepTheirEnds() {
+        Plot plot;
+        for (int i = 0; i < 14; ++i)
+            plot.y.categories.append(QString("concentration_of_dissolved_oxygen_in_the_water_at_site_%1").arg(i));
+        const QString text = allText(layoutChart(samples::chartOf("c", "", plot), {400, 280}, {}));
+        for (int i = 0; i < 14; ++i)
+            QVERIFY2(text.contains(QRegularExpression(QString("(?m)^conc.*site_%1$").arg(i))), qPrintable(text));
+    }
+
+    void aConfusionMatrixColoursItsErrors() {
+        ChartSpec chart = samples::confusion({"no", "yes"});
+        HeatMap& map = *std::get<Plot>(chart.panels[0].content).heatMap;
+        map = {.rows = 2,
+               .columns = 2,
+               .values = {99, 1, 4, 96},
+               .scale = ColourScale::Errors,
+               .least = 0,
+               .plainDiagonal = true};
+        const HeatColours colours(map, {});
+        QVERIFY(qGray(colours(1, 0)) < qGray(colours(0, 1)) - 40 && qGray(colours(0, 1)) < qGray(colours(0, 0)));
+        QVERIFY(layoutChart(chart, {900, 700}, {}).panels[0].area.width() < 200);
+    }
+
+    void aGridLineAndAPointOfOneValueMeet() {
+        const ChartSpec chart = samples::chartOf("c", "",
+                                                 {.x = {.least = 0, .most = 10},
+                                                  .y = {.least = 0, .most = 10},
+                                                  .series = {{.mark = Mark::Points, .points = {{4, 6}}}},
+                                                  .equalAspect = true});
+        const ChartLayout layout = layoutChart(chart, {600, 600}, {.fontSize = 24, .medium = Medium::Bitmap});
+        QImage image(600, 600, QImage::Format_RGB32);
+        QPainter painter(&image);
+        paintLayout(painter, chart, layout);
+        // The centre of the ink within a window, which lies on one line or round the point.
+        const auto offsetOfInk = [&](QPointF value) {
+            const QPointF middle = layout.panels[0].scales.position(value);
+            QPointF sum;
+            double total = 0;
+            for (int y = int(middle.y()) - 10; y <= int(middle.y()) + 10; ++y) {
+                for (int x = int(middle.x()) - 10; x <= int(middle.x()) + 10; ++x) {
+                    const double ink = 255 - qGray(image.pixel(x, y));
+                    sum += ink * QPointF(x + 0.5, y + 0.5);
+                    total += ink;
+                }
+            }
+            return sum / total - middle;
+        };
+        QVERIFY(offsetOfInk({4, 6}).manhattanLength() < 0.5);
+        QVERIFY(std::abs(offsetOfInk({5, 6}).y()) < 0.5 && std::abs(offsetOfInk({4, 5}).x()) < 0.5);
+        QVERIFY(std::abs(offsetOfInk({5, 0}).y()) < 0.5 && std::abs(offsetOfInk({0, 5}).x()) < 1);
     }
 
     void equalAspectMakesUnitsEqual() {

@@ -1,4 +1,5 @@
 #include "tests/ui/charts/sample_charts.h"
+#include "ui/charts/export/chart_export.h"
 #include "ui/widgets/chart_view.h"
 #include "ui/widgets/export_dialog.h"
 #include "ui/widgets/save_dialogs.h"
@@ -38,8 +39,8 @@ struct ShownView : ChartView {
         QWheelEvent event(at, mapToGlobal(at), {}, {0, 360}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
         QApplication::sendEvent(this, &event);
     }
-    void choose(const char* action) {
-        QContextMenuEvent event(QContextMenuEvent::Mouse, rect().center(), mapToGlobal(rect().center()));
+    void choose(const char* action, QPoint at = {320, 200}) {
+        QContextMenuEvent event(QContextMenuEvent::Mouse, at, mapToGlobal(at));
         QApplication::sendEvent(this, &event);
         QMenu* menu = findChildren<QMenu*>(Qt::FindDirectChildrenOnly).last();
         QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->findChild<QAction*>(action)).center());
@@ -114,6 +115,40 @@ private slots:
         QCOMPARE(edited.at(0)[1].value<ChartEdits>().hidden, QStringList(samples::longNames[1]));
         clickEntry();
         QVERIFY(!view.plot().series[1].hidden);
+    }
+
+    void aGuideFollowsADragAndReportsItsValue() {
+        ShownView view(samples::pruning());
+        QSignalSpy moved(&view, &ChartView::guideDragged);
+        const QPoint to = view.pixelOf(0, {60, 2.6});
+        QTest::mousePress(&view, Qt::LeftButton, {}, view.chartLayout().panels[0].handles[0].center().toPoint());
+        QTest::mouseMove(&view, to);
+        const double value = view.plot().guides[0].value;
+        QVERIFY(std::abs(value - 60) <= 1 && value == std::round(value));
+        QTest::mouseRelease(&view, Qt::LeftButton, {}, to);
+        QCOMPARE(moved.first(), QVariantList({0, 0, value, false}));
+        QCOMPARE(moved.last(), QVariantList({0, 0, value, true}));
+        QVERIFY(!view.isZoomed());
+    }
+
+    void tilesZoomAndExportAlone() {
+        ShownView view(samples::filters());
+        const auto width = [&] { return view.chartLayout().panels[0].tiles[37].width(); };
+        const double before = width();
+        QVERIFY(view.chartLayout().panels[0].colourBar.isValid());
+        for (int turn = 0; turn < 4; ++turn)
+            view.turnWheel(view.pixelOfTile(0, 37));
+        QVERIFY(width() > 3 * before);
+        QSignalSpy tile(&view, &ChartView::tileClicked);
+        QTest::mouseClick(&view, Qt::LeftButton, {}, view.pixelOfTile(0, 37));
+        QCOMPARE(tile.at(0), QVariantList({0, 37}));
+
+        view.choose("exportPanel", view.pixelOfTile(0, 37));
+        const ChartSpec figure = view.findChild<ExportDialog*>()->figure();
+        QCOMPARE(figure.panels.size(), 1);
+        QCOMPARE(chartSvg(figure).count("<image"), 4);
+        view.resetZoom();
+        QCOMPARE(width(), before);
     }
 
     void clicksNameWhatWasHit() {

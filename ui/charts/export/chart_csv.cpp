@@ -67,7 +67,7 @@ public:
     void add(const Tiles& tiles, size_t index) {
         startPanel(tiles.title, index, {.title = "column"}, {.title = "row"});
         const auto [width, height, channels] = tiles.shape;
-        for (int tile = 0; tile < tileCount(tiles); ++tile) {
+        for (auto [tile, end] = shownTiles(tiles); tile < end; ++tile) {
             const float* pixels = tiles.pixels.data() + size_t(tile) * tiles.shape.values();
             for (int channel = 0; channel < channels; ++channel) {
                 const std::string name =

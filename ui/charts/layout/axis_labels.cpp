@@ -23,7 +23,7 @@ AxisLabels labelCategories(const QStringList& names, const Scale& scale, bool ho
     const int last = int(std::clamp(std::floor(scale.high), -1.0, double(names.size() - 1)));
     const double pitch = scale.length() / (scale.high - scale.low);
     const auto every = [&](int stride, const std::function<Label(const QString&)>& set) {
-        AxisLabels result;
+        AxisLabels result{.named = true};
         for (int i = first; i <= last; i += stride) {
             result.positions.push_back(scale.position(i));
             result.labels.push_back(set(names[i]));
@@ -45,12 +45,13 @@ AxisLabels labelCategories(const QStringList& names, const Scale& scale, bool ho
             return level;
     }
     AxisLabels result = every(stride, [&](const QString& name) {
-        Label label = face.set(name, depth, linesIn(pitch));
+        // Long names often differ only at their ends.
+        Label label = face.set(name, depth, linesIn(pitch), Qt::ElideMiddle);
         label.alignment = 1;
         return horizontal ? label.turned() : label;
     });
     // Nobody expects each of a hundred names.
-    if (last - first < 30)
+    if (last - first < 64)
         result.penalty = (stride > 1 ? 2 : 0) + (std::ranges::any_of(result.labels, &Label::elided) ? 1 : 0);
     return result;
 }
@@ -84,12 +85,13 @@ AxisLabels labelAxis(const Axis& axis, const Scale& scale, Qt::Orientation orien
 
     AxisLabels result;
     const auto extent = [&](const QString& text) {
-        return horizontal ? face.width(text) + 0.7 * face.size : face.lineHeight();
+        return horizontal ? face.width(text + axis.unit) + 0.7 * face.size : face.lineHeight();
     };
-    for (const Tick& tick : roundTicks(scale, axis.integer,
-                                       std::max(face.size * (horizontal ? 3.2 : 2.0), scale.length() / 8.5), extent)) {
+    for (const Tick& tick : roundTicks(
+             scale, axis.integer,
+             std::max(face.size * (horizontal ? 3.2 : 2.4), scale.length() / (horizontal ? 8.5 : 6.5)), extent)) {
         result.positions.push_back(scale.position(tick.value));
-        result.labels.push_back(face.set(tick.text));
+        result.labels.push_back(face.set(tick.text + axis.unit));
     }
     return result;
 }

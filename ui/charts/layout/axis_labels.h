@@ -10,6 +10,7 @@ struct AxisLabels {
     std::vector<double> positions;
     std::vector<Label> labels;
     int penalty = 0;
+    bool named = false; ///< The labels are categories.
 
     /// The size of a box that holds any one of them.
     [[nodiscard]] QSizeF largest() const;

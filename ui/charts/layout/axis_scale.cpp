@@ -200,7 +200,10 @@ QRectF extentOf(const HeatMap& map) {
 Scale colourRange(const HeatMap& map) {
     Scale scale;
     DataExtent extent;
-    for (const double value : map.values) {
+    for (size_t i = 0; i < map.values.size(); ++i) {
+        if (map.plainDiagonal && i / map.columns == i % map.columns)
+            continue;
+        const double value = map.values[i];
         extent.flush.add(scale.transformed(value));
         if (map.scale == ColourScale::Diverging)
             extent.flush.add(scale.transformed(-value));

@@ -4,9 +4,11 @@
 #include "ui/charts/layout/mark_geometry.h"
 #include "ui/charts/layout/panel_grid.h"
 #include "ui/charts/layout/panel_layout.h"
+#include "ui/charts/layout/series_labels.h"
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace hebb {
 namespace {
@@ -22,19 +24,28 @@ std::vector<PlotScales> fitAllScales(const ChartSpec& spec) {
 /// Lays a chart out at one size of text, from the outside in: headings, legends, panels.
 class ChartLayouter {
 public:
-    ChartLayouter(const ChartSpec& spec, const std::vector<PlotScales>& scales, const ChartStyle& style)
-        : m_spec(spec), m_scales(scales), m_style(style), m_em(style.fontSize) {}
+    ChartLayouter(const ChartSpec& spec, const std::vector<PlotScales>& scales, const ChartStyle& style,
+                  double fullSize)
+        : m_spec(spec), m_scales(scales), m_style(style), m_em(style.fontSize), m_fullSize(fullSize) {}
 
     ChartLayout run(QSizeF size) {
         m_layout.style = m_style;
         m_layout.headings.bounds = QRectF(QPointF(), size);
         m_layout.panels.resize(m_spec.panels.size());
-        const double margin = (m_style.medium == Medium::Screen ? 0.5 : 0.3) * m_em;
+        const bool onScreen = m_style.medium == Medium::Screen;
+        const double margin = (onScreen ? 0.8 : 0.3) * m_em;
         QRectF room = m_layout.headings.bounds.adjusted(margin, margin, -margin, -margin);
-        takeHeading(m_spec.title, room, 0.5);
+        // Charts side by side on screen keep headings of one size, however far their other text shrinks.
+        const double heading = onScreen && size.height() > 20 * m_fullSize ? m_fullSize : m_em;
+        takeHeading(m_spec.title, room, Typeface{m_style.fontFamily, heading, true}.scaled(onScreen ? 1.15 : 1),
+                    m_style.ink());
+        if (onScreen)
+            takeHeading(m_spec.summary, room, {m_style.fontFamily, heading}, m_style.quietInk());
+        if (onScreen && !m_layout.headings.labels.empty())
+            room.setTop(room.top() + 0.3 * m_em);
         if (m_spec.panels.empty()) {
             Label label = Typeface{m_style.fontFamily, m_em}.set(m_spec.placeholder, 0.85 * room.width(), 8);
-            label.colour = m_style.tone(0.65);
+            label.colour = m_style.quietInk();
             m_layout.headings.add(label.at(room.center(), 0.5, 0.5));
         } else if (room.isValid()) {
             const std::vector<PanelGroup> groups = panelGroups(m_spec);
@@ -53,13 +64,13 @@ public:
 private:
     [[nodiscard]] const Plot* plotAt(int panel) const { return std::get_if<Plot>(&m_spec.panels[panel].content); }
 
-    void takeHeading(const QString& text, QRectF& room, double alignment) {
-        const Typeface face{m_style.fontFamily, m_em, true};
+    void takeHeading(const QString& text, QRectF& room, const Typeface& face, const QColor& colour) {
         Label label = face.set(text, room.width(), int(std::clamp(0.3 * room.height() / face.lineHeight(), 1.0, 4.0)));
         if (label.lines.isEmpty() || label.height() > room.height())
             return;
-        label.alignment = alignment;
-        m_layout.headings.add(label.at({room.left() + alignment * room.width(), room.top()}, alignment, 0));
+        label.alignment = 0;
+        label.colour = colour;
+        m_layout.headings.add(label.at(room.topLeft(), 0, 0));
         room.setTop(room.top() + label.height() + 0.3 * m_em);
     }
 
@@ -120,30 +131,76 @@ private:
         return true;
     }
 
+    /// Series are named in place where they can be, and in legends otherwise.
     void layoutGroup(const PanelGroup& group, QRectF room) {
-        takeHeading(group.title, room, 0);
+        takeHeading(group.title, room, {m_style.fontFamily, m_em, true}, m_style.ink());
         if (!room.isValid())
             return;
+        const std::vector<QRectF> cells = panelCells(m_spec, group, room, m_style);
+        for (size_t i = 0; i < cells.size(); ++i)
+            if (const std::optional<double> margin =
+                    seriesLabelMargin(m_spec, group.panels[i], cells[i].size(), m_style))
+                m_labelMargins[group.panels[i]] = *margin;
+        const size_t before = m_layout.legends.size();
+        for (;;) { // Each round that fails gives one more panel a legend.
+            layoutWithLegends(group, room);
+            const auto failed =
+                std::ranges::find_if_not(group.panels, [&](int panel) { return addSeriesLabels(panel); });
+            if (failed == group.panels.end())
+                return;
+            m_labelMargins.erase(*failed);
+            m_layout.legends.resize(before);
+        }
+    }
+
+    bool addSeriesLabels(int panel) {
+        if (!m_labelMargins.contains(panel))
+            return true;
+        std::optional<Legend> labels = labelSeries(m_spec, panel, m_layout.panels[panel], m_style);
+        if (labels)
+            m_layout.legends.push_back(std::move(*labels));
+        return labels.has_value();
+    }
+
+    /// The panels with names that no label in place explains. Small multiples borrow the labels of a larger plot.
+    [[nodiscard]] std::vector<int> panelsForLegends(const PanelGroup& group) const {
+        QStringList labelled;
+        for (const int panel : group.panels)
+            if (m_labelMargins.contains(panel))
+                for (const Series& series : plotAt(panel)->series)
+                    labelled.append(series.name);
+        std::vector<int> panels = group.panels;
+        std::erase_if(panels, [&](int panel) {
+            const Plot* plot = plotAt(panel);
+            return !plot || m_labelMargins.contains(panel) ||
+                   std::ranges::all_of(plot->series, [&](const Series& series) {
+                       return series.name.isEmpty() || (isBare(*plot) && labelled.contains(series.name));
+                   });
+        });
+        return panels;
+    }
+
+    void layoutWithLegends(const PanelGroup& group, QRectF room) {
+        const std::vector<int> named = panelsForLegends(group);
         const bool separate = needSeparateLegends(m_spec, group.panels);
-        const auto named = std::ranges::count_if(
-            group.panels, [&](int panel) { return !legendEntries(m_spec, {panel}, m_style).empty(); });
         // On screen a legend that dodged the data would jump about during training.
         if (m_style.legend == LegendPosition::Inside ||
             (m_style.legend == LegendPosition::Automatic && m_style.medium != Medium::Screen &&
-             (separate || named == 1))) {
+             (separate || named.size() == 1))) {
             const size_t before = m_layout.legends.size();
             layoutPanels(group.panels, panelCells(m_spec, group, room, m_style));
-            if (std::ranges::all_of(group.panels, [&](int panel) { return placeLegendInside(panel); }))
+            if (std::ranges::all_of(named, [&](int panel) { return placeLegendInside(panel); }))
                 return;
             m_layout.legends.resize(before);
         }
-        const bool wanted = m_style.legend != LegendPosition::None;
+        const bool wanted = m_style.legend != LegendPosition::None && !named.empty();
         if (wanted && !separate)
-            takeLegend(group.panels, room);
+            takeLegend(named, room);
         std::vector<QRectF> cells = panelCells(m_spec, group, room, m_style);
         const std::vector<QRectF> whole = cells;
         for (size_t i = 0; wanted && separate && i < cells.size(); ++i)
-            takeLegend({group.panels[i]}, cells[i]);
+            if (std::ranges::count(named, group.panels[i]) > 0)
+                takeLegend({group.panels[i]}, cells[i]);
         for (size_t i = 0; i < cells.size(); ++i) // Neighbours give up the same room, and so stay level.
             for (size_t j = 0; separate && j < cells.size(); ++j)
                 if (whole[i].top() == whole[j].top() && whole[i].height() == whole[j].height() &&
@@ -155,8 +212,10 @@ private:
     void layoutPanels(const std::vector<int>& panels, const std::vector<QRectF>& cells) {
         for (size_t i = 0; i < panels.size(); ++i) {
             const int panel = panels[i];
+            const QMarginsF forLabels(0, 0, m_labelMargins.contains(panel) ? std::ceil(m_labelMargins[panel]) + 1 : 0,
+                                      0);
             m_layout.panels[panel] =
-                plotAt(panel) ? layoutPlot(*plotAt(panel), m_scales[panel], cells[i], m_style)
+                plotAt(panel) ? layoutPlot(*plotAt(panel), m_scales[panel], cells[i], m_style, forLabels)
                               : layoutTiles(std::get<Tiles>(m_spec.panels[panel].content), cells[i], m_style);
         }
         // Plots whose cells share an edge line their areas up along it.
@@ -187,7 +246,9 @@ private:
     const std::vector<PlotScales>& m_scales;
     ChartStyle m_style;
     double m_em;
+    double m_fullSize; ///< Of the text, before any shrinking.
     ChartLayout m_layout;
+    std::map<int, double> m_labelMargins; ///< Of the panels whose series are named in place.
 };
 
 } // namespace
@@ -205,12 +266,13 @@ ChartLayout layoutChart(const ChartSpec& spec, QSizeF size, const ChartStyle& st
     const std::vector<PlotScales> scales = fitAllScales(spec);
     ChartStyle trial = style;
     trial.fontSize = std::max(1.0, std::round(style.fontSize));
-    ChartLayout best = ChartLayouter(spec, scales, trial).run(size);
+    const double fullSize = trial.fontSize;
+    ChartLayout best = ChartLayouter(spec, scales, trial, fullSize).run(size);
     while (best.penalty > 0) {
         trial.fontSize -= std::max(1.0, std::round(style.fontSize / 16));
         if (trial.fontSize < std::max(1.0, style.leastFontSize))
             break;
-        if (ChartLayout layout = ChartLayouter(spec, scales, trial).run(size); layout.penalty < best.penalty)
+        if (ChartLayout layout = ChartLayouter(spec, scales, trial, fullSize).run(size); layout.penalty < best.penalty)
             best = std::move(layout);
     }
     return best;
@@ -218,7 +280,9 @@ ChartLayout layoutChart(const ChartSpec& spec, QSizeF size, const ChartStyle& st
 
 double naturalHeight(const ChartSpec& spec, double width, const ChartStyle& style) {
     const std::vector<PlotScales> scales = fitAllScales(spec);
-    const auto layoutAt = [&](double height) { return ChartLayouter(spec, scales, style).run({width, height}); };
+    const auto layoutAt = [&](double height) {
+        return ChartLayouter(spec, scales, style, style.fontSize).run({width, height});
+    };
 
     // The panels get their guess, and the title and a legend outside them come on top of that.
     double start = guessHeight(spec, width, style);

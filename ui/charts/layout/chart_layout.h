@@ -13,17 +13,17 @@ struct PanelLayout {
     LabelSet text;          ///< Its bounds are the panel's cell.
     QRectF area;            ///< Of the data; empty if the cell is too small to have any.
     double spareHeight = 0; ///< What the cell could lose without the area shrinking.
+    QRectF colourBar;
 
     // Of a plot:
     QMarginsF insets;
     PlotScales scales;
     std::vector<double> xTicks; ///< Positions.
     std::vector<double> yTicks;
-    QRectF colourBar;
-    std::vector<double> barTicks;
+    std::vector<QRectF> handles; ///< For each guide; empty unless it can be dragged.
 
     // Of tiles:
-    std::vector<QRectF> tiles;
+    std::vector<QRectF> tiles; ///< Empty for those that are zoomed out of view.
 };
 
 /// A series, by its indices in a ChartSpec.
@@ -34,8 +34,8 @@ struct SeriesRef {
 
 struct LegendEntry {
     std::vector<SeriesRef> members; ///< One for each kind of mark that goes by this name.
-    QRectF swatch;
-    QRectF box; ///< With its text.
+    QRectF swatch;                  ///< Empty where the name stands by its series.
+    QRectF box;                     ///< With its text.
 };
 
 struct Legend {
@@ -65,5 +65,7 @@ struct ChartLayout {
 
 [[nodiscard]] const Series& seriesAt(const ChartSpec& spec, SeriesRef ref);
 [[nodiscard]] int tileCount(const Tiles& tiles);
+/// The first of the tiles in view, and the one after the last.
+[[nodiscard]] std::pair<int, int> shownTiles(const Tiles& tiles);
 
 } // namespace hebb

@@ -21,7 +21,7 @@ QString describe(const Axis& axis, const char* plainName, double value) {
     const double index = std::round(value);
     const bool named = index >= 0 && index < double(axis.categories.size());
     return (axis.title.isEmpty() ? plainName : axis.title) + ": " +
-           (named ? axis.categories[qsizetype(index)] : numberText(value));
+           (named ? axis.categories[qsizetype(index)] : numberText(value) + axis.unit);
 }
 
 /// The end of a bar, which may run off the plot.
@@ -66,6 +66,11 @@ void probeSeries(Probe& probe, const Plot& plot, const PanelLayout& layout, QPoi
 }
 
 void probeContent(Probe& probe, const Plot& plot, const PanelLayout& layout, QPointF position, double reach) {
+    for (int i = 0; i < int(layout.handles.size()); ++i)
+        if (layout.handles[i].isValid() &&
+            (layout.handles[i].contains(position) ||
+             std::abs(layout.scales.x.position(plot.guides[i].value) - position.x()) < reach / 3))
+            probe.guide = i;
     const QPointF value = layout.scales.value(position);
     if (const HeatMap* map = heatMapOf(plot)) {
         const int row = cellIndex(*map, Qt::Vertical, value.y());
@@ -129,7 +134,8 @@ void addMarkRows(std::vector<QList<QPointF>>& rows, const Plot& plot, const Pane
 void addMarkRows(std::vector<QList<QPointF>>& rows, const Tiles& /*tiles*/, const PanelLayout& layout) {
     rows.emplace_back();
     for (const QRectF& tile : layout.tiles)
-        rows.back().append(tile.center());
+        if (tile.isValid())
+            rows.back().append(tile.center());
 }
 
 QString spoken(const Plot& plot) {
@@ -173,7 +179,9 @@ QString spokenDescription(const ChartSpec& spec) {
                      std::visit([](const auto& content) { return spoken(content); }, panel.content) + '.');
     if (spec.panels.size() > mostSpoken)
         parts.append(QObject::tr("%1 panels in all.").arg(spec.panels.size()));
-    return (parts << spec.caption << QObject::tr("The arrow keys read the values.")).join(' ').simplified();
+    return (parts << spec.summary << spec.caption << QObject::tr("The arrow keys read the values."))
+        .join(' ')
+        .simplified();
 }
 
 Probe probeChart(const ChartSpec& spec, const ChartLayout& layout, QPointF position) {

@@ -8,7 +8,8 @@ namespace hebb {
 struct Probe {
     int panel = -1; ///< The one whose data area holds the position.
     int tile = -1;
-    int row = -1; ///< Of a heat map.
+    int guide = -1; ///< One that can be dragged from here.
+    int row = -1;   ///< Of a heat map.
     int column = -1;
     std::optional<SeriesRef> legendEntry;
     std::optional<QPointF> point; ///< The position of a point close by.

@@ -8,12 +8,15 @@
 namespace hebb {
 
 QColor colourOf(const Series& series, const ChartStyle& style) {
+    const double shade = series.shade && std::isfinite(*series.shade) ? std::clamp(*series.shade, 0.0, 1.0) : 0;
+    if (series.colour < 0 && !series.shade)
+        return style.neutral(seriesColour(series.colour, style.dark()));
+    if (!style.greyscale && series.shade && series.mark != Mark::Points) // A family of curves is of one hue.
+        return blend(seriesColour(0, style.dark()), style.background, 0.6 * shade);
     if (!style.greyscale)
         return series.shade ? shadeColour(*series.shade, style.dark()) : seriesColour(series.colour, style.dark());
     if (series.shade)
-        return style.tone(1 - 0.75 * (std::isfinite(*series.shade) ? std::clamp(*series.shade, 0.0, 1.0) : 0));
-    if (series.colour < 0)
-        return seriesColour(series.colour, style.dark());
+        return style.tone(1 - 0.75 * shade);
     // Filled marks have only their tone to tell them apart; lines and points have dashes and shapes too.
     constexpr std::array fills{0.9, 0.3, 0.6, 0.04, 0.75, 0.45, 0.17};
     constexpr std::array strokes{1.0, 0.55, 0.78};
@@ -21,20 +24,41 @@ QColor colourOf(const Series& series, const ChartStyle& style) {
     return style.tone(filled ? fills[series.colour % fills.size()] : strokes[series.colour % strokes.size()]);
 }
 
+QColor textColourOf(const Series& series, const ChartStyle& style) {
+    // Steps of a tenth towards the ink, until the grey levels differ enough for small text.
+    constexpr int leastContrast = 125;
+    QColor colour = colourOf(series, style);
+    for (int step = 0; step < 10 && std::abs(qGray(colour.rgb()) - qGray(style.background.rgb())) < leastContrast;
+         ++step)
+        colour = blend(colour, style.ink(), 0.1);
+    return colour;
+}
+
 HeatColours::HeatColours(const HeatMap& map, const ChartStyle& style)
-    : m_style(style), m_classes(map.scale == ColourScale::Classes), m_range(colourRange(map)),
+    : m_map(map), m_style(style), m_range(colourRange(map)),
       m_table(colourTable(style.greyscale ? ColourScale::Grey : map.scale)) {
     if (style.greyscale && map.scale == ColourScale::Sequential)
         std::ranges::reverse(m_table); // On paper, more is darker.
-    if (m_classes)
+    if (map.scale == ColourScale::Errors && (style.greyscale || style.dark())) {
+        const QColor full = style.greyscale ? style.ink() : QColor(0xFF6B57);
+        for (int i = 0; i < int(m_table.size()); ++i)
+            m_table[i] = blend(style.background, full, 0.2 + 0.8 * i / 255).rgb();
+    }
+    if (map.scale == ColourScale::Classes)
         for (int i = 0; i < int(m_table.size()); ++i)
             m_table[i] = blend(style.background, colourOf({.mark = Mark::Bars, .colour = i}, style), 0.3).rgb();
 }
 
-QRgb HeatColours::operator()(double value) const {
-    if (!std::isfinite(value) || (m_classes && value < 0))
+QRgb HeatColours::operator()(int row, int column) const {
+    const double value = m_map.values[size_t(row) * m_map.columns + column];
+    const bool classes = m_map.scale == ColourScale::Classes;
+    if (!std::isfinite(value) || (classes && value < 0))
         return m_style.background.rgb();
-    if (m_classes)
+    if (m_map.plainDiagonal && row == column)
+        return blend(m_style.background, colourOf({}, m_style), m_style.greyscale ? 0.1 : 0.2).rgb();
+    if (m_map.scale == ColourScale::Errors && value <= 0)
+        return m_style.tone(0.035).rgb();
+    if (classes)
         return m_table[size_t(std::fmod(value, double(m_table.size())))];
     return m_table[size_t(std::clamp(256 * m_range.position(value), 0.0, 255.0))];
 }

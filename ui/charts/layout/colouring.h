@@ -11,17 +11,20 @@ namespace hebb {
 /// Without its opacity.
 [[nodiscard]] QColor colourOf(const Series& series, const ChartStyle& style);
 
-/// The colour of each value of a heat map. One that is not finite gets the background's.
+/// The same, darkened or lightened as far as it takes to be read as text.
+[[nodiscard]] QColor textColourOf(const Series& series, const ChartStyle& style);
+
+/// The colour of each cell of a heat map, which must outlive it. A value that is not finite gets the background's.
 class HeatColours {
 public:
     HeatColours(const HeatMap& map, const ChartStyle& style);
 
-    [[nodiscard]] QRgb operator()(double value) const;
+    [[nodiscard]] QRgb operator()(int row, int column) const;
     [[nodiscard]] const ColourTable& table() const { return m_table; }
 
 private:
+    const HeatMap& m_map;
     ChartStyle m_style;
-    bool m_classes;
     Scale m_range;
     ColourTable m_table;
 };

@@ -39,6 +39,16 @@ qsizetype fittingLength(const Typeface& face, const QString& text, QTextBoundary
     return length;
 }
 
+/// The longest end of the text that fits after an ellipsis.
+QString fittingEnd(const Typeface& face, const QString& text, double maxWidth) {
+    QTextBoundaryFinder finder(QTextBoundaryFinder::Grapheme, text);
+    finder.toEnd();
+    QString end;
+    while (finder.toPreviousBoundary() > 0 && face.width(u'…' + text.mid(finder.position())) <= maxWidth)
+        end = text.mid(finder.position());
+    return end;
+}
+
 } // namespace
 
 Label Label::turned() const {
@@ -71,7 +81,7 @@ double Typeface::width(const QString& text) const {
     return *found * size / referenceSize;
 }
 
-Label Typeface::set(const QString& text, double maxWidth, int maxLines) const {
+Label Typeface::set(const QString& text, double maxWidth, int maxLines, Qt::TextElideMode elision) const {
     constexpr qsizetype longestText = 2000;
     Label label{.family = family, .size = size, .bold = bold};
     double widest = 0;
@@ -80,7 +90,8 @@ Label Typeface::set(const QString& text, double maxWidth, int maxLines) const {
         if (width(rest) <= maxWidth) {
             rest.clear();
         } else if (label.lines.size() + 1 >= maxLines) {
-            line = rest.left(fittingLength(*this, rest, QTextBoundaryFinder::Grapheme, maxWidth - width("…"))) + u'…';
+            const QString end = u'…' + (elision == Qt::ElideMiddle ? fittingEnd(*this, rest, maxWidth / 2) : QString());
+            line = rest.left(fittingLength(*this, rest, QTextBoundaryFinder::Grapheme, maxWidth - width(end))) + end;
             label.elided = true;
             rest.clear();
         } else {
@@ -89,7 +100,7 @@ Label Typeface::set(const QString& text, double maxWidth, int maxLines) const {
                 length = std::max<qsizetype>(1, fittingLength(*this, rest, QTextBoundaryFinder::Grapheme, maxWidth));
                 const qsizetype underscore = rest.lastIndexOf(u'_', length - 1);
                 length = underscore > 0 ? underscore + 1 : length;
-                label.splitWord = true;
+                label.splitWord = label.splitWord || underscore <= 0;
             }
             line = rest.left(length).trimmed();
             rest = rest.mid(length).trimmed();
@@ -98,6 +109,16 @@ Label Typeface::set(const QString& text, double maxWidth, int maxLines) const {
         label.lines.append(line);
     }
     label.box = QRectF(0, 0, widest, double(label.lines.size()) * lineHeight());
+    return label;
+}
+
+Label Typeface::stack(const QStringList& lines) const {
+    Label label{.family = family, .size = size, .bold = bold};
+    for (const QString& line : lines) {
+        const Label one = set(line);
+        label.lines += one.lines;
+        label.box.setSize({std::max(label.width(), one.width()), label.height() + one.height()});
+    }
     return label;
 }
 
@@ -128,6 +149,11 @@ void paintLabel(QPainter& painter, const Label& label, const QColor& ink, const 
         patch.setAlphaF(0.65F);
         painter.fillRect(label.box, patch);
     }
+    if (label.pill.isValid()) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(label.pill);
+        painter.drawRoundedRect(label.box, label.height() / 2, label.height() / 2);
+    }
     const Typeface face{label.family, label.size, label.bold};
     const QTransform before = painter.transform();
     QRectF box = label.box;
@@ -138,7 +164,7 @@ void paintLabel(QPainter& painter, const Label& label, const QColor& ink, const 
     }
     painter.setFont(fontOf(label.family, label.size, label.bold));
     painter.setPen(label.colour.isValid() ? label.colour : ink);
-    double baseline = box.top() + ascent * label.size;
+    double baseline = box.center().y() - double(label.lines.size()) * face.lineHeight() / 2 + ascent * label.size;
     for (const QString& line : label.lines) {
         painter.drawText(QPointF(box.left() + label.alignment * (box.width() - face.width(line)), baseline), line);
         baseline += face.lineHeight();

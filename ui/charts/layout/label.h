@@ -21,6 +21,7 @@ struct Label {
     double alignment = 0.5; ///< Of each line within the block: 0 is its start and 1 its end.
     QColor colour;          ///< The ink, unless given.
     bool backed = false;    ///< Drawn on a patch of background, since it lies over data.
+    QColor pill;            ///< If given, drawn on a rounded patch of this colour that fills its box.
     bool splitWord = false;
     bool elided = false;
 
@@ -42,8 +43,11 @@ struct Typeface {
     [[nodiscard]] Typeface scaled(double factor) const;
     [[nodiscard]] double lineHeight() const { return size * leading; }
     [[nodiscard]] double width(const QString& text) const;
-    /// Breaks between words where it can, and elides only what `maxLines` lines cannot hold.
-    [[nodiscard]] Label set(const QString& text, double maxWidth = 1e9, int maxLines = 1) const;
+    /// Breaks between words and after underscores where it can, and elides only what `maxLines` lines cannot hold.
+    [[nodiscard]] Label set(const QString& text, double maxWidth = 1e9, int maxLines = 1,
+                            Qt::TextElideMode elision = Qt::ElideRight) const;
+    /// Lines that are already broken.
+    [[nodiscard]] Label stack(const QStringList& lines) const;
 };
 
 /// The text within one rectangle. It takes no label that would stick out or touch another.

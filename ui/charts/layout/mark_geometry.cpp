@@ -135,6 +135,8 @@ int cellIndex(const HeatMap& map, Qt::Orientation direction, double value) {
 }
 
 int marksWithin(const Plot& plot, const PlotScales& scales, const QRectF& box) {
+    if (box.isEmpty())
+        return 0;
     int count = heatMapOf(plot) ? 1 : 0;
     const std::vector<BarSlot> bars = barSlots(plot, scales);
     for (size_t k = 0; k < plot.series.size(); ++k) {

@@ -10,6 +10,10 @@ namespace hebb {
 
 [[nodiscard]] PanelLayout layoutTiles(const Tiles& tiles, const QRectF& cell, const ChartStyle& style);
 
+[[nodiscard]] inline bool isDraggable(const Guide& guide) {
+    return guide.draggable && guide.orientation == Qt::Vertical;
+}
+
 /// A plot with neither axis shown, which needs little room.
 [[nodiscard]] inline bool isBare(const Plot& plot) {
     return plot.x.hidden && plot.y.hidden;

@@ -14,6 +14,8 @@ constexpr double tickRoom = 0.55;
 constexpr double titleGap = 0.3;
 constexpr double barGap = 0.6;
 constexpr double barWidth = 0.8;
+constexpr double handleHeight = 1.6;
+constexpr double largestCell = 6.5; // Of a heat map with named cells, so that a small one is not a slab.
 
 class PlotLayouter {
 public:
@@ -24,13 +26,14 @@ public:
         m_layout.text.bounds = cell;
         m_title =
             (isBare(plot) && cell.width() < 12 * m_em ? m_face.scaled(0.85) : m_face).set(plot.title, cell.width(), 3);
-        m_xTitle = m_face.set(plot.x.title, cell.width(), 3);
+        m_xTitle = m_small.set(plot.x.title, cell.width(), 3);
         const double uprightRoom = cell.height() - withGap(m_title.height());
-        m_yTitle = m_face.set(plot.y.title, uprightRoom, 3).turned();
+        m_yTitle = m_small.set(plot.y.title, uprightRoom, 3).turned();
         if (m_hasBar) {
-            m_barTitle = m_face.set(m_map->barTitle, uprightRoom, 3).turned();
+            m_barTitle = m_small.set(m_map->barTitle, uprightRoom, 3).turned();
             m_barScale = colourRange(*m_map);
         }
+        m_xTitle.colour = m_yTitle.colour = m_barTitle.colour = style.quietInk();
     }
 
     PanelLayout run(const QMarginsF& leastInsets) {
@@ -49,6 +52,7 @@ public:
         }
         placeTitles();
         placeTicks();
+        placeHandles();
         placeGuideLabels();
         placeCellTexts();
         const QSizeF room = m_cell.marginsRemoved(m_layout.insets).size();
@@ -88,6 +92,9 @@ private:
         if (area.width() < 4 || area.height() < 4)
             return false;
         m_layout.scales = m_fitted;
+        m_layout.spareHeight = 0;
+        if (m_map)
+            area = withModestCells(area);
         if (m_plot.equalAspect)
             area = withEqualAspect(area);
         if (m_style.medium == Medium::Screen)
@@ -101,6 +108,17 @@ private:
         span(m_barScale, area.bottom(), area.top(), false);
         m_layout.area = area;
         return true;
+    }
+
+    QRectF withModestCells(const QRectF& room) {
+        const auto side = [&](const Axis& axis, double length) {
+            return axis.categories.isEmpty() ? length
+                                             : std::min(length, double(axis.categories.size()) * largestCell * m_em);
+        };
+        QRectF area(0, 0, side(m_plot.x, room.width()), side(m_plot.y, room.height()));
+        area.moveCenter(room.center());
+        m_layout.spareHeight = room.height() - area.height();
+        return area;
     }
 
     /// Widens a range that follows the data, or else narrows the area.
@@ -122,14 +140,14 @@ private:
         QRectF area(0, 0, std::max(4.0, room.width() / (wide ? factor : 1)),
                     std::max(4.0, room.height() / (wide ? 1 : factor)));
         area.moveCenter(room.center());
-        m_layout.spareHeight = room.height() - area.height();
+        m_layout.spareHeight += room.height() - area.height();
         return area;
     }
 
     void labelAxes() {
         m_x = labelAxis(m_plot.x, m_layout.scales.x, Qt::Horizontal, m_small,
                         std::min((m_style.medium == Medium::Screen ? 0.3 : 0.36) * m_cell.height(), 12 * m_em));
-        m_y = labelAxis(m_plot.y, m_layout.scales.y, Qt::Vertical, m_small, (m_hasBar ? 0.31 : 0.4) * m_cell.width());
+        m_y = labelAxis(m_plot.y, m_layout.scales.y, Qt::Vertical, m_small, (m_hasBar ? 0.33 : 0.45) * m_cell.width());
         if (m_hasBar) {
             const bool counts = std::ranges::all_of(m_map->values, [](double v) { return v == std::floor(v); });
             m_bar = labelAxis({.integer = counts && !m_map->most}, m_barScale, Qt::Vertical, m_small, 0);
@@ -168,8 +186,11 @@ private:
         const QRectF& area = m_layout.area;
         const double offset = tickRoom * m_em;
         const auto place = [&](const AxisLabels& axis, const std::function<Label(const Label&, double)>& moved) {
-            for (size_t i = 0; i < axis.labels.size(); ++i)
-                m_layout.text.penalty += m_layout.text.tryAdd(moved(axis.labels[i], axis.positions[i])) ? 0 : 1;
+            for (size_t i = 0; i < axis.labels.size(); ++i) {
+                Label label = moved(axis.labels[i], axis.positions[i]);
+                label.colour = axis.named ? m_style.ink() : m_style.quietInk();
+                m_layout.text.penalty += m_layout.text.tryAdd(label) ? 0 : 1;
+            }
             m_layout.text.penalty += axis.penalty;
             return axis.positions;
         };
@@ -181,8 +202,26 @@ private:
             return;
         const QRectF bar(area.right() + barGap * m_em, area.top(), barWidth * m_em, area.height());
         m_layout.colourBar = bar;
-        m_layout.barTicks =
-            place(m_bar, [&](const Label& label, double y) { return label.at({bar.right() + offset, y}, 0, 0.5); });
+        place(m_bar, [&](const Label& label, double y) { return label.at({bar.right() + offset, y}, 0, 0.5); });
+    }
+
+    /// The labels of draggable guides sit on top of their lines, and slide sideways to stay over the area.
+    void placeHandles() {
+        const QRectF& area = m_layout.area;
+        m_layout.handles.resize(m_plot.guides.size());
+        for (size_t i = 0; i < m_plot.guides.size(); ++i) {
+            const Guide& guide = m_plot.guides[i];
+            const double at = m_layout.scales.x.position(guide.value);
+            if (!isDraggable(guide) || !(at >= area.left() - 1 && at <= area.right() + 1))
+                continue;
+            Label label = Typeface{m_small.family, m_small.size, true}.set(guide.label, area.width() - 1.2 * m_em);
+            label.pill = textColourOf({.colour = guide.colour}, m_style);
+            label.colour = m_style.background;
+            label.box = QRectF(0, area.top(), label.width() + 1.2 * m_em, handleHeight * m_em);
+            label.box.moveLeft(std::max(area.left(), std::min(at - label.width() / 2, area.right() - label.width())));
+            m_layout.text.add(label);
+            m_layout.handles[i] = label.box;
+        }
     }
 
     /// Each goes beside its line, at the end and on the side where it hides the least data.
@@ -192,13 +231,13 @@ private:
         for (const Guide& guide : m_plot.guides) {
             const bool level = guide.orientation == Qt::Horizontal;
             const double at = (level ? m_layout.scales.y : m_layout.scales.x).position(guide.value);
-            if (guide.label.isEmpty() || std::isnan(at) ||
+            if (guide.label.isEmpty() || isDraggable(guide) || std::isnan(at) ||
                 !m_layout.area.contains(level ? QPointF(inner.left(), at) : QPointF(at, inner.top())))
                 continue;
             const double width = level ? inner.width() : std::max(at - inner.left(), inner.right() - at) - gap;
             Label label = m_small.set(guide.label, width, 3);
             label.backed = true;
-            label.colour = colourOf({.colour = guide.colour == mutedColour ? inkColour : guide.colour}, m_style);
+            label.colour = textColourOf({.colour = guide.colour}, m_style);
             std::optional<Label> best;
             int leastHidden = 0;
             for (const double along : {1.0, 0.0, 0.5}) {
@@ -232,11 +271,17 @@ private:
         const QRectF cell = cellRect(*m_map, m_layout.scales, 0, 0);
         if (!isFinite(cell.bottomRight()) || cell.height() < 0.7 * m_face.lineHeight() || cell.width() < 0.7 * m_em)
             return;
-        double widest = 0;
-        for (const QString& text : m_map->cellTexts)
-            widest = std::max(widest, m_face.width(text));
-        const double factor = std::min({0.9, cell.height() / m_face.lineHeight(), 0.92 * cell.width() / widest});
-        const Typeface face{m_face.family, std::floor(m_em * factor)};
+        const auto faceFor = [&](int lines) {
+            double widest = 0;
+            for (const QString& text : m_map->cellTexts)
+                for (const QString& line : text.split('\n').mid(0, lines))
+                    widest = std::max(widest, m_face.width(line));
+            const double factor =
+                std::min({1.0, 0.92 * cell.height() / (lines * m_face.lineHeight()), 0.88 * cell.width() / widest});
+            return Typeface{m_face.family, std::floor(m_em * factor)};
+        };
+        const int lines = faceFor(2).size >= m_small.size ? 2 : 1;
+        const Typeface face = faceFor(lines);
         if (face.size < 0.6 * m_em || face.size < 7)
             return;
         const HeatColours colours(*m_map, m_style);
@@ -245,8 +290,9 @@ private:
             const QRectF box = cellRect(*m_map, m_layout.scales, i / m_map->columns, i % m_map->columns);
             if (!m_layout.area.contains(box.center()) || m_map->cellTexts[i].isEmpty())
                 continue;
-            Label label = face.set(m_map->cellTexts[i]).at(box.center(), 0.5, 0.5);
-            label.colour = qGray(colours(m_map->values[i])) < 135 ? Qt::white : Qt::black;
+            Label label = face.stack(m_map->cellTexts[i].split('\n').mid(0, lines)).at(box.center(), 0.5, 0.5);
+            const bool darkCell = qGray(colours(i / m_map->columns, i % m_map->columns)) < 135;
+            label.colour = darkCell ? QColor(Qt::white) : m_style.neutral(seriesColour(inkColour));
             if (box.intersected(m_layout.area).adjusted(-0.01, -0.01, 0.01, 0.01).contains(label.box) &&
                 others.hasRoom(label.box))
                 m_layout.text.labels.push_back(label);

@@ -253,7 +253,7 @@ private:
         const QPolygonF steps = stepsOf(series, slot.width);
         if (!series.dashed)
             fill(steps, look.faded(histogramOpacity));
-        if (series.dashed || m_style.greyscale)
+        if (series.dashed || m_style.greyscale || series.colour == mutedColour) // A pale grey needs an edge.
             stroke(steps, look.outline(m_style));
     }
 

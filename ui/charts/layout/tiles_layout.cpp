@@ -32,6 +32,15 @@ TileGrid largestGrid(int count, double aspect, QSizeF room, double gap, QSizeF c
     return best;
 }
 
+/// What the key under the tiles says; nothing if they need none.
+QString keyText(const Tiles& tiles) {
+    const bool diverging = tiles.scale == ColourScale::Diverging;
+    if (tiles.shape.channels >= 3 || (!diverging && tiles.keyTitle.isEmpty()))
+        return {};
+    const QString range = diverging ? "− to +" : "low to high";
+    return tiles.keyTitle.isEmpty() ? range : tiles.keyTitle + ", " + range;
+}
+
 } // namespace
 
 int tileCount(const Tiles& tiles) {
@@ -39,15 +48,28 @@ int tileCount(const Tiles& tiles) {
     return valid ? int(tiles.pixels.size() / size_t(tiles.shape.values())) : 0;
 }
 
+std::pair<int, int> shownTiles(const Tiles& tiles) {
+    const int count = tileCount(tiles);
+    const int shown = std::min(count, std::max(1, tiles.shown.value_or(count)));
+    const int first = std::clamp(tiles.first, 0, count - shown);
+    return {first, first + shown};
+}
+
 PanelLayout layoutTiles(const Tiles& tiles, const QRectF& cell, const ChartStyle& style) {
     const Typeface face{style.fontFamily, style.fontSize};
     const double em = face.size;
     PanelLayout layout{.text = {.bounds = cell}};
     const Label title = face.set(tiles.title, cell.width(), 3);
-    const QRectF room = cell.adjusted(0, title.lines.isEmpty() ? 0 : title.height() + 0.3 * em, 0, 0);
-    const int count = tileCount(tiles);
+    const QSizeF bar(5 * em, 0.7 * em);
+    Label key = face.scaled(0.9).set(keyText(tiles));
+    const double keyWidth = bar.width() + 0.6 * em + key.width();
+    const bool keyed = !key.lines.isEmpty() && cell.height() > 10 * em && cell.width() > keyWidth;
+    const QRectF room =
+        cell.adjusted(0, title.lines.isEmpty() ? 0 : title.height() + 0.3 * em, 0, keyed ? -1.7 * em : 0);
+    const auto [first, end] = shownTiles(tiles);
+    const int count = end - first;
     const bool onScreen = style.medium == Medium::Screen;
-    const double gap = std::max(1.0, std::round(em * (count > 100 ? 0.08 : 0.2)));
+    const double gap = std::max(1.0, std::round(em * (count > 100 ? 0.08 : count > 36 ? 0.2 : 0.35)));
     const double aspect = count > 0 ? double(tiles.shape.width) / tiles.shape.height : 1;
     TileGrid grid = largestGrid(count, aspect, room.size(), gap, {0, 0});
 
@@ -56,12 +78,13 @@ PanelLayout layoutTiles(const Tiles& tiles, const QRectF& cell, const ChartStyle
     std::vector<Label> captions;
     double captionHeight = 0;
     for (const double widthShare : {1.3, 0.85}) {
-        if (tiles.captions.size() < count || count > 400)
+        if (tiles.captions.size() < end || count > 400)
             break;
         std::vector<Label> trial;
         QSizeF most(0, 0);
         for (int i = 0; i < count; ++i) {
-            trial.push_back(small.set(tiles.captions[i], grid.tile.width() * widthShare, 3));
+            trial.push_back(small.set(tiles.captions[first + i], grid.tile.width() * widthShare, 3));
+            trial.back().colour = style.quietInk();
             most = most.expandedTo(trial.back().box.size() + QSizeF(0.2 * em, 0.1 * em));
         }
         const TileGrid captioned = largestGrid(count, aspect, room.size(), gap, most);
@@ -86,13 +109,20 @@ PanelLayout layoutTiles(const Tiles& tiles, const QRectF& cell, const ChartStyle
     if (grid.tile.isEmpty())
         return layout;
     layout.area = QRectF(room.center() - QPointF(whole.width(), whole.height()) / 2, whole);
+    if (keyed) {
+        const QPointF start(std::min(layout.area.left(), cell.right() - keyWidth), layout.area.bottom() + 1.1 * em);
+        layout.colourBar = QRectF(start - QPointF(0, bar.height() / 2), bar);
+        key.colour = style.quietInk();
+        layout.text.tryAdd(key.at(start + QPointF(keyWidth, 0), 1, 0.5));
+    }
+    layout.tiles.resize(tileCount(tiles));
     for (int i = 0; i < count; ++i) {
         const int row = i / grid.columns;
         const QPointF corner =
             layout.area.topLeft() +
             QPointF(i % grid.columns * pitch.width() + (grid.slotWidth - grid.tile.width()) / 2, row * pitch.height());
         const QRectF tile(onScreen ? QPointF(std::floor(corner.x()), std::floor(corner.y())) : corner, grid.tile);
-        layout.tiles.push_back(tile);
+        layout.tiles[first + i] = tile;
         if (!captions.empty())
             layout.text.tryAdd(captions[i].at({tile.center().x(), tile.bottom()}, 0.5, 0));
     }

@@ -6,6 +6,7 @@
 #include "ui/charts/render/qt_charts.h"
 
 #include <QPainter>
+#include <QScopeGuard>
 
 #include <algorithm>
 #include <cmath>
@@ -16,6 +17,13 @@ namespace {
 /// Device pixels to one of the painter's units. Bitmaps within vector files get one to a unit.
 double resolutionOf(const QPainter& painter, const ChartStyle& style) {
     return style.medium == Medium::Vector ? 1 : std::abs(painter.deviceTransform().m11());
+}
+
+void paintFrame(QPainter& painter, const QRectF& box, const ChartStyle& style) {
+    const double half = style.hairline() / 2;
+    painter.setPen(QPen(style.tone(0.11), style.hairline()));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(box.adjusted(-half, -half, half, half));
 }
 
 /// From the least value at the bottom or the left. Strips, since the ids of SVG gradients clash within one page.
@@ -29,9 +37,7 @@ void paintColourBar(QPainter& painter, const QRectF& bar, const ColourTable& tab
                     : QRectF(bar.left() + bar.width() * i / steps, bar.top(), 3 * bar.width() / steps, bar.height());
         painter.fillRect(strip & bar, QColor(table[i * 255 / (steps - 1)]));
     }
-    painter.setPen(QPen(style.tone(0.11), style.hairline()));
-    painter.setBrush(Qt::NoBrush);
-    painter.drawRect(bar);
+    paintFrame(painter, bar, style);
 }
 
 void paintHeatMap(QPainter& painter, const HeatMap& map, const PanelLayout& layout, const ChartStyle& style) {
@@ -42,16 +48,21 @@ void paintHeatMap(QPainter& painter, const HeatMap& map, const PanelLayout& layo
     if (!whole.isValid())
         return;
     const int cells = map.rows * map.columns;
-    if (style.medium == Medium::Vector && cells <= 1024) {
+    const QSizeF one = cellRect(map, scales, 0, 0).size();
+    const bool apart = !map.extent && std::min(one.width(), one.height()) > style.fontSize;
+    if (cells <= 1024 && (apart || style.medium == Medium::Vector)) {
         painter.setPen(Qt::NoPen);
-        const double bleed = style.hairline() / 4; // Hides the seams that viewers leave between neighbours.
+        painter.setRenderHint(QPainter::Antialiasing, style.medium != Medium::Screen);
+        // Large cells stand apart. Small ones overlap, which hides the seams that viewers leave between neighbours.
+        const double inset = style.hairline() * (apart ? 0.5 : -0.25);
         for (int i = 0; i < cells; ++i) {
             const QRectF cell =
-                cellRect(map, scales, i / map.columns, i % map.columns).adjusted(-bleed, -bleed, bleed, bleed) & whole;
-            painter.setBrush(QColor(colours(map.values[i])));
+                cellRect(map, scales, i / map.columns, i % map.columns).adjusted(inset, inset, -inset, -inset) & whole;
+            painter.setBrush(QColor(colours(i / map.columns, i % map.columns)));
             if (cell.isValid())
                 painter.drawRect(cell);
         }
+        painter.setRenderHint(QPainter::Antialiasing);
     } else {
         // Looking each pixel's cell up serves zoomed, reversed and log axes alike.
         QImage image((whole.size() * resolutionOf(painter, style)).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
@@ -66,7 +77,7 @@ void paintHeatMap(QPainter& painter, const HeatMap& map, const PanelLayout& layo
             if (std::exchange(previous, row) != row && row >= 0)
                 for (int x = 0; x < image.width(); ++x)
                     if (columns[x] >= 0)
-                        line[x] = colours(map.values[size_t(row) * map.columns + columns[x]]);
+                        line[x] = colours(row, columns[x]);
             std::ranges::copy(line, reinterpret_cast<QRgb*>(image.scanLine(y)));
         }
         painter.drawImage(whole, image);
@@ -76,7 +87,7 @@ void paintHeatMap(QPainter& painter, const HeatMap& map, const PanelLayout& layo
 }
 
 void paintTiles(QPainter& painter, const Tiles& tiles, const PanelLayout& layout, const ChartStyle& style) {
-    for (int i = 0; i < int(layout.tiles.size()); ++i) {
+    for (auto [i, end] = shownTiles(tiles); i < end; ++i) {
         const QRectF& box = layout.tiles[i];
         QImage image = tileImage(tiles, i, style.greyscale);
         const double magnification = box.width() * resolutionOf(painter, style) / image.width();
@@ -85,10 +96,15 @@ void paintTiles(QPainter& painter, const Tiles& tiles, const PanelLayout& layout
             image = image.scaled(image.size() * int(std::ceil(magnification)));
         painter.setRenderHint(QPainter::SmoothPixmapTransform, style.medium != Medium::Vector && magnification < 1.5);
         painter.drawImage(box, image);
+        if (box.width() > 2 * style.fontSize && !style.dark()) // The edges of pale tiles would be lost.
+            paintFrame(painter, box, style);
     }
     painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
-    if (style.medium == Medium::Screen && tiles.selected && *tiles.selected >= 0 &&
-        *tiles.selected < int(layout.tiles.size())) {
+    if (layout.colourBar.isValid())
+        paintColourBar(painter, layout.colourBar, colourTable(style.greyscale ? ColourScale::Grey : tiles.scale),
+                       style);
+    if (const auto [first, end] = shownTiles(tiles);
+        style.medium == Medium::Screen && tiles.selected >= first && tiles.selected < end) {
         painter.setPen(QPen(style.greyscale ? style.ink() : seriesColour(4, style.dark()), 2 * style.hairline(),
                             Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
         painter.setBrush(Qt::NoBrush);
@@ -101,6 +117,7 @@ void paintTiles(QPainter& painter, const Tiles& tiles, const PanelLayout& layout
 void paintLayout(QPainter& painter, const ChartSpec& spec, const ChartLayout& layout) {
     const ChartStyle& style = layout.style;
     painter.save();
+    const auto restore = qScopeGuard([&] { painter.restore(); });
     painter.fillRect(layout.headings.bounds, style.background);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing | QPainter::LosslessImageRendering);
     for (size_t i = 0; i < layout.panels.size(); ++i) {
@@ -112,7 +129,7 @@ void paintLayout(QPainter& painter, const ChartSpec& spec, const ChartLayout& la
             paintTiles(painter, std::get<Tiles>(spec.panels[i].content), panel, style);
         } else if (const HeatMap* map = heatMapOf(*plot)) {
             paintHeatMap(painter, *map, panel, style);
-        } else if (isBare(*plot)) {
+        } else if (isBare(*plot) && plot->x.title.isEmpty()) {
             painter.setPen(Qt::NoPen);
             painter.setBrush(style.tone(0.045));
             painter.drawRoundedRect(panel.area, 0.3 * style.fontSize, 0.3 * style.fontSize);
@@ -121,7 +138,6 @@ void paintLayout(QPainter& painter, const ChartSpec& spec, const ChartLayout& la
     drawShapes(painter, plotShapes(spec, layout), style.medium);
     for (const Label& label : layout.allLabels())
         paintLabel(painter, label, style.ink(), style.background);
-    painter.restore();
 }
 
 } // namespace hebb

@@ -23,6 +23,7 @@ struct Axis {
     std::optional<double> least; ///< An end that is not given follows the data.
     std::optional<double> most;
     QStringList categories; ///< If any, value i is labelled categories[i].
+    QString unit;           ///< Follows the number of each tick, such as "%" or "°".
 };
 
 enum class Mark {
@@ -31,9 +32,9 @@ enum class Mark {
     LinePoints,
     Bars,           ///< From y = 0 to each point.
     HorizontalBars, ///< From x = 0 to each point.
-    Histogram,      ///< Filled steps: each point is the centre and height of one of equally wide bins.
-    Arrows,         ///< Points are pairs of tail and head.
-    Segments,       ///< Points are pairs of ends.
+    Histogram, ///< Filled steps: each point is the centre and height of one of equally wide bins. Dashed: the outline.
+    Arrows,    ///< Points are pairs of tail and head.
+    Segments,  ///< Points are pairs of ends.
 };
 
 /// Series::colour is a place in a palette that is safe for colour-blind readers, or one of these.
@@ -41,7 +42,7 @@ inline constexpr int inkColour = -1;
 inline constexpr int mutedColour = -2;
 
 struct Series {
-    QString name; ///< In the legend, unless empty. Series of one name are one entry.
+    QString name; ///< Beside the series or in the legend, unless empty. Series of one name are one entry.
     Mark mark = Mark::Line;
     QList<QPointF> points;
     std::vector<double> spread; ///< Empty, or per point: a band of y +- spread, or error bars on bars.
@@ -50,7 +51,8 @@ struct Series {
     bool dashed = false;
     double weight = 1; ///< Scales the line's width and the markers.
     double opacity = 1;
-    bool hidden = false; ///< Switched off by the user: not drawn, and dimmed in a legend on screen.
+    bool hidden = false;          ///< Switched off by the user: not drawn, and dimmed in a legend on screen.
+    std::optional<double> labelX; ///< Puts the name by the series at this x, and not at its end or its peak.
 };
 
 /// A labelled line across a plot, such as a threshold.
@@ -59,6 +61,7 @@ struct Guide {
     double value = 0;
     QString label;
     int colour = inkColour;
+    bool draggable = false; ///< A vertical guide with its label as a handle on top: see ChartView::guideDragged.
 };
 
 enum class ColourScale {
@@ -66,6 +69,7 @@ enum class ColourScale {
     Diverging, ///< Centred on zero.
     Grey,
     Classes, ///< A value is a place in the palette, drawn pale.
+    Errors,  ///< From the background at zero to red.
 };
 
 /// A grid of values behind a plot's series.
@@ -76,9 +80,10 @@ struct HeatMap {
     std::optional<QRectF> extent; ///< In data units. Without it, cell (r, c) is centred on x = c, y = r.
     ColourScale scale = ColourScale::Sequential;
     QString barTitle;            ///< A colour bar is drawn unless this is empty.
-    QStringList cellTexts;       ///< Empty, or per cell; drawn where they fit.
+    QStringList cellTexts;       ///< Empty, or per cell; drawn where they fit, a second line only if it does.
     std::optional<double> least; ///< The ends of the colour scale. One that is not given follows the values.
     std::optional<double> most;
+    bool plainDiagonal = false; ///< The diagonal has one pale colour, and lies outside the colour scale.
 };
 
 struct Plot {
@@ -99,6 +104,9 @@ struct Tiles {
     ColourScale scale = ColourScale::Diverging; ///< Of one-channel tiles. Each tile is scaled to its own range.
     QStringList captions;                       ///< Empty, or per tile; drawn where they fit.
     std::optional<int> selected;
+    QString keyTitle; ///< What the colours stand for, such as "weight". Diverging tiles always get a key.
+    int first = 0;    ///< With `shown`, the tiles that a zoomed view keeps.
+    std::optional<int> shown;
 };
 
 /// Where a panel lies, as fractions of the chart. Panels without one share the chart as a grid.
@@ -126,6 +134,7 @@ struct ChartSpec {
     int columns = 0;     ///< Of the grid; 0 fits it to the chart's shape.
     QString placeholder; ///< Shown while there are no panels.
     std::vector<ChartPart> parts;
+    QString summary; ///< A sentence under the title, on screen and in animations.
 };
 
 } // namespace hebb

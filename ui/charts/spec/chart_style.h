@@ -20,7 +20,14 @@ struct ChartStyle {
     Medium medium = Medium::Screen;
 
     [[nodiscard]] bool dark() const { return background.lightness() < 128; }
-    [[nodiscard]] QColor ink() const { return seriesColour(inkColour, dark()); }
+    [[nodiscard]] QColor ink() const { return neutral(seriesColour(inkColour, dark())); }
+    /// The greys of the screen are slightly blue. Those of print are pure.
+    [[nodiscard]] QColor neutral(const QColor& tinted) const {
+        const int grey = qGray(tinted.rgb());
+        return greyscale || medium != Medium::Screen ? QColor(grey, grey, grey) : tinted;
+    }
+    /// Of ticks, axis titles and other text that should not draw the eye. Small print needs it darker.
+    [[nodiscard]] QColor quietInk() const { return tone(medium == Medium::Screen ? 0.68 : 0.88); }
     /// From the background at 0 to the ink at 1.
     [[nodiscard]] QColor tone(double strength) const { return blend(background, ink(), strength); }
     /// The width of axes, ticks and outlines.

@@ -6,8 +6,9 @@
 namespace hebb {
 namespace {
 
-// Six of Okabe and Ito's colours, three of Paul Tol's, and a brown.
-constexpr std::array<QRgb, 10> onLight{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00,
+// Six of Okabe and Ito's colours, with the blue and the purple deepened for use as text, three of Paul Tol's, and a
+// brown.
+constexpr std::array<QRgb, 10> onLight{0x0B6BCB, 0xD55E00, 0x009E73, 0xB5509C, 0xE69F00,
                                        0x56B4E9, 0x332288, 0x882255, 0x999933, 0x5C3A0E};
 constexpr std::array<QRgb, 10> onDark{0x3D9BE0, 0xF0762B, 0x1DBF92, 0xE394C0, 0xF5BE3C,
                                       0xA5DCFA, 0x8672EE, 0xC4456F, 0xA3A33A, 0xE8D5B5};
@@ -26,9 +27,9 @@ ColourTable interpolated(const std::vector<QRgb>& stops) {
 
 QColor seriesColour(int place, bool dark) {
     if (place == inkColour)
-        return dark ? QRgb(0xE6E6E6) : QRgb(0x1A1A1A);
+        return dark ? QRgb(0xE4E9F2) : QRgb(0x172136);
     if (place < 0)
-        return dark ? QRgb(0x8C8C8C) : QRgb(0x969696);
+        return dark ? QRgb(0x828B9C) : QRgb(0x949DAD);
     if (place < int(onLight.size()))
         return (dark ? onDark : onLight)[place];
     constexpr double goldenTurn = 0.381966; // Keeps any run of hues far apart.
@@ -42,12 +43,15 @@ QColor shadeColour(double shade, bool dark) {
 }
 
 const ColourTable& colourTable(ColourScale scale) {
-    // Viridis, by van der Walt and Smith, and Brewer's red-blue.
+    // Viridis, by van der Walt and Smith, and Brewer's red-blue and reds.
     static const ColourTable sequential = interpolated(
         {0x440154, 0x482878, 0x3E4989, 0x31688E, 0x26828E, 0x1F9E89, 0x35B779, 0x6ECE58, 0xB5DE2B, 0xFDE725});
     static const ColourTable diverging = interpolated(
         {0x053061, 0x2166AC, 0x4393C3, 0x92C5DE, 0xD1E5F0, 0xF7F7F7, 0xFDDBC7, 0xF4A582, 0xD6604D, 0xB2182B, 0x67001F});
     static const ColourTable grey = interpolated({0x000000, 0xFFFFFF});
+    static const ColourTable reds = interpolated({0xFEE0D2, 0xFC9272, 0xEF3B2C, 0xA50F15});
+    if (scale == ColourScale::Errors)
+        return reds;
     return scale == ColourScale::Diverging ? diverging : scale == ColourScale::Grey ? grey : sequential;
 }
 
