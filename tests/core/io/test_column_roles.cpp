@@ -169,6 +169,18 @@ private slots:
         });
         QCOMPARE(readBytes("t.csv", text).schema.classes.size(), 2);
     }
+
+    void labelsComeFromASecondTable() {
+        const Scratch scratch;
+        const std::string inputs = scratch.write("x.csv", "id,a\n7,0.5\n3,1.5\n5,2.5\n");
+        const auto with = [&](const char* labels) {
+            return readDataset(inputs, {.ignore = {"id"}, .labels = scratch.write("y.csv", labels)});
+        };
+        QCOMPARE(spelt(with("cat\ndog\nowl\n")), "a: 0.5 1.5 2.5 > label: [cat] [dog] [owl]");
+        QCOMPARE(spelt(with("pet\ncat\n\ncat\n")), "a: 0.5 1.5 2.5 > pet: [cat] ? [cat]");
+        QCOMPARE(spelt(with("id,pet\n3,dog\n7,cat\n")), "a: 0.5 1.5 2.5 > pet: [cat] [dog] ?");
+        VERIFY_HAS(refusal([&] { return with("1\n2\n"); }), "2 rows of labels");
+    }
 };
 
 QTEST_GUILESS_MAIN(TestColumnRoles)

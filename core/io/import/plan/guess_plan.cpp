@@ -22,13 +22,13 @@ public:
         m_plan.counts = countCells(m_table);
         m_settled.resize(m_table.columns());
         describeColumns();
+        for (const int c : findColumns(m_table, m_options.ignore, "ignore"))
+            leaveOut(c, askedToLeaveOut);
         if (!isNone(m_options.group))
             m_plan.groups = findColumns(m_table, m_options.group, "group");
         std::ranges::sort(m_plan.groups);
         for (const int c : m_plan.groups)
             use(c, ColumnRole::Group);
-        for (const int c : findColumns(m_table, m_options.ignore, "ignore"))
-            leaveOut(c, askedToLeaveOut);
         chooseTargets();
         for (const int c : m_plan.targets)
             use(c, ColumnRole::Target);
@@ -168,10 +168,6 @@ private:
 
     void chooseTargets() {
         const bool none = isNone(m_options.target);
-        if (!m_options.target.empty() && m_options.task && none && m_options.task != Task::None)
-            throw InputError(concat(m_table.source, ": ", mention("target", joinList(m_options.target, ",")), " and ",
-                                    mention("task", findOption(readOptionTable(), "task").get(m_options)),
-                                    " contradict each other."));
         if (none || m_options.task == Task::None) {
             for (int c = 0; c < m_table.columns(); ++c)
                 if (m_table.fields[c].role == ColumnRole::Target)

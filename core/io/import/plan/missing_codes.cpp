@@ -28,6 +28,10 @@ bool isTelltale(double value) {
     return fillsItsField(size) || size >= 1e30 || size == 32767 || value == -32768 || value == 65535;
 }
 
+bool looksLikeCode(double value) {
+    return isTelltale(value) || value == -1 || value == -9 || (value <= -100 && std::fmod(value, 100) == 0);
+}
+
 /// The numbers of a column that do not look like codes.
 struct Measurements {
     double least = INFINITY;
@@ -45,6 +49,11 @@ struct Measurements {
         prices = prices && std::fmod(std::floor(value), 10) == 9;
         if (!varied())
             distinct.insert(value);
+    }
+    /// Whether a value can still turn out to be a code, as more numbers are added.
+    [[nodiscard]] bool leavesRoomFor(double value) const {
+        return looksLikeCode(value) &&
+               (std::max(least - value, value - most) > (most - least) / 2 || (value < -1 && least >= 0));
     }
     [[nodiscard]] bool varied() const { return distinct.size() > 10; }
 };
@@ -64,19 +73,18 @@ bool isCode(double value, int count, const Measurements& rest, bool onlyNegative
 
 } // namespace
 
-bool looksLikeCode(double value) {
-    return isTelltale(value) || value == -1 || value == -9 || (value < 0 && std::fmod(value, 100) == 0);
-}
-
 bool liesFarOutside(double value, double least, double most) {
     // Values that were capped, such as incomes at 99999, come within about twice the range of the others.
     return least < most && std::max(least - value, value - most) > 2 * (most - least);
 }
 
-std::vector<double> findMissingCodes(const Table& table, int column) {
+std::vector<double> findMissingCodes(const Table& table, int column, const ColumnCounts& counts) {
     std::map<double, int> suspects;
     Measurements rest;
     for (const double cell : table.cells.col(column).head(table.rows() - table.testRows)) {
+        // A code is the least or the greatest number. That rules out most columns within a few rows.
+        if (counts.texts == 0 && !rest.leavesRoomFor(counts.least) && !rest.leavesRoomFor(counts.most))
+            return {};
         if (std::isnan(cell))
             continue;
         if (looksLikeCode(cell))

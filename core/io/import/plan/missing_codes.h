@@ -1,16 +1,15 @@
 #pragma once
 
-#include "core/io/import/tables/table.h"
+#include "core/io/import/tables/columns.h"
 
 namespace hebb {
 
-/// Whether a number has the form of a code for a missing value: -999, 9999, -99.9, -200, 65535 and the like.
-[[nodiscard]] bool looksLikeCode(double value);
 /// Whether a value lies too far outside the range from `least` to `most` to be one more measurement.
 [[nodiscard]] bool liesFarOutside(double value, double least, double most);
 
-/// The numbers in the training rows of a column that look like codes and stand apart from its other numbers.
-[[nodiscard]] std::vector<double> findMissingCodes(const Table& table, int column);
+/// The numbers in the training rows of a column that have the form of a code (-999, 9999, -99.9, -200, 65535) and
+/// stand apart from its other numbers. `counts` are from before its texts became numbers.
+[[nodiscard]] std::vector<double> findMissingCodes(const Table& table, int column, const ColumnCounts& counts);
 
 /// Makes the cells of a column that hold one of the codes missing.
 void blankCodes(Table& table, int column, const std::vector<double>& codes);

@@ -58,10 +58,9 @@ void NumberReader::findCodes(const Table& table, const std::vector<ColumnCounts>
     for (int c = 0; c < table.columns(); ++c) {
         const bool classes = m_plan.columns[c].role == ColumnRole::Target && m_plan.task == Task::Classification &&
                              counts[c].texts == 0 && !table.fields[c].type;
-        if ((!isQuantity(c) && !classes) ||
-            (counts[c].texts == 0 && !looksLikeCode(counts[c].least) && !looksLikeCode(counts[c].most)))
+        if (!isQuantity(c) && !classes)
             continue;
-        for (const double code : findMissingCodes(table, c))
+        for (const double code : findMissingCodes(table, c, counts[c]))
             if (!classes || code <= -99 || code >= 999) { // Class 99 is usually "other".
                 m_columns[c].missingCodes.push_back(code);
                 columnsOfCode[code].push_back(m_plan.columns[c].name);

@@ -116,10 +116,10 @@ public:
 private:
     double cellOf(std::string_view field, int column, int line) {
         const std::string text = cleanText(field, m_file, line);
-        if (m_verbatim[column])
-            return text.empty() || text == "?" ? missingCell : m_texts.cell(text);
-        if (meansMissing(text) && !(text == "NA" && column < m_table.columns() && m_table.fields[column].keepsNA))
+        if (column == m_table.columns() || isMissingText(m_table.fields[column], text))
             return missingCell;
+        if (m_verbatim[column])
+            return m_texts.cell(text);
         double number = 0;
         FieldCursor unquoted(text, '\n');
         return unquoted.takeNumber(number, m_mark) && unquoted.atEnd() ? number : m_texts.cell(text);

@@ -279,6 +279,10 @@ Layout findLayout(const std::vector<TextRow>& rows, const ReadRequest& request) 
     return layout;
 }
 
+bool isMissingText(const Field& field, std::string_view text) {
+    return field.verbatim ? text.empty() || text == "?" : meansMissing(text) && !(field.keepsNA && text == "NA");
+}
+
 void applyLayout(const Layout& layout, const std::vector<TextRow>& rows, Table& table) {
     if (layout.firstData >= rows.size())
         throw InputError(table.source +

@@ -33,6 +33,9 @@ struct Layout {
 /// Gives a table the layout's fields, and records the guesses. Throws InputError if there is no data.
 void applyLayout(const Layout& layout, const std::vector<TextRow>& rows, Table& table);
 
+/// Whether a text in this field stands for a missing value.
+[[nodiscard]] bool isMissingText(const Field& field, std::string_view text);
+
 /// Drops repeats of the header, and says so.
 void dropRepeatedHeaders(Table& table);
 /// Drops totals and remarks below the table, and says so. Where every row is wanted, totals are only marked.

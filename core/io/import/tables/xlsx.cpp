@@ -312,7 +312,8 @@ void fillCells(const Sheet& sheet, std::size_t first, int left, Table& table) {
         table.lines.push_back(sheet.rows[first + r].number);
         for (const SheetCell& cell : sheet.rows[first + r].cells) {
             const int c = cell.column - left;
-            if (c >= table.columns() || (isText(cell.value) && meansMissing(table.texts.text(cell.value))))
+            if (c >= table.columns() ||
+                (isText(cell.value) && isMissingText(table.fields[c], table.texts.text(cell.value))))
                 continue;
             table.cells(r, c) = cell.value;
             dateBalance[c] += cell.date ? 1 : -1;
