@@ -30,6 +30,7 @@ private slots:
         addColumns();
         const QByteArray plain = "a,b,y\n1,2,0.5\n3,4,1.5\n";
         row("blank rows", plain, "a,b\n,\n1,2\n\nNA,NA\n,\n\n", "a: ? 1 ? ? | b: ? 2 ? ? > y: ? ? ? ?");
+        row("a row of units", plain, "a,b\nkg,\n1,2\n3,4\n", "a: 1 3 | b: 2 4 > y: ? ?");
         row("words first", plain, "a,b\n-,unknown\n1,2\n3,4\n", "a: ? 1 3 | b: ? 2 4 > y: ? ? ?");
         row("a gap in one column", "a,y\n1,0.5\n3,1.5\n", "a\n1\n\n3\n\n\n", "a: 1 ? 3 > y: ? ? ?");
         row("blank rows of a sheet", plain,

@@ -39,6 +39,12 @@ bool hasNothingToPredict(const Table& table, const Plan& plan, int column) {
     return table.rows() >= 10 && (constant || counts.present() < table.rows() / 5);
 }
 
+bool holdsClockTimes(const Table& table, const Plan& plan, int column) {
+    const double cell = table.cells(0, column);
+    return plan.columns[column].type == ColumnType::Number && isText(cell) &&
+           table.texts.text(cell).find(':') != std::string::npos;
+}
+
 /// The one column of text beside a spectrum, an embedding or pixels, unless the last column alone looks like classes.
 std::optional<int> loneTextColumn(const Table& table, const Plan& plan, const std::vector<int>& columns) {
     const auto isWords = [&plan](int c) { return plan.columns[c].type != ColumnType::Number; };
@@ -117,6 +123,10 @@ std::vector<int> guessTargets(const Table& table, const Plan& plan, std::vector<
         columns.pop_back();
     if (columns.empty())
         return {};
+    // After the classes, a time is when the row was recorded. Elsewhere it may be a duration to predict.
+    if (!regression && columns.size() > 2 && holdsClockTimes(table, plan, columns.back()) &&
+        isClassLike(table, plan, columns[columns.size() - 2]))
+        columns.pop_back();
     return {!regression && labelComesFirst(table, plan, columns) ? columns.front() : columns.back()};
 }
 

@@ -85,11 +85,16 @@ public:
         });
         return m_anyValued && count(r, Kind::Value) == 0 && (dash || count(r, Kind::Word) > 0) && !recurs(r);
     }
-    /// Whether the row is a line of dashes, or holds units in brackets. No row of data looks like that.
+    /// Whether the row is a line of dashes, has units in brackets, or has only gaps and marks as short as "mg/l".
     [[nodiscard]] bool isSurelyUnits(std::size_t r) const {
-        return std::ranges::any_of(m_rows[r].cells, [](const std::string& cell) {
+        const std::vector<std::string>& cells = m_rows[r].cells;
+        const auto isMarked = [](const std::string& cell) {
             return cell.starts_with('[') || cell.starts_with('(') || cell.find("---") != std::string::npos;
-        });
+        };
+        bool onlyShortMarks = m_rows[r].filled() < std::ssize(cells);
+        for (std::size_t c = 0; c < std::min(m_width, cells.size()); ++c)
+            onlyShortMarks &= m_valued[c] ? cells[c].size() <= 4 : cells[c].empty() || cells[c] == "-";
+        return onlyShortMarks || std::ranges::any_of(cells, isMarked);
     }
     /// Whether the row's numbers are names, such as 0, 1, 2, years or wavelengths: they are in order, and the numbers
     /// of the rows below are not.
