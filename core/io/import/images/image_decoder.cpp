@@ -12,6 +12,7 @@
 
 #include <array>
 #include <atomic>
+#include <span>
 
 namespace hebb {
 namespace {
