@@ -1,3 +1,4 @@
+#include "core/base/error.h"
 #include "core/io/files/atomic_file.h"
 #include "core/io/model_file.h"
 #include "tests/app/project_fixtures.h"
@@ -53,7 +54,7 @@ private slots:
     void noOutputReplacesAnInput() {
         QFETCH(QString, input);
         const QByteArray before = readBytes(input);
-        const Outcome outcome = runProgram(QProcess::splitCommand(QTest::currentDataTag()));
+        const Outcome outcome = runProgram(QProcess::splitCommand(QString(QTest::currentDataTag())));
         QCOMPARE(outcome.status, 2);
         QVERIFY2(outcome.messages.contains("one of this command's inputs"), qPrintable(outcome.messages));
         QCOMPARE(readBytes(input), before);
@@ -142,7 +143,7 @@ private slots:
 
     void aFlagWithNoEffectIsRefused() {
         QFETCH(QString, cause);
-        const Outcome outcome = runProgram(QProcess::splitCommand(QTest::currentDataTag()));
+        const Outcome outcome = runProgram(QProcess::splitCommand(QString(QTest::currentDataTag())));
         QVERIFY2(outcome.messages.contains(cause), qPrintable(outcome.messages));
         QCOMPARE(outcome.status, 2);
     }
