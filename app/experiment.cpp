@@ -3,15 +3,17 @@
 #include "app/console.h"
 #include "app/evaluation_output.h"
 #include "core/base/error.h"
+#include "core/data/check.h"
 #include "core/io/model_file.h"
 #include "core/io/read_dataset.h"
 #include "core/io/store/project_file.h"
 #include "core/model/update.h"
+#include "core/study/metrics.h"
 #include "core/study/setting_rules.h"
 #include "ui/charts/export/chart_export.h"
-#include "ui/results/chart_words.h"
 #include "ui/results/report/report.h"
 #include "ui/results/run_charts.h"
+#include "ui/results/score_text.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -40,12 +42,24 @@ void addScores(QJsonObject& json, const Assessment& assessment, Task task) {
     json[QString::fromStdString(scoreName(task))] = score.mean;
     json["std"] = score.deviation;
     json["scores"] = scores;
+    json["baseline"] = spreadOf(assessment.baselines).mean;
+    if (const std::optional<double> balanced = balancedAccuracyIfUnequal(assessment.predictions))
+        json["balanced_accuracy"] = *balanced;
+    QJsonArray nodes;
+    std::ranges::copy(assessment.nodes, std::back_inserter(nodes));
+    json["nodes_per_split"] = nodes;
+    if (const Overlap& overlap = assessment.overlap; overlap.rows > 0)
+        json["overlap"] = QJsonObject{
+            {"rows", overlap.rows},
+            {"score_without", overlap.scoresWithout.empty() ? QJsonValue() : spreadOf(overlap.scoresWithout).mean}};
 }
 
-Dataset readWithNotes(const std::string& source, const ReadOptions& options) {
-    Dataset data = readDataset(source, options, ProgressBar().control());
+Dataset readWithNotes(const Settings& settings) {
+    Dataset data = readDataset(settings.source, settings.read, ProgressBar().control());
     for (const std::string& note : data.notes)
         printMessage(note);
+    for (const Finding& finding : findingsUnder(data, settings.protocol))
+        printMessage(finding.message);
     return data;
 }
 
@@ -89,7 +103,7 @@ Dataset Experiment::load() {
     checkFigureFlags();
     checkFiles();
     const Stopwatch watch;
-    Dataset data = readWithNotes(settings.source, settings.read);
+    Dataset data = readWithNotes(settings);
     loadSeconds = watch.seconds();
     completeSettings(settings, stages, *given, data.schema.task);
     if (data.schema.task == Task::None)
@@ -199,7 +213,6 @@ QJsonObject Experiment::secondsJson(const Seconds& seconds) const {
 void Experiment::print(const RunResult& result, const Assessment& assessment, QJsonObject more) const {
     const Model& model = *assessment.model();
     const Task task = result.schema->task;
-    const Spread score = spreadOf(assessment.scores);
     OptionValues resolved = resolvedSettings(model);
     if (result.pruned)
         for (const Option<PruneOptions>& each : pruneOptionTable())
@@ -217,12 +230,15 @@ void Experiment::print(const RunResult& result, const Assessment& assessment, QJ
         return printJson(more);
     }
     printResult(concat(infoOf(model.options.method).title,
-                       model.layers.empty() ? "" : concat(" with ", model.nodes(), " nodes"),
+                       model.layers.empty() ? "" : concat(" with ", scoredNodes(assessment).toStdString(), " nodes"),
                        result.pruned ? concat(", pruned from ", result.trajectory->points.front().nodes, ",") : "",
                        " on ", result.dataName));
-    printResult(task == Task::None ? "No target: the layers were learned, and nothing was scored."
-                                   : concat(task == Task::Classification ? "Accuracy " : "",
-                                            scoreText(task, score).toStdString(), " on ", result.protocol));
+    printResult(task == Task::None
+                    ? "No target: the layers were learned, and nothing was scored."
+                    : concat(task == Task::Classification ? "Accuracy " : "",
+                             scoreWithBaseline(task, assessment).toStdString(), " on ", result.protocol));
+    for (const QString& remark : scoreRemarks(task, assessment))
+        printResult(remark.toStdString());
     printEvaluation(assessment, *result.schema, perClass);
     std::vector<std::string> pieces;
     for (const auto& [name, text] : resolved)

@@ -10,10 +10,10 @@
 
 namespace hebb {
 
-/// Reads the data with a progress bar, and prints its notes as messages.
-[[nodiscard]] Dataset readWithNotes(const std::string& source, const ReadOptions& options);
+/// Reads the data with a progress bar, and prints its notes and findings as messages.
+[[nodiscard]] Dataset readWithNotes(const Settings& settings);
 
-/// Adds the mean score under its name, with "std" and "scores", unless there is no target.
+/// Adds the mean score under its name, with its spread, baseline and sizes, unless there is no target.
 void addScores(QJsonObject& json, const Assessment& assessment, Task task);
 
 /// What train, sweep and prune have in common: their flags, the run, and its files.

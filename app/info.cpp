@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "app/console.h"
+#include "core/data/targets.h"
 #include "core/io/read_dataset.h"
 
 #include <QJsonArray>
@@ -24,12 +25,8 @@ Index missingValues(const Dataset& data) {
     return count;
 }
 
-std::vector<int> classCounts(const Dataset& data) {
-    std::vector<int> counts(data.schema.classes.size(), 0);
-    for (int row = 0; row < data.rows() - data.testRows && !counts.empty(); ++row)
-        if (data.hasTarget(row))
-            ++counts[data.labels[row]];
-    return counts;
+VectorD trainingClassCounts(const Dataset& data) {
+    return classCounts(data, rowRange(0, data.rows() - data.testRows));
 }
 
 QJsonArray jsonList(const std::vector<std::string>& texts) {
@@ -39,13 +36,26 @@ QJsonArray jsonList(const std::vector<std::string>& texts) {
     return list;
 }
 
+QJsonObject findingJson(const Finding& finding) {
+    QJsonObject undo;
+    for (const auto& [name, value] : finding.undo)
+        undo[QString::fromStdString(name)] = QString::fromStdString(value);
+    return {{"kind", QString::fromStdString(findingKindNames().at(size_t(finding.kind)))},
+            {"message", QString::fromStdString(withFlags(finding.message))},
+            {"columns", jsonList(finding.columns)},
+            {"rows", qint64(finding.rows.size())},
+            {"undo", undo}};
+}
+
 void printAsJson(const Dataset& data) {
     const Schema& schema = data.schema;
     QJsonObject reading;
     for (const auto& [name, value] : data.reading.settings)
         reading[QString::fromStdString(name)] = QString::fromStdString(value);
     QJsonArray counts;
-    std::ranges::copy(classCounts(data), std::back_inserter(counts));
+    std::ranges::copy(trainingClassCounts(data), std::back_inserter(counts));
+    QJsonArray findings;
+    std::ranges::transform(data.findings, std::back_inserter(findings), findingJson);
     QJsonObject object{
         {"rows", data.rows() - data.testRows},
         {"test_rows", data.testRows},
@@ -58,6 +68,7 @@ void printAsJson(const Dataset& data) {
         {"missing", qint64(missingValues(data))},
         {"format", QString::fromStdString(data.reading.format)},
         {"reading", reading},
+        {"findings", findings},
         {"notes", jsonList(data.notes)}};
     if (schema.image)
         object["image"] = QJsonObject{
@@ -92,8 +103,8 @@ void printAsText(const Dataset& data) {
                     ? "Target:   none"
                     : concat("Target:   ", joinList(schema.targets), " (", taskNames()[size_t(schema.task)], ")"));
     std::vector<std::string> classes;
-    for (const int count : classCounts(data))
-        classes.push_back(concat(schema.classes[classes.size()], " (", count, ")"));
+    for (const double count : trainingClassCounts(data))
+        classes.push_back(concat(schema.classes[classes.size()], " (", int(count), ")"));
     if (!classes.empty())
         printResult(concat("Classes:  ", classes.size(), ": ", shortList(classes)));
     std::vector<std::string> flags;
@@ -104,6 +115,8 @@ void printAsText(const Dataset& data) {
         printResult("Read as:  " + joinList(flags, "  "));
     for (const std::string& note : data.notes)
         printResult("Note:     " + note);
+    for (const Finding& finding : data.findings)
+        printResult("Finding:  " + withFlags(finding.message));
 }
 
 } // namespace

@@ -3,11 +3,13 @@
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/base/version.h"
+#include "core/data/splits.h"
 #include "core/math/parallel.h"
 
 #include <CLI/CLI.hpp>
 
 #include <csignal>
+#include <set>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -73,6 +75,18 @@ void declare(CLI::App& parser, const Command& command) {
     }
 }
 
+/// The arguments as CLI11 takes them, last first. A bare --time-order is true. CLI11's optional values
+/// would take the name of the data for its value.
+std::vector<std::string> argumentsOf(int argc, char** argv) {
+    static const std::set<std::string> values{"true", "false", "yes", "no", "auto"};
+    std::vector<std::string> arguments(std::reverse_iterator(argv + argc), std::reverse_iterator(argv + 1));
+    for (const Option<Protocol>& each : protocolOptionTable())
+        for (size_t index = 0; index < arguments.size() && each.kind == OptionKind::Flag; ++index)
+            if (arguments[index] == "--" + each.name && (index == 0 || !values.contains(arguments[index - 1])))
+                arguments[index] += "=true";
+    return arguments;
+}
+
 ExitStatus runProgram(int argc, char** argv) {
     const std::vector<Command> commands{
         infoCommand(),    trainCommand(),  sweepCommand(),  pruneCommand(), studyCommand(),
@@ -94,7 +108,7 @@ ExitStatus runProgram(int argc, char** argv) {
     for (const Command& command : commands)
         declare(*parser.add_subcommand(command.name, command.summary), command);
     try {
-        parser.parse(argc, argv);
+        parser.parse(argumentsOf(argc, argv));
     } catch (const CLI::ParseError& error) {
         return parser.exit(error) == 0 ? Success : BadUsage;
     }

@@ -9,7 +9,7 @@ void ModelInput::addFlags(Command& command) {
     command.addPositional("MODEL", "A model that train, prune or update saved.", modelPath);
     command.addPositional("DATA", "A file, a folder or sample:NAME.", source);
     command.addOptions(readOptionTable(), options,
-                       {"target", "task", "ignore", "group", "test", "numeric", "categorical"});
+                       {"target", "task", "ignore", "group", "group-copies", "test", "numeric", "categorical"});
     command.addMachineFlags();
 }
 
@@ -17,6 +17,8 @@ Dataset ModelInput::dataFor(const Model& model) const {
     Dataset data = readDatasetFor(model.schema, source, options, ProgressBar().control());
     for (const std::string& note : data.notes)
         printMessage(note);
+    for (const Finding& finding : data.findings)
+        printMessage(finding.message);
     return data;
 }
 

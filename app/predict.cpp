@@ -14,6 +14,21 @@ void printBytes(QByteArrayView bytes) {
         throw InputError("The predictions could not be written to standard output.");
 }
 
+/// A model does not hold its training targets, so the baseline is that of the scored rows themselves.
+void printScore(const Dataset& data, const Score& score) {
+    Rows rows = rowRange(0, data.rows());
+    std::erase_if(rows, [&data](int row) { return !data.hasTarget(row); });
+    const bool classes = data.schema.task == Task::Classification;
+    const VectorD counts = classCounts(data, rows);
+    printMessage(concat(classes ? "Accuracy " : "RMSE ", roundedNumber(score.value()), " on the ",
+                        counted(score.rows(), "row"), " with a target. ",
+                        areUnequal(counts) ? concat("Balanced accuracy ",
+                                                    roundedNumber(balancedAccuracy(score.correct(), counts)), ". ")
+                                           : "",
+                        "Baseline, their ", classes ? "commonest class" : "mean", ": ",
+                        roundedNumber(baselineScore(data, rows, rows)), "."));
+}
+
 struct Prediction {
     ModelInput input;
     std::string path;
@@ -36,9 +51,7 @@ struct Prediction {
         else
             writeFileInParts(QString::fromStdString(path), produce);
         if (score.rows() > 0)
-            printMessage(concat(model.schema.task == Task::Classification ? "Accuracy " : "RMSE ",
-                                roundedNumber(score.value()), " on the ", counted(score.rows(), "row"),
-                                " with a target."));
+            printScore(data, score);
     }
 };
 

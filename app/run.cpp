@@ -4,9 +4,9 @@
 #include "core/base/error.h"
 #include "core/io/store/project_data.h"
 #include "ui/charts/export/chart_export.h"
-#include "ui/results/chart_words.h"
 #include "ui/results/project_edits.h"
 #include "ui/results/report/report.h"
+#include "ui/results/score_text.h"
 
 #include <QJsonArray>
 
@@ -102,7 +102,7 @@ QJsonObject runJson(const Run& run, const std::optional<Agreement>& agreement, c
 std::string runText(const Run& run, const std::optional<Agreement>& agreement, const std::string& madeWith) {
     const RunResult& result = run.result;
     const auto score = [&result](const Assessment& assessment) {
-        return scoreText(result.schema->task, spreadOf(assessment.scores)).toStdString();
+        return scoreWithBaseline(result.schema->task, assessment).toStdString();
     };
     std::vector<std::string> parts;
     if (result.fitted)
@@ -110,7 +110,8 @@ std::string runText(const Run& run, const std::optional<Agreement>& agreement, c
     if (result.sweep)
         parts.push_back(concat("a sweep of ", result.sweep->variants.size() * result.sweep->sizes.size(), " points"));
     if (result.pruned)
-        parts.push_back(concat("pruned to ", result.pruned->model()->nodes(), " nodes, ", score(*result.pruned)));
+        parts.push_back(
+            concat("pruned to ", scoredNodes(*result.pruned).toStdString(), " nodes, ", score(*result.pruned)));
     return concat("Run ", run.number, ", ", infoOf(result.settings.model.method).title, " on ", result.dataName, ": ",
                   joinList(parts, "; "), ". ", verdictOf(agreement, madeWith));
 }

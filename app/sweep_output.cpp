@@ -22,6 +22,8 @@ QJsonObject pointJson(const Sweep& sweep, size_t variant, size_t size, const std
                       {"mean", spread.count > 0 ? spread.mean : QJsonValue()},
                       {"std", spread.count > 0 ? spread.deviation : QJsonValue()},
                       {"scores", scores}};
+    if (const std::optional<double> balanced = sweep.balancedAccuracy(variant, size))
+        point["balanced_accuracy"] = *balanced;
     if (test)
         point["test"] = QJsonObject{{"difference", test->difference},
                                     {"margin", test->margin},
@@ -74,6 +76,7 @@ QJsonObject sweepJson(const RunResult& result) {
     }
     return {{"points", points},
             {"score", QString::fromStdString(scoreName(sweep.task))},
+            {"baseline", spreadOf(sweep.baselines).mean},
             {"protocol", QString::fromStdString(result.protocol)},
             {"preset", QString::fromStdString(nameOf(result.settings.model.preset))},
             {"against", QString::fromStdString(sweep.variants[reference].name)},

@@ -24,6 +24,12 @@ bool Dataset::hasTarget(int row) const {
     return schema.task == Task::Regression && !targets.row(row).hasNaN();
 }
 
+MatrixD inputsOf(const Dataset& data, const Rows& rows) {
+    return data.withRows(rows, [](const auto& matrix, RowSpan places) -> MatrixD {
+        return matrix(places, Eigen::indexing::all).template cast<double>();
+    });
+}
+
 Rows rowRange(int first, int end) {
     Rows rows(end - first);
     std::iota(rows.begin(), rows.end(), first);

@@ -39,6 +39,7 @@ struct Dataset {
     std::vector<int> labels;           ///< Classification: N indices of classes, -1 for none.
     MatrixD targets;                   ///< Regression: N x targets, NaN for none.
     std::vector<int> groups;           ///< Empty, or N codes: rows with the same code stay in the same fold.
+    std::vector<double> times;         ///< Empty, or for rows that come in date order N numbers that grow with time.
     std::vector<std::string> rowNames; ///< Empty, or N names, such as those of image files.
     int testRows = 0;                  ///< The last so many rows are the test split.
     std::vector<std::string> notes;    ///< What the user should know: guesses, and what was left out and why.
@@ -72,5 +73,8 @@ struct Dataset {
                      [&use](const auto& matrix, RowSpan places) { use(matrix.middleRows(places[0], places.size())); });
     }
 };
+
+/// A copy of some rows' inputs.
+[[nodiscard]] MatrixD inputsOf(const Dataset& data, const Rows& rows);
 
 } // namespace hebb

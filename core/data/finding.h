@@ -28,4 +28,7 @@ struct Finding {
     OptionValues undo; ///< The options that leave the data as it came. Empty if nothing was changed.
 };
 
+/// The names of the kinds in JSON, in order.
+[[nodiscard]] const std::vector<std::string>& findingKindNames();
+
 } // namespace hebb

@@ -30,6 +30,12 @@ const Options<ReadOptions>& readOptionTable() {
              .label = "Group columns",
              .help = "Columns, such as a patient, whose equal values stay in one fold; or none. They are not inputs.",
              .group = "Data"}),
+        option(&O::groupCopies, {.name = "group-copies",
+                                 .label = "Group copies",
+                                 .help = "Whether rows with the same inputs stay in one fold. Automatic: unless the "
+                                         "inputs repeat by nature, as a few categories do.",
+                                 .group = "Data",
+                                 .choices = {"true", "false"}}),
         option(&O::test, {.name = "test",
                           .label = "Test data",
                           .help = "A second file or folder, whose rows are the test split.",

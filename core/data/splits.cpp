@@ -6,17 +6,16 @@
 #include <algorithm>
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 namespace hebb {
 namespace {
 
-constexpr int defaultFolds = 5;
-
-/// The units of some rows, and the order to deal them in: by class, and otherwise at random. A unit is rows that stay
-/// together: a group, or a row by itself.
-class Deck {
+/// Divides rows into stratified parts. A unit is a group, or a row by itself. Units are assigned class by class, and
+/// within a class in random order.
+class Partition {
 public:
-    Deck(const Dataset& data, const Rows& rows, bool keepGroups, Random random) : m_data(data), m_rows(rows) {
+    Partition(const Dataset& data, const Rows& rows, bool keepGroups, Random random) : m_data(data), m_rows(rows) {
         std::unordered_map<int, int> unitOfGroup;
         for (const int row : keepGroups && !data.groups.empty() ? RowSpan(rows) : RowSpan()) {
             const auto [entry, added] = unitOfGroup.try_emplace(data.groups[row], int(m_groups.size()));
@@ -43,7 +42,7 @@ public:
     }
 
     /// Large units first, each goes to the fold with the fewest rows of its class, then the fewest in all.
-    void dealFolds(int folds) {
+    void assignFolds(int folds) {
         std::vector<std::pair<int, int>> load(folds);
         for (size_t label = 0; label + 1 < m_classStarts.size(); ++label) {
             const std::span ofClass(m_order.begin() + m_classStarts[label], m_order.begin() + m_classStarts[label + 1]);
@@ -61,7 +60,7 @@ public:
     }
 
     /// Part 1 takes a unit whenever that keeps it nearest its share of the rows seen.
-    void dealShare(double share) {
+    void assignShare(double share) {
         double seen = 0;
         double taken = 0;
         size_t takenUnits = 0;
@@ -109,21 +108,21 @@ private:
     std::vector<int> m_unitOfRow;
     std::vector<int> m_order;
     std::vector<int> m_classStarts; ///< In m_order.
-    std::vector<Part> m_parts;      ///< Per unit: the fold, or the side of a hold-out, that it was dealt to.
+    std::vector<Part> m_parts;      ///< Per unit: the fold, or the side of a hold-out, that it was assigned to.
 };
 
-std::vector<bool> marksOf(const Rows& rows) {
-    std::vector<bool> marks(rows.empty() ? 0 : rows.back() + 1);
+std::vector<bool> maskOf(const Rows& rows) {
+    std::vector<bool> mask(rows.empty() ? 0 : std::ranges::max(rows) + 1);
     for (const int row : rows)
-        marks[row] = true;
-    return marks;
+        mask[row] = true;
+    return mask;
 }
 
-Rows rowsOf(const std::vector<bool>& marks) {
+Rows rowsOf(const std::vector<bool>& mask) {
     Rows rows;
-    rows.reserve(std::ranges::count(marks, true));
-    for (int row = 0; row < std::ssize(marks); ++row)
-        if (marks[row])
+    rows.reserve(std::ranges::count(mask, true));
+    for (int row = 0; row < std::ssize(mask); ++row)
+        if (mask[row])
             rows.push_back(row);
     return rows;
 }
@@ -141,18 +140,64 @@ void requireUnits(const Dataset& data, size_t found, int needed, const std::stri
                                 " with a target for ", purpose, ": ", found, ", where ", needed, " are needed."));
 }
 
-/// Rows of a group that reaches into the test rows leave the training rows.
-Split cutInTime(const Dataset& data, const Rows& rows, size_t testFirst, size_t testEnd) {
-    Split split{.train = Rows(rows.begin(), rows.begin() + Index(testFirst)),
-                .test = Rows(rows.begin() + Index(testFirst), rows.begin() + Index(testEnd))};
-    if (!data.groups.empty()) {
-        std::unordered_map<int, bool> tested;
-        for (const int row : split.test)
-            tested[data.groups[row]] = true;
-        std::erase_if(split.train, [&](int row) { return tested.contains(data.groups[row]); });
-        if (split.train.empty())
-            throw InputError("In time order no row is left to train on: every earlier group also has later rows.");
+bool inTimeOrder(const Dataset& data, const Protocol& protocol) {
+    return protocol.timeOrder.value_or(std::ranges::count(data.findings, Finding::Kind::TimeOrder, &Finding::kind) > 0);
+}
+
+/// Without dates, the order of the file is that of time.
+Rows earliestFirst(const Dataset& data, Rows rows) {
+    const auto time = [&data](int row) { return data.times[row]; };
+    if (!data.times.empty() && !std::ranges::is_sorted(rows, {}, time))
+        std::ranges::stable_sort(rows, {}, time);
+    return rows;
+}
+
+/// The place nearest to `place` at which the date changes, so that no date is both trained on and scored.
+size_t dateBoundary(const Dataset& data, const Rows& ordered, size_t place) {
+    if (data.times.empty() || place == ordered.size())
+        return place;
+    const auto time = [&data](int row) { return data.times[row]; };
+    const auto sameDate = std::ranges::equal_range(ordered, time(ordered[place]), {}, time);
+    const size_t first = sameDate.begin() - ordered.begin();
+    const size_t end = first + sameDate.size();
+    if (first < 2) // A fit needs two rows.
+        return end == ordered.size() ? place : end;
+    return end == ordered.size() || place - first <= end - place ? first : end;
+}
+
+std::vector<bool> groupsOf(const Dataset& data, const Rows& rows) {
+    std::vector<bool> present(size_t(std::ranges::max(data.groups)) + 1);
+    for (const int row : rows)
+        present[data.groups[row]] = true;
+    return present;
+}
+
+/// Takes the scored groups out of the training rows. If groups last through most of the time, that would leave little
+/// to train on, so only a fifth of them is scored: another fifth in each turn.
+void separateGroups(const Dataset& data, Split& split, size_t turn) {
+    std::vector<bool> scored = groupsOf(data, split.test);
+    const auto isScored = [&](int row) -> bool { return scored[data.groups[row]]; };
+    if (2 * std::ranges::count_if(split.train, isScored) > std::ssize(split.train)) {
+        const size_t shares = std::min<size_t>(defaultFolds, std::ranges::count(scored, true));
+        for (size_t group = 0, index = 0; group < scored.size(); ++group)
+            scored[group] = scored[group] && index++ % shares == turn % shares;
+        std::erase_if(split.test, std::not_fn(isScored));
     }
+    std::erase_if(split.train, isScored);
+    if (split.train.empty())
+        throw InputError(concat("In time order no row is left to train on: every earlier group also has later rows. ",
+                                mention("time-order", "false"), " keeps only the groups apart."));
+}
+
+Split cutInTime(const Dataset& data, const Rows& ordered, size_t testFirst, size_t testEnd, size_t turn) {
+    Split split{.train = Rows(ordered.begin(), ordered.begin() + Index(testFirst)),
+                .test = Rows(ordered.begin() + Index(testFirst), ordered.begin() + Index(testEnd))};
+    if (!data.times.empty()) {
+        split.train = rowsOf(maskOf(split.train));
+        split.test = rowsOf(maskOf(split.test));
+    }
+    if (!data.groups.empty())
+        separateGroups(data, split, turn);
     return split;
 }
 
@@ -160,29 +205,31 @@ void cutFolds(const Dataset& data, const Rows& rows, int folds, bool timeOrder, 
               const std::function<void(Split)>& take) {
     if (timeOrder) {
         requireUnits(data, rows.size(), folds + 1, concat(folds, " folds in time order"));
+        const Rows ordered = earliestFirst(data, rows);
+        const auto start = [&](size_t period) {
+            return dateBoundary(data, ordered, rows.size() * period / (folds + 1));
+        };
         for (size_t fold = 1; fold <= size_t(folds); ++fold)
-            take(cutInTime(data, rows, rows.size() * fold / (folds + 1), rows.size() * (fold + 1) / (folds + 1)));
+            if (start(fold) < start(fold + 1)) // There may be fewer dates than folds.
+                take(cutInTime(data, ordered, start(fold), start(fold + 1), fold));
         return;
     }
-    Deck deck(data, rows, true, random);
-    requireUnits(data, deck.units(), folds, concat(folds, " folds"));
-    deck.dealFolds(folds);
+    Partition partition(data, rows, true, random);
+    requireUnits(data, partition.units(), folds, concat(folds, " folds"));
+    partition.assignFolds(folds);
     for (int fold = 0; fold < folds; ++fold)
-        if (Split split = deck.cut(fold); !split.test.empty()) // Very uneven groups can leave a fold empty.
+        if (Split split = partition.cut(fold); !split.test.empty()) // Very uneven groups can leave a fold empty.
             take(std::move(split));
 }
 
 void limitTraining(const Dataset& data, Split& split, const Protocol& protocol, Random random) {
-    split.timeOrder = protocol.timeOrder;
+    split.timeOrder = inTimeOrder(data, protocol);
     if (!protocol.trainRows || size_t(*protocol.trainRows) >= split.train.size())
         return;
-    Deck deck(data, split.train, false, random.stream("train-rows"));
-    deck.dealShare(double(*protocol.trainRows) / double(split.train.size()));
-    split.train = deck.cut(1).test;
-}
-
-bool usesTestSplit(const Dataset& data, const Protocol& protocol) {
-    return data.testRows > 0 && !protocol.folds && !protocol.holdout;
+    Partition partition(data, split.train, false, random.stream("train-rows"));
+    partition.assignShare(double(*protocol.trainRows) / double(split.train.size()));
+    const Rows all = std::exchange(split.train, partition.cut(1).test);
+    split.unusedRows = int(all.size() - split.train.size());
 }
 
 Random repeatStream(int seed, int repeat) {
@@ -192,8 +239,8 @@ Random repeatStream(int seed, int repeat) {
 } // namespace
 
 PackedSplit::PackedSplit(const Split& split)
-    : m_rest{.repeat = split.repeat, .fold = split.fold, .timeOrder = split.timeOrder}, m_train(marksOf(split.train)),
-      m_test(marksOf(split.test)) {}
+    : m_rest{.repeat = split.repeat, .fold = split.fold, .timeOrder = split.timeOrder, .unusedRows = split.unusedRows},
+      m_train(maskOf(split.train)), m_test(maskOf(split.test)) {}
 
 Split PackedSplit::unpacked() const {
     Split split = m_rest;
@@ -246,8 +293,10 @@ const Options<Protocol>& protocolOptionTable() {
         option(&Protocol::timeOrder,
                {.name = "time-order",
                 .label = "In time order",
-                .help = "The rows are in time order: always train on earlier rows and score on later ones.",
-                .group = "Scoring"}),
+                .help = "Always train on earlier rows and score on later ones. Automatic: if the rows are in date "
+                        "order, and the target drifts or follows its own past.",
+                .group = "Scoring",
+                .choices = {"true", "false"}}),
     };
     return table;
 }
@@ -256,12 +305,13 @@ Split holdOut(const Dataset& data, const Rows& rows, double fraction, bool timeO
     requireUnits(data, rows.size(), 2, "holding some back");
     if (timeOrder) {
         const auto held = std::clamp<size_t>(std::lround(fraction * double(rows.size())), 1, rows.size() - 1);
-        return cutInTime(data, rows, rows.size() - held, rows.size());
+        const Rows ordered = earliestFirst(data, rows);
+        return cutInTime(data, ordered, dateBoundary(data, ordered, rows.size() - held), rows.size(), 0);
     }
-    Deck deck(data, rows, true, random);
-    requireUnits(data, deck.units(), 2, "holding some back");
-    deck.dealShare(fraction);
-    return deck.cut(1);
+    Partition partition(data, rows, true, random);
+    requireUnits(data, partition.units(), 2, "holding some back");
+    partition.assignShare(fraction);
+    return partition.cut(1);
 }
 
 Split finalSplit(const Dataset& data, const Protocol& protocol, int seed) {
@@ -272,12 +322,13 @@ Split finalSplit(const Dataset& data, const Protocol& protocol, int seed) {
 
 std::vector<PackedSplit> makeSplits(const Dataset& data, const Protocol& protocol, int seed) {
     if (protocol.folds && protocol.holdout)
-        throw UsageError("Give either --folds or --holdout, not both.");
+        throw UsageError(concat("Give either ", mention("folds"), " or ", mention("holdout"), ", not both."));
     if (data.schema.task == Task::None)
         return {PackedSplit(finalSplit(data, protocol, seed))};
 
     const int firstTest = data.rows() - data.testRows;
     const Rows rows = usableRows(data, 0, firstTest);
+    const bool timeOrder = inTimeOrder(data, protocol);
     std::vector<PackedSplit> all;
     for (int repeat = 0; repeat < protocol.repeats; ++repeat) {
         const Random random = repeatStream(seed, repeat);
@@ -294,20 +345,35 @@ std::vector<PackedSplit> makeSplits(const Dataset& data, const Protocol& protoco
         if (usesTestSplit(data, protocol))
             take({.train = rows, .test = usableRows(data, firstTest, data.rows())});
         else if (protocol.holdout)
-            take(holdOut(data, rows, *protocol.holdout, protocol.timeOrder, random));
+            take(holdOut(data, rows, *protocol.holdout, timeOrder, random));
         else
-            cutFolds(data, rows, protocol.folds.value_or(defaultFolds), protocol.timeOrder, random, take);
+            cutFolds(data, rows, protocol.folds.value_or(defaultFolds), timeOrder, random, take);
     }
     return all;
 }
 
+bool usesTestSplit(const Dataset& data, const Protocol& protocol) {
+    return data.testRows > 0 && !protocol.folds && !protocol.holdout;
+}
+
+Rows independentTestRows(const Dataset& data, const Split& split) {
+    Rows rows = split.test;
+    if (!data.groups.empty())
+        std::erase_if(rows,
+                      [&data, trained = groupsOf(data, split.train)](int row) { return trained[data.groups[row]]; });
+    return rows;
+}
+
 std::string describeProtocol(const Dataset& data, const Protocol& protocol) {
-    const bool stratified = data.schema.task == Task::Classification && !protocol.timeOrder;
+    const bool timeOrder = inTimeOrder(data, protocol) && !usesTestSplit(data, protocol);
+    const bool stratified = data.schema.task == Task::Classification && !timeOrder;
+    // There are no more folds in time order than the dates allow.
+    const Index folds = timeOrder ? std::ssize(makeSplits(data, protocol, 1)) / protocol.repeats
+                                  : protocol.folds.value_or(defaultFolds);
     std::string text = usesTestSplit(data, protocol) ? concat("the test split of ", data.testRows, " rows")
-                       : protocol.holdout
-                           ? concat("a hold-out of ", *protocol.holdout * 100, "%")
-                           : concat(protocol.folds.value_or(defaultFolds), stratified ? " stratified" : "", " folds");
-    if (protocol.timeOrder && !usesTestSplit(data, protocol))
+                       : protocol.holdout            ? concat("a hold-out of ", *protocol.holdout * 100, "%")
+                                                     : counted(folds, stratified ? "stratified fold" : "fold");
+    if (timeOrder)
         text += " in time order";
     if (protocol.trainRows)
         text += concat(", at most ", *protocol.trainRows, " training rows");

@@ -6,13 +6,15 @@
 
 namespace hebb {
 
+inline constexpr int defaultFolds = 5;
+
 /// Where scores come from: the data's test split if it has one and neither folds nor hold-out is asked for, else folds.
 struct Protocol {
     std::optional<int> folds;
     std::optional<double> holdout;
     int repeats = 1;
     std::optional<int> trainRows;
-    bool timeOrder = false;
+    std::optional<bool> timeOrder; ///< Automatic: if the check of the data found a target that drifts.
 };
 
 [[nodiscard]] const Options<Protocol>& protocolOptionTable();
@@ -22,7 +24,8 @@ struct Split {
     Rows test; ///< Empty when nothing is scored.
     int repeat = 0;
     int fold = 0;
-    bool timeOrder = false; ///< Rows held back from `train` must be its last.
+    bool timeOrder = false; ///< Rows held back from `train` must be its latest.
+    int unusedRows = 0;     ///< Rows that `train` would also hold, but for Protocol::trainRows.
 };
 
 /// A split at two bits a row, so that all the folds of large data take less room than one list of its rows.
@@ -51,6 +54,12 @@ private:
 
 /// Puts a random sample of up to mostShuffledRows first, in random order. The others keep theirs.
 void shuffleForLearning(Rows& rows, Random random);
+
+/// Whether scores come from the data's own test split.
+[[nodiscard]] bool usesTestSplit(const Dataset& data, const Protocol& protocol);
+
+/// The test rows whose group has no training row. Only in the data's own test split are these not all of them.
+[[nodiscard]] Rows independentTestRows(const Dataset& data, const Split& split);
 
 /// "5 stratified folds, 2 repeats".
 [[nodiscard]] std::string describeProtocol(const Dataset& data, const Protocol& protocol);

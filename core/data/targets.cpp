@@ -51,14 +51,51 @@ double Targets::score(const ViewD& outputs) const {
 }
 
 void Score::add(const Targets& targets, const ViewD& outputs) {
-    m_loss += targets.losses(outputs).sum();
+    const VectorD losses = targets.losses(outputs);
+    m_loss += losses.sum();
     m_rows += outputs.rows();
-    m_classes = targets.classes();
+    if (m_correct.size() == 0)
+        m_correct.setZero(targets.classWeights.size());
+    for (Index row = 0; row < losses.size() && targets.classes(); ++row)
+        m_correct[targets.labels[row]] += 1 - losses[row];
 }
 
 double Score::value() const {
     const auto count = double(m_rows);
-    return m_classes ? (count - m_loss) / count : std::sqrt(m_loss / count);
+    return m_correct.size() > 0 ? (count - m_loss) / count : std::sqrt(m_loss / count);
+}
+
+double baselineScore(const Dataset& data, RowSpan train, RowSpan test) {
+    if (data.schema.task == Task::Classification) {
+        const int commonest = predictedClass(classCounts(data, train), 0);
+        return classCounts(data, test)[commonest] / double(test.size());
+    }
+    VectorD mean = VectorD::Zero(data.targets.cols());
+    for (double seen = 0; const int row : train)
+        mean += (data.targets.row(row) - mean) / ++seen;
+    double squares = 0;
+    for (const int row : test)
+        squares += (data.targets.row(row) - mean).squaredNorm();
+    return std::sqrt(squares / double(test.size()) / double(mean.size()));
+}
+
+VectorD classCounts(const Dataset& data, RowSpan rows) {
+    VectorD counts = VectorD::Zero(std::ssize(data.schema.classes));
+    for (const int row : data.schema.task == Task::Classification ? rows : RowSpan())
+        if (data.hasTarget(row))
+            ++counts[data.labels[row]];
+    return counts;
+}
+
+bool areUnequal(const VectorD& rowsPerClass) {
+    constexpr double evenRatio = 1.5; // Up to 60:40 the two accuracies seldom differ by more than a point or two.
+    return std::ranges::any_of(rowsPerClass, [most = rowsPerClass.lpNorm<Eigen::Infinity>()](double rows) {
+        return rows > 0 && evenRatio * rows < most;
+    });
+}
+
+double balancedAccuracy(const VectorD& correct, const VectorD& rowsPerClass) {
+    return correct.cwiseQuotient(rowsPerClass.cwiseMax(1)).sum() / double((rowsPerClass.array() > 0).count());
 }
 
 int predictedClass(const ViewD& outputs, Index row) {
@@ -70,7 +107,7 @@ void weighClasses(Targets& targets, const Schema& schema, const std::string& wei
     if (weights == "equal" || weights.empty())
         return;
     if (!targets.classes())
-        throw UsageError("--class-weights needs a classification task.");
+        throw UsageError(mention("class-weights") + " needs a classification task.");
     VectorD counts = VectorD::Zero(targets.outputs());
     for (const int label : targets.labels)
         ++counts[label];
@@ -83,10 +120,10 @@ void weighClasses(Targets& targets, const Schema& schema, const std::string& wei
             const std::optional<double> weight = parseNumber(trimmed(std::string_view(entry).substr(equals + 1)));
             const bool inRange = weight >= 1e-6 && weight <= 1e6;
             if (equals == std::string::npos || name == schema.classes.end() || !inRange)
-                throw UsageError(
-                    concat("--class-weights takes equal, balanced, or CLASS=WEIGHT with a class of the data "
-                           "and a weight from 1e-6 to 1e6; found \"",
-                           entry, "\"."));
+                throw UsageError(concat(mention("class-weights"),
+                                        " takes equal, balanced, or CLASS=WEIGHT with a class of the data "
+                                        "and a weight from 1e-6 to 1e6; found \"",
+                                        entry, "\"."));
             targets.classWeights[name - schema.classes.begin()] = *weight;
         }
     targets.classWeights *= counts.sum() / counts.dot(targets.classWeights);

@@ -36,12 +36,26 @@ public:
     void add(const Targets& targets, const ViewD& outputs);
     [[nodiscard]] Index rows() const { return m_rows; }
     [[nodiscard]] double value() const;
+    /// Per class, how many of its rows were predicted rightly. Empty in regression.
+    [[nodiscard]] const VectorD& correct() const { return m_correct; }
 
 private:
     double m_loss = 0;
     Index m_rows = 0;
-    bool m_classes = false;
+    VectorD m_correct;
 };
+
+/// The score on the test rows of always answering the training rows' commonest class, or their mean.
+[[nodiscard]] double baselineScore(const Dataset& data, RowSpan train, RowSpan test);
+
+/// Per class, how many of these rows have it. Rows without a target are not counted.
+[[nodiscard]] VectorD classCounts(const Dataset& data, RowSpan rows);
+
+/// Whether the classes that have rows differ so much in size that accuracy alone would mislead.
+[[nodiscard]] bool areUnequal(const VectorD& rowsPerClass);
+
+/// The mean recall of the classes that have rows.
+[[nodiscard]] double balancedAccuracy(const VectorD& correct, const VectorD& rowsPerClass);
 
 /// The class with the highest score; the first of them in a tie.
 [[nodiscard]] int predictedClass(const ViewD& outputs, Index row);

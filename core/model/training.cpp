@@ -36,6 +36,8 @@ Random streamOf(const Split& split, int seed) {
 Targets weightedTargets(const Dataset& data, RowSpan rows, const ModelOptions& options) {
     Targets targets = Targets::of(data, rows);
     weighClasses(targets, data.schema, options.classWeights);
+    if (options.method == Method::Majority) // The baseline is the commonest class, whatever the weights.
+        targets.classWeights.setOnes();
     return targets;
 }
 

@@ -5,6 +5,37 @@
 #include <algorithm>
 
 namespace hebb {
+namespace {
+
+/// Counts the test rows that overlap the training rows. If there are any, returns the others. Folds never overlap, and
+/// the data's own test split is the same in every repeat, so the first split tells all.
+Rows findOverlap(const Dataset& data, const std::vector<PackedSplit>& splits, Overlap& overlap) {
+    const Split first = splits.front().unpacked();
+    if (first.test.empty() || first.test.front() < data.rows() - data.testRows)
+        return {};
+    // With a limit on the training rows, each repeat may draw any of them.
+    Rows independent = independentTestRows(data, {rowRange(0, data.rows() - data.testRows), first.test});
+    overlap.rows = int(first.test.size() - independent.size());
+    if (overlap.rows == 0 || independent.empty())
+        return {};
+    overlap.scoresWithout.resize(splits.size());
+    return independent;
+}
+
+/// Adds to the score those of the rows that are wanted. `wanted` is in ascending order.
+void addScoreOf(const Rows& wanted, const Dataset& data, RowSpan rows, const MatrixD& outputs, Score& score) {
+    Rows found;
+    std::vector<Index> places;
+    for (Index place = 0; place < std::ssize(rows); ++place)
+        if (std::ranges::binary_search(wanted, rows[place])) {
+            found.push_back(rows[place]);
+            places.push_back(place);
+        }
+    if (!found.empty())
+        score.add(Targets::of(data, found), MatrixD(outputs(places, Eigen::indexing::all)));
+}
+
+} // namespace
 
 double keptShare(const Dataset& data, const std::vector<PackedSplit>& splits) {
     double rows = 0;
@@ -29,11 +60,16 @@ Assessment assess(const Dataset& data, const std::vector<PackedSplit>& splits, c
         if (split.repeat > 0)
             break;
         nextOutputRow.push_back(Index(result.predictions.rows.size()));
+        if (split.timeOrder)
+            result.predictions.periodStarts.push_back(int(nextOutputRow.back()));
         std::ranges::copy_if(split.test, std::back_inserter(result.predictions.rows), kept);
     }
     result.predictions.outputs.resize(Index(result.predictions.rows.size()), data.schema.outputs());
     result.predictions.truth = Targets::of(data, result.predictions.rows);
     result.scores.resize(data.schema.task == Task::None ? 0 : splits.size());
+    result.nodes.resize(result.scores.size());
+    result.baselines = baselinesOf(data, splits);
+    const Rows independent = findOverlap(data, splits, result.overlap);
 
     const auto run = [&](Index index, const Control& own) -> Seconds {
         const Split split = splits[index].unpacked();
@@ -45,17 +81,22 @@ Assessment assess(const Dataset& data, const std::vector<PackedSplit>& splits, c
         if (split.test.empty())
             return {fitSeconds};
         Score score;
+        Score independentScore;
         predictInParts(*model, model->readout, data, split.test, own.part(0.95, 1),
                        [&](RowSpan rows, const MatrixD& outputs) {
                            score.add(Targets::of(data, rows), outputs);
+                           addScoreOf(independent, data, rows, outputs, independentScore);
                            for (Index k = 0; k < outputs.rows() && split.repeat == 0; ++k)
                                if (kept(rows[k]))
                                    result.predictions.outputs.row(nextOutputRow[index]++) = outputs.row(k);
                        });
         result.scores[index] = score.value();
+        result.nodes[index] = model->layers.empty() ? 0 : int(model->nodes());
+        if (!independent.empty())
+            result.overlap.scoresWithout[index] = independentScore.value();
         return {fitSeconds, watch.seconds()};
     };
-    const double weight = watched ? 8 : 2; // The first has no other beside it, and may be slowed down to be seen.
+    const double weight = watched ? 8 : 2; // The first split runs alone, and a watcher may slow it down.
     const double firstShare = weight / (weight + double(splits.size() - 1));
     const Seconds first = run(0, control.part(0, firstShare));
     const Seconds rest =
@@ -63,6 +104,15 @@ Assessment assess(const Dataset& data, const std::vector<PackedSplit>& splits, c
                  [&run](Index cell, const Control& own) { return run(cell + 1, own); });
     result.seconds = {first.fit + rest.fit, first.predict + rest.predict};
     return result;
+}
+
+std::vector<double> baselinesOf(const Dataset& data, const std::vector<PackedSplit>& splits) {
+    std::vector<double> baselines(data.schema.task == Task::None ? 0 : splits.size());
+    for (size_t index = 0; index < baselines.size(); ++index) {
+        const Split split = splits[index].unpacked();
+        baselines[index] = baselineScore(data, split.train, split.test);
+    }
+    return baselines;
 }
 
 std::string scoreName(Task task) {

@@ -15,12 +15,22 @@ struct Predictions {
     Rows rows;
     MatrixD outputs; ///< rows x outputs.
     Targets truth;
+    std::vector<int> periodStarts; ///< In time order: where each split's rows begin among these. Otherwise empty.
+};
+
+/// Rows of the data's test split that copy a training row or share its group.
+struct Overlap {
+    int rows = 0;
+    std::vector<double> scoresWithout; ///< Per split, on the other test rows. Empty if there are none.
 };
 
 /// How well one way of training does on rows that it has not seen.
 struct Assessment {
-    std::vector<double> scores; ///< Per split: accuracy, or RMSE. Empty without a target.
-    Predictions predictions;    ///< Of the first repeat's splits, together. Of very many rows, a sample.
+    std::vector<double> scores;    ///< Per split: accuracy, or RMSE. Empty without a target.
+    std::vector<double> baselines; ///< Per split: see baselineScore. Empty in the runs of earlier releases.
+    std::vector<int> nodes;        ///< Per split: the size of the model that was scored. Empty in those too.
+    Overlap overlap;
+    Predictions predictions; ///< Of the first repeat's splits, together. Of very many rows, a sample.
     Seconds seconds;
     std::shared_ptr<const Model> firstModel; ///< That of the first split.
     std::shared_ptr<const Model> keptModel;  ///< If asked for: trained on all rows but the test split's.
@@ -37,6 +47,9 @@ using Trainer = std::function<std::shared_ptr<const Model>(const Split& split, c
 
 /// The share of the first repeat's scored rows whose predictions are kept: all, up to a million rows or 64 MB.
 [[nodiscard]] double keptShare(const Dataset& data, const std::vector<PackedSplit>& splits);
+
+/// The baselineScore of each split.
+[[nodiscard]] std::vector<double> baselinesOf(const Dataset& data, const std::vector<PackedSplit>& splits);
 
 /// "accuracy" or "rmse".
 [[nodiscard]] std::string scoreName(Task task);

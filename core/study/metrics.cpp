@@ -3,6 +3,7 @@
 #include "core/math/parallel.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace hebb {
 namespace {
@@ -52,11 +53,27 @@ std::vector<ClassMetrics> classMetrics(const Predictions& predictions, const Con
     return classes;
 }
 
-TargetMetrics targetMetrics(const Eigen::ArrayXd& actual, const Eigen::ArrayXd& predicted) {
+/// The sum of squared deviations from the mean. It is exactly 0 for equal values, whose mean may be rounded.
+double squaredDeviations(const Eigen::Ref<const Eigen::ArrayXd>& values) {
+    return values.size() > 0 && values.minCoeff() < values.maxCoeff() ? (values - values.mean()).square().sum() : 0;
+}
+
+TargetMetrics targetMetrics(const Eigen::ArrayXd& actual, const Eigen::ArrayXd& predicted,
+                            const std::vector<int>& periodStarts) {
     const double squaredError = (actual - predicted).square().mean();
     TargetMetrics metrics{.rmse = std::sqrt(squaredError), .mae = (actual - predicted).abs().mean()};
-    if (actual.minCoeff() < actual.maxCoeff())
-        metrics.r2 = 1 - squaredError / (actual - actual.mean()).square().mean();
+    // In time order each period is measured from its own mean. Otherwise a model that only carries the last level of
+    // a random walk forwards would seem to explain it.
+    double deviations = 0;
+    for (Index end = actual.size(); const int start : std::views::reverse(periodStarts)) {
+        const Index first = std::clamp<Index>(start, 0, end);
+        deviations += squaredDeviations(actual.segment(first, end - first));
+        end = first;
+    }
+    if (deviations == 0)
+        deviations = squaredDeviations(actual);
+    if (deviations > 0)
+        metrics.r2 = 1 - squaredError / (deviations / double(actual.size()));
     return metrics;
 }
 
@@ -67,7 +84,8 @@ Metrics metricsOf(const Predictions& predictions, const Control& control) {
     if (predictions.truth.classes())
         metrics.classes = classMetrics(predictions, control);
     for (Index target = 0; target < predictions.truth.values.cols(); ++target)
-        metrics.targets.push_back(targetMetrics(predictions.truth.values.col(target), predictions.outputs.col(target)));
+        metrics.targets.push_back(targetMetrics(predictions.truth.values.col(target), predictions.outputs.col(target),
+                                                predictions.periodStarts));
     for (const ClassMetrics& each : metrics.classes)
         metrics.mistakes += each.rows - each.correct;
     metrics.balancedAccuracy = meanOf(metrics.classes, &ClassMetrics::recall);
@@ -77,6 +95,17 @@ Metrics metricsOf(const Predictions& predictions, const Control& control) {
     metrics.mae = meanOf(metrics.targets, &TargetMetrics::mae);
     metrics.r2 = meanOf(metrics.targets, &TargetMetrics::r2);
     return metrics;
+}
+
+std::optional<double> balancedAccuracyIfUnequal(const Predictions& predictions) {
+    VectorD rows = VectorD::Zero(predictions.truth.classWeights.size());
+    for (const int label : predictions.truth.labels)
+        ++rows[label];
+    if (!areUnequal(rows))
+        return std::nullopt;
+    Score score;
+    score.add(predictions.truth, predictions.outputs);
+    return balancedAccuracy(score.correct(), rows);
 }
 
 Confusion confusionOf(const Predictions& predictions) {

@@ -38,6 +38,9 @@ struct Metrics {
 /// The truth may have further classes, which the model has no score for. There must be at least one row.
 [[nodiscard]] Metrics metricsOf(const Predictions& predictions, const Control& control = {});
 
+/// The balanced accuracy where it should stand beside the accuracy: if the classes are unequal.
+[[nodiscard]] std::optional<double> balancedAccuracyIfUnequal(const Predictions& predictions);
+
 /// How many rows of an actual class were taken for a predicted one, for the pairs that occur.
 using Confusion = std::map<std::pair<int, int>, int>;
 [[nodiscard]] Confusion confusionOf(const Predictions& predictions);

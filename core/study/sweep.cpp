@@ -4,6 +4,7 @@
 #include "core/base/stopwatch.h"
 #include "core/model/fit.h"
 #include "core/model/prune_model.h"
+#include "core/study/assessment.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,10 +13,10 @@
 namespace hebb {
 namespace {
 
-using ScoreSink = std::function<void(const std::vector<int>& sizes, const std::vector<double>& scores)>;
+using ScoreSink = std::function<void(const std::vector<int>& sizes, const std::vector<Score>& scores)>;
 
 /// One pass over the test rows scores a whole family: its readouts side by side, padded with zeros, are one readout.
-std::vector<double> scoreFamily(const Family& family, const Dataset& data, const Rows& test, const Control& control) {
+std::vector<Score> scoreFamily(const Family& family, const Dataset& data, const Rows& test, const Control& control) {
     const Index outputs = data.schema.outputs();
     const auto count = Index(family.readouts.size());
     Readout joint{MatrixD::Zero(family.widest.nodes(), count * outputs), VectorD(count * outputs)};
@@ -29,9 +30,7 @@ std::vector<double> scoreFamily(const Family& family, const Dataset& data, const
         for (Index index = 0; index < count; ++index)
             sums[index].add(targets, all.middleCols(index * outputs, outputs));
     });
-    std::vector<double> scores(count);
-    std::ranges::transform(sums, scores.begin(), &Score::value);
-    return scores;
+    return sums;
 }
 
 Seconds runCell(const Dataset& data, const Split& split, const Variant& variant, const std::vector<int>& sizes,
@@ -41,7 +40,7 @@ Seconds runCell(const Dataset& data, const Split& split, const Variant& variant,
     const auto score = [&](const Family& family) {
         control.poll();
         seconds.fit += watch.lap();
-        const std::vector<double> scores = scoreFamily(family, data, split.test, control.quiet());
+        const std::vector<Score> scores = scoreFamily(family, data, split.test, control.quiet());
         seconds.predict += watch.lap();
         sink(family.sizes, scores);
         watch.lap();
@@ -63,6 +62,8 @@ Seconds runCell(const Dataset& data, const Split& split, const Variant& variant,
     return seconds;
 }
 
+/// The correlation between splits comes from the share of the data that each one tests. It does not grow when only a
+/// sample of the other rows is trained on, so the unused rows count as training rows.
 double testToTrainOf(const std::vector<PackedSplit>& splits) {
     double test = 0;
     double train = 0;
@@ -71,10 +72,22 @@ double testToTrainOf(const std::vector<PackedSplit>& splits) {
     for (const PackedSplit& packed : splits) {
         const Split split = packed.unpacked();
         test += double(split.test.size());
-        train += double(split.train.size());
+        train += double(split.train.size()) + split.unusedRows;
         differ = differ || split.test != firstTest;
     }
     return differ ? test / train : 0;
+}
+
+/// Per class, the rows that the first repeat scores.
+VectorD scoredClassCounts(const Dataset& data, const std::vector<PackedSplit>& splits) {
+    VectorD counts = VectorD::Zero(std::ssize(data.schema.classes));
+    for (const PackedSplit& packed : splits) {
+        const Split split = packed.unpacked();
+        if (split.repeat > 0)
+            break;
+        counts += classCounts(data, split.test);
+    }
+    return counts;
 }
 
 bool isFinished(const Cell& cell) {
@@ -110,6 +123,17 @@ std::vector<double> Sweep::scores(size_t variant, size_t size) const {
     return values;
 }
 
+std::optional<double> Sweep::balancedAccuracy(size_t variant, size_t size) const {
+    std::optional<double> sum;
+    for (size_t cell = variant; cell < cells.size(); cell += variants.size()) {
+        if (std::isnan(cells[cell].scores[size]))
+            return std::nullopt;
+        if (size < cells[cell].balancedTerms.size())
+            sum = sum.value_or(0) + cells[cell].balancedTerms[size];
+    }
+    return sum;
+}
+
 std::optional<Seconds> Sweep::secondsPerSplit(size_t variant) const {
     Seconds sum;
     int count = 0;
@@ -142,6 +166,8 @@ Sweep runSweep(const Dataset& data, const std::vector<PackedSplit>& splits, std:
     sweep.cells.assign(splits.size() * width,
                        {std::vector(sweep.sizes.size(), std::numeric_limits<double>::quiet_NaN())});
     sweep.testToTrain = testToTrainOf(splits);
+    sweep.baselines = baselinesOf(data, splits);
+    const VectorD scoredRows = scoredClassCounts(data, splits);
     const std::unique_ptr<CellStore> store = storage.open ? storage.open(data, splits, sweep) : nullptr;
     const std::vector<size_t> open = restore(sweep, store.get(), storage);
     if (sink && sweep.restored > 0)
@@ -151,18 +177,23 @@ Sweep runSweep(const Dataset& data, const std::vector<PackedSplit>& splits, std:
     sweep.seconds = runCells(Index(open.size()), "Sweeping sizes", data, control, [&](Index task, const Control& own) {
         const size_t index = open[task];
         Cell& cell = sweep.cells[index];
-        const Seconds seconds =
-            runCell(data, splits[index / width].unpacked(), sweep.variants[index % width], sweep.sizes, own,
-                    [&](const std::vector<int>& done, const std::vector<double>& scores) {
-                        const std::scoped_lock lock(mutex);
-                        for (size_t entry = 0; entry < done.size(); ++entry)
-                            cell.scores[std::ranges::find(sweep.sizes, done[entry]) - sweep.sizes.begin()] =
-                                scores[entry];
-                        if (sink)
-                            sink(sweep);
-                    });
+        const Split split = splits[index / width].unpacked();
+        const auto record = [&](const std::vector<int>& done, const std::vector<Score>& scores) {
+            const std::scoped_lock lock(mutex);
+            if (split.repeat == 0 && areUnequal(scoredRows))
+                cell.balancedTerms.resize(sweep.sizes.size());
+            for (size_t entry = 0; entry < done.size(); ++entry) {
+                const Index size = std::ranges::find(sweep.sizes, done[entry]) - sweep.sizes.begin();
+                cell.scores[size] = scores[entry].value();
+                if (!cell.balancedTerms.empty())
+                    cell.balancedTerms[size] = balancedAccuracy(scores[entry].correct(), scoredRows);
+            }
+            if (sink)
+                sink(sweep);
+        };
+        const Seconds seconds = runCell(data, split, sweep.variants[index % width], sweep.sizes, own, record);
         if (store)
-            store->keep(index, {cell.scores, seconds});
+            store->keep(index, {cell.scores, seconds, cell.balancedTerms});
         const std::scoped_lock lock(mutex);
         return cell.seconds = seconds;
     });

@@ -24,6 +24,9 @@ struct Variant {
 struct Cell {
     std::vector<double> scores; ///< Per size; NaN until it is in.
     Seconds seconds;            ///< For all the sizes.
+    /// Per size: the split's term in the balanced accuracy, which pools the first repeat's rows. Empty in later
+    /// repeats, and unless the classes are unequal.
+    std::vector<double> balancedTerms;
 };
 
 /// Variants at several sizes, all on the same splits and seeds.
@@ -33,14 +36,18 @@ struct Sweep {
     std::vector<int> sizes;  ///< Ascending.
     std::vector<Cell> cells; ///< Split by split, and within a split variant by variant.
     Seconds seconds;
-    /// Test rows per training row, for the t-test. 0 if all splits have the same test rows, which allows no test.
+    /// Test rows per row that could be trained on, for the t-test. 0 if all splits have the same test rows, which
+    /// allows no test.
     double testToTrain = 0;
-    int restored = 0; ///< Cells that an earlier run had stored.
+    int restored = 0;              ///< Cells that an earlier run had stored.
+    std::vector<double> baselines; ///< Per split: see baselineScore. Empty in the runs of earlier releases.
 
     [[nodiscard]] size_t splits() const { return cells.size() / variants.size(); }
     /// Split by split.
     [[nodiscard]] std::vector<double> scores(size_t variant, size_t size) const;
     [[nodiscard]] Spread spread(size_t variant, size_t size) const { return spreadOf(scores(variant, size)); }
+    /// Absent unless the classes are unequal and every split is scored.
+    [[nodiscard]] std::optional<double> balancedAccuracy(size_t variant, size_t size) const;
     /// The mean over the variant's finished cells.
     [[nodiscard]] std::optional<Seconds> secondsPerSplit(size_t variant) const;
     [[nodiscard]] size_t finishedCells() const;

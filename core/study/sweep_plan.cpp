@@ -18,8 +18,8 @@ void addOnce(std::vector<Value>& values, const Value& value) {
 const Option<ModelOptions>& variableOption(std::string_view name) {
     const std::vector<std::string> names = variableOptions();
     if (std::ranges::count(names, name) == 0)
-        throw UsageError(
-            concat("--vary takes OPTION=VALUE,VALUE for one or two of ", joinList(names), "; not \"", name, "\"."));
+        throw UsageError(concat(mention("vary"), " takes OPTION=VALUE,VALUE for one or two of ", joinList(names),
+                                "; not \"", name, "\"."));
     return findOption(modelOptionTable(), name);
 }
 
@@ -70,7 +70,7 @@ void requireCurve(const std::vector<Variant>& variants, const std::string& name)
     std::ranges::transform(variants, names.begin(), &Variant::name);
     if (!name.empty() && std::ranges::count(names, name) == 0)
         throw UsageError(
-            concat("--against takes one of the sweep's curves: ", joinList(names), "; not \"", name, "\"."));
+            concat(mention("against"), " takes one of the sweep's curves: ", joinList(names), "; not \"", name, "\"."));
 }
 
 } // namespace
@@ -91,7 +91,7 @@ std::vector<SweepAxis> parseAxes(const std::vector<std::string>& pieces) {
         if (sign != std::string_view::npos || axes.empty()) {
             const std::string& name = variableOption(trimmed(piece.substr(0, sign))).name;
             if (std::ranges::count(axes, name, &SweepAxis::option) > 0 || axes.size() == 2)
-                throw UsageError("--vary takes one or two options, each once.");
+                throw UsageError(mention("vary") + " takes one or two options, each once.");
             axes.push_back({name});
         }
         const Option<ModelOptions>& varied = variableOption(axes.back().option);

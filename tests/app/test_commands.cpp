@@ -195,6 +195,31 @@ private slots:
         QCOMPARE(process.exitCode(), 130);
     }
 #endif
+
+    void scoresComeWithTheirFindingsAndBaselines() {
+        QByteArray rows = "year,x,class\n";
+        for (int row = 0; row < 120; ++row)
+            rows += QString("%1,%2,%3\n")
+                        .arg(1950 + row / 2)
+                        .arg(row * 37 % 101)
+                        .arg(row / 10 % 4 == 0 ? "p" : "q")
+                        .toUtf8();
+        write("years.csv", rows);
+        const QJsonValue finding = run("info years.csv --json").json().value("findings")[0];
+        QCOMPARE(finding["kind"].toString(), "time_order");
+        QCOMPARE(finding["undo"]["time-order"].toString(), "false");
+        const Outcome automatic = run("train years.csv --nodes 10 -o years.hbmodel");
+        QVERIFY(automatic.messages.contains("--time-order false"));
+        QVERIFY(automatic.output.contains("(balanced ") && automatic.output.contains("in time order"));
+        for (const char* flags : {"--time-order false years.csv", "years.csv --time-order=false"}) {
+            const QJsonObject shuffled = run(QString("train --nodes 10 --json ") + flags).json();
+            QCOMPARE(shuffled["protocol"].toString(), "5 stratified folds");
+            QCOMPARE(shuffled["baseline"].toDouble(), 0.75);
+        }
+        QVERIFY(run("train --nodes 10 --time-order sample:auto-mpg").output.contains("in time order"));
+        QVERIFY(run("predict years.hbmodel years.csv").messages.contains("commonest class: 0.75"));
+        QVERIFY(run("sweep years.csv --nodes 10").output.contains("Balanced (%)"));
+    }
 };
 
 QTEST_GUILESS_MAIN(TestCommands)

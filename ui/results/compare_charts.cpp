@@ -126,10 +126,19 @@ std::vector<ChartSpec> sweepCharts(const Sweep& sweep, size_t reference) {
 
 TableSpec comparisonTable(const Sweep& sweep, size_t reference, std::optional<size_t> onlySize) {
     const bool tested = sweep.testToTrain > 0 && sweep.variants.size() > 1;
+    const std::string baseline =
+        sweep.baselines.empty()
+            ? ""
+            : concat("Baseline: ", scoreText(sweep.task, {spreadOf(sweep.baselines).mean}).toStdString(), ". ");
+    const bool balanced =
+        std::ranges::any_of(sweep.cells, [](const Cell& cell) { return !cell.balancedTerms.empty(); });
     TableSpec table{.id = "comparison",
-                    .title = QString::fromStdString(concat("Methods compared. ", describeTests(sweep, reference),
-                                                           " Times are per split, for all sizes together.")),
+                    .title =
+                        QString::fromStdString(concat("Methods compared. ", baseline, describeTests(sweep, reference),
+                                                      " Times are per split, for all sizes together.")),
                     .header = {"Method", "Nodes", scoreTitle(sweep.task), differenceTitle(sweep)}};
+    if (balanced)
+        table.header.insert(3, "Balanced (%)");
     if (tested)
         table.header << "95% margin" << "p" << "Holm's p";
     table.header << "Fit, all sizes (s)" << "Predict (s)";
@@ -145,6 +154,8 @@ TableSpec comparisonTable(const Sweep& sweep, size_t reference, std::optional<si
                 QString::fromStdString(sweep.variants[variant].title),
                 hasHiddenLayer(sweep.variants[variant].model.method) ? TableCell(sweep.sizes[size]) : TableCell(),
                 scoreCell(sweep.task, ours)};
+            if (balanced)
+                row.emplace_back(scale * sweep.balancedAccuracy(variant, size).value_or(missing));
             if (const std::optional<PairedTest>& test = tests[variant])
                 row.insert(row.end(), {scale * test->difference, scale * test->margin, test->p, test->holmP});
             else if (variant != reference && ours.count > 0 && ours.count == theirs.count)

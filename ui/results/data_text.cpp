@@ -1,6 +1,7 @@
 #include "ui/results/data_text.h"
 
 #include "core/base/text.h"
+#include "core/data/check.h"
 #include "core/io/files/names.h"
 #include "ui/results/option_words.h"
 
@@ -30,8 +31,11 @@ QString describeFlaws(const Summary& summary) {
         summary.rowsWithoutTarget > 0 ? concat(" Rows without a target: ", summary.rowsWithoutTarget, ".") : ""));
 }
 
-QString describeNotes(const Dataset& data) {
-    return withLabels(QString::fromStdString(joinList(data.notes, "\n")));
+QString describeNotes(const Dataset& data, const Protocol& protocol) {
+    std::vector<std::string> lines;
+    std::ranges::transform(findingsUnder(data, protocol), std::back_inserter(lines), &Finding::message);
+    lines.insert(lines.end(), data.notes.begin(), data.notes.end());
+    return withLabels(QString::fromStdString(joinList(lines, "\n")));
 }
 
 } // namespace hebb

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/splits.h"
 #include "core/data/summary.h"
 
 #include <QString>
@@ -10,7 +11,7 @@ namespace hebb {
 [[nodiscard]] QString describeShape(const Dataset& data);
 /// "Missing values: 0. Constant inputs: 0. Duplicate rows: 1."
 [[nodiscard]] QString describeFlaws(const Summary& summary);
-/// A note a line.
-[[nodiscard]] QString describeNotes(const Dataset& data);
+/// The findings and then the notes, one a line. Options are named by their labels.
+[[nodiscard]] QString describeNotes(const Dataset& data, const Protocol& protocol = {});
 
 } // namespace hebb

@@ -2,10 +2,12 @@
 
 #include "core/io/store/cell_store.h"
 #include "core/model/choice_names.h"
+#include "core/study/metrics.h"
 #include "ui/charts/export/chart_export.h"
 #include "ui/results/chart_words.h"
 #include "ui/results/compare_charts.h"
 #include "ui/results/pruning_chart.h"
+#include "ui/results/score_text.h"
 #include "ui/results/sweep_chart.h"
 
 #include <QDir>
@@ -60,28 +62,34 @@ TableSpec studyTable(const Study& study, const std::vector<PartResult>& results)
     for (const PartResult& result : results)
         scores.append(scoreTitle(result.run.schema->task));
     scores.removeDuplicates();
-    TableSpec table{
-        .id = QString::fromStdString(study.name),
-        .title = QString::fromStdString(study.title),
-        .header = {"Data", "Preset", "Method", "Nodes", scores.join(" or "), "Splits", "Fit, all sizes (s)"}};
+    TableSpec table{.id = QString::fromStdString(study.name),
+                    .title = QString::fromStdString(study.title),
+                    .header = {"Data", "Preset", "Method", "Nodes", scores.join(" or "), "Splits", "Fit, all sizes (s)",
+                               "Baseline"}};
     for (const auto& [part, run] : results) {
-        const auto addRow = [&](const std::string& method, Index nodes, const Spread& score,
-                                std::optional<Seconds> seconds) {
+        const Task task = run.schema->task;
+        const Spread baseline = spreadOf(run.sweep ? run.sweep->baselines : run.pruned->baselines);
+        const auto addRow = [&](const std::string& method, const TableCell& nodes, const Spread& score,
+                                std::optional<double> balanced, std::optional<Seconds> seconds) {
             table.rows.push_back({QString::fromStdString(part.name), presetOf(run), QString::fromStdString(method),
-                                  nodes, scoreCell(run.schema->task, score), score.count,
-                                  seconds ? TableCell(seconds->fit) : TableCell()});
+                                  nodes, scoreCell(task, score), score.count,
+                                  seconds ? TableCell(seconds->fit) : TableCell(), scoreScale(task) * baseline.mean});
+            if (balanced)
+                table.rows.back().emplace_back(scoreScale(task) * *balanced);
         };
         if (run.sweep) {
             const Sweep& sweep = *run.sweep;
             for (const auto& [variant, size] : listedPoints(part, sweep))
                 addRow(sweep.variants[variant].title, sweep.sizes[size], sweep.spread(variant, size),
-                       sweep.secondsPerSplit(variant));
+                       sweep.balancedAccuracy(variant, size), sweep.secondsPerSplit(variant));
         } else {
             const Spread score = spreadOf(run.pruned->scores);
-            addRow(infoOf(run.settings.model.method).title + ", pruned", run.pruned->model()->nodes(), score,
-                   Seconds{run.pruned->seconds.fit / score.count});
+            addRow(infoOf(run.settings.model.method).title + ", pruned", scoredNodes(*run.pruned), score,
+                   balancedAccuracyIfUnequal(run.pruned->predictions), Seconds{run.pruned->seconds.fit / score.count});
         }
     }
+    if (std::ranges::any_of(table.rows, [&table](const auto& row) { return std::ssize(row) > table.header.size(); }))
+        table.header << "Balanced (%)";
     return table;
 }
 

@@ -94,7 +94,7 @@ OptionEditor textEditor(const OptionInfo& info, const Edited& edited) {
 
 OptionEditor makeOptionEditor(const OptionInfo& info, const Edited& edited) {
     const bool single = !info.automatic && !info.list;
-    OptionEditor editor = info.kind == OptionKind::Choice ? (info.list ? choicesEditor : choiceEditor)(info, edited)
+    OptionEditor editor = !info.choices.empty() ? (info.list ? choicesEditor : choiceEditor)(info, edited)
                           : info.kind == OptionKind::Flag && single    ? flagEditor(edited)
                           : info.kind == OptionKind::Integer && single ? integerEditor(info, edited)
                                                                        : textEditor(info, edited);

@@ -1,8 +1,9 @@
 #include "ui/window/history_panel.h"
 
+#include "core/study/metrics.h"
 #include "ui/document/document.h"
-#include "ui/results/chart_words.h"
 #include "ui/results/report/run_commands.h"
+#include "ui/results/score_text.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -18,13 +19,14 @@ QString entryOf(const Run& run) {
     const RunResult& result = run.result;
     const ModelOptions& model = result.settings.model;
     const auto scoreOf = [&result](const Assessment& assessment) {
-        return scoreText(result.schema->task, {spreadOf(assessment.scores).mean});
+        return scoreWithBaseline(result.schema->task, {spreadOf(assessment.scores).mean}, assessment.baselines,
+                                 balancedAccuracyIfUnequal(assessment.predictions));
     };
     QStringList outcome;
     if (result.fitted && !result.fitted->scores.empty())
         outcome.append(scoreOf(*result.fitted));
     if (result.pruned)
-        outcome.append(QString("%1 nodes: %2").arg(result.pruned->model()->nodes()).arg(scoreOf(*result.pruned)));
+        outcome.append(QString("%1 nodes: %2").arg(scoredNodes(*result.pruned), scoreOf(*result.pruned)));
     if (!run.finished)
         outcome.append("stopped");
     if (outcome.isEmpty())

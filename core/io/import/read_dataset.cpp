@@ -1,8 +1,8 @@
 #include "core/io/read_dataset.h"
 
+#include "core/data/check.h"
 #include "core/io/files/names.h"
 #include "core/io/import/formats.h"
-#include "core/io/import/images/image_rows.h"
 #include "core/io/import/label_table.h"
 #include "core/io/import/plan/interpret.h"
 #include "core/io/import/samples.h"
@@ -147,8 +147,7 @@ Dataset readDataset(const std::string& source, const ReadOptions& options, const
     requireAllUsed(options, used, data);
     if (data.testRows == data.rows())
         data.testRows = 0;
-    if (data.schema.image)
-        groupIdenticalImages(data);
+    checkData(data, options, control.quiet());
     if (data.stored)
         data.notes.emplace_back("The data is large for the memory at hand, so it is streamed from a temporary file.");
     return data;

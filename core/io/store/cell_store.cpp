@@ -100,6 +100,8 @@ std::optional<Cell> CellFiles::find(size_t index) const {
     for (const QJsonValue score : object["scores"].toArray())
         if (score.isDouble())
             cell.scores.push_back(score.toDouble());
+    for (const QJsonValue term : object["balanced_terms"].toArray())
+        cell.balancedTerms.push_back(term.toDouble());
     return cell.scores.size() == m_sizes ? std::optional(cell) : std::nullopt;
 }
 
@@ -108,7 +110,10 @@ void CellFiles::keep(size_t index, const Cell& cell) const {
         return;
     QJsonArray scores;
     std::ranges::copy(cell.scores, std::back_inserter(scores));
-    const QJsonObject object{{"scores", scores}, {"fit", cell.seconds.fit}, {"predict", cell.seconds.predict}};
+    QJsonArray terms;
+    std::ranges::copy(cell.balancedTerms, std::back_inserter(terms));
+    const QJsonObject object{
+        {"scores", scores}, {"balanced_terms", terms}, {"fit", cell.seconds.fit}, {"predict", cell.seconds.predict}};
     try {
         QDir().mkpath(QString::fromStdString(m_folder));
         writeFileAtomically(QString::fromStdString(m_paths[index]), QJsonDocument(object).toJson());

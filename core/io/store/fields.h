@@ -99,6 +99,12 @@ void fields(auto& io, Is<Predictions> auto& predictions) {
     io("labels", predictions.truth.labels);
     io("class_weights", predictions.truth.classWeights);
     io("values", predictions.truth.values);
+    io("period_starts", predictions.periodStarts, omitIfEmpty);
+}
+
+void fields(auto& io, Is<Overlap> auto& overlap) {
+    io("rows", overlap.rows);
+    io("scores_without", overlap.scoresWithout);
 }
 
 void fields(auto& io, Is<Importance> auto& importance) {
@@ -111,6 +117,9 @@ void fields(auto& io, Is<Importance> auto& importance) {
 
 void fields(auto& io, Is<Assessment> auto& assessment) {
     io("scores", assessment.scores);
+    io("baselines", assessment.baselines);
+    io("nodes", assessment.nodes);
+    io("overlap", assessment.overlap);
     io("predictions", assessment.predictions);
     io("seconds", assessment.seconds);
     io("first_model", assessment.firstModel);
@@ -128,6 +137,7 @@ void fields(auto& io, Is<Variant> auto& variant) {
 void fields(auto& io, Is<Cell> auto& cell) {
     io("scores", cell.scores);
     io("seconds", cell.seconds);
+    io("balanced_terms", cell.balancedTerms, omitIfEmpty);
 }
 
 void fields(auto& io, Is<Sweep> auto& sweep) {
@@ -138,6 +148,7 @@ void fields(auto& io, Is<Sweep> auto& sweep) {
     io("seconds", sweep.seconds);
     io("test_to_train", sweep.testToTrain);
     io("restored", sweep.restored);
+    io("baselines", sweep.baselines);
 }
 
 void fields(auto& io, Is<PrunePoint> auto& point) {
@@ -197,6 +208,7 @@ void fields(auto& io, Is<Dataset> auto& data) {
     io("labels", data.labels);
     io("targets", data.targets);
     io("groups", data.groups);
+    io("times", data.times, omitIfEmpty);
     io("row_names", data.rowNames);
     io("test_rows", data.testRows);
     io("notes", data.notes);
@@ -257,10 +269,7 @@ inline const std::vector<std::string>& namesOf(Task) {
 }
 
 inline const std::vector<std::string>& namesOf(Finding::Kind) {
-    static const std::vector<std::string> names{"missing_code",       "row_counter",  "repeated_id",
-                                                "copied_rows",        "test_overlap", "time_order",
-                                                "target_in_disguise", "small_class",  "stray_value"};
-    return names;
+    return findingKindNames();
 }
 
 } // namespace hebb

@@ -29,7 +29,9 @@ std::string hashOfRows(const Dataset& data, Index first, Index count, const Cont
     data.forBlocks(int(first), int(first + count), [&](const auto& block) { addBytes(block.data(), block.size()); });
     add(data.labels);
     add(data.targets);
-    add(data.groups);
+    // In a table without a column of groups, the groups are copied rows, which follow from the values.
+    if (data.schema.image || std::ranges::count(data.reading.columns, ColumnRole::Group, &SourceColumn::role) > 0)
+        add(data.groups);
     return hash.result().toHex().toStdString();
 }
 

@@ -104,8 +104,11 @@ bool isSound(const Dataset& data) {
     const auto perRowIfAny = [rows](const auto& list) { return list.empty() || std::ssize(list) == rows; };
     const bool regression = schema.task == Task::Regression;
     if (rows == 0 || std::visit([](const auto& values) { return values.cols(); }, data.values) != data.columns() ||
-        data.testRows < 0 || data.testRows >= rows || !perRowIfAny(data.groups) || !perRowIfAny(data.rowNames) ||
-        !within(data.groups, 0, rows) || std::ssize(data.labels) != (schema.task == Task::Classification ? rows : 0) ||
+        data.testRows < 0 || data.testRows >= rows || !perRowIfAny(data.groups) || !perRowIfAny(data.times) ||
+        std::ranges::any_of(
+            data.times, [](double time) { return std::isnan(time); }) ||
+        !perRowIfAny(data.rowNames) || !within(data.groups, 0, rows) ||
+        std::ssize(data.labels) != (schema.task == Task::Classification ? rows : 0) ||
         !within(data.labels, -1, schema.outputs()) || data.targets.array().isInf().any() ||
         (regression ? data.targets.rows() != rows || data.targets.cols() != schema.outputs() : data.targets.size() > 0))
         return false;

@@ -125,7 +125,8 @@ void DataPage::refresh() {
     m_stale = m_projected = false;
     for (ChartView* chart : {m_distribution, m_classes, m_scree})
         chart->setSpec({.placeholder = m_data ? tr("Working...") : tr("No data is open.")});
-    m_notes->setVisible(m_data && !m_data->notes.empty());
+    const size_t notes = m_data ? m_data->notes.size() + 2 * m_data->findings.size() : 0; // Findings are long.
+    m_notes->setVisible(notes > 0);
     if (!m_data) {
         m_facts->setText(tr("Open a file, a folder or a sample to see it here."));
         return;
@@ -133,7 +134,7 @@ void DataPage::refresh() {
     const bool classes = m_data->schema.task == Task::Classification;
     m_facts->setText(QString::fromStdString(m_data->name) + ": " + describeShape(*m_data) + u'\n');
     m_notes->setPlainText(describeNotes(*m_data));
-    m_notes->setFixedHeight(std::min(int(m_data->notes.size()), 4) * (fontMetrics().lineSpacing() + 1) + 12);
+    m_notes->setFixedHeight(std::min(int(notes), 4) * (fontMetrics().lineSpacing() + 1) + 12);
     m_tabs->setTabVisible(ClassesTab, classes);
     m_samples->setDataset(m_data);
     m_summaryJobs.start([this, dataset = m_data, classes](const Job& job) -> Delivery {

@@ -151,7 +151,8 @@ void ImportDialog::showDataset(std::shared_ptr<const Dataset> dataset) {
     m_open->setEnabled(true);
     m_progress->hide();
     m_shape->setText(QString::fromStdString(m_data->reading.format) + ": " + describeShape(*m_data));
-    m_notes->setPlainText(m_data->notes.empty() ? tr("Nothing was left out.") : describeNotes(*m_data));
+    const QString notes = describeNotes(*m_data);
+    m_notes->setPlainText(notes.isEmpty() ? tr("Nothing was left out.") : notes);
     m_form->display(m_options, &m_data->reading);
     m_preview->setDataset(*m_data);
 }

@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/io/files/names.h"
-#include "ui/results/chart_words.h"
 #include "ui/results/evaluation.h"
+#include "ui/results/score_text.h"
 
 namespace hebb {
 namespace {
@@ -15,9 +15,21 @@ Predictions scoredPart(const NewRows& rows) {
     return {scored, rows.table.outputs()(scored, Eigen::indexing::all), Targets::of(rows.data, scored)};
 }
 
-QString scoreOn(Task task, const std::vector<double>& scores, const std::string& where) {
-    return (task == Task::Classification ? "Accuracy " : "") + scoreText(task, spreadOf(scores)) + " on " +
-           QString::fromStdString(where) + ". ";
+QString scoreSentences(const EvaluationInput& input, const Predictions& predictions) {
+    const Task task = input.schema().task;
+    const QString name = task == Task::Classification ? "Accuracy " : "";
+    if (input.newRows) {
+        const Rows& rows = predictions.rows;
+        return name +
+               scoreWithBaseline(task, {predictions.truth.score(predictions.outputs)},
+                                 {baselineScore(input.newRows->data, rows, rows)}, std::nullopt) +
+               QString::fromStdString(concat(" on the ", counted(std::ssize(rows), "row"), " with a target."));
+    }
+    const Assessment& assessment = *input.assessment;
+    QStringList sentences = scoreRemarks(task, assessment);
+    sentences.prepend(name + scoreWithBaseline(task, spreadOf(assessment.scores), assessment.baselines, std::nullopt) +
+                      " on " + QString::fromStdString(input.run->result.protocol) + '.');
+    return sentences.join(' ');
 }
 
 } // namespace
@@ -50,10 +62,7 @@ EvaluationResult::EvaluationResult(EvaluationInput evaluated, const Control& con
         return;
     }
     metrics = metricsOf(predictions, control);
-    summary = (input.newRows ? scoreOn(schema.task, {predictions.truth.score(predictions.outputs)},
-                                       concat("the ", counted(metrics.rows, "row"), " with a target"))
-                             : scoreOn(schema.task, input.assessment->scores, input.run->result.protocol)) +
-              metricsText(metrics) + '.';
+    summary = scoreSentences(input, predictions) + ' ' + metricsText(metrics) + '.';
     charts = predictionCharts(predictions, metrics, schema);
     for (ChartSpec& chart : charts)
         chart = ofPruned(std::move(chart), input.pruned);

@@ -1,12 +1,12 @@
 #include "ui/pages/learn/learn_page.h"
 
 #include "ui/pages/learn/feature_map_dialog.h"
-#include "ui/results/chart_words.h"
 #include "ui/results/filter_chart.h"
 #include "ui/results/node_chart.h"
 #include "ui/results/plasticity_chart.h"
 #include "ui/results/pruning_chart.h"
 #include "ui/results/run_charts.h"
+#include "ui/results/score_text.h"
 #include "ui/results/sweep_chart.h"
 #include "ui/widgets/chart_card.h"
 #include "ui/widgets/node_inspector.h"
@@ -34,9 +34,10 @@ QString scoreOf(const RunResult& result, const std::shared_ptr<const Assessment>
     if (!assessment || assessment->scores.empty())
         return {};
     const Model& model = *assessment->model();
-    return QString::fromStdString(concat(infoOf(model.options.method).title,
-                                         model.layers.empty() ? "" : concat(", ", model.nodes(), " nodes"), ": ")) +
-           scoreText(result.schema->task, spreadOf(assessment->scores));
+    return QString::fromStdString(concat(
+               infoOf(model.options.method).title,
+               model.layers.empty() ? "" : concat(", ", scoredNodes(*assessment).toStdString(), " nodes"), ": ")) +
+           scoreWithBaseline(result.schema->task, *assessment);
 }
 
 } // namespace

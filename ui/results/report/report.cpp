@@ -6,13 +6,13 @@
 #include "core/io/import/tables/cell_text.h"
 #include "core/io/store/project_data.h"
 #include "ui/charts/spec/chart_edits.h"
-#include "ui/results/chart_words.h"
 #include "ui/results/data_text.h"
 #include "ui/results/option_words.h"
 #include "ui/results/report/methods_text.h"
 #include "ui/results/report/run_commands.h"
 #include "ui/results/run_charts.h"
 #include "ui/results/run_tables.h"
+#include "ui/results/score_text.h"
 
 #include <algorithm>
 #include <set>
@@ -47,8 +47,8 @@ TableSpec scoreTable(const std::vector<RunPointer>& runs) {
                 table.rows.push_back(
                     {run->number, qt(result.dataName),
                      qt(infoOf(model.options.method).title) + (assessment == result.pruned ? ", pruned" : ""),
-                     model.layers.empty() ? TableCell() : TableCell(model.nodes()),
-                     scoreText(result.schema->task, spreadOf(assessment->scores)), qt(result.protocol)});
+                     model.layers.empty() ? TableCell() : TableCell(scoredNodes(*assessment)),
+                     scoreWithBaseline(result.schema->task, *assessment), qt(result.protocol)});
             }
     }
     return table;
@@ -131,7 +131,8 @@ private:
             return add(Kind::Paragraph, qt(concat("This data, of ", schema.inputs.size(),
                                                   " inputs, was not at hand when the report was made.")));
         const Summary summary = summarise(*run.data, m_control);
-        QStringList lines{describeShape(*run.data) + ' ' + describeFlaws(summary), describeNotes(*run.data)};
+        QStringList lines{describeShape(*run.data) + ' ' + describeFlaws(summary),
+                          describeNotes(*run.data, run.result.settings.protocol)};
         for (const Sample& sample : samples())
             if (run.result.settings.source == "sample:" + sample.name)
                 lines.append("Source: " + qt(sample.credit));
@@ -149,6 +150,11 @@ private:
         add(Kind::Paragraph, withLabels(methodsText(run)));
         add(Kind::Code, runCommands(run.result).join('\n'));
         add(Kind::Subheading, "Results");
+        for (const auto& assessment : {run.result.fitted, run.result.pruned})
+            if (const QStringList remarks =
+                    assessment ? scoreRemarks(run.result.schema->task, *assessment) : QStringList();
+                !remarks.isEmpty())
+                add(Kind::Paragraph, (assessment == run.result.pruned ? "After pruning. " : "") + remarks.join(' '));
         for (ChartSpec& chart : editedCharts(run))
             if (!chart.panels.empty() &&
                 std::ranges::count(m_project.report.figuresLeftOut, chart.id.toStdString()) == 0) {

@@ -1,6 +1,5 @@
 #include "core/io/import/images/image_rows.h"
 
-#include "core/data/duplicates.h"
 #include "core/io/files/names.h"
 #include "core/io/import/images/raster.h"
 #include "core/io/import/tables/table.h"
@@ -101,32 +100,6 @@ void reshapeImages(Dataset& data, const ImageShape& shape) {
     data.notes.push_back(concat("Converted the images from ", old.width, "x", old.height,
                                 old.channels == 3 ? " colour" : " grey", " to ", shape.width, "x", shape.height,
                                 shape.channels == 3 ? " colour." : " grey."));
-}
-
-void groupIdenticalImages(Dataset& data) {
-    Rows parent = firstIdenticalRows(data);
-    int copies = 0;
-    for (int row = 0; row < data.rows(); ++row)
-        copies += parent[row] != row;
-    if (copies == 0)
-        return;
-    const auto root = [&parent](int row) {
-        while (parent[row] != row)
-            row = parent[row] = parent[parent[row]];
-        return row;
-    };
-    std::unordered_map<int, int> firstOfGroup;
-    for (int row = 0; row < std::ssize(data.groups); ++row) {
-        const int a = root(row);
-        const int b = root(firstOfGroup.emplace(data.groups[row], row).first->second);
-        parent[std::max(a, b)] = std::min(a, b);
-    }
-    data.groups.resize(data.rows());
-    for (int row = 0, next = 0; row < data.rows(); ++row)
-        data.groups[row] = root(row) == row ? next++ : data.groups[root(row)];
-    data.notes.push_back(concat(counted(copies, "image"),
-                                copies == 1 ? " is a copy of another" : " are copies of others",
-                                "; identical images stay in one fold."));
 }
 
 } // namespace hebb

@@ -15,7 +15,4 @@ void writePixels(QImage image, const ImageShape& shape, std::uint8_t* pixels);
 /// Gives a data set's images another size or number of channels.
 void reshapeImages(Dataset& data, const ImageShape& shape);
 
-/// Gives identical images one code in Dataset::groups, joining any groups that they were in.
-void groupIdenticalImages(Dataset& data);
-
 } // namespace hebb

@@ -8,6 +8,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListView>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTabWidget>
 #include <QTableView>
@@ -65,6 +66,18 @@ private slots:
         QCOMPARE(plotOf(child<ChartView>(page, "distribution")).x.title, "sepal length (cm)");
         page.setDataset(nullptr);
         QCOMPARE(samples->model()->rowCount() + columns->model()->rowCount(), 0);
+    }
+
+    void showsTheFindings() {
+        Dataset data = *sample("iris");
+        data.notes.clear();
+        data.findings = {{.kind = Finding::Kind::CopiedRows, .message = "Three rows are copies."}};
+        DataPage page;
+        page.show();
+        page.setDataset(std::make_shared<const Dataset>(data));
+        const auto* notes = page.findChild<QPlainTextEdit*>();
+        QVERIFY(notes->isVisible());
+        QCOMPARE(notes->toPlainText(), "Three rows are copies.");
     }
 
     void selectingPointsShowsTheirSamples() {
