@@ -39,7 +39,7 @@ Project openToRun(const Arguments& arguments) {
     }
     changeDataLinks(project, [](const DataLink& link) {
         if (link.run != nullptr && !link.data)
-            link.data = std::make_shared<const Dataset>(readWithNotes(link.settings.source, link.settings.read));
+            link.data = std::make_shared<const Dataset>(readWithNotes(link.settings));
     });
     if (project.runs.empty() && !project.data)
         throw InputError(arguments.project + ": has no data to run on.");

@@ -96,7 +96,7 @@ private:
         printMessage(concat(m_progress.part().name, ": ", settings.source));
         const RunRequest request{.stages = m_progress.study().stages,
                                  .cells = {studyCells(m_output).open, m_shard.shard, m_shard.shards}};
-        const Dataset data = readWithNotes(settings.source, settings.read);
+        const Dataset data = readWithNotes(settings);
         RunResult result = runStages(data, settings, request, ProgressBar().control());
         if (result.sweep)
             printCellCounts(*result.sweep);

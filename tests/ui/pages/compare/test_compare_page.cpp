@@ -129,7 +129,7 @@ private slots:
             fill("study-repeats", "none");
             QTRY_VERIFY_WITH_TIMEOUT(find("startStudy")->isEnabled(), patience);
             press("startStudy");
-            QVERIFY(find<QLabel>("studyProblem")->text().contains("repeats"));
+            QVERIFY(find<QLabel>("studyProblem")->text().contains("Repeats"));
             fill("study-repeats", "1");
             press("startStudy");
             QTRY_VERIFY_WITH_TIMEOUT(find<QLabel>("studyStatus")->text().contains("is done"), patience);
