@@ -67,4 +67,12 @@ LessonFile loadLesson(const std::string& nameOrPath) {
     return lesson;
 }
 
+OptionValues settingsAt(const LessonFile& lesson, int step) {
+    OptionValues settings = lesson.steps[step].settings;
+    settings.insert(lesson.start.settings.begin(), lesson.start.settings.end());
+    for (const Knob& knob : findLessonKind(lesson.kind)->knobs)
+        settings.emplace(knob.name, knob.initial);
+    return settings;
+}
+
 } // namespace hebb

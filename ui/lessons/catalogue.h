@@ -13,4 +13,7 @@ namespace hebb {
 /// A bundled lesson by name, or a lesson file, with its kind and every setting checked. Throws InputError.
 [[nodiscard]] LessonFile loadLesson(const std::string& nameOrPath);
 
+/// Every knob's value at a step of a loaded lesson: the step's own, or else the file's, or else the knob's default.
+[[nodiscard]] OptionValues settingsAt(const LessonFile& lesson, int step);
+
 } // namespace hebb

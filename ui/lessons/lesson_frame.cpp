@@ -7,6 +7,7 @@
 #include "ui/lessons/text_panel.h"
 #include "ui/lessons/transport_bar.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QComboBox>
@@ -121,9 +122,11 @@ void LessonFrame::setPresenting(bool presenting) {
     setWindowState(Qt::WindowNoState);
     setWindowFlag(Qt::Window, presenting);
     if (presenting) {
+        qApp->installEventFilter(this);
         setGeometry(wholeScreen);
         showFullScreen();
     } else {
+        qApp->removeEventFilter(this);
         show();
     }
     fitText();
@@ -146,6 +149,14 @@ void LessonFrame::fitText() {
 
     for (QLabel* line : {m_formula, m_numbers})
         line->setFixedHeight(int(1.55 * size));
+}
+
+bool LessonFrame::eventFilter(QObject* /*watched*/, QEvent* event) {
+    // Esc belongs to an open list. Qt closes the list without claiming the key, so it would also end presenting.
+    if (event->type() == QEvent::ShortcutOverride && QApplication::activePopupWidget() != nullptr &&
+        static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape)
+        event->accept();
+    return false;
 }
 
 void LessonFrame::showEvent(QShowEvent* /*event*/) {

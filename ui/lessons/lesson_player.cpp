@@ -22,7 +22,7 @@ LessonPlayer::LessonPlayer(QObject* parent) : QObject(parent) {
     connect(&m_timer, &QTimer::timeout, this, &LessonPlayer::tick);
     connect(&m_runner, &JobRunner::failed, this, [this](const QString& message) {
         m_playing = false;
-        m_scene.warning = {message, tr("Back to this step's settings"), settingsOf(m_textStep)};
+        m_scene.warning = {message, tr("Back to this step's settings"), settingsAt(m_file, m_textStep)};
         makeFrame();
         emit sceneChanged();
     });
@@ -37,7 +37,7 @@ void LessonPlayer::open(LessonFile file) {
     LessonBookmark mark = m_file.bookmark.value_or(LessonBookmark());
     m_textStep = mark.step;
     m_state = m_file.start;
-    mark.settings.merge(settingsOf(mark.step));
+    mark.settings.merge(settingsAt(m_file, mark.step));
     m_state.settings = mark.settings;
     takePainting();
     m_pendingSteps = mark.position;
@@ -56,19 +56,11 @@ LessonFile LessonPlayer::bookmarked() const {
     return file;
 }
 
-OptionValues LessonPlayer::settingsOf(int step) const {
-    OptionValues settings = m_file.steps[step].settings;
-    settings.insert(m_file.start.settings.begin(), m_file.start.settings.end());
-    for (const Knob& knob : m_kind->knobs)
-        settings.emplace(knob.name, knob.initial);
-    return settings;
-}
-
 void LessonPlayer::goToTextStep(int step) {
     if (step < 0 || step >= int(m_file.steps.size()))
         return;
     m_textStep = step;
-    OptionValues settings = settingsOf(step);
+    OptionValues settings = settingsAt(m_file, step);
     // The data stays as it is, painted points and all, unless the step asks for its own.
     const auto makesData = [this](const auto& setting) { return m_kind->knob(setting.first).makesData; };
     if (std::ranges::none_of(m_file.steps[step].settings, makesData))

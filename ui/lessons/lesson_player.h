@@ -58,7 +58,6 @@ signals:
     void sceneChanged();
 
 private:
-    [[nodiscard]] OptionValues settingsOf(int step) const;
     /// Names the data that the lesson would have if nothing were painted.
     [[nodiscard]] std::string dataKey() const;
     void takePainting();

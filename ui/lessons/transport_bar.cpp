@@ -74,8 +74,8 @@ void TransportBar::showState() {
     m_jump->setText("+ " + timing.jump);
     m_step->setEnabled(!lesson->ended());
     m_jump->setEnabled(!lesson->ended());
-    m_status->setText(tr("seed %1, at %2").arg(m_player.state().seed).arg(lesson->position()) +
-                      (timing.ends ? QString("/%1").arg(timing.length) : ""));
+    m_status->setText(tr("seed %1, at %2").arg(m_player.state().seed).arg(timing.atStart + lesson->position()) +
+                      (timing.ends ? QString("/%1").arg(timing.atStart + timing.length) : ""));
 }
 
 } // namespace hebb

@@ -11,6 +11,7 @@
 #include "ui/widgets/node_inspector.h"
 #include "ui/window/main_window.h"
 
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QImageReader>
 #include <QMessageBox>
@@ -174,7 +175,7 @@ private slots:
     void exportsFiguresAndAnimations() {
         const LessonDriver lesson("pruning");
         lesson.rewind();
-        lesson.slide("keep", Qt::Key_Right, 24);
+        lesson.slide("keep", Qt::Key_Right, 16);
         const LessonAnimation animation = animationOf(*lesson.player().lesson(), 0);
         exportAnimation(animation.frames, animation.frame, m_folder.filePath("pruning.gif"));
         QCOMPARE(QImageReader(m_folder.filePath("pruning.gif")).imageCount(), 5);
@@ -193,6 +194,13 @@ private slots:
         QTRY_COMPARE(QApplication::activeWindow(), &lesson.frame());
         lesson.press(Qt::Key_S);
         QCOMPARE(lesson.position(), 1);
+        auto* list = lesson.find<QComboBox>("knob-rule");
+        list->showPopup();
+        QTest::keyClick(list->view(), Qt::Key_Escape);
+        QTRY_VERIFY(!list->view()->isVisible());
+        QVERIFY(lesson.frame().isFullScreen());
+        lesson.frame().activateWindow();
+        QTRY_COMPARE(QApplication::activeWindow(), &lesson.frame());
         lesson.frame().resize(1920, 1080);
         QTRY_VERIFY(textSize() >= 2 * usual);
         lesson.press(Qt::Key_Escape);

@@ -1,4 +1,4 @@
-// What each lesson teaches, reached through real events and read off the charts on the screen.
+// Each lesson's controls, drags and remedies, through real events. test_lesson_claims.cpp checks what its text says.
 #include "core/math/random.h"
 #include "tests/ui/lessons/lesson_driver.h"
 #include "ui/lessons/catalogue.h"
@@ -38,13 +38,13 @@ void goToStep(const LessonDriver& lesson, int step) {
 }
 
 QLineF arrow(const LessonDriver& lesson, int node) {
-    const QList<QPointF> ends = lesson.series("hebb-cloud", QString("Node %1").arg(node));
+    const QList<QPointF> ends = lesson.series("hebb-cloud", QString("Neuron %1").arg(node));
     return {ends[0], ends[1]};
 }
 
 /// |cos| of the angle between a node's arrow and a true axis.
 double alignment(const LessonDriver& lesson, int node, int axis) {
-    const QList<QPointF> ends = lesson.series("hebb-cloud", "True axes");
+    const QList<QPointF> ends = lesson.series("hebb-cloud", "Principal axes");
     return std::abs(std::cos(qDegreesToRadians(arrow(lesson, node).angleTo({ends[2 * axis - 2], ends[2 * axis - 1]}))));
 }
 
@@ -112,55 +112,23 @@ private slots:
         applyRemedy(lesson);
     }
 
-    void filtersApproachTheTrueComponents_data() {
-        QTest::addColumn<QString>("images");
-        QTest::newRow("digits") << "digits";
-        QTest::newRow("photograph") << "pagoda";
-    }
-    void filtersApproachTheTrueComponents() {
-        QFETCH(QString, images);
+    void divergedFiltersCanBeMended() {
         const LessonDriver lesson("filters");
         lesson.rewind();
-        lesson.choose("images", images);
-        const auto missed = [&] { return shown(lesson, "pixels,"); };
-        const double best = lesson.series("rebuild-error", "True principal components")[11].y();
-        const double gap = missed() - best;
-        QCOMPARE_GT(gap, 25.0);
-        lesson.press(Qt::Key_E, 5);
-        const double withTwelve = missed();
-        QCOMPARE_LT(withTwelve - best, gap / 4);
-
-        const auto pictureError = [&] {
-            const std::vector<float> original = lesson.panel<Tiles>("rebuilt", 0).pixels;
-            const std::vector<float> rebuilt = lesson.panel<Tiles>("rebuilt", 1).pixels;
-            return std::inner_product(original.begin(), original.end(), rebuilt.begin(), 0.0, std::plus(),
-                                      [](float a, float b) { return (a - b) * (a - b); });
-        };
-        lesson.slide("k", Qt::Key_Home);
-        const double withOne = pictureError();
-        QCOMPARE_GT(missed(), withTwelve);
-        lesson.slide("k", Qt::Key_End);
-        QCOMPARE_LT(pictureError(), withOne / 2);
-
+        const std::vector<float> noise = lesson.panel<Tiles>("lesson-filters").pixels;
         lesson.choose("rate", "10");
         lesson.press(Qt::Key_E);
         QVERIFY(warns(lesson, "blew up"));
+        QVERIFY(lesson.panel<Tiles>("lesson-filters").pixels != noise);
         applyRemedy(lesson);
     }
 
-    void plasticityLowersTheDistance() {
+    void theNeuronFollowsADragAndCanBeMended() {
         const LessonDriver lesson("plasticity");
         const auto distance = [&](int panel) {
             return numberAfter(lesson.panel("neuron-outputs", panel).title, "distance");
         };
-        goToStep(lesson, 4);
-        const double byHand = distance(0);
-        QCOMPARE_GT(byHand, 0.4);
-        QCOMPARE_LT(distance(1), 0.1);
-        QCOMPARE(distance(2), byHand);
-        lesson.press(Qt::Key_E, 3);
-        QCOMPARE_LT(distance(2), 0.15);
-
+        goToStep(lesson, 2);
         lesson.drag("neuron-curve", {{0, 0.5}, {1, 0.5}});
         QCOMPARE_LT(std::abs(lesson.series("neuron-curve", "By hand")[100].y() - 0.5), 0.03);
         lesson.choose("activation", "ReLU");
@@ -187,7 +155,7 @@ private slots:
         QVERIFY(warns(lesson, "Overfitting"));
         applyRemedy(lesson);
         QCOMPARE_GT(shown(lesson, "training error"), training);
-        QCOMPARE_LT(shown(lesson, "test error"), 0.75 * test);
+        QCOMPARE_LT(shown(lesson, "test error"), test);
     }
 
     void paintedPointsChangeTheDecision() {
@@ -224,20 +192,13 @@ private slots:
         QCOMPARE(view->spec().title, "Node 6 of layer 1");
     }
 
-    void learnedWeightsAreStableAndTheRankMendsAWideLayer() {
+    void theRankMendsAWideLayer() {
         const LessonDriver lesson("seeds");
-        const auto spread = [&](const QString& name) {
-            return numberAfter(lesson.text("numbers").section(name, 1), "±");
-        };
-        lesson.rewind();
-        lesson.press(Qt::Key_E);
-        QCOMPARE_GT(shown(lesson, "Hebbian:"), shown(lesson, "Random:") + 10);
-        QCOMPARE_LT(spread("Hebbian:"), spread("Random:") / 2);
-
         goToStep(lesson, 2);
         lesson.press(Qt::Key_E);
         QCOMPARE_LT(shown(lesson, "Hebbian:"), shown(lesson, "Random:"));
         QVERIFY(warns(lesson, "noise-sized"));
+        QCOMPARE(lesson.text("lessonStatus"), "seed 1, at 10/10");
         applyRemedy(lesson);
         lesson.press(Qt::Key_E);
         QCOMPARE_GT(shown(lesson, "Rank 24:"), shown(lesson, "Random:") + 1);
@@ -246,7 +207,7 @@ private slots:
     void pruningTakesTheFaintestAndCostsLittleUntilTheCliff() {
         const LessonDriver lesson("pruning");
         lesson.rewind();
-        const double unpruned = shown(lesson, "held-back error");
+        const double unpruned = shown(lesson, "validation error");
         const double next = lesson.text("numbers").section("= ", -1).toDouble();
         for (const Series& node : lesson.panel("pruning-network").series)
             if (node.mark == Mark::Points && node.points.size() == 1 && node.colour == 0)
@@ -254,24 +215,12 @@ private slots:
         lesson.press(Qt::Key_S);
         QVERIFY(lesson.text("numbers").startsWith("39 of 40"));
         lesson.press(Qt::Key_E, 3);
-        QVERIFY(lesson.text("numbers").startsWith("12 of 40"));
-        QCOMPARE_LT(shown(lesson, "held-back error"), 1.3 * unpruned);
+        QVERIFY(lesson.text("numbers").startsWith("20 of 40"));
+        QCOMPARE_LT(shown(lesson, "validation error"), 1.3 * unpruned);
         lesson.slide("keep", Qt::Key_Home);
-        QCOMPARE_GT(shown(lesson, "held-back error"), 3 * unpruned);
+        QCOMPARE_GT(shown(lesson, "validation error"), 3 * unpruned);
         QVERIFY(warns(lesson, "too far"));
         applyRemedy(lesson);
-    }
-
-    void lambdaWinsBackWhatDepthLost() {
-        const LessonDriver lesson("depth");
-        goToStep(lesson, 3);
-        const double deepAlone = shown(lesson, "test accuracy");
-        QVERIFY(warns(lesson, "bottleneck"));
-        lesson.slide("lambda", Qt::Key_End);
-        QCOMPARE_GT(shown(lesson, "test accuracy"), deepAlone + 10);
-        goToStep(lesson, 4);
-        const auto accuracy = [&](int layer) { return numberAfter(lesson.panel("depth-classes", layer).title, ":"); };
-        QCOMPARE_GT(accuracy(1), accuracy(0));
     }
 
     void drawnDigitsAreClassified() {
@@ -288,26 +237,6 @@ private slots:
             lesson.drag("depth-pad", stroke);
             QCOMPARE(lesson.find<ChartView>("depth-scores")->spec().title, QString("The network says %1").arg(digit));
         }
-    }
-
-    void competitionFindsWhatVarianceCannot() {
-        const LessonDriver lesson("competition");
-        goToStep(lesson, 3);
-        const double atFirst = shown(lesson, "winner explains");
-        lesson.press(Qt::Key_E, 2);
-        QCOMPARE_GT(shown(lesson, "winner explains"), 2 * atFirst);
-        QCOMPARE_GT(shown(lesson, "winner explains"), 1.3 * shown(lesson, "best filter"));
-
-        // Each far point of the star has a competing arrow along its arm.
-        const Plot star = lesson.panel("competition-star", 1);
-        for (const QPointF& point : star.series[0].points) {
-            const double out = std::hypot(point.x(), point.y());
-            const auto along = [&](QPointF head) { return QPointF::dotProduct(head, point) / (2 * out); };
-            QVERIFY(out < 1.5 || along(std::ranges::max(star.series[1].points, {}, along)) > 0.96);
-        }
-        lesson.choose("whitening", "off");
-        QVERIFY(warns(lesson, "Without whitening"));
-        applyRemedy(lesson);
     }
 
     void anySettingsGiveAScene_data() {

@@ -17,10 +17,10 @@ constexpr size_t mostMeasures = 500;
 constexpr int arms = 3;
 constexpr int starPoints = 1200;
 
+/// Normalised as a convolution layer takes them, and whitened if that is on. Both rules get the same.
 struct Patches {
-    RowSource plain;    ///< Normalised, as a convolution layer takes them.
-    RowSource competed; ///< Whitened too, if that is on.
-    MatrixF probe;      ///< Others like those, to measure on.
+    RowSource learned;
+    MatrixF probe; ///< Others like them, to measure on.
 };
 
 /// Equal arms at equal angles: the variance is the same in every direction, so there are no principal axes to find.
@@ -61,11 +61,11 @@ struct Knobs {
 
     static BoundKnobs<Knobs> declare() {
         return {imagesKnob(&Knobs::images),
-                sliderKnob(&Knobs::nodes, {"nodes", "Filters", "How many nodes learn under each rule."}, 2, 35,
+                sliderKnob(&Knobs::nodes, {"nodes", "Filters", "How many neurons learn under each rule."}, 2, 35,
                            {.restarts = true}),
                 listKnob(&Knobs::whitening,
                          {"whitening", "Whitening",
-                          "Whether the competing nodes see patches that are scaled to vary equally in all directions."},
+                          "Whether the patches are scaled to vary about equally in all directions."},
                          {{"on", true}, {"off", false}}, {.restarts = true}),
                 listKnob(&Knobs::patch, {"patch", "Patch side", "In pixels."}, {{"6", 6}, {"8", 8}, {"12", 12}},
                          {.restarts = true})};
@@ -87,11 +87,11 @@ public:
         const float largest = responses.maxCoeff(&winner);
         const ImageShape shape{settings().patch, settings().patch};
         return {{{{.id = "sanger-filters",
-                   .title = tr("Sanger's rule: all nodes share a patch"),
+                   .title = tr("Sanger's rule: all neurons learn"),
                    .panels = {{tilesOf({}, m_onPatches->sanger.weights(), shape, ColourScale::Diverging)}}},
                   {0, 0, 0.5, 0.56}},
                  {{.id = "competitive-filters",
-                   .title = tr("Competition: the winner takes it"),
+                   .title = tr("Competition: the winner learns"),
                    .panels = {{tilesOf({}, weights, shape, ColourScale::Diverging)}}},
                   {0.5, 0, 0.5, 0.56}},
                  {{.id = "competition-star",
@@ -104,12 +104,12 @@ public:
                    .title = tr("How much of a patch its best filter explains"),
                    .panels = {{sharePlot()}}},
                   {0.5, 0.56, 0.5, 0.44}}},
-                tr("w ← (w + η y x) / |w + η y x|, &nbsp; for the one node with the largest y = w · x"),
-                tr("One patch: node %1 wins, with y = %2 &nbsp; Over many, the winner explains %3, and Sanger's best "
+                tr("w ← (w + η y x) / |w + η y x|, &nbsp; for the one neuron with the largest y = w · x"),
+                tr("One patch: neuron %1 wins, with y = %2 &nbsp; Over many, the winner explains %3, and Sanger's best "
                    "filter %4")
                     .arg(winner + 1)
                     .arg(fixed(largest), percent(m_shares.back().competition, 0), percent(m_shares.back().sanger, 0)),
-                warning()};
+                missingPhotograph(settings().images, state())};
     }
 
 private:
@@ -128,16 +128,17 @@ private:
         images.resize(images.size() / shape.values(), shape.values());
         images /= std::sqrt((images.array() - images.mean()).square().mean() + 1e-6F);
         constexpr Index learned = epochBatches * CompetitiveLearner::batchRows;
-        const MatrixF plain = samplePatches({shape, settings().patch}, sourceOf(std::move(images)), learned + probeRows,
-                                            dataStream(), control);
-        const MatrixF competed = settings().whitening ? times(plain, whiteningOf(plain)) : plain;
-        m_patches = std::make_shared<Patches>(Patches{
-            sourceOf(plain.topRows(learned)), sourceOf(competed.topRows(learned)), competed.bottomRows(probeRows)});
+        MatrixF patches = samplePatches({shape, settings().patch}, sourceOf(std::move(images)), learned + probeRows,
+                                        dataStream(), control);
+        if (settings().whitening)
+            patches = times(patches, whiteningOf(patches));
+        m_patches =
+            std::make_shared<Patches>(Patches{sourceOf(patches.topRows(learned)), patches.bottomRows(probeRows)});
     }
 
     void restart(const Control& /*control*/) override {
         const Random random(state().seed);
-        m_onPatches = {{m_patches->plain, settings().nodes, random}, {m_patches->competed, settings().nodes, random}};
+        m_onPatches = {{m_patches->learned, settings().nodes, random}, {m_patches->learned, settings().nodes, random}};
         m_onStar = {{sourceOf(star()), 2, random}, {sourceOf(star()), arms, random}};
         m_shares = {measure(0)};
     }
@@ -186,14 +187,6 @@ private:
                       .most = std::max(sanger.points.last().x(), double(timing().length))},
                 .y = {.title = tr("Share (%)"), .least = 0},
                 .series = {sanger, competition}};
-    }
-
-    [[nodiscard]] std::optional<Warning> warning() const {
-        if (!settings().whitening)
-            return Warning{tr("Without whitening, broad shading outweighs all else in a patch. Most winners are ramps "
-                              "and steps, and few are thin lines."),
-                           tr("Whiten the patches"), defaultsOf(&Knobs::whitening)};
-        return missingPhotograph(settings().images, state());
     }
 
     std::shared_ptr<const Patches> m_patches;

@@ -143,6 +143,7 @@ private:
     [[nodiscard]] std::shared_ptr<const Network> learnNetwork(const Control& control) const {
         const ModelOptions options{.method = Method::Stack,
                                    .nodes = hebbianNodes,
+                                   .activation = Activation::Relu,
                                    .epochs = 2,
                                    .layers = "psl:rank=32:shape=0.5,ipl:middle:shape=0.5,psl:rank=144:shape=2",
                                    .middleNodes = settings().middle,

@@ -24,14 +24,16 @@ struct Knobs {
     int brush = 0; ///< The class to paint, or -1 to erase.
     Activation activation = Activation::Relu;
     double noise = 0.15;
+    bool againstC = false;
 
     static BoundKnobs<Knobs> declare() {
         return {
             patternKnob(&Knobs::data),
             sliderKnob(&Knobs::nodes, {"nodes", "Nodes", "The width of the hidden layer."}, 1, mostNodes,
                        {.log = true}),
-            sliderKnob(&Knobs::C, {"C", "C", "How freely the output weights may grow. A small C smooths the fit."},
-                       leastC, mostC, {.log = true}),
+            sliderKnob(&Knobs::C,
+                       {"C", "C", "1/C is the ridge penalty on the output weights. A small C smooths the fit."}, leastC,
+                       mostC, {.log = true}),
             listKnob(
                 &Knobs::method,
                 {"method", "Method",
@@ -41,6 +43,8 @@ struct Knobs {
             listKnob(&Knobs::brush,
                      {"brush", "Dragging will", "What a drag on the fit does. The right button always erases."},
                      {{"paint blue", 0}, {"paint orange", 1}, {"erase", -1}}, {.folded = true}),
+            listKnob(&Knobs::againstC, {"against", "Error against", "What varies along the plot of errors."},
+                     {{"nodes", false}, {"C", true}}, {.folded = true}),
             activationKnob(&Knobs::activation, {.folded = true}),
             sliderKnob(&Knobs::noise, {"noise", "Noise", "The scatter of the generated points."}, 0, 0.6,
                        {.folded = true, .makesData = true})};
@@ -55,20 +59,22 @@ public:
         const int rows = int(m_split.train.size());
         return {
             tr("Point"), tr("All points"), std::max(1, rows), std::max(1.0, rows / 4.0), std::max(1, rows - firstRows),
-            true};
+            true,        firstRows};
     }
 
     [[nodiscard]] Scene scene() const override {
         Split split = m_split;
         split.train.resize(std::min<size_t>(split.train.size(), firstRows + position()));
-        Scene scene{
-            .views = {{{.id = "elm-fit", .title = tr("The fit")}, {0, 0, 0.54, 1}, true},
-                      {{.id = "elm-nodes", .title = tr("The first hidden nodes")}, {0.54, 0, 0.46, 0.5}},
-                      {{.id = "elm-errors", .title = tr("Error against nodes, at this C")}, {0.54, 0.5, 0.46, 0.5}}},
-            .formula = tr("β = (I/C + H<sup>T</sup>H)<sup>−1</sup> H<sup>T</sup>Y, &nbsp; where H = f(X W + b) is "
-                          "never trained by the error"),
-            .warning = tooFewPoints(*m_data, m_split.train),
-            .nodesView = "elm-nodes"};
+        Scene scene{.views = {{{.id = "elm-fit", .title = tr("The fit")}, {0, 0, 0.54, 1}, true},
+                              {{.id = "elm-nodes", .title = tr("The first hidden nodes")}, {0.54, 0, 0.46, 0.5}},
+                              {{.id = "elm-errors",
+                                .title = settings().againstC ? tr("Error against C, at this width")
+                                                             : tr("Error against nodes, at this C")},
+                               {0.54, 0.5, 0.46, 0.5}}},
+                    .formula = tr("β = (I/C + H<sup>T</sup>H)<sup>−1</sup> H<sup>T</sup>Y &nbsp; minimises &nbsp; |Hβ "
+                                  "− Y|² + |β|²/C, &nbsp; where H = f(X W + b) is fixed"),
+                    .warning = tooFewPoints(*m_data, m_split.train),
+                    .nodesView = "elm-nodes"};
         std::optional<Model> model;
         if (!tooFewPoints(*m_data, split.train))
             model = fit(*m_data, split, options());
@@ -135,28 +141,45 @@ private:
         return {int(model.nodes()), errorOn(split.train), errorOn(split.test)};
     }
 
-    [[nodiscard]] Plot errorPlot(const Errors& current, const Split& split) const {
-        std::map<int, Errors> bySize;
+    [[nodiscard]] std::map<double, Errors> errorsBySize(const Split& split) const {
+        std::map<double, Errors> curve;
         fitSizes(*m_data, split, options(), {1, 2, 4, 8, 15, 30, 55, mostNodes}, {}, [&](Family family) {
-            for (size_t index = 0; index < family.sizes.size();
-                 ++index) { // The widest is first, so each is part of the last.
+            // The widest is first, so each is part of the one before.
+            for (size_t index = 0; index < family.sizes.size(); ++index) {
                 family.widest.layers.back() =
                     keepOutputs(family.widest.layers.back(), rowRange(0, family.sizes[index]));
                 family.widest.readout = family.readouts[index];
-                bySize[family.sizes[index]] = errorsOf(family.widest, split);
+                curve[family.sizes[index]] = errorsOf(family.widest, split);
             }
         });
-        bySize[current.nodes] = current;
+        return curve;
+    }
+
+    [[nodiscard]] std::map<double, Errors> errorsByC(const Split& split) const {
+        std::map<double, Errors> curve;
+        ModelOptions varied = options();
+        for (const double c : {leastC, 1e-2, 0.1, 1.0, 10.0, 1e2, 1e4, 1e6, mostC}) {
+            varied.C = c;
+            curve[c] = errorsOf(fit(*m_data, split, varied), split);
+        }
+        return curve;
+    }
+
+    [[nodiscard]] Plot errorPlot(const Errors& current, const Split& split) const {
+        const bool againstC = settings().againstC;
+        const double here = againstC ? settings().C : current.nodes;
+        std::map<double, Errors> curve = againstC ? errorsByC(split) : errorsBySize(split);
+        curve[here] = current;
         Series training{.name = tr("Training"), .colour = 2};
         Series test{.name = tr("Test"), .colour = 3};
-        for (const auto& [nodes, errors] : bySize) {
-            training.points.append({double(nodes), errorScale(task()) * errors.training});
-            test.points.append({double(nodes), errorScale(task()) * errors.test});
+        for (const auto& [place, errors] : curve) {
+            training.points.append({place, errorScale(task()) * errors.training});
+            test.points.append({place, errorScale(task()) * errors.test});
         }
-        return {.x = {.title = tr("Hidden nodes"), .log = true, .integer = true},
+        return {.x = {.title = againstC ? "C" : tr("Hidden nodes"), .log = true, .integer = !againstC},
                 .y = {.title = errorTitle(task()), .least = 0, .most = task() == Task::Regression ? 1.5 : 60},
                 .series = {training, test},
-                .guides = {{Qt::Vertical, double(current.nodes), {}, inkColour}}};
+                .guides = {{Qt::Vertical, here, {}, inkColour}}};
     }
 
     /// Judged against the widest model, with C chosen by leave-one-out on the training points.

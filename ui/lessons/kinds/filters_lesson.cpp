@@ -18,7 +18,8 @@ struct ImageData {
     ImageShape tile;
     RowSource samples; ///< Less `mean`.
     VectorF mean;
-    MatrixF probe; ///< The first of the samples.
+    MatrixF probe;       ///< The first of the samples.
+    double variance = 0; ///< The probe's sum of squares when centred: the unit of errors, with or without centring.
     MatrixF bestAxes;
     std::vector<double> bestErrors;
     // What is rebuilt: digits that were not learned from, or the patches that tile the photograph.
@@ -27,17 +28,17 @@ struct ImageData {
     Index across = 0;   ///< Patches in a row of the photograph; 0 for digits.
 };
 
-/// For each k, the share of the rows' energy that x - sum(y_j w_j) over the first k filters keeps:
+/// For each k, the squared error of x ≈ sum(y_j w_j) over the first k filters, in units of `variance`:
 /// |X|^2 - 2 tr S + sum(G .* S), with S = Y'Y and G = W W'.
-std::vector<double> rebuildErrors(const MatrixF& rows, const MatrixF& filters) {
+std::vector<double> rebuildErrors(const MatrixF& rows, const MatrixF& filters, double variance) {
     const MatrixF y = timesTransposed(rows, filters);
     const MatrixD s = transposedTimes(y, y).cast<double>();
     const MatrixD terms = rowGram(filters).cwiseProduct(s);
-    const double energy = rows.squaredNorm() + 1e-30;
+    const double energy = rows.squaredNorm();
     std::vector<double> errors;
     for (Index k = 1; k <= filters.rows(); ++k)
-        errors.push_back(
-            std::max(0.0, 1 + (terms.topLeftCorner(k, k).sum() - 2 * s.diagonal().head(k).sum()) / energy));
+        errors.push_back(std::max(0.0, energy + terms.topLeftCorner(k, k).sum() - 2 * s.diagonal().head(k).sum()) /
+                         variance);
     return errors;
 }
 
@@ -76,11 +77,13 @@ public:
     [[nodiscard]] Scene scene() const override {
         const MatrixF& filters = m_learner->weights();
         const int k = settings().k;
-        const std::vector<double> errors = rebuildErrors(m_images->probe, filters);
+        const std::vector<double> errors = rebuildErrors(m_images->probe, filters, m_images->variance);
         Tiles tiles = tilesOf({}, filters, m_images->tile, ColourScale::Diverging);
         tiles.selected = k - 1;
         const MatrixF y =
             timesTransposed(m_images->shown.middleRows(m_images->shown.rows() / 2, 1) - m_images->mean, filters);
+        const QString terms = tr("y<sub>1</sub>w<sub>1</sub> + … + y<sub>k</sub>w<sub>k</sub>, &nbsp; where "
+                                 "y<sub>j</sub> = w<sub>j</sub> ·");
         QString sum;
         for (int j = 0; j < std::min(k, 3); ++j)
             sum += QString(" %1 %2 w<sub>%3</sub>")
@@ -88,12 +91,11 @@ public:
                        .arg(j + 1);
         return {{{{.id = "lesson-filters", .title = tr("The filters, in order"), .panels = {{tiles}}}, {0, 0, 0.44, 1}},
                  {rebuiltChart(filters.topRows(k)), {0.44, 0, 0.56, 0.54}},
-                 {{.id = "rebuild-error", .title = tr("What k filters miss"), .panels = {{errorPlot(errors)}}},
+                 {{.id = "rebuild-error", .title = tr("Squared reconstruction error"), .panels = {{errorPlot(errors)}}},
                   {0.44, 0.54, 0.56, 0.46}}},
-                tr("x ≈ mean + y<sub>1</sub>w<sub>1</sub> + … + y<sub>k</sub>w<sub>k</sub>, &nbsp; where y<sub>j</sub> "
-                   "= w<sub>j</sub> · (x − mean)"),
-                tr("x ≈ mean%1%2 &nbsp; With k = %3 numbers in place of %4 pixels, %5 is missed.")
-                    .arg(sum, k > 3 ? " + …" : "")
+                settings().centring ? tr("x ≈ mean + %1 (x − mean)").arg(terms) : tr("x ≈ %1 x").arg(terms),
+                tr("x ≈ %1%2 &nbsp; With k = %3 numbers for %4 pixels, the error is %5 of the variance.")
+                    .arg(settings().centring ? tr("mean") + sum : sum.mid(y(0, 0) < 0 ? 1 : 3), k > 3 ? " + …" : "")
                     .arg(k)
                     .arg(filters.cols())
                     .arg(percent(errors[k - 1], 0)),
@@ -119,19 +121,25 @@ private:
             images.shown = cutIntoPatches(image, side);
             images.across = image.cols() / side;
         }
+        MatrixF centred = samples;
         images.brightness = MatrixF::Zero(images.shown.rows(), 1);
-        if (centring && images.across > 0) {
-            samples.colwise() -= samples.rowwise().mean().eval();
-            images.brightness = images.shown.rowwise().mean();
+        if (images.across > 0) {
+            centred.colwise() -= samples.rowwise().mean();
+            if (centring)
+                images.brightness = images.shown.rowwise().mean();
             images.shown.colwise() -= images.brightness.col(0);
         }
-        images.mean = columnMeans(samples).cast<float>() * float(centring);
-        samples.rowwise() -= images.mean;
+        const VectorF mean = columnMeans(centred).cast<float>();
+        centred.rowwise() -= mean;
+        images.variance = centred.topRows(probeRows).squaredNorm() + 1e-30;
+        images.bestAxes = principalAxes(sourceOf(centred), filterCount, control).axes;
+        if (images.bestAxes.rows() > 0)
+            images.bestErrors = rebuildErrors(centred.topRows(probeRows), images.bestAxes, images.variance);
+        if (centring)
+            samples = std::move(centred);
+        images.mean = mean * float(centring);
         images.probe = samples.topRows(probeRows);
         images.samples = sourceOf(std::move(samples));
-        images.bestAxes = principalAxes(images.samples, filterCount, control).axes;
-        if (images.bestAxes.rows() > 0)
-            images.bestErrors = rebuildErrors(images.probe, images.bestAxes);
         m_images = std::make_shared<ImageData>(std::move(images));
     }
 
@@ -140,14 +148,24 @@ private:
     }
 
     int learn(int steps, const Control& control) override {
+        if (tryToLearn(steps, control))
+            return steps;
+        int taken = 0; // Go up to the last sample before it diverges, so that the screen shows how.
+        while (taken < steps && tryToLearn(1, control))
+            ++taken;
+        return taken;
+    }
+
+    /// False, with the filters unchanged, if the rule diverges.
+    bool tryToLearn(int steps, const Control& control) {
         OnlineLearner next = *m_learner;
         try {
             next.step(steps, control);
-        } catch (const InputError&) { // It diverged.
-            return 0;
+        } catch (const InputError&) {
+            return false;
         }
         m_learner = std::move(next);
-        return steps;
+        return true;
     }
 
     [[nodiscard]] Tiles picturesOf(const QString& title, MatrixF rows) const {
@@ -164,7 +182,7 @@ private:
         MatrixF rebuilt = times(timesTransposed(MatrixF(m_images->shown.rowwise() - m_images->mean), filters), filters);
         rebuilt.rowwise() += m_images->mean;
         return {.id = "rebuilt",
-                .title = tr("Rebuilt from the first k filters"),
+                .title = tr("Reconstructed from the first k filters"),
                 .panels = {{picturesOf(tr("Original"), m_images->shown)},
                            {picturesOf(tr("k = %1").arg(filters.rows()), rebuilt)}},
                 .columns = m_images->across == 0 ? 1 : 2};
@@ -178,7 +196,7 @@ private:
         };
         return {
             .x = {.title = tr("Filters used, k"), .integer = true, .least = 1, .most = filterCount},
-            .y = {.title = tr("Missed (%)"), .least = 0, .most = 110},
+            .y = {.title = tr("% of variance"), .least = 0, .most = 110},
             .series =
                 {lineOf({.name = tr("True principal components"), .colour = inkColour, .dashed = true, .weight = 0.7},
                         m_images->bestErrors),
@@ -188,15 +206,17 @@ private:
 
     [[nodiscard]] std::optional<Warning> warning() const {
         if (halted())
-            return Warning{tr("The filters blew up, so learning has stopped. One bold sample at this rate overshoots, "
-                              "and the next step overshoots further."),
+            return Warning{tr("The filters blew up: at this rate each step overshoots. After %1 samples their length "
+                              "has grown from 1 to %2, so learning has stopped.")
+                               .arg(position())
+                               .arg(fixed(m_learner->weights().rowwise().norm().maxCoeff(), 0)),
                            tr("Use a safe rate"), defaultsOf(&Knobs::rate)};
         if (m_images->bestAxes.rows() == 0)
             return Warning{tr("This photograph is all one shade, so there is nothing to learn."), tr("Use the digits"),
                            defaultsOf(&Knobs::images)};
         if (!settings().centring)
-            return Warning{tr("Without centring, the first filter is spent on the average image, and its great "
-                              "variance slows the others down."),
+            return Warning{tr("Without centring, the first filter is spent on the mean image, so the same error takes "
+                              "about one filter more."),
                            tr("Centre the data"), defaultsOf(&Knobs::centring)};
         if (m_images->tile.values() < filterCount)
             return Warning{tr("These patches vary in only %1 directions. The filters after those have nothing left to "

@@ -36,14 +36,18 @@ struct Knobs {
         return {
             listKnob(&Knobs::rule, {"rule", "Rule", "How a sample changes the weights."}, rules, {.restarts = true}),
             sliderKnob(&Knobs::rate, {"rate", "Rate η", "The size of each step."}, 0.001, 3, {.log = true}),
-            sliderKnob(&Knobs::nodes, {"nodes", "Nodes", "How many nodes learn from the same samples."}, 1, 3,
+            sliderKnob(&Knobs::nodes, {"nodes", "Neurons", "How many neurons learn from the same samples."}, 1, 3,
                        {.restarts = true}),
             listKnob(&Knobs::tool,
                      {"tool", "Dragging will", "What a drag on the cloud does. The right button always erases."},
                      {{"turn", Tool::Turn}, {"move", Tool::Move}, {"paint", Tool::Paint}, {"erase", Tool::Erase}}),
             centringKnob(&Knobs::centring, {.folded = true}),
             listKnob(&Knobs::cloud, {"cloud", "Cloud", "The points to start from."},
-                     {{"oval", Pattern::Oval}, {"two clusters", Pattern::Clusters}, {"round", Pattern::Round}},
+                     {{"centred oval", Pattern::CentredOval},
+                      {"oval", Pattern::Oval},
+                      {"far oval", Pattern::FarOval},
+                      {"two clusters", Pattern::Clusters},
+                      {"round", Pattern::Round}},
                      {.folded = true, .makesData = true})};
     }
 };
@@ -92,8 +96,7 @@ public:
 private:
     struct Snapshot {
         int samples = 0;
-        Eigen::Matrix<float, 3, 2> weights; ///< Rows past the nodes are zero.
-        Eigen::Vector2f angles;             ///< Of the first two nodes, each to its own axis.
+        MatrixF weights;
     };
 
     [[nodiscard]] PointList generate() const override { return generatePoints(settings().cloud, 300, 0, dataStream()); }
@@ -121,7 +124,7 @@ private:
             const double angle = axis + std::numbers::pi * (random.below(2) + (node % 2 == 0 ? turn : -turn));
             m_weights.row(node) << float(0.5 * std::cos(angle)), float(0.5 * std::sin(angle));
         }
-        m_history = {now(0)};
+        m_history = {{0, m_weights}};
     }
 
     int learn(int steps, const Control& /*control*/) override {
@@ -133,7 +136,7 @@ private:
                 return step;
             m_weights = next;
             if (const int seen = position() + step + 1; seen % snapshotEvery == 0)
-                m_history.push_back(now(seen));
+                m_history.push_back({seen, m_weights});
             if (m_history.size() > mostSnapshots)
                 m_history.pop_front();
         }
@@ -154,22 +157,17 @@ private:
         return weights;
     }
 
-    [[nodiscard]] Snapshot now(int samples) const {
-        Snapshot snapshot{samples, Eigen::Matrix<float, 3, 2>::Zero(), {NAN, NAN}};
-        snapshot.weights.topRows(m_weights.rows()) = m_weights;
-        const VectorF angles = anglesToAxes(m_weights, m_axes.axes);
-        snapshot.angles.head(angles.size()) = angles;
-        return snapshot;
-    }
+    [[nodiscard]] static QString nameOf(Index node) { return tr("Neuron %1").arg(node + 1); }
 
-    [[nodiscard]] static QString nameOf(Index node) { return tr("Node %1").arg(node + 1); }
+    /// Later nodes are drawn thinner, so that none hides another that it agrees with.
+    [[nodiscard]] static double thicknessOf(Index node) { return 3.0 / double(node + 1); }
 
     [[nodiscard]] Plot cloudPlot() const {
         Series cloud{.mark = Mark::Points, .colour = mutedColour, .opacity = 0.6};
         for (const Point& point : points())
             cloud.points.append({point.x, point.y});
         Series axes{
-            .name = tr("True axes"), .mark = Mark::Segments, .colour = inkColour, .dashed = true, .weight = 0.6};
+            .name = tr("Principal axes"), .mark = Mark::Segments, .colour = inkColour, .dashed = true, .weight = 0.6};
         for (Index axis = 0; axis < m_axes.axes.rows(); ++axis)
             for (const float reach : {-8.0F, 8.0F})
                 axes.points.append(
@@ -191,10 +189,10 @@ private:
                                    .mark = Mark::Arrows,
                                    .points = {origin(), head},
                                    .colour = int(node),
-                                   .weight = 2.2});
+                                   .weight = thicknessOf(node)});
         }
         if (!points().empty())
-            plot.series.push_back({.name = tr("Next x"),
+            plot.series.push_back({.name = tr("Next point"),
                                    .mark = Mark::Points,
                                    .points = {origin() + sampleAt(position())},
                                    .colour = 3,
@@ -207,19 +205,19 @@ private:
         const Axis time{
             .title = tr("Samples"), .integer = true, .least = first, .most = first + mostSnapshots * snapshotEvery};
         Plot lengths{.x = time, .y = {.title = tr("Length of w")}, .guides = {{.value = 1, .colour = mutedColour}}};
-        Plot angles{.x = time, .y = {.title = tr("Angle to its axis (°)"), .least = 0, .most = 90}};
+        Plot angles{.x = time, .y = {.title = tr("Angle to long axis (°)"), .least = 0, .most = 90}};
         double longest = 0;
         for (Index node = 0; node < m_weights.rows(); ++node) {
-            Series length{.name = nameOf(node), .colour = int(node)};
+            Series length{.name = nameOf(node), .colour = int(node), .weight = thicknessOf(node) / 1.6};
             Series angle = length;
             const auto add = [&](const Snapshot& snapshot) {
                 length.points.append({double(snapshot.samples), snapshot.weights.row(node).norm()});
                 longest = std::max(longest, length.points.last().y());
-                if (node < 2)
-                    angle.points.append({double(snapshot.samples), snapshot.angles[node]});
+                for (const float degrees : anglesToAxes(snapshot.weights.row(node), m_axes.axes))
+                    angle.points.append({double(snapshot.samples), degrees});
             };
             std::ranges::for_each(m_history, add);
-            add(now(position()));
+            add({position(), m_weights});
             lengths.series.push_back(length);
             angles.series.push_back(angle);
         }
@@ -230,8 +228,9 @@ private:
 
     [[nodiscard]] QString formula() const {
         static const QRegularExpression subscript("_(.)");
-        return tr("%1, &nbsp; where y = w · x")
-            .arg(QString::fromStdString(ruleOf(settings().rule).formula).replace(subscript, "<sub>\\1</sub>"));
+        return tr("%1, &nbsp; where y = w · x and x is %2")
+            .arg(QString::fromStdString(ruleOf(settings().rule).formula).replace(subscript, "<sub>\\1</sub>"),
+                 settings().centring ? tr("the point less the mean (a covariance rule)") : tr("the point"));
     }
 
     /// The step that the last node is about to take.
@@ -245,8 +244,10 @@ private:
         const VectorF x{{float(sample.x()), float(sample.y())}};
         const Index node = m_weights.rows() - 1;
         const VectorF w = m_weights.row(node);
-        return tr("%1: &nbsp; x = %2 &nbsp; w = %3 &nbsp; y = %4 &nbsp; η = %5 &nbsp; Δw = %6")
-            .arg(nameOf(node), pair(x, 2), pair(w, 2), fixed(w.dot(x)), fixed(settings().rate, 3),
+        const QString difference =
+            settings().centring ? QString("%1 − %2 = ").arg(pair(x + m_mean, 2), pair(m_mean, 2)) : "";
+        return tr("%1: &nbsp; x = %2 &nbsp; w = %3 &nbsp; y = %4 &nbsp; Δw = %5")
+            .arg(nameOf(node), difference + pair(x, 2), pair(w, 2), fixed(w.dot(x)),
                  pair(weightsAfter(position()).row(node) - w, 4));
     }
 
@@ -266,13 +267,13 @@ private:
             return Warning{tr("The rate is so high that the weights chase each sample and never settle."),
                            tr("Lower the rate"), defaultsOf(&Knobs::rate)};
         if (!settings().centring && m_mean.squaredNorm() > 0.3 * m_axes.variances[0])
-            return Warning{tr("Without centring, the rule measures spread about the origin. The weight lies "
-                              "along the line to the cloud, either way round, and not along its stretch."),
+            return Warning{tr("Without centring, the rule maximises the mean of y², not its variance. So w lies along "
+                              "the line to the cloud."),
                            tr("Centre the data"), defaultsOf(&Knobs::centring)};
         if (settings().rule == Solver::Sanger && m_weights.rows() > 2)
-            return Warning{tr("A plane has only two axes. The first two nodes explain all of x, so the third has "
-                              "nothing to learn, and slowly withers."),
-                           tr("Use two nodes"), with(&Knobs::nodes, 2)};
+            return Warning{tr("A plane has only two axes. The first two neurons explain all of x, so the third has "
+                              "nothing to learn, and slowly decays."),
+                           tr("Use two neurons"), with(&Knobs::nodes, 2)};
         return std::nullopt;
     }
 

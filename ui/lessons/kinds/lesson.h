@@ -44,6 +44,7 @@ struct Timing {
     double perSecond = 1;
     int length = 1; ///< In steps: the whole lesson if it ends, and otherwise enough to see its point.
     bool ends = false;
+    int atStart = 0; ///< How many of the things that it counts are there before the first step.
 };
 
 /// A piece of a drag, in a plot's own units.

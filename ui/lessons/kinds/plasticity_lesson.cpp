@@ -10,7 +10,6 @@ constexpr int inputCount = 1000;
 constexpr double inputReach = 4;
 constexpr int binCount = 32;
 constexpr Bins inputBins{-inputReach, 2 * inputReach / binCount, binCount};
-constexpr Bins outputBins{0, 1.0 / binCount, binCount};
 constexpr double steepest = 6;
 constexpr double widestBias = 8;
 
@@ -22,12 +21,21 @@ Series histogramOf(const Bins& bins, const VectorD& values, int colour) {
     return {.mark = Mark::Histogram, .points = histogramPoints(bins, percentagesOf(bins, values)), .colour = colour};
 }
 
-/// In bits, over the bins from 0 to 1.
+/// In bits, with outputs told apart to 1 / binCount.
 double entropyOf(const VectorD& outputs) {
+    const double least = std::floor(outputs.minCoeff());
     double bits = 0;
-    for (const double height : percentagesOf(outputBins, outputs))
+    for (const double height :
+         percentagesOf({least, 1.0 / binCount, 1 + int((outputs.maxCoeff() - least) * binCount)}, outputs))
         bits -= height > 0 ? height / 100 * std::log2(height / 100) : 0;
     return bits;
+}
+
+/// The most that entropyOf can be for non-negative outputs with the same mean: that of the geometric distribution,
+/// which is the exponential in bins.
+double mostEntropy(const VectorD& outputs) {
+    const double mean = (outputs * binCount).array().floor().mean() + 1e-9;
+    return std::log2(1 + mean) + mean * std::log2(1 + 1 / mean);
 }
 
 enum class Fit { None, Batch, Online };
@@ -73,8 +81,12 @@ public:
 
     [[nodiscard]] Scene scene() const override {
         const std::vector<Neuron> shown = neurons();
-        ChartSpec outputs{
-            .id = "neuron-outputs", .title = tr("Outputs y against the target"), .columns = int(shown.size())};
+        ChartSpec outputs{.id = "neuron-outputs",
+                          .title =
+                              settings().activation == Activation::Tanh
+                                  ? tr("Outputs y")
+                                  : tr("Outputs y, and their entropy as a share of the most possible at their mean"),
+                          .columns = int(shown.size())};
         for (const Neuron& neuron : shown)
             outputs.panels.push_back({outputPlot(neuron)});
         const Neuron& last = shown.back();
@@ -201,17 +213,24 @@ private:
     [[nodiscard]] Plot outputPlot(const Neuron& neuron) const {
         const VectorD outputs = outputsOf(neuron);
         const WeberTarget wanted = target();
-        const Series line{.name = tr("Target: Weber (Weibull), shape %1").arg(settings().shape),
-                          .points = histogramPoints(
-                              outputBins, outputBins.percentages(std::bind_front(&WeberTarget::cumulative, wanted))),
-                          .colour = 1};
-        const double tallest = std::ranges::max(line.points, {}, &QPointF::y).y();
+        const double least = neuron.activation == Activation::Tanh ? -1 : 0;
+        const double most = std::max(1.0, std::ceil(2 * outputs.maxCoeff()) / 2);
+        const Bins bins{least, (most - least) / binCount, binCount};
+        const Series bars = histogramOf(bins, outputs, neuron.colour);
+        const Series line{
+            .name = tr("Target: Weber (Weibull), shape %1").arg(settings().shape),
+            .points = histogramPoints(bins, bins.percentages(std::bind_front(&WeberTarget::cumulative, wanted))),
+            .colour = 1};
+        const auto tallest = [](const Series& series) { return std::ranges::max(series.points, {}, &QPointF::y).y(); };
+        QString summary = tr("Mean %1").arg(fixed(outputs.mean()));
+        if (least == 0)
+            summary += tr(", entropy %1").arg(percent(entropyOf(outputs) / mostEntropy(outputs), 0));
         return {.title = tr("%1: distance %2").arg(neuron.name, fixed(wanted.distance({outputs.data(), inputCount}))),
-                .x = {.title = tr("Mean %1, entropy %2 bits").arg(fixed(outputs.mean()), fixed(entropyOf(outputs), 1)),
+                .x = {.title = summary, .least = least, .most = most},
+                .y = {.title = tr("Samples (%)"),
                       .least = 0,
-                      .most = 1},
-                .y = {.title = tr("Samples (%)"), .least = 0, .most = std::clamp(1.5 * tallest, 25.0, 100.0)},
-                .series = {histogramOf(outputBins, outputs, neuron.colour), line}};
+                      .most = std::min(100.0, std::max({25.0, 1.5 * tallest(line), 1.05 * tallest(bars)}))},
+                .series = {bars, line}};
     }
 
     [[nodiscard]] std::optional<Warning> warning(const Neuron& byHand) const {

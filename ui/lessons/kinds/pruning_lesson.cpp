@@ -42,8 +42,8 @@ public:
     [[nodiscard]] Scene scene() const override {
         Scene scene{
             .views = {{{.id = "pruning-network", .title = tr("The network")}, {0, 0, 0.44, 1}},
-                      {{.id = "pruning-fit", .title = tr("The fit")}, {0.44, 0, 0.56, 0.56}, true},
-                      {{.id = "pruning-errors", .title = tr("Error as nodes go")}, {0.44, 0.56, 0.56, 0.44}}},
+                      {{.id = "pruning-fit", .title = tr("The fit")}, {0.44, 0, 0.56, 0.5}, true},
+                      {{.id = "pruning-errors", .title = tr("Error as nodes go")}, {0.44, 0.5, 0.56, 0.5}}},
             .formula = tr(
                 "Sen = exp(−α / d), &nbsp; where d = |β| |h| is a node's output weight times the size of its outputs"),
             .warning = tooFewPoints(*m_data, m_split.train)};
@@ -57,7 +57,7 @@ public:
         scene.views[0].chart.panels = {{networkPlot()}};
         scene.views[1].chart.panels = {{fitPlot(&pruned, *m_data, m_split)}};
         scene.views[2].chart.panels = {{errorPlot()}};
-        scene.numbers = tr("%1 of %2 nodes &nbsp; held-back error %3")
+        scene.numbers = tr("%1 of %2 nodes &nbsp; validation error %3")
                             .arg(now.nodes)
                             .arg(settings().nodes)
                             .arg(errorText(task(), now.validationError));
@@ -68,7 +68,7 @@ public:
         const PrunePoint& reference = path.points[settings().nodes - *path.chosen];
         if (now.nodes < reference.nodes && now.validationError > 1.3 * reference.validationError + 0.03)
             scene.warning = {tr("Pruned too far. The nodes that are left can no longer stand in for those that went."),
-                             tr("Keep %1, as the held-back error advises").arg(reference.nodes),
+                             tr("Keep %1, at the dashed line").arg(reference.nodes),
                              with(&Knobs::keep, reference.nodes)};
         return scene;
     }
@@ -158,13 +158,13 @@ private:
     [[nodiscard]] Plot errorPlot() const {
         const std::vector<PrunePoint>& path = m_pruning->trajectory.points;
         Series training{.name = tr("Training"), .colour = 2};
-        Series heldBack{.name = tr("Held back"), .colour = 3};
+        Series validation{.name = tr("Validation"), .colour = 3};
         for (const PrunePoint& point : std::span(path).first(position() + 1)) {
             training.points.append({double(point.nodes), errorScale(task()) * point.trainingError});
-            heldBack.points.append({double(point.nodes), errorScale(task()) * point.validationError});
+            validation.points.append({double(point.nodes), errorScale(task()) * point.validationError});
         }
         const double worst = std::ranges::max(path, {}, &PrunePoint::validationError).validationError;
-        return {
+        Plot plot{
             .x = {.title = tr("Nodes left"),
                   .reversed = true,
                   .integer = true,
@@ -173,7 +173,10 @@ private:
             .y = {.title = errorTitle(task()),
                   .least = 0,
                   .most = errorScale(task()) * std::min(1.1 * worst + 0.01, 3 * path.front().validationError + 0.3)},
-            .series = {training, heldBack}};
+            .series = {training, validation}};
+        if (const int chosen = *m_pruning->trajectory.chosen; path[position()].nodes <= chosen)
+            plot.guides = {{Qt::Vertical, double(chosen), tr("advised: %1").arg(chosen)}};
+        return plot;
     }
 
     std::shared_ptr<const Dataset> m_data;

@@ -87,7 +87,7 @@ public:
     using LessonOf::LessonOf;
 
     [[nodiscard]] Timing timing() const override {
-        return {tr("Seed"), tr("All seeds"), seedCount, 4, seedCount - 1, true};
+        return {tr("Seed"), tr("All seeds"), seedCount, 4, seedCount - 1, true, 1};
     }
 
     [[nodiscard]] Scene scene() const override {
@@ -110,22 +110,30 @@ public:
                 QString("%1: %2 ± %3").arg(names[variant], fixed(100 * spread.mean, 1), percent(spread.deviation)));
         }
         return {{{weightsChart(), {0, 0, 0.48, 0.6}},
-                 {{.id = "seeds-spectrum", .title = tr("How much each component varies"), .panels = {{spectrumPlot()}}},
+                 {{.id = "seeds-spectrum", .title = tr("The principal components"), .panels = {{spectrumPlot()}}},
                   {0, 0.6, 0.48, 0.4}},
                  {{.id = "seeds-scores",
                    .title = tr("A dot for each seed, with %1 nodes").arg(settings().nodes),
                    .panels = {{scores}}},
                   {0.48, 0, 0.52, 1}}},
-                tr("H = f(a X P<sup>T</sup>R<sup>T</sup> + b), &nbsp; where P is %1 components and R mixes them into "
-                   "%2 nodes")
-                    .arg(rank())
-                    .arg(settings().nodes),
+                formula(),
                 summaries.join(" &nbsp; &nbsp; "),
                 warning()};
     }
 
 private:
     [[nodiscard]] int rank() const { return std::min(settings().rank, settings().nodes); }
+
+    [[nodiscard]] QString formula() const {
+        if (rank() < settings().nodes)
+            return tr("H = f(a X P<sup>T</sup>R<sup>T</sup> + b), &nbsp; where P is %1 components and R mixes them "
+                      "into %2 nodes")
+                .arg(rank())
+                .arg(settings().nodes);
+        return tr("H = f(a X P<sup>T</sup> + b), &nbsp; where P is %1 components, one for each node%2")
+            .arg(rank())
+            .arg(rank() < settings().rank ? tr(": the rank cannot exceed that") : QString());
+    }
 
     void configure(const Control& /*control*/) override {
         if (changes().seed)
@@ -186,13 +194,13 @@ private:
     }
 
     [[nodiscard]] Plot spectrumPlot() const {
-        const VectorF spreads = m_trials.front()->componentResponses.topRows(trainingRows).colwise().norm() /
-                                std::sqrt(float(trainingRows));
+        const VectorF variances =
+            m_trials.front()->componentResponses.topRows(trainingRows).colwise().squaredNorm() / trainingRows;
         Series line{.colour = 3, .weight = 1.4};
-        for (const float spread : spreads)
-            line.points.append({double(line.points.size() + 1), spread});
+        for (const float variance : variances)
+            line.points.append({double(line.points.size() + 1), variance});
         return {.x = {.title = tr("Component"), .integer = true, .least = 0, .most = mostNodes},
-                .y = {.title = tr("Spread"), .least = 0},
+                .y = {.title = tr("Variance"), .least = 0},
                 .series = {line},
                 .guides = {{Qt::Vertical, double(rank()), tr("rank"), 2}}};
     }
@@ -204,7 +212,7 @@ private:
             return Warning{tr("So few components leave out most of what tells digits apart, and mixing them cannot "
                               "bring it back."),
                            tr("Raise the rank"), defaultsOf(&Knobs::rank)};
-        return Warning{tr("At this rank, learning does no better than chance weights. Plasticity has scaled the late, "
+        return Warning{tr("At this rank, learning does no better than random weights. Plasticity has scaled the late, "
                           "noise-sized components up to full size."),
                        tr("Lower the rank"), defaultsOf(&Knobs::rank, &Knobs::shape)};
     }

@@ -18,9 +18,16 @@ Point cleanPoint(Pattern pattern, int label, Random& random) {
     const double v = random.uniform();
     const double along = random.normal();
     const double across = random.normal();
+    const auto ovalAt = [&](double x, double y) {
+        return Point{x + 0.65 * along - 0.2 * across, y + 0.4 * along + 0.33 * across};
+    };
     switch (pattern) {
-    case Pattern::Oval: // Tilted, and off the origin so that centring matters.
-        return {0.3 + 0.65 * along - 0.2 * across, -0.6 + 0.4 * along + 0.33 * across};
+    case Pattern::CentredOval:
+        return ovalAt(0, 0);
+    case Pattern::Oval:
+        return ovalAt(0.3, -0.6);
+    case Pattern::FarOval: // Moved across its long axis, so that centring turns the answer by a right angle.
+        return ovalAt(0.7, -1.1);
     case Pattern::Clusters:
         return {-0.7 * side + 0.35 * along, 0.6 * side + 0.35 * across};
     case Pattern::Round:

@@ -6,8 +6,8 @@
 
 namespace hebb {
 
-/// Three clouds without classes, four problems of two classes, and two curves y(x).
-enum class Pattern { Oval, Clusters, Round, Moons, Spirals, Xor, Rings, Wave, Step };
+/// Five clouds without classes, four problems of two classes, and two curves y(x).
+enum class Pattern { CentredOval, Oval, FarOval, Clusters, Round, Moons, Spirals, Xor, Rings, Wave, Step };
 
 [[nodiscard]] Task taskOf(Pattern pattern);
 
