@@ -224,6 +224,8 @@ void Experiment::print(const RunResult& result, const Assessment& assessment, QJ
             more["protocol"] = QString::fromStdString(result.protocol);
         addEvaluation(more, assessment, *result.schema, perClass);
         more["nodes"] = qint64(model.layers.empty() ? 0 : model.nodes());
+        if (const auto& fit = model.plasticity)
+            more["plasticity"] = QJsonObject{{"before", fit->before}, {"after", fit->after}};
         more["parameters"] = qint64(model.parameters());
         more["settings"] = settingsJson(resolved);
         more["seconds"] = secondsJson(assessment.seconds);

@@ -2,6 +2,7 @@
 
 #include "app/console.h"
 #include "core/io/read_dataset.h"
+#include "core/model/unusual_rows.h"
 
 namespace hebb {
 
@@ -19,6 +20,8 @@ Dataset ModelInput::dataFor(const Model& model) const {
         printMessage(note);
     for (const Finding& finding : data.findings)
         printMessage(finding.message);
+    for (const std::string& sentence : describeUnusualRows(model, data))
+        printMessage(sentence);
     return data;
 }
 

@@ -1,8 +1,6 @@
 #include "core/data/preprocessor.h"
 
-#include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/data/column_sums.h"
 #include "core/math/kernels.h"
 
 #include <algorithm>
@@ -10,12 +8,15 @@
 namespace hebb {
 namespace {
 
-void addCategories(std::vector<Feature>& features, const ColumnSums& sums, int column, bool gaps, bool scaleEach) {
-    for (size_t category = 0; category < sums.categories.size(); ++category)
-        if (const double share = sums.categories[category] / sums.count; share > 0 && share < 1)
-            features.push_back({column, int(category), share, scaleEach ? 1 / std::sqrt(share * (1 - share)) : 1});
-        else if (share == 1 && gaps)
-            features.push_back({column, int(category), 0, 1});
+/// The value of a feature that is no category, or NaN.
+double valueOf(const Feature& feature, double cell) {
+    const double held = std::clamp(cell, feature.least, feature.most);
+    const bool missing = !(std::abs(cell - held) <= feature.tolerance);
+    if (feature.category == Feature::gap)
+        return missing ? 1 : 0;
+    if (missing)
+        return NAN;
+    return feature.unit > 0 ? SignedLog{feature.origin, feature.unit}(held) : held;
 }
 
 } // namespace
@@ -24,10 +25,11 @@ Preprocessor::Preprocessor(std::vector<Feature> features) : m_features(std::move
     bool plain = true;
     for (Index index = 0; index < width(); ++index) {
         const Feature& feature = m_features[index];
-        plain = plain && feature.category < 0 && feature.column == index;
+        plain = plain && feature.category == Feature::number && feature.column == index && feature.unit == 0 &&
+                feature.least <= 0 && feature.most >= 255;
         if (feature.category < 0)
             m_numbers.push_back(int(index));
-        else if (index > 0 && m_features[index - 1].column == feature.column && !m_categoryRuns.empty())
+        else if (index > 0 && m_features[index - 1].column == feature.column && m_features[index - 1].category >= 0)
             ++m_categoryRuns.back().second;
         else
             m_categoryRuns.emplace_back(index, index + 1);
@@ -42,52 +44,15 @@ Preprocessor::Preprocessor(std::vector<Feature> features) : m_features(std::move
     }
 }
 
-Preprocessor Preprocessor::learn(const Dataset& data, RowSpan rows, bool scaleEach, const Control& control) {
-    const std::vector<ColumnSums> sums = columnSums(data, rows, control);
-    double meanVariance = 0;
-    for (const ColumnSums& column : sums)
-        meanVariance += column.variance() / double(sums.size());
-
-    const double rounding = std::holds_alternative<MatrixF>(data.values) ? 3e-7 : 1e-14;
-    const bool image = data.schema.image.has_value();
-    std::vector<Feature> features;
-    for (int column = 0; column < data.columns(); ++column) {
-        // A tick box has one value or none, and the gaps are all that it says. A gap gives 0, so the value gives 1.
-        const bool gaps = sums[column].count > 0 && sums[column].count < double(rows.size());
-        if (data.schema.inputs[column].categorical()) {
-            addCategories(features, sums[column], column, gaps, scaleEach);
-            continue;
-        }
-        const double mean = sums[column].mean();
-        const double spread = std::sqrt(sums[column].variance());
-        if (!std::isfinite(sums[column].squares))
-            throw InputError(concat("The column \"", data.schema.inputs[column].name,
-                                    "\" holds values too large to compute with (beyond about 1e150)."));
-        const bool constant = spread <= rounding * std::abs(mean);
-        if (image && !scaleEach)
-            features.push_back({column, -1, mean, meanVariance > 0 ? 1 / std::sqrt(meanVariance) : 0});
-        else if (!constant)
-            features.push_back({column, -1, mean, sums[column].binary && !scaleEach ? 1 : 1 / spread});
-        else if (image)
-            features.push_back({column, -1, mean, 0});
-        else if (gaps && mean == 1)
-            features.push_back({column, -1, 0, 1});
-    }
-    if (std::ranges::none_of(features, [](const Feature& feature) { return feature.scale > 0; }))
-        throw InputError(concat(data.name, " has no usable input column: ",
-                                data.columns() == 0
-                                    ? "all are left out, or are the target. " + joinList(data.notes, " ")
-                                    : "each is constant or empty in the training rows."));
-    return Preprocessor(std::move(features));
-}
-
 std::vector<std::string> Preprocessor::names(const Schema& schema) const {
     std::vector<std::string> result;
     result.reserve(m_features.size());
     for (const Feature& feature : m_features) {
         const Column& column = schema.inputs[feature.column];
-        result.push_back(feature.category < 0 ? column.name
-                                              : column.name + " = " + column.categories[feature.category]);
+        result.push_back(feature.category >= 0 ? concat(column.name, " = ", column.categories[feature.category])
+                         : feature.category == Feature::gap ? column.name + " is missing"
+                         : feature.unit > 0                 ? "log " + column.name
+                                                            : column.name);
     }
     return result;
 }
@@ -97,7 +62,7 @@ MatrixF Preprocessor::apply(const Dataset& data, RowSpan rows) const {
     const auto encode = [this](const auto* values, float* encoded) {
         for (const int index : m_numbers) {
             const Feature& feature = m_features[index];
-            const double value = (values[feature.column] - feature.mean) * feature.scale;
+            const double value = (valueOf(feature, values[feature.column]) - feature.mean) * feature.scale;
             encoded[index] = std::isnan(value) ? 0 : float(std::clamp(value, -farthestInput, farthestInput));
         }
         for (const auto& [first, end] : m_categoryRuns) {

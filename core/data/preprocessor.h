@@ -2,19 +2,45 @@
 
 #include "core/data/dataset.h"
 #include "core/data/row_source.h"
+#include "core/data/tails.h"
 
 namespace hebb {
 
 /// Inputs are clamped to so many standard deviations, which keeps a wild new value finite in float.
 inline constexpr double farthestInput = 1e6;
 
-/// One input of the network: (value - mean) * scale, where a category's value is 1 if the row has it and 0 if it has
-/// another. A missing value, and a category that no training row had, give 0.
+/// A model follows a trend for this share of the training range beyond it, and no further.
+inline constexpr double rangeMargin = 0.5;
+
+/// One input of the network: (value - mean) * scale. The value is a number of the column, or 1 or 0 for whether the row
+/// has a certain category, or a gap. A missing number, and a category that no training row had, give 0.
 struct Feature {
+    static constexpr int number = -1;
+    static constexpr int gap = -2;
+
     int column = 0;
-    int category = -1; ///< -1 for a number.
+    int category = number;
     double mean = 0;
     double scale = 1;
+
+    // A number is first clamped to this range. If that moves it by more than the tolerance, it counts as missing.
+    double least = -INFINITY;
+    double most = INFINITY;
+    double tolerance = INFINITY;
+    // With a unit it is then compressed: see SignedLog.
+    double origin = 0;
+    double unit = 0;
+};
+
+/// How inputs are brought to one scale.
+enum class Scaling {
+    /// Tables: numbers are standardised, and one-hot and 0/1 columns only centred. A column with gaps also gets a
+    /// feature
+    /// that marks them, and one with heavy tails its logarithm. Images keep every pixel, less the mean image, over one
+    /// standard deviation for all.
+    Tuned,
+    OneMean, ///< The same, but images lose one mean for all pixels, so that a patch is the same wherever it lies.
+    Each,    ///< Every feature is standardised, and that is all.
 };
 
 /// Turns rows of a data set into inputs of the network. Learned from training rows, then frozen.
@@ -24,15 +50,13 @@ public:
     /// The features of a column are adjacent, and columns and categories are in order.
     explicit Preprocessor(std::vector<Feature> features);
 
-    /// Tables: numbers are standardised, one-hot and 0/1 columns only centred, and constant ones dropped. Images keep
-    /// every pixel, less the mean image, over one standard deviation for all. `scaleEach` standardises every feature.
-    /// Throws InputError if no column varies.
-    [[nodiscard]] static Preprocessor learn(const Dataset& data, RowSpan rows, bool scaleEach = false,
+    /// Constant columns of a table are dropped. Throws InputError if no column varies.
+    [[nodiscard]] static Preprocessor learn(const Dataset& data, RowSpan rows, Scaling scaling = Scaling::Tuned,
                                             const Control& control = {});
 
     [[nodiscard]] const std::vector<Feature>& features() const { return m_features; }
     [[nodiscard]] Index width() const { return Index(m_features.size()); }
-    /// "horsepower", "sex = F".
+    /// "horsepower", "sex = F", "age is missing", "log income".
     [[nodiscard]] std::vector<std::string> names(const Schema& schema) const;
 
     /// rows.size() x width().
@@ -44,7 +68,7 @@ private:
     std::vector<Feature> m_features;
     std::vector<std::pair<Index, Index>> m_categoryRuns; ///< First and end feature of each categorical column.
     std::vector<int> m_numbers;                          ///< The other features.
-    VectorF m_pixelMeans;                                ///< Set when feature i is the number in column i.
+    VectorF m_pixelMeans; ///< Set when feature i is the number in column i, and no byte is out of its range.
     VectorF m_pixelScales;
 };
 

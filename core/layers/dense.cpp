@@ -1,5 +1,6 @@
 #include "core/layers/dense.h"
 
+#include "core/data/dataset.h"
 #include "core/math/products.h"
 
 #include <algorithm>
@@ -26,13 +27,15 @@ Graph::Value writeResponses(Graph& graph, const Layer& layer, const MatrixF& bas
                                graph.apply("ReduceSumSquare", {inputs}, {{"axes", {1}}})});
 }
 
-std::vector<Skip> readSkips(const ArrayReader& in, Index nodes, std::span<const Layer> earlier) {
-    const VectorI from = in.indices("skip_from", 1, ArrayReader::anySize, 0, std::ssize(earlier));
+std::vector<Skip> readSkips(const ArrayReader& in, Index nodes, Index inputs, std::span<const Layer> earlier) {
+    const VectorI from =
+        in.indices("skip_from", 1, ArrayReader::anySize, earlier.empty() ? -1 : 0, std::ssize(earlier));
     const VectorF weights = in.floats("skip_weight", 1, from.size());
     const MatrixI sources = in.indices("skip_sources", from.size(), ArrayReader::anySize, -1, 1 << 30);
     std::vector<Skip> skips;
     for (Index k = 0; k < from.size(); ++k) {
-        in.require(sources.cols() >= nodes && (sources.row(k).array() < earlier[from[k]].outputs()).all(),
+        in.require(sources.cols() >= nodes &&
+                       (sources.row(k).array() < (from[k] < 0 ? inputs : earlier[from[k]].outputs())).all(),
                    "skip_sources", "does not fit the layers that it joins");
         skips.push_back({from[k], weights[k], {sources.row(k).begin(), sources.row(k).end()}});
     }
@@ -143,13 +146,22 @@ void Dense::read(Layer& layer, const ArrayReader& in, Index inputs, std::span<co
     const auto wiring = std::make_shared<Dense>();
     if (in.has("basis")) {
         wiring->basis = in.floats("basis", ArrayReader::anySize, inputs);
-        inputs = wiring->basis.rows();
-        in.require(inputs > 0 && layer.activation != Activation::Rbf, "basis", "does not suit this layer");
+        in.require(wiring->basis.rows() > 0 && layer.activation != Activation::Rbf, "basis",
+                   "does not suit this layer");
     }
-    layer.weights = in.floats("weights", ArrayReader::anySize, inputs);
+    layer.weights = in.floats("weights", ArrayReader::anySize, in.has("basis") ? wiring->basis.rows() : inputs);
     if (in.has("skip_from"))
-        wiring->skips = readSkips(in, layer.nodes(), earlier);
+        wiring->skips = readSkips(in, layer.nodes(), inputs, earlier);
     layer.wiring = wiring;
+}
+
+Layer withDirectLinks(const Layer& layer, int nodes) {
+    Layer linked = keepOutputs(layer, rowRange(0, nodes));
+    const auto wiring = std::make_shared<Dense>(dynamic_cast<const Dense&>(*linked.wiring));
+    wiring->skips = {{.from = -1, .sources = rowRange(-nodes, int(layer.inputs()))}};
+    std::fill_n(wiring->skips.front().sources.begin(), nodes, -1);
+    linked.wiring = wiring;
+    return linked;
 }
 
 } // namespace hebb

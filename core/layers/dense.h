@@ -6,7 +6,7 @@ namespace hebb {
 
 /// Adds a weighted copy of an earlier layer's outputs to this layer's.
 struct Skip {
-    int from = 0; ///< The earlier layer.
+    int from = 0; ///< The earlier layer, or -1 for the network's inputs.
     float weight = 1;
     std::vector<int> sources; ///< Per output of this layer: the output of that layer to add, or -1.
 };
@@ -35,5 +35,8 @@ public:
     [[nodiscard]] Layer keepOutputs(const Layer& layer, std::span<const int> outputs) const override;
     [[nodiscard]] NamedArrays arrays(bool derived) const override;
 };
+
+/// A first dense layer cut to so many nodes, with the inputs themselves beside their outputs.
+[[nodiscard]] Layer withDirectLinks(const Layer& layer, int nodes);
 
 } // namespace hebb

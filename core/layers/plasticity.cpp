@@ -71,4 +71,14 @@ void fitPlasticity(Layer& layer, const ViewF& sorted, double shape) {
     });
 }
 
+VectorF spreadBends(Layer& layer, const ViewF& sorted, Index first, const Random& random) {
+    VectorF shifts = VectorF::Zero(layer.nodes());
+    for (Index node = first; node < layer.nodes(); ++node) {
+        const float response = sorted(node, random.stream("bend", node).below(sorted.cols()));
+        shifts[node] = -layer.slope[node] * response - layer.bias[node];
+    }
+    layer.bias += shifts;
+    return shifts;
+}
+
 } // namespace hebb

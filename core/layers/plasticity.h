@@ -2,6 +2,7 @@
 
 #include "core/base/control.h"
 #include "core/layers/layer.h"
+#include "core/math/random.h"
 
 // Intrinsic plasticity (Algorithm 2 of Chen et al.): each node's slope and bias are fitted so that its outputs follow a
 // Weber (Weibull) distribution.
@@ -35,5 +36,10 @@ private:
 /// Sets each node's slope a and bias b to the least-squares fit of a s + b to f^-1(t), given the sorted responses s.
 /// A constant node gets a = 0.
 void fitPlasticity(Layer& layer, const ViewF& sorted, double shape);
+
+/// Plasticity bends every node at the same place along its direction, and on few inputs the nodes are then all alike.
+/// This moves the bend of each node from `first` on to a random one of its sorted responses. Its target moves with it:
+/// it becomes f(f^-1(t) + shift). Returns the shifts of the biases.
+VectorF spreadBends(Layer& layer, const ViewF& sorted, Index first, const Random& random);
 
 } // namespace hebb

@@ -121,6 +121,8 @@ public:
                     {"filters", "patch", "stride", "grid", "mirror", "shape"}) {}
 
     [[nodiscard]] bool learnsWeights() const override { return true; }
+    /// Pooling sums hundreds of outputs, most of which must be exactly zero.
+    [[nodiscard]] Activation usualActivation() const override { return Activation::Relu; }
     [[nodiscard]] bool slides() const override { return true; }
     [[nodiscard]] bool nests(const LayerRecipe&, const LayerRecipe&, const ModelOptions&) const override {
         return false;
@@ -167,7 +169,7 @@ public:
         const auto wiring = wiringOf(task.layer(), imageFor(task.recipe, task.index, task.training));
         task.seen = sourceOf(samplePatches(wiring->layout, task.seen, patchesFor(filtersOf(task.layer())),
                                            task.training.layerStream(task.index).stream("patches"), task.control));
-        Layer layer = layerOf(learnFilters(task, wiring->layout.patchShape()), task.training.options.activation);
+        Layer layer = layerOf(learnFilters(task, wiring->layout.patchShape()), task.activation());
         layer.wiring = wiring;
         return layer;
     }

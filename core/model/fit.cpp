@@ -28,6 +28,7 @@ std::vector<FamilyPlan> planFamilies(const Training& training, std::vector<int> 
         const Recipe open = withSizesSet(recipeOf(options), training);
         requireMemoryFor(training, open);
         const Recipe recipe = tuner.settle(open, control);
+        requireMemoryFor(training, recipe);
         auto plan = std::ranges::find_if(
             plans, [&](const FamilyPlan& wider) { return nestsIn(recipe, wider.widest, options); });
         if (plan == plans.end())
@@ -48,7 +49,7 @@ Family fitFamily(const Dataset& data, const Training& training, const FamilyPlan
         recorder.emplace(sink, data.schema.image, training.preprocessor.names(data.schema), control.quiet());
     const double layersShare =
         std::ranges::any_of(plan.widest, [](const LayerRecipe& layer) { return layer.rank.has_value(); }) ? 0.6 : 0.1;
-    model.layers = learnLayers(training, model.recipe, control.part(0, layersShare), recorder ? &*recorder : nullptr);
+    learnLayers(model, training, control.part(0, layersShare), recorder ? &*recorder : nullptr);
     if (training.targets.outputs() == 0)
         return family;
 
@@ -57,9 +58,7 @@ Family fitFamily(const Dataset& data, const Training& training, const FamilyPlan
     for (const Recipe& recipe : plan.recipes)
         widths.push_back(recipe == plan.widest ? int(model.nodes()) : *recipe.back().nodes);
     const RowSource hidden = hiddenOutputs(model, data, training.rows);
-    const RidgeProblem problem(hidden, training.targets, widths,
-                               ridgeOptionsOf(model.options, hidden.rows, training.inputs.columns),
-                               control.part(layersShare, 0.95));
+    const RidgeProblem problem(hidden, training.targets, widths, training.ridge, control.part(layersShare, 0.95));
     family.readouts.resize(widths.size());
     const auto repeated = [&widths](size_t index) { return index > 0 && widths[index] == widths.front(); };
     parallelFor(Index(widths.size()), [&](Index index) {
@@ -70,6 +69,7 @@ Family fitFamily(const Dataset& data, const Training& training, const FamilyPlan
         if (repeated(index))
             family.readouts[index] = family.readouts.front();
     model.readout = family.readouts.front();
+    model.widenTargetRange(training.targets);
     return family;
 }
 

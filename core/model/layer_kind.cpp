@@ -32,6 +32,10 @@ const LayerKind& layerKindNamed(std::string_view name) {
     throw UsageError(concat("A layer starts with one of ", joinList(names), "."));
 }
 
+Activation LayerTask::activation() const {
+    return activationOf(training.options, layer());
+}
+
 bool LayerKind::takes(std::string_view field) const {
     return std::ranges::find(fields, field) != fields.end();
 }
@@ -40,9 +44,14 @@ bool LayerKind::suits(Activation activation) const {
     return !takes("shape") || invertible(activation);
 }
 
-MatrixF LayerKind::directions(const Training& training, const LayerRecipe& layer, const Control&) const {
-    const Index inputs = training.inputs.columns;
-    return uniformWeights(*layer.nodes, inputs, training.weightRange(inputs), training.layerStream(0));
+Activation LayerKind::usualActivation() const {
+    // With ReLU, no slope and bias can bring the outputs near the target of plasticity.
+    return takes("shape") ? Activation::Sigmoid : Activation::Relu;
+}
+
+MatrixF LayerKind::directions(const Training& training, const LayerRecipe& layer, const RowSource& inputs,
+                              const Control&) const {
+    return uniformWeights(*layer.nodes, inputs.columns, training.weightRange(inputs.columns), training.layerStream(0));
 }
 
 double LayerKind::memory(const Recipe& recipe, size_t index, const Training&, double inputs) const {

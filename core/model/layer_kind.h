@@ -19,6 +19,7 @@ struct LayerTask {
     Recorder* recorder = nullptr; ///< Null unless the fit is watched.
 
     [[nodiscard]] LayerRecipe& layer() const { return recipe[index]; }
+    [[nodiscard]] Activation activation() const;
 };
 
 /// A row in the table of kinds: one way for a layer to get its weights. Nothing else asks which kind a layer is.
@@ -35,6 +36,8 @@ public:
 
     [[nodiscard]] bool takes(std::string_view field) const;
     [[nodiscard]] virtual bool suits(Activation activation) const;
+    /// Under the tuned preset.
+    [[nodiscard]] virtual Activation usualActivation() const;
     /// Whether its weights are learned, and not drawn.
     [[nodiscard]] virtual bool learnsWeights() const { return false; }
     /// Whether its nodes slide over an image, and so must see a pixel alike wherever it lies.
@@ -46,7 +49,7 @@ public:
     virtual void fitToInputs(Recipe&, size_t /*index*/, const Training&) const {}
     /// For the search of rank and shape: the directions that the nodes of a first layer are, or are mixed from.
     [[nodiscard]] virtual MatrixF directions(const Training& training, const LayerRecipe& layer,
-                                             const Control& control) const;
+                                             const RowSource& inputs, const Control& control) const;
 
     /// The bytes that learning the layer takes, on so many inputs.
     [[nodiscard]] virtual double memory(const Recipe& recipe, size_t index, const Training& training,

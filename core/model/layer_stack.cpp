@@ -1,6 +1,7 @@
 #include "core/model/layer_stack.h"
 
 #include "core/base/memory.h"
+#include "core/layers/dense.h"
 #include "core/layers/plasticity.h"
 #include "core/math/parallel.h"
 #include "core/model/layer_kind.h"
@@ -14,24 +15,50 @@ namespace {
 
 constexpr Index cachedValues = 32 << 20;
 
-void applyPlasticity(Layer& layer, const LayerRecipe& recipe, const RowSource& inputs, const Control& control,
-                     Recorder* recorder) {
+// So many nodes and quantiles give the median distance to about 0.005, in a few milliseconds.
+constexpr Index measuredNodes = 64;
+constexpr Index measuredQuantiles = 256;
+
+/// Fits the layer if it is plastic, and returns what its nodes respond with.
+ResponseTrace applyPlasticity(Layer& layer, const LayerTask& task, const Control& control) {
     control.report("Intrinsic plasticity", 0);
     const auto respond = [&layer](const MatrixF& block) { return responses(layer, block); };
-    const MatrixF sorted =
-        sortedResponses(gather(mapped(inputs.head(plasticityRows), layer.nodes(), respond), control), control);
-    const VectorF slopeBefore = layer.slope;
-    const VectorF biasBefore = layer.bias;
-    if (recipe.plastic())
-        fitPlasticity(layer, sorted, *recipe.shape);
-    if (recorder != nullptr)
-        recorder->endLayer(layer, sorted, slopeBefore, biasBefore);
+    ResponseTrace trace{.activation = layer.activation,
+                        .quantiles = sortedResponses(
+                            gather(mapped(task.seen.head(plasticityRows), layer.nodes(), respond), control), control),
+                        .slopeBefore = layer.slope,
+                        .biasBefore = layer.bias,
+                        .shape = task.layer().shape};
+    if (task.layer().plastic())
+        trace.shifts = makePlastic(layer, trace.quantiles, task.layer(), task.training.layerStream(task.index));
+    trace.slopeAfter = layer.slope;
+    trace.biasAfter = layer.bias;
+    trace.fittedRows = trace.quantiles.cols();
+    return trace;
+}
+
+/// Links keep the width, as long as that leaves a quarter of the nodes.
+int nodesBesideLinks(const LayerRecipe& layer, Index inputs) {
+    return int(std::max<Index>(*layer.nodes - inputs, (*layer.nodes + 3) / 4));
+}
+
+PlasticityFit fitOf(const ResponseTrace& trace) {
+    const Index nodes = trace.quantiles.rows();
+    const ResponseTrace sample = trace.thinned(nodes, (nodes + measuredNodes - 1) / measuredNodes, measuredQuantiles);
+    return {sample.medianDistance(false), sample.medianDistance(true)};
 }
 
 } // namespace
 
-std::vector<Layer> learnLayers(const Training& training, Recipe& recipe, const Control& control, Recorder* recorder) {
-    std::vector<Layer> layers;
+VectorF makePlastic(Layer& layer, const ViewF& sorted, const LayerRecipe& recipe, const Random& random) {
+    fitPlasticity(layer, sorted, *recipe.shape);
+    // The components themselves are unlike each other anyway.
+    return recipe.spread == true ? spreadBends(layer, sorted, recipe.rank.value_or(1), random) : VectorF();
+}
+
+void learnLayers(Model& model, const Training& training, const Control& control, Recorder* recorder) {
+    Recipe& recipe = model.recipe;
+    std::vector<Layer>& layers = model.layers;
     for (size_t index = 0; index < recipe.size(); ++index) {
         const auto share = [&](double fraction) { return (double(index) + fraction) / double(recipe.size()); };
         RowSource inputs = outputsOf(layers, training.inputs);
@@ -39,11 +66,17 @@ std::vector<Layer> learnLayers(const Training& training, Recipe& recipe, const C
             inputs = sourceOf(gather(inputs, control));
         LayerTask task{training, recipe, index, inputs, control.part(share(0), share(0.9)), recorder};
         Layer layer = recipe[index].kind->learn(task);
-        if (recipe[index].plastic() || recorder != nullptr)
-            applyPlasticity(layer, recipe[index], task.seen, control.part(share(0.9), share(1)), recorder);
+        if (recipe[index].direct)
+            layer = withDirectLinks(layer, nodesBesideLinks(recipe[index], inputs.columns));
+        if (recipe[index].plastic() || recorder != nullptr) {
+            const ResponseTrace trace = applyPlasticity(layer, task, control.part(share(0.9), share(1)));
+            if (recipe[index].plastic() && !model.plasticity)
+                model.plasticity = fitOf(trace);
+            if (recorder != nullptr)
+                recorder->endLayer(layer, trace);
+        }
         layers.push_back(std::move(layer));
     }
-    return layers;
 }
 
 Recipe withSizesSet(Recipe recipe, const Training& training) {
@@ -60,7 +93,7 @@ void requireMemoryFor(const Training& training, const Recipe& recipe) {
     int widest = 0;
     for (size_t index = 0; const LayerRecipe& layer : recipe) {
         bytes += layer.kind->memory(recipe, index, training, inputs) + 8 * rowsAtOnce * *layer.nodes;
-        inputs = layer.kind->outputs(recipe, index++, training.options);
+        inputs = layer.kind->outputs(recipe, index++, training.options) + (layer.direct ? inputs : 0);
         widest = std::max(widest, *layer.nodes);
     }
     if (training.targets.outputs() > 0 && training.options.method != Method::Majority)

@@ -1,16 +1,18 @@
 #pragma once
 
-#include "core/layers/layer.h"
+#include "core/model/model.h"
 #include "core/model/training.h"
 
 namespace hebb {
 
 class Recorder;
 
-/// Learns the layers of a recipe that has no open choices, each from the outputs of the one before (Algorithms 4 and 5
-/// of Chen et al.). A rank that the data does not reach is lowered in the recipe. The recorder may be null.
-[[nodiscard]] std::vector<Layer> learnLayers(const Training& training, Recipe& recipe, const Control& control,
-                                             Recorder* recorder);
+/// Learns the layers of a model whose recipe has no open choices, each from the outputs of the one before (Algorithms 4
+/// and 5 of Chen et al.). A rank that the data does not reach is lowered in the recipe. The recorder may be null.
+void learnLayers(Model& model, const Training& training, const Control& control, Recorder* recorder);
+
+/// Fits a plastic layer's slopes and biases to its sorted responses. Returns the shifts of the targets, if it has any.
+VectorF makePlastic(Layer& layer, const ViewF& sorted, const LayerRecipe& recipe, const Random& random);
 
 /// Closes the choices that follow from the shape of the inputs. Throws UsageError if the layers do not fit those.
 [[nodiscard]] Recipe withSizesSet(Recipe recipe, const Training& training);

@@ -15,6 +15,25 @@ Index Model::parameters() const {
     return count;
 }
 
+MatrixD Model::outputBounds() const {
+    MatrixD bounds = targetRange;
+    if (bounds.size() > 0) {
+        const VectorD margin = rangeMargin * (targetRange.row(1) - targetRange.row(0));
+        bounds.row(0) -= margin;
+        bounds.row(1) += margin;
+    }
+    return bounds;
+}
+
+void Model::widenTargetRange(const Targets& targets) {
+    if (targets.values.size() == 0)
+        return;
+    if (targetRange.size() == 0)
+        targetRange = targets.values.topRows(1).replicate(2, 1);
+    targetRange.row(0) = targetRange.row(0).cwiseMin(targets.values.colwise().minCoeff());
+    targetRange.row(1) = targetRange.row(1).cwiseMax(targets.values.colwise().maxCoeff());
+}
+
 RowSource hiddenOutputs(const Model& model, const Dataset& data, RowSpan rows) {
     return outputsOf(model.layers, model.preprocessor.source(data, rows));
 }
@@ -35,6 +54,11 @@ MatrixD predict(const Model& model, const Readout& readout, const Dataset& data,
             hidden.conservativeResizeLike(MatrixF::Zero(blockRows, hidden.cols()));
         outputs.middleRows(first, count) = outputsOf(readout, hidden).topRows(count);
     });
+    const MatrixD bounds = model.outputBounds();
+    for (Index column = 0; bounds.size() > 0 && column < outputs.cols(); ++column) {
+        const Index target = column % bounds.cols(); // Another readout may be several side by side.
+        outputs.col(column) = outputs.col(column).cwiseMax(bounds(0, target)).cwiseMin(bounds(1, target));
+    }
     return outputs;
 }
 
@@ -61,8 +85,10 @@ OptionValues resolvedSettings(const Model& model) {
     }
     if (options.classWeights != ModelOptions().classWeights)
         add({"class-weights"});
-    if (!model.recipe.empty())
+    if (!model.layers.empty()) {
+        options.activation = model.layers.back().activation;
         add({"nodes", "activation"});
+    }
     // Backwards, so that the options are those of the first layer of each kind.
     for (size_t index = model.recipe.size(); index-- > 0;) {
         const LayerRecipe& layer = model.recipe[index];
@@ -72,9 +98,13 @@ OptionValues resolvedSettings(const Model& model) {
         }
         std::ranges::copy(layer.kind->resolve(options, model.recipe, index), std::back_inserter(names));
     }
-    if (model.recipe.size() > 1) {
+    if (model.recipe.size() > 1)
+        add({"lambda", "merge"});
+    if (model.recipe.size() > 1 || std::ranges::any_of(model.recipe, [](const LayerRecipe& layer) {
+            return layer.direct || layer.spread == true;
+        })) {
         options.layers = printLayers(model.recipe);
-        add({"layers", "lambda", "merge"});
+        add({"layers"});
     }
     OptionValues values;
     for (const std::string& name : names)

@@ -2,7 +2,7 @@
 
 #include "core/data/preprocessor.h"
 #include "core/layers/layer.h"
-#include "core/model/recipe.h"
+#include "core/model/trace.h"
 #include "core/readout/moments.h"
 #include "core/readout/readout.h"
 
@@ -25,10 +25,16 @@ struct Model {
     std::vector<Layer> layers;
     Readout readout;                     ///< Empty if the data had no target.
     std::shared_ptr<const RowSums> sums; ///< Only on request.
+    /// 2 x targets: the least and the most of each in training. Empty for classes, and where no range is known.
+    MatrixD targetRange;
+    std::optional<PlasticityFit> plasticity; ///< Of the first plastic layer.
 
     /// The width of the readout.
     [[nodiscard]] Index nodes() const { return layers.empty() ? preprocessor.width() : layers.back().outputs(); }
     [[nodiscard]] Index parameters() const;
+    /// That range with its margin: no prediction lies outside it.
+    [[nodiscard]] MatrixD outputBounds() const;
+    void widenTargetRange(const Targets& targets);
 };
 
 /// H for some rows, on demand. The model, the data and the rows must outlive the source.

@@ -91,7 +91,8 @@ const Options<ModelOptions>& modelOptionTable() {
         option(&O::activation,
                {.name = "activation",
                 .label = "Activation",
-                .help = "The nodes' function. sine and rbf have no inverse, so they cannot be used with plasticity.",
+                .help = "The nodes' function. sine and rbf have no inverse, so they cannot be used with plasticity. "
+                        "Automatic: when tuned, sigmoid for dense plastic layers; else relu.",
                 .group = "Model",
                 .choices = activationNames(),
                 .basic = true}),
@@ -171,7 +172,8 @@ const Options<ModelOptions>& modelOptionTable() {
              .label = "Layers",
              .help =
                  "The layers of the method stack, as KIND[:NODES][:rank=R][:shape=K] with commas between them. KIND is "
-                 "psl, ipl, random, constrained or conv; without NODES it is --nodes wide. conv also takes :filters=, "
+                 "psl, ipl, random, constrained or conv; without NODES it is --nodes wide. psl and ipl also take "
+                 ":spread and :direct, and conv :filters=, "
                  ":patch=, :stride=, :grid= and :mirror.",
              .group = "Stacks"}),
         option(&O::middleNodes, {.name = "middle-nodes",

@@ -17,7 +17,7 @@ struct ModelOptions {
     Method method = Method::Pslelm;
     int nodes = 300;
     Preset preset = Preset::Tuned;
-    Activation activation = Activation::Relu;
+    std::optional<Activation> activation;
     std::optional<double> C;
     std::optional<int> rank;
     std::optional<double> shape;

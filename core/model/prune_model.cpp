@@ -59,10 +59,13 @@ Model prunedModel(const Model& model, const Dataset& data, const Split& split, c
     Model pruned = model;
     pruned.sums.reset();
     pruned.layers.back() = keepOutputs(model.layers.back(), trajectory.nodesLeft(nodes));
-    const RowSource hidden = hiddenOutputs(pruned, data, split.train);
-    const Targets targets = weightedTargets(data, split.train, model.options);
-    const RidgeProblem problem(hidden, targets, std::array{int(hidden.columns)},
-                               ridgeOptionsOf(model.options, hidden.rows, model.preprocessor.width()), control);
+    Rows rows = split.train;
+    shuffleForLearning(rows, streamOf(split, model.options.seed).stream("order"));
+    const RowSource hidden = hiddenOutputs(pruned, data, rows);
+    const Targets targets = weightedTargets(data, rows, model.options);
+    RidgeOptions ridge = ridgeOptionsOf(model.options, hidden.rows, model.preprocessor.width());
+    ridge.folds = foldsOfRelatedRows(data, rows, split.timeOrder);
+    const RidgeProblem problem(hidden, targets, std::array{int(hidden.columns)}, ridge, control);
     pruned.readout = problem.solve(hidden.columns, control).readout;
     return pruned;
 }

@@ -19,7 +19,7 @@ public:
     Layer learn(LayerTask& task) const override {
         beginRecording(task);
         const Random random = task.training.layerStream(task.index);
-        const Activation activation = task.training.options.activation;
+        const Activation activation = task.activation();
         if (activation == Activation::Rbf)
             return rbfLayer(*task.layer().nodes, task.seen, random, task.control);
         return randomLayer(*task.layer().nodes, task.seen.columns, task.training.weightRange(task.seen.columns),
@@ -41,7 +41,7 @@ public:
     Layer learn(LayerTask& task) const override {
         beginRecording(task);
         const Training& training = task.training;
-        return constrainedLayer(*task.layer().nodes, task.seen, training.targets.labels, training.options.activation,
+        return constrainedLayer(*task.layer().nodes, task.seen, training.targets.labels, task.activation(),
                                 training.layerStream(task.index), task.control);
     }
 
@@ -58,7 +58,7 @@ const LayerKind& randomKind() {
 }
 
 const LayerKind& plasticKind() {
-    static const RandomKind kind("ipl", "random weights and plasticity", {"shape"});
+    static const RandomKind kind("ipl", "random weights and plasticity", {"shape", "spread", "direct"});
     return kind;
 }
 

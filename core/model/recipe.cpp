@@ -11,16 +11,21 @@ namespace {
 
 constexpr size_t mostLayers = 16;
 
-/// The fields of a layer, the width first. Each takes what the model's option of the same name takes.
+/// The fields of a layer, the width first. Most take what the model's option of the same name takes.
 const Options<LayerRecipe>& fieldTable() {
     const auto field = [](auto member, std::string_view name) {
         return option(member, findOption(modelOptionTable(), name));
     };
-    static const Options<LayerRecipe> table{
-        field(&LayerRecipe::nodes, "nodes"),     field(&LayerRecipe::rank, "rank"),
-        field(&LayerRecipe::filters, "filters"), field(&LayerRecipe::patch, "patch"),
-        field(&LayerRecipe::stride, "stride"),   field(&LayerRecipe::grid, "grid"),
-        field(&LayerRecipe::mirror, "mirror"),   field(&LayerRecipe::shape, "shape")};
+    static const Options<LayerRecipe> table{field(&LayerRecipe::nodes, "nodes"),
+                                            field(&LayerRecipe::rank, "rank"),
+                                            field(&LayerRecipe::filters, "filters"),
+                                            field(&LayerRecipe::patch, "patch"),
+                                            field(&LayerRecipe::stride, "stride"),
+                                            field(&LayerRecipe::grid, "grid"),
+                                            field(&LayerRecipe::mirror, "mirror"),
+                                            field(&LayerRecipe::shape, "shape"),
+                                            option(&LayerRecipe::spread, {.name = "spread"}),
+                                            option(&LayerRecipe::direct, {.name = "direct"})};
     return table;
 }
 
@@ -65,9 +70,9 @@ std::string printLayers(const Recipe& recipe) {
         std::string& text = layers.emplace_back(layer.kind->name);
         for (const Option<LayerRecipe>& field : fieldTable())
             if (const std::string value = field.get(layer); value != field.get({}))
-                text += concat(":", field.name == "nodes"            ? value
-                                    : field.kind == OptionKind::Flag ? field.name
-                                                                     : concat(field.name, "=", value));
+                text += concat(":", field.name == "nodes" ? value
+                                    : value == "true"     ? field.name
+                                                          : concat(field.name, "=", value));
     }
     return joinList(layers, ",");
 }
@@ -82,12 +87,24 @@ Recipe recipeOf(const ModelOptions& options) {
         layer.nodes = layer.nodes.value_or(options.nodes);
         if (layer.plastic() && !layer.shape)
             layer.shape = options.preset == Preset::Paper ? options.shape.value_or(1) : options.shape;
-        if (!layer.kind->suits(options.activation))
-            throw UsageError(concat("The activation ", nameOf(options.activation), " is for the plain ELM: ",
+        if (const Activation activation = activationOf(options, layer); !layer.kind->suits(activation))
+            throw UsageError(concat("The activation ", nameOf(activation), " is for the plain ELM: ",
                                     infoOf(options.method).name, " takes relu, sigmoid or tanh."));
+        if (layer.direct && recipe.size() > 1)
+            throw UsageError(concat(mention("layers"), ": only a lone layer can be direct."));
         layer.kind->takeOptions(recipe, index, options);
     }
     return recipe;
+}
+
+Activation activationOf(const ModelOptions& options, const LayerRecipe& layer) {
+    return options.activation.value_or(options.preset == Preset::Paper ? Activation::Relu
+                                                                       : layer.kind->usualActivation());
+}
+
+Activation activationOf(const ModelOptions& options) {
+    const Recipe recipe = recipeOf(options);
+    return recipe.empty() ? Activation::Relu : activationOf(options, recipe.back());
 }
 
 Solver solverOf(const ModelOptions& options) {
@@ -102,7 +119,7 @@ bool nestsIn(const Recipe& narrow, const Recipe& wide, const ModelOptions& optio
     const LayerRecipe& part = narrow.front();
     const LayerRecipe& whole = wide.front();
     return part.kind == whole.kind && part.nodes <= whole.nodes && part.shape == whole.shape &&
-           part.kind->nests(part, whole, options);
+           part.spread == whole.spread && !part.direct && !whole.direct && part.kind->nests(part, whole, options);
 }
 
 } // namespace hebb

@@ -18,6 +18,8 @@ struct LayerRecipe {
     std::optional<int> grid;
     bool mirror = false;
     std::optional<double> shape;
+    std::optional<bool> spread; ///< Whether each node bends at a place of its own.
+    bool direct = false;        ///< The inputs take the place of the last nodes, and so reach the readout as they are.
 
     /// Whether plasticity fits its slopes and biases.
     [[nodiscard]] bool plastic() const;
@@ -33,6 +35,10 @@ using Recipe = std::vector<LayerRecipe>;
 /// The layers that the options ask for, with every width set, and ranks and shapes where options or preset fix them.
 /// Throws UsageError if the options do not go together.
 [[nodiscard]] Recipe recipeOf(const ModelOptions& options);
+
+/// The activation of a layer or, without one, of the last layer that the options ask for.
+[[nodiscard]] Activation activationOf(const ModelOptions& options, const LayerRecipe& layer);
+[[nodiscard]] Activation activationOf(const ModelOptions& options);
 
 [[nodiscard]] Solver solverOf(const ModelOptions& options);
 

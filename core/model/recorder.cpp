@@ -78,21 +78,13 @@ void Recorder::addFrame(const MatrixF& filters, Index samplesSeen) {
     show();
 }
 
-void Recorder::endLayer(const Layer& layer, const MatrixF& sorted, const VectorF& slopeBefore,
-                        const VectorF& biasBefore) {
+void Recorder::endLayer(const Layer& layer, const ResponseTrace& responses) {
     LayerTrace& trace = m_trace.back();
     if (trace.frames.empty())
         addFrame(nodeWeights(layer, 0, std::min(m_filters, layer.nodes())), 0);
 
     const Index nodes = std::min(mostNodes, layer.nodes());
-    const Index count = std::min(mostQuantiles, sorted.cols());
-    MatrixF quantiles(nodes, count);
-    for (Index node = 0; node < nodes; ++node)
-        for (Index index = 0; index < count; ++index)
-            quantiles(node, index) = sorted(node, (2 * index + 1) * sorted.cols() / (2 * count));
-    trace.responses = std::make_shared<ResponseTrace>(
-        ResponseTrace{layer.activation, std::move(quantiles), slopeBefore.head(nodes), biasBefore.head(nodes),
-                      layer.slope.head(nodes), layer.bias.head(nodes), trace.recipe.shape, sorted.cols()});
+    trace.responses = std::make_shared<ResponseTrace>(responses.thinned(mostNodes, 1, mostQuantiles));
     for (; trace.recipe.plastic() && trace.nodesFitted < std::min(nodesShownSingly, nodes); ++trace.nodesFitted)
         show();
     trace.nodesFitted = nodes;

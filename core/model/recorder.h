@@ -21,8 +21,8 @@ public:
     /// Starts a layer whose filters compete for these whitened patches, and records a frame of all its filters.
     void beginCompetition(const LayerRecipe& recipe, const ImageShape& patch, const RowSource& patches);
     void addCompetitiveFrame(const MatrixF& filters, Index samplesSeen);
-    /// Records a finished layer, given its sorted responses and its slopes and biases before plasticity.
-    void endLayer(const Layer& layer, const MatrixF& sorted, const VectorF& slopeBefore, const VectorF& biasBefore);
+    /// Records a finished layer, with what all its nodes responded with.
+    void endLayer(const Layer& layer, const ResponseTrace& responses);
 
 private:
     void addFrame(const MatrixF& filters, Index samplesSeen);

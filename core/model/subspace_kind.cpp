@@ -26,7 +26,7 @@ class SubspaceKind final : public LayerKind {
 public:
     SubspaceKind()
         : LayerKind("psl", "Hebbian weights and plasticity; it also receives every earlier psl layer, times lambda",
-                    {"rank", "shape"}) {}
+                    {"rank", "shape", "spread", "direct"}) {}
 
     [[nodiscard]] bool learnsWeights() const override { return true; }
     [[nodiscard]] int fittedDirections(const LayerRecipe& layer) const override { return layer.rank.value_or(0); }
@@ -39,10 +39,9 @@ public:
             layer.rank = std::min(layer.rank.value_or(*layer.nodes), *layer.nodes);
     }
 
-    [[nodiscard]] MatrixF directions(const Training& training, const LayerRecipe& layer,
+    [[nodiscard]] MatrixF directions(const Training& training, const LayerRecipe& layer, const RowSource& inputs,
                                      const Control& control) const override {
-        return learnSubspace(training.inputs, {.rank = layer.rank.value_or(*layer.nodes)}, training.layerStream(0),
-                             control);
+        return learnSubspace(inputs, {.rank = layer.rank.value_or(*layer.nodes)}, training.layerStream(0), control);
     }
 
     [[nodiscard]] double memory(const Recipe& recipe, size_t index, const Training& training,
@@ -71,7 +70,7 @@ public:
         MatrixF components = learnSubspace(inputs, subspace, random, task.control,
                                            task.recorder != nullptr ? task.recorder->watcher() : SubspaceWatcher());
         task.layer().rank = int(components.rows());
-        return subspaceLayer(std::move(components), *task.layer().nodes, options.activation, random,
+        return subspaceLayer(std::move(components), *task.layer().nodes, task.activation(), random,
                              skipsInto(task.recipe, task.index, options));
     }
 

@@ -20,16 +20,31 @@ struct FilterFrame {
 /// What the nodes of a layer responded with, and what plasticity made of it.
 struct ResponseTrace {
     Activation activation = Activation::Relu;
-    MatrixF quantiles; ///< Per node, up to the first 2000: evenly spaced quantiles of its responses s.
+    MatrixF quantiles; ///< Per node: evenly spaced quantiles of its responses s.
     VectorF slopeBefore;
     VectorF biasBefore;
     VectorF slopeAfter;
     VectorF biasAfter;
     std::optional<double> shape; ///< None in a layer without plasticity.
     Index fittedRows = 0;        ///< The N of the Weber target.
+    VectorF shifts;              ///< Of each node's target and bias: see spreadBends. Empty if none is shifted.
+
+    /// Every `step`-th of the first nodes, with so many quantiles each.
+    [[nodiscard]] ResponseTrace thinned(Index nodes, Index step, Index count) const;
 
     /// A node's outputs, in ascending order.
     [[nodiscard]] std::vector<double> outputs(Index node, bool after) const;
+    /// The share of a plastic node's target that lies below an output.
+    [[nodiscard]] double targetBelow(Index node, double output) const;
+    /// The Kolmogorov-Smirnov distance of a plastic node's outputs from its target, and that of the median node.
+    [[nodiscard]] double distance(Index node, bool after) const;
+    [[nodiscard]] double medianDistance(bool after) const;
+};
+
+/// The median node's Kolmogorov-Smirnov distance from its target.
+struct PlasticityFit {
+    double before = 0;
+    double after = 0;
 };
 
 struct LayerTrace {

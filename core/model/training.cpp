@@ -5,6 +5,7 @@
 #include "core/model/layer_kind.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace hebb {
 namespace {
@@ -16,15 +17,27 @@ void requireInRange(const Options<Owner>& table, Owner owner) {
         each.set(owner, each.get(owner));
 }
 
-/// A filter should see the same patch wherever it lies, which taking off the mean image would spoil.
-Preprocessor withOneMean(const Preprocessor& pixels) {
-    std::vector<Feature> features = pixels.features();
-    double mean = 0;
-    for (const Feature& feature : features)
-        mean += feature.mean / double(features.size());
-    for (Feature& feature : features)
-        feature.mean = mean;
-    return Preprocessor(std::move(features));
+constexpr int validationFolds = 4;
+
+Scaling scalingOf(const Recipe& recipe, const ModelOptions& options) {
+    if (!recipe.empty() && recipe.front().kind->slides())
+        return Scaling::OneMean;
+    return options.preset == Preset::Paper ? Scaling::Each : Scaling::Tuned;
+}
+
+/// A mistyped target would outweigh all other rows in the squared error, so it is held to their range.
+void holdStrayTargets(MatrixD& values) {
+    for (Index target = 0; target < values.cols() && values.rows() > 0; ++target) {
+        const auto sample = values.col(target).head(std::min(values.rows(), mostShuffledRows));
+        std::vector<double> seen(sample.begin(), sample.end());
+        if (sample.size() < values.rows())
+            seen.insert(seen.end(), {values.col(target).minCoeff(), values.col(target).maxCoeff()});
+        const Tails tails = tailsOf(std::move(seen));
+        const double reach = strayReach * (tails.most - tails.least);
+        for (double& value : values.col(target))
+            if (value < tails.least - reach || value > tails.most + reach)
+                value = std::clamp(value, tails.least, tails.most);
+    }
 }
 
 } // namespace
@@ -35,6 +48,8 @@ Random streamOf(const Split& split, int seed) {
 
 Targets weightedTargets(const Dataset& data, RowSpan rows, const ModelOptions& options) {
     Targets targets = Targets::of(data, rows);
+    if (options.preset == Preset::Tuned && options.method != Method::Majority)
+        holdStrayTargets(targets.values);
     weighClasses(targets, data.schema, options.classWeights);
     if (options.method == Method::Majority) // The baseline is the commonest class, whatever the weights.
         targets.classWeights.setOnes();
@@ -46,8 +61,8 @@ Training::Training(const Dataset& data, const Split& split, const ModelOptions& 
     requireTrainable(data, rows);
     requireInRange(modelOptionTable(), options);
     const Recipe recipe = recipeOf(options);
-    const bool convolves = !recipe.empty() && recipe.front().kind->slides();
-    if (convolves && !image)
+    const Scaling scaling = scalingOf(recipe, options);
+    if (scaling == Scaling::OneMean && !image)
         throw InputError(concat("Convolution needs images, and ", data.name,
                                 " is a table. If its columns are pixels, give their size with ",
                                 mention("image-size", "WxH"), "."));
@@ -60,14 +75,37 @@ Training::Training(const Dataset& data, const Split& split, const ModelOptions& 
                                           [this](int label) { return label >= 0 && label != targets.labels.front(); }))
         throw InputError(concat(data.name, " has only one class, \"", data.schema.classes[targets.labels.front()],
                                 "\", so there is nothing to tell apart. Is the target the right column?"));
-    preprocessor = Preprocessor::learn(data, split.train, options.preset == Preset::Paper && !convolves, control);
-    if (convolves)
-        preprocessor = withOneMean(preprocessor);
+    preprocessor = Preprocessor::learn(data, split.train, scaling, control);
     inputs = preprocessor.source(data, rows);
+    ridge = ridgeOptionsOf(options, inputs.rows, inputs.columns);
+    ridge.folds = foldsOfRelatedRows(data, rows, split.timeOrder);
 }
 
 double Training::weightRange(Index fanIn) const {
     return options.preset == Preset::Paper ? 1 : std::sqrt(3 / double(fanIn));
+}
+
+std::vector<int> foldsOfRelatedRows(const Dataset& data, RowSpan rows, bool timeOrder) {
+    rows = rows.first(std::min<size_t>(rows.size(), mostShuffledRows));
+    std::vector<int> folds;
+    if (rows.size() < size_t(2) * validationFolds)
+        return folds;
+    if (timeOrder) {
+        Rows sorted(rows.begin(), rows.end());
+        std::ranges::sort(sorted);
+        for (const int row : rows)
+            folds.push_back(
+                int((std::ranges::lower_bound(sorted, row) - sorted.begin()) * validationFolds / std::ssize(rows)));
+    } else if (!data.groups.empty()) {
+        std::unordered_map<int, int> foldOfGroup;
+        for (const int row : rows)
+            folds.push_back(
+                foldOfGroup.try_emplace(data.groups[row], int(foldOfGroup.size() % validationFolds)).first->second);
+        // A few copies hardly move the error of leave-one-out, which is quicker and steadier.
+        if (foldOfGroup.size() < 2 || 10 * foldOfGroup.size() > 9 * rows.size())
+            folds.clear();
+    }
+    return folds;
 }
 
 RidgeOptions ridgeOptionsOf(const ModelOptions& options, Index rows, Index inputs) {
@@ -77,7 +115,7 @@ RidgeOptions ridgeOptionsOf(const ModelOptions& options, Index rows, Index input
         ridge.intercept = false;
     }
     // Smooth functions of a few inputs are nearly collinear, and what tells them apart is below float's rounding.
-    const bool smooth = options.activation != Activation::Relu || options.method == Method::Linear;
+    const bool smooth = activationOf(options) != Activation::Relu || options.method == Method::Linear;
     ridge.precise = rows <= 2000 || inputs <= (smooth ? 64 : 3);
     return ridge;
 }

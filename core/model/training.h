@@ -21,6 +21,7 @@ struct Training {
     std::optional<ImageShape> image;
     Preprocessor preprocessor;
     RowSource inputs;
+    RidgeOptions ridge;
 
     /// The stream that layer `index` draws from.
     [[nodiscard]] Random layerStream(size_t index) const { return random.stream("layer", index); }
@@ -31,8 +32,11 @@ struct Training {
 /// The stream that a split's fit draws from.
 [[nodiscard]] Random streamOf(const Split& split, int seed);
 
-/// The targets of some rows, with the classes weighted as the options say.
+/// The targets of some rows, with the classes weighted as the options say, and stray values held in.
 [[nodiscard]] Targets weightedTargets(const Dataset& data, RowSpan rows, const ModelOptions& options);
+
+/// For RidgeOptions::folds: stretches of time, or whole groups. Empty if the rows are as good as independent.
+[[nodiscard]] std::vector<int> foldsOfRelatedRows(const Dataset& data, RowSpan rows, bool timeOrder);
 
 /// How to fit the readout on so many rows of so many inputs.
 [[nodiscard]] RidgeOptions ridgeOptionsOf(const ModelOptions& options, Index rows, Index inputs);

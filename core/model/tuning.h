@@ -4,7 +4,7 @@
 
 namespace hebb {
 
-/// Closes a recipe's open choices of rank and shape, from the training rows alone.
+/// Closes a recipe's open choices of rank, shape and spread, from the training rows alone.
 class Tuner {
 public:
     explicit Tuner(const Training& training) : m_training(training) {}

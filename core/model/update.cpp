@@ -46,7 +46,11 @@ Model withRowsAdded(Model model, const Dataset& data, const Control& control) {
     RidgeOptions ridge = ridgeOptionsOf(model.options, Index(rows.size()), model.preprocessor.width());
     ridge.C = model.readout.C;
     ridge.intercept = ridge.intercept || ridge.C == 0;
+    const PenaltyChoice choice = model.readout.choice;
     model.readout = solveFromMoments(all, rowRange(0, int(all.nodes)), targets.classes(), ridge).readout;
+    model.readout.choice = choice;
+    if (model.targetRange.size() > 0)
+        model.widenTargetRange(targets);
     model.schema.classes = data.schema.classes;
     model.sums = std::make_shared<const RowSums>(RowSums{std::move(all), targets.classWeights});
     return model;

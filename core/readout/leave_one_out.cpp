@@ -3,7 +3,6 @@
 #include "core/math/decompositions.h"
 #include "core/math/parallel.h"
 #include "core/math/products.h"
-#include "core/readout/penalty_search.h"
 
 #include <limits>
 
@@ -81,6 +80,60 @@ std::vector<double> leaveOneOutErrors(const WeightedRows& rows, const SpectralFo
     return {errors.begin(), errors.end()};
 }
 
+Targets rowsOf(const Targets& targets, const Rows& rows) {
+    Targets some{.classWeights = targets.classWeights};
+    if (targets.classes())
+        std::ranges::transform(rows, std::back_inserter(some.labels),
+                               [&targets](int row) { return targets.labels[row]; });
+    else
+        some.values = targets.values(rows, Eigen::indexing::all);
+    return some;
+}
+
+/// The rows of one fold, as a readout that was fitted on the others sees them: their fit is T (Q / (e + lambda)).
+struct HeldOutFold {
+    VectorD e;
+    MatrixD q;
+    MatrixD t;
+    MatrixD y;
+    double meanEigenvalue = 0;
+
+    HeldOutFold() = default;
+
+    HeldOutFold(const ViewF& hidden, const Targets& targets, const RidgeOptions& options, int fold) {
+        Rows kept;
+        Rows held;
+        for (int row = 0; row < hidden.rows(); ++row)
+            (options.folds[row] == fold ? held : kept).push_back(row);
+        if (held.empty() || kept.empty())
+            return;
+        const WeightedRows rows(MatrixF(hidden(kept, Eigen::indexing::all)), rowsOf(targets, kept), options.intercept);
+        const bool dual = rows.h.cols() > rows.h.rows();
+        const SpectralForm form(rows, dual ? rowGram(rows.h) : rowGram(MatrixD(rows.h.transpose())), dual);
+        e = form.e;
+        q = form.q;
+        meanEigenvalue = e.sum() / double(hidden.cols());
+
+        const Targets truth = rowsOf(targets, held);
+        MatrixD h = hidden(held, Eigen::indexing::all).cast<double>().rowwise() - rows.hMean;
+        y = truth.block(0, truth.rows()).rowwise() - rows.yMean;
+        for (Index row = 0; row < h.rows(); ++row) {
+            h.row(row) *= std::sqrt(truth.weight(row));
+            y.row(row) *= std::sqrt(truth.weight(row));
+        }
+        t = timesTransposed(dual ? timesTransposed(h, rows.h) : h, form.vectors);
+        if (dual)
+            t.array().rowwise() *= e.array().rsqrt();
+    }
+
+    /// Per output.
+    [[nodiscard]] VectorD squaredErrors(double lambda) const {
+        return (y - times(t, MatrixD((e.array() + lambda).inverse().matrix().asDiagonal() * q)))
+            .colwise()
+            .squaredNorm();
+    }
+};
+
 } // namespace
 
 RidgeFit solveFromRows(const ViewF& hidden, const Targets& targets, const RidgeOptions& options,
@@ -89,9 +142,11 @@ RidgeFit solveFromRows(const ViewF& hidden, const Targets& targets, const RidgeO
     const bool dual = hidden.cols() > hidden.rows();
     MatrixD gram = dual ? rowGram(rows.h) : rowGram(MatrixD(rows.h.transpose()));
     const double meanEigenvalue = gram.trace() / double(hidden.cols());
-    const auto fitOf = [&rows](MatrixD beta, double c, double error) {
+    const auto fitOf = [&](MatrixD beta, double c, double error) {
         VectorD intercept = rows.yMean - times(rows.hMean, beta);
-        return RidgeFit{{std::move(beta), std::move(intercept), c}, error};
+        return RidgeFit{{std::move(beta), std::move(intercept), c,
+                         options.C ? PenaltyChoice::Unrecorded : PenaltyChoice::LeaveOneOut},
+                        error};
     };
     control.poll();
 
@@ -115,6 +170,30 @@ RidgeFit solveFromRows(const ViewF& hidden, const Targets& targets, const RidgeO
     const MatrixD rotated = transposedTimes(form.vectors, MatrixD(scales.asDiagonal() * form.q));
     return fitOf(dual ? transposedTimes(rows.h, rotated) : rotated, options.C.value_or(1 / penalty.lambda),
                  penalty.error);
+}
+
+Penalty penaltyByFolds(const ViewF& hidden, const Targets& targets, const RidgeOptions& options,
+                       const Control& control) {
+    std::vector<HeldOutFold> folds(std::ranges::max(options.folds) + 1);
+    parallelFor(std::ssize(folds), [&](Index fold) {
+        control.poll();
+        folds[fold] = HeldOutFold(hidden, targets, options, int(fold));
+    });
+    std::erase_if(folds, [](const HeldOutFold& fold) { return fold.y.size() == 0; });
+    VectorD yy = VectorD::Zero(targets.outputs());
+    double meanEigenvalue = 0;
+    for (const HeldOutFold& fold : folds) {
+        yy += fold.y.colwise().squaredNorm();
+        meanEigenvalue = std::max(meanEigenvalue, fold.meanEigenvalue);
+    }
+    const VectorD weights = outputWeights(yy, targets.classes());
+    return searchPenalty(options.grid, meanEigenvalue, true, [&](const std::vector<double>& lambdas) {
+        std::vector<double> errors(lambdas.size(), 0);
+        for (size_t index = 0; index < lambdas.size(); ++index)
+            for (const HeldOutFold& fold : folds)
+                errors[index] += fold.squaredErrors(lambdas[index]).dot(weights);
+        return errors;
+    });
 }
 
 } // namespace hebb

@@ -5,6 +5,14 @@
 
 namespace hebb {
 
+namespace {
+
+/// A smaller penalty must lower the error by this share. Where the error is flat, a tiny one gains nothing on rows like
+/// the training rows, and gives wild answers on others.
+constexpr double leastGain = 1e-3;
+
+} // namespace
+
 double noiseFloor(double meanEigenvalue, bool precise) {
     return std::max(meanEigenvalue, 1e-30) * (precise ? 1e-12 : 1e-5);
 }
@@ -12,12 +20,13 @@ double noiseFloor(double meanEigenvalue, bool precise) {
 Penalty searchPenalty(const std::vector<double>& gridOfC, double meanEigenvalue, bool precise,
                       const PenaltyErrors& errors) {
     const double least = 0.999 * noiseFloor(meanEigenvalue, precise);
-    const double most = 1e2 * std::max(meanEigenvalue, 1e-30);
+    // One eigenvalue can be the mean times the number of nodes, and on noise the penalty must outweigh even that.
+    const double most = 1e6 * std::max(meanEigenvalue, 1e-30);
     Penalty best{.lambda = most, .error = std::numeric_limits<double>::infinity()};
     const auto consider = [&](const std::vector<double>& lambdas) {
         const std::vector<double> found = errors(lambdas);
         for (size_t index = 0; index < lambdas.size(); ++index)
-            if (found[index] < best.error)
+            if (found[index] < best.error * (lambdas[index] < best.lambda && gridOfC.empty() ? 1 - leastGain : 1))
                 best = {lambdas[index], found[index]};
     };
 

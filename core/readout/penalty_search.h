@@ -16,8 +16,8 @@ struct Penalty {
 /// The estimated error at each of several penalties; infinite where there is no estimate.
 using PenaltyErrors = std::function<std::vector<double>(const std::vector<double>& lambdas)>;
 
-/// The best of a grid of C or, without one, of lambda from 1e2 down to 1e-12 of the Gram matrix's mean eigenvalue (1e-5
-/// if it was formed in float): by decades, then by quarters around the best. Ties go to the larger penalty.
+/// The best of a grid of C or, without one, of lambda from 1e6 down to 1e-12 of the Gram matrix's mean eigenvalue (1e-5
+/// if it was formed in float): by decades, then by quarters around the best. Near ties go to the larger penalty.
 [[nodiscard]] Penalty searchPenalty(const std::vector<double>& gridOfC, double meanEigenvalue, bool precise,
                                     const PenaltyErrors& errors);
 

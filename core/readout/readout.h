@@ -4,11 +4,15 @@
 
 namespace hebb {
 
+/// How C was chosen.
+enum class PenaltyChoice { Unrecorded, LeaveOneOut, Gcv, Folds };
+
 /// Y = H beta + intercept.
 struct Readout {
     MatrixD weights; ///< beta, nodes x outputs.
     VectorD intercept;
     double C = 0; ///< The regularisation that it was fitted with: the penalty is |beta|^2 / C.
+    PenaltyChoice choice = PenaltyChoice::Unrecorded; ///< So it stays if C was given.
 };
 
 [[nodiscard]] MatrixD outputsOf(const Readout& readout, const ViewF& hidden);

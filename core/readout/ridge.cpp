@@ -15,14 +15,31 @@ namespace {
 
 constexpr Index wideNodes = 1536; // From here on an exact search for C costs seconds.
 constexpr double widestLeaveOneOut = 4000;
+// A choice that is made on a sample takes at least so many rows, and more while H has no more than so many values.
+constexpr Index fewestSampleRows = 2000;
+constexpr Index sampleValues = 4'000'000;
 
 bool leaveOneOutPays(double rows, double nodes) {
     return rows < (nodes > widestLeaveOneOut ? 1 : 3) * nodes || rows * nodes <= 4e5;
 }
 
-RidgeFit fitOf(const NormalEquations& equations, MatrixD beta, double c, double error = 0) {
+RidgeFit fitOf(const NormalEquations& equations, MatrixD beta, double c) {
     VectorD intercept = equations.yMean - times(equations.hMean, beta);
-    return {{std::move(beta), std::move(intercept), c}, error};
+    return {{std::move(beta), std::move(intercept), c}};
+}
+
+RidgeFit gcvFitOf(const NormalEquations& equations, MatrixD beta, const Penalty& penalty, bool unresolved) {
+    RidgeFit fit = fitOf(equations, std::move(beta), 1 / penalty.lambda);
+    fit.readout.choice = PenaltyChoice::Gcv;
+    fit.error = penalty.error;
+    fit.unresolved = unresolved;
+    return fit;
+}
+
+RowSource firstNodes(const RowSource& source, Index nodes) {
+    return nodes == source.columns
+               ? source
+               : mapped(source, nodes, [nodes](const MatrixF& h) -> MatrixF { return h.leftCols(nodes); });
 }
 
 /// Nothing if the penalty leaves the matrix within rounding of singular.
@@ -46,11 +63,12 @@ RidgeFit solveByPseudoInverse(NormalEquations equations, double c, bool precise)
 /// GCV = RSS / (1 - df / N)^2, with df = sum e / (e + lambda) and RSS = Y'Y - beta' H'Y - lambda beta' beta.
 RidgeFit solveByGcv(NormalEquations equations, const Moments& moments, bool classes, const RidgeOptions& options,
                     const Control& control) {
+    const double meanEigenvalue = equations.hh.diagonal().mean();
+    const double floor = noiseFloor(meanEigenvalue, moments.precise);
     if (const Index nodes = equations.hh.rows();
         options.grid.empty() && nodes >= std::max(wideNodes, 20 * moments.outputs()))
         if (auto wide = solveWideByGcv(equations, moments, classes, options.intercept, control))
-            return fitOf(equations, std::move(wide->beta), 1 / wide->penalty.lambda, wide->penalty.error);
-    const double meanEigenvalue = equations.hh.diagonal().mean();
+            return gcvFitOf(equations, std::move(wide->beta), wide->penalty, wide->penalty.lambda < 2 * floor);
     const Tridiagonal form(std::move(equations.hh));
     const MatrixD right = form.rotate(equations.hy);
     const VectorD e = form.eigenvalues().cwiseMax(0);
@@ -69,7 +87,7 @@ RidgeFit solveByGcv(NormalEquations equations, const Moments& moments, bool clas
             return lambdas;
         });
     const MatrixD beta = form.solve(penalty.lambda, right).value_or(MatrixD::Zero(right.rows(), right.cols()));
-    return fitOf(equations, form.unrotate(beta), 1 / penalty.lambda, penalty.error);
+    return gcvFitOf(equations, form.unrotate(beta), penalty, e.minCoeff() < floor);
 }
 
 RidgeFit interceptAlone(const Targets& targets, Index nodes) {
@@ -105,11 +123,6 @@ RidgeProblem::RidgeProblem(const RowSource& hidden, const Targets& targets, std:
         Index& widest = needsRows(size) ? widestByRows : widestByMoments;
         widest = std::max<Index>(widest, size);
     }
-    const auto firstNodes = [](const RowSource& source, Index nodes) {
-        return nodes == source.columns
-                   ? source
-                   : mapped(source, nodes, [nodes](const MatrixF& h) -> MatrixF { return h.leftCols(nodes); });
-    };
     if (widestByRows > 0)
         m_rows = gather(firstNodes(hidden, widestByRows), control);
     const RowSource held{m_rows.rows(), m_rows.cols(), [this](Index first, Index count, Arithmetic) -> MatrixF {
@@ -121,23 +134,52 @@ RidgeProblem::RidgeProblem(const RowSource& hidden, const Targets& targets, std:
 }
 
 bool RidgeProblem::needsRows(Index nodes) const {
-    return nodes > m_hidden.rows || (!m_options.C && leaveOneOutPays(double(m_hidden.rows), double(nodes)));
+    return nodes > m_hidden.rows ||
+           (!m_options.C && m_options.folds.empty() && leaveOneOutPays(double(m_hidden.rows), double(nodes)));
 }
 
 RidgeFit RidgeProblem::solve(Index nodes, const Control& control) const {
     control.poll();
     if (m_options.C == 0)
         return interceptAlone(m_targets, nodes);
+    if (m_options.C || m_options.folds.empty())
+        return solveWith(nodes, m_options, control);
+    const Index rows =
+        std::min({std::ssize(m_options.folds), m_hidden.rows, std::max(fewestSampleRows, sampleValues / nodes)});
+    const Penalty penalty =
+        penaltyByFolds(gather(firstNodes(m_hidden, nodes).head(rows), control), m_targets, m_options, control);
+    RidgeOptions chosen = m_options;
+    // More rows of the same groups add to H'H, and little to what is known, so the penalty must keep up with them.
+    chosen.C = (m_options.grid.empty() ? double(rows) / double(m_hidden.rows) : 1) / penalty.lambda;
+    RidgeFit fit = solveWith(nodes, chosen, control);
+    fit.readout.choice = PenaltyChoice::Folds;
+    fit.error = penalty.error;
+    return fit;
+}
+
+RidgeFit RidgeProblem::solveWith(Index nodes, const RidgeOptions& options, const Control& control) const {
     if (needsRows(nodes))
-        return solveFromRows(m_rows.leftCols(nodes), m_targets, m_options, control);
+        return solveFromRows(m_rows.leftCols(nodes), m_targets, options, control);
     const Rows first = rowRange(0, int(nodes));
-    if (!m_options.C || m_moments.precise)
-        return solveFromMoments(m_moments, first, m_targets.classes(), m_options, control);
-    if (std::optional<RidgeFit> fit =
-            solveByCholesky(normalEquations(m_moments, first, m_options.intercept), *m_options.C, false))
+    if (!options.C || m_moments.precise) {
+        RidgeFit fit = solveFromMoments(m_moments, first, m_targets.classes(), options, control);
+        if (m_moments.precise || !fit.unresolved || !floatHidesSignal(nodes, control))
+            return fit;
+    } else if (auto fit = solveByCholesky(normalEquations(m_moments, first, options.intercept), *options.C, false)) {
         return *std::move(fit);
-    // The C that was asked for reaches below what float resolves.
-    return solveFromMoments(momentsOf(m_hidden, m_targets, true, control), first, m_targets.classes(), m_options);
+    }
+    // The C that was asked for, or the best one, reaches below what float resolves.
+    std::call_once(m_preciseOnce,
+                   [&] { m_precise = momentsOf(firstNodes(m_hidden, m_moments.nodes), m_targets, true, control); });
+    return solveFromMoments(m_precise, first, m_targets.classes(), options, control);
+}
+
+/// Whether, on a sample in double, the best penalty lies below float's rounding.
+bool RidgeProblem::floatHidesSignal(Index nodes, const Control& control) const {
+    const RowSource sample = firstNodes(m_hidden, nodes).head(std::max(fewestSampleRows, 4 * nodes));
+    const Moments moments = momentsOf(sample, m_targets, true, control);
+    const RidgeFit fit = solveFromMoments(moments, rowRange(0, int(nodes)), m_targets.classes(), m_options, control);
+    return 1 / fit.readout.C < noiseFloor(moments.scatter.diagonal().head(nodes).mean(), false);
 }
 
 double RidgeProblem::memoryNeeded(double rows, double nodes, double outputs) {

@@ -33,32 +33,62 @@ Value anyInColumn(OnnxGraph& graph, const Value& hits, const std::vector<Feature
     return graph.apply("Greater", {graph.columns(through, lasts), graph.columns(before, firsts)});
 }
 
+/// Max and Min as choices, which keep NaN as it is in every runtime.
+Value clamped(OnnxGraph& graph, const Value& values, const Value& least, const Value& most) {
+    const Value raised = graph.apply("Where", {graph.apply("Less", {values, least}), least, values});
+    return graph.apply("Where", {graph.apply("Greater", {values, most}), most, raised});
+}
+
 Value preprocessed(OnnxGraph& graph, const Model& model) {
     const std::vector<Feature>& features = model.preprocessor.features();
+    const auto any = [&features](const auto& holds) { return std::ranges::any_of(features, holds); };
+    const auto where = [&](const auto& holds) {
+        return graph.cast(perFeature(graph, features, holds), OnnxGraph::Boolean);
+    };
+    const auto field = [&](const auto& member) { return perFeature(graph, features, member); };
+    const auto isCategory = [](const Feature& feature) { return feature.category >= 0; };
+    const auto isGap = [](const Feature& feature) { return feature.category == Feature::gap; };
+    const auto isCompressed = [](const Feature& feature) { return feature.unit > 0; };
+
     const Value input = graph.input("input", model.schema.image ? OnnxGraph::Float : OnnxGraph::Double,
                                     {std::ssize(model.schema.inputs)});
     Shape columns(features.size());
     std::ranges::transform(features, columns.begin(), &Feature::column);
-    Value values = model.schema.image ? graph.cast(input, OnnxGraph::Double) : graph.columns(input, columns);
-    const Value zero = graph.scalar(0, OnnxGraph::Double);
+    const Value cells = model.schema.image ? graph.cast(input, OnnxGraph::Double) : graph.columns(input, columns);
+    Value values = clamped(graph, cells, field(&Feature::least), field(&Feature::most));
+    // NaN does not equal itself.
+    const Value stray =
+        graph.apply("Greater", {graph.apply("Abs", {graph.apply("Sub", {cells, values})}), field(&Feature::tolerance)});
+    Value known = graph.apply("And", {graph.apply("Equal", {cells, cells}), graph.apply("Not", {stray})});
 
-    Value known;
-    if (std::ranges::any_of(features, [](const Feature& feature) { return feature.category >= 0; })) {
-        const Value codes = perFeature(graph, features, &Feature::category);
-        const Value isNumber = graph.apply("Less", {codes, zero});
-        // A number is a hit if it equals itself, which NaN does not.
-        const Value hits = graph.cast(graph.apply("Equal", {values, graph.apply("Where", {isNumber, values, codes})}),
-                                      OnnxGraph::Double);
-        known = anyInColumn(graph, hits, features);
-        values = graph.apply("Where", {isNumber, values, hits});
-    } else {
-        known = graph.apply("Equal", {values, values});
+    if (any(isCompressed)) {
+        const Value offset = graph.apply("Sub", {values, field(&Feature::origin)});
+        const Value size =
+            graph.apply("Div", {graph.apply("Abs", {offset}),
+                                field([](const Feature& feature) { return feature.unit > 0 ? feature.unit : 1; })});
+        const Value logarithm = graph.apply("Log", {graph.apply("Add", {size, graph.scalar(1, OnnxGraph::Double)})});
+        values = graph.apply(
+            "Where", {where(isCompressed), graph.apply("Mul", {graph.apply("Sign", {offset}), logarithm}), values});
     }
-    values = graph.apply("Sub", {values, perFeature(graph, features, &Feature::mean)});
-    values = graph.apply("Mul", {values, perFeature(graph, features, &Feature::scale)});
-    return graph.apply("Clip",
-                       {graph.cast(graph.apply("Where", {known, values, zero}), OnnxGraph::Float),
-                        graph.scalar(-farthestInput, OnnxGraph::Float), graph.scalar(farthestInput, OnnxGraph::Float)});
+    if (any(isGap)) {
+        values =
+            graph.apply("Where", {where(isGap), graph.cast(graph.apply("Not", {known}), OnnxGraph::Double), values});
+        known = graph.apply("Or", {known, where(isGap)});
+    }
+    if (any(isCategory)) {
+        const Value categories = where(isCategory);
+        const Value hits =
+            graph.cast(graph.apply("And", {categories, graph.apply("Equal", {cells, field(&Feature::category)})}),
+                       OnnxGraph::Double);
+        known = graph.apply(
+            "And", {known, graph.apply("Or", {graph.apply("Not", {categories}), anyInColumn(graph, hits, features)})});
+        values = graph.apply("Where", {categories, hits, values});
+    }
+    values = graph.apply("Mul", {graph.apply("Sub", {values, field(&Feature::mean)}), field(&Feature::scale)});
+    return graph.apply(
+        "Clip",
+        {graph.cast(graph.apply("Where", {known, values, graph.scalar(0, OnnxGraph::Double)}), OnnxGraph::Float),
+         graph.scalar(-farthestInput, OnnxGraph::Float), graph.scalar(farthestInput, OnnxGraph::Float)});
 }
 
 void addOutputs(OnnxGraph& graph, const Model& model, const Value& hidden) {
@@ -66,7 +96,10 @@ void addOutputs(OnnxGraph& graph, const Model& model, const Value& hidden) {
         return graph.output("features", hidden, OnnxGraph::Float, {model.nodes()});
     const Value product =
         graph.apply("MatMul", {graph.cast(hidden, OnnxGraph::Double), graph.constant(model.readout.weights)});
-    const Value outputs = graph.apply("Add", {product, graph.constant(MatrixD(model.readout.intercept))});
+    Value outputs = graph.apply("Add", {product, graph.constant(MatrixD(model.readout.intercept))});
+    if (const MatrixD bounds = model.outputBounds(); bounds.size() > 0)
+        outputs =
+            clamped(graph, outputs, graph.constant(MatrixD(bounds.row(0))), graph.constant(MatrixD(bounds.row(1))));
     const bool classes = model.schema.task == Task::Classification;
     graph.output(classes ? "scores" : "prediction", outputs, OnnxGraph::Double, {model.schema.outputs()});
     if (classes) {

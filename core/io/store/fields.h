@@ -52,10 +52,16 @@ void fields(auto& io, Is<Schema> auto& schema) {
 }
 
 /// model.json. The learned numbers are in model_arrays.cpp.
+void fields(auto& io, Is<PlasticityFit> auto& fit) {
+    io("before", fit.before);
+    io("after", fit.after);
+}
+
 void fields(auto& io, Is<Model> auto& model) {
     io("schema", model.schema);
     io("options", model.options);
     io("layers", model.recipe);
+    io("plasticity", model.plasticity, omitIfEmpty);
 }
 
 void fields(auto& io, Is<FilterFrame> auto& frame) {
@@ -74,6 +80,7 @@ void fields(auto& io, Is<ResponseTrace> auto& responses) {
     io("bias_after", responses.biasAfter);
     io("shape", responses.shape);
     io("fitted_rows", responses.fittedRows);
+    io("shifts", responses.shifts);
 }
 
 void fields(auto& io, Is<LayerTrace> auto& layer) {

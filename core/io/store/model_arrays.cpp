@@ -80,6 +80,11 @@ struct NpyReader final : ArrayReader {
     }
 };
 
+/// Models of format 1 have none of these.
+constexpr std::array guardFields{std::pair{"least", &Feature::least}, std::pair{"most", &Feature::most},
+                                 std::pair{"tolerance", &Feature::tolerance}, std::pair{"origin", &Feature::origin},
+                                 std::pair{"unit", &Feature::unit}};
+
 void writeFeatures(const ArrayWriter& out, const std::vector<Feature>& features) {
     const auto add = [&]<class Scalar>(std::string_view name, Scalar Feature::* field) {
         Vector<Scalar> values(features.size());
@@ -90,23 +95,38 @@ void writeFeatures(const ArrayWriter& out, const std::vector<Feature>& features)
     add("category", &Feature::category);
     add("mean", &Feature::mean);
     add("scale", &Feature::scale);
+    for (const auto& [name, field] : guardFields)
+        add(name, field);
 }
 
 Preprocessor readFeatures(const NpyReader& in, const Schema& schema) {
     const VectorI columns =
         in.indices("column", 1, schema.image ? schema.image->values() : anySize, 0, std::ssize(schema.inputs));
     in.require(columns.size() > 0, "column", "is empty");
-    const VectorI categories = in.indices("category", 1, columns.size(), -1, 1 << 30);
+    const VectorI categories = in.indices("category", 1, columns.size(), Feature::gap, 1 << 30);
     const VectorD means = in.finite<double>("mean", 1, columns.size());
     const VectorD scales = in.finite<double>("scale", 1, columns.size());
     std::vector<Feature> features;
     for (Index k = 0; k < columns.size(); ++k) {
         const Column& column = schema.inputs[columns[k]];
-        in.require(column.categorical() == (categories[k] >= 0) && categories[k] < std::ssize(column.categories),
+        in.require((categories[k] == Feature::gap || column.categorical() == (categories[k] >= 0)) &&
+                       categories[k] < std::ssize(column.categories),
                    "category", "does not agree with the columns");
-        in.require(k == 0 || std::pair(columns[k - 1], categories[k - 1]) < std::pair(columns[k], categories[k]),
+        in.require(k == 0 || std::pair(columns[k - 1], categories[k - 1]) <= std::pair(columns[k], categories[k]),
                    "column", "is out of order");
         features.push_back({columns[k], categories[k], means[k], scales[k]});
+    }
+    for (const auto& [name, field] : guardFields)
+        if (in.has("least")) {
+            const VectorD values = in.numbers<double>(name, 1, columns.size());
+            for (Index k = 0; k < columns.size(); ++k)
+                features[k].*field = values[k];
+        }
+    for (const Feature& feature : features) {
+        in.require(feature.least <= feature.most && feature.least < INFINITY && feature.most > -INFINITY, "least",
+                   "is no lower end of a range");
+        in.require(feature.tolerance >= 0, "tolerance", "is negative or no number");
+        in.require(std::isfinite(feature.origin + feature.unit) && feature.unit >= 0, "unit", "gives no scale");
     }
     return Preprocessor(std::move(features));
 }
@@ -140,6 +160,8 @@ Readout readReadout(const NpyReader& in, const Model& model) {
     Readout readout{in.finite<double>("weights", model.nodes(), model.schema.outputs()),
                     in.finite<double>("intercept", 1, model.schema.outputs()), in.numbers<double>("C", 1, 1)(0, 0)};
     in.require(readout.C >= 0, "C", "is negative or no number");
+    if (in.has("choice"))
+        readout.choice = PenaltyChoice(in.indices("choice", 1, 1, 0, int(PenaltyChoice::Folds) + 1)(0, 0));
     return readout;
 }
 
@@ -168,6 +190,9 @@ std::vector<File> modelArrays(const Model& model, bool derived) {
         out.add("weights", model.readout.weights);
         out.add("intercept", model.readout.intercept);
         out.add("C", VectorD(VectorD::Constant(1, model.readout.C)));
+        out.add("choice", VectorI(VectorI::Constant(1, int(model.readout.choice))));
+        if (model.targetRange.size() > 0)
+            out.add("target_range", model.targetRange);
     }
     return files;
 }
@@ -189,6 +214,8 @@ void readModelArrays(Model& model, const std::vector<File>& members) {
     if (model.schema.task == Task::None)
         return;
     model.readout = readReadout({members, "readout_"}, model);
+    if (const NpyReader in{members, "readout_"}; in.has("target_range"))
+        model.targetRange = in.finite<double>("target_range", 2, model.schema.outputs());
     if (const NpyReader in{members, "sums_"}; in.has("scatter"))
         model.sums = std::make_shared<const RowSums>(readSums(in, model));
 }

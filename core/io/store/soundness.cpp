@@ -30,7 +30,8 @@ bool isSound(const ResponseTrace& responses) {
     const OptionInfo& shapes = findOption(modelOptionTable(), "shape");
     return responses.quantiles.size() > 0 && responses.quantiles.allFinite() && perNode(responses.slopeBefore) &&
            perNode(responses.biasBefore) && perNode(responses.slopeAfter) && perNode(responses.biasAfter) &&
-           shape >= shapes.least && shape <= shapes.most && responses.fittedRows > 0;
+           (responses.shifts.size() == 0 || perNode(responses.shifts)) && shape >= shapes.least &&
+           shape <= shapes.most && responses.fittedRows > 0;
 }
 
 bool isSound(const LayerTrace& layer) {

@@ -107,8 +107,10 @@ private slots:
             unlabelled(MatrixD{{1e9 + 1, 0, 7, 0}, {1e9 + 3, 1, 7, 1}, {missing, 1, 7, 1}, {1e9 + 2, 1, 8, 2}});
         data.schema.inputs[3].categories = {"a", "b", "unseen"};
         const Preprocessor learned = Preprocessor::learn(data, Rows{0, 1, 2});
-        QCOMPARE(learned.names(data.schema), (std::vector<std::string>{"x1", "x2", "x4 = a", "x4 = b"}));
-        const MatrixD expected = MatrixD{{-3, -2, 2, -2}, {3, 1, -1, 1}, {0, 1, -1, 1}, {0, 1, 0, 0}} / 3;
+        QCOMPARE(learned.names(data.schema),
+                 (std::vector<std::string>{"x1 is missing", "x1", "x2", "x4 = a", "x4 = b"}));
+        const MatrixD expected =
+            MatrixD{{-1, -3, -2, 2, -2}, {-1, 3, 1, -1, 1}, {2, 0, 1, -1, 1}, {-1, 0, 1, 0, 0}} / 3;
         QCOMPARE_LT(relativeGap(learned.apply(data, rowRange(0, 4)).cast<double>(), expected), 1e-6);
     }
 

@@ -23,7 +23,7 @@ Projection project(const Dataset& data, const Rows& rows, const Control& control
     constexpr Index mostComponents = 30;
     Rows training(rows.begin(), std::ranges::lower_bound(rows, data.rows() - data.testRows));
     Random(1).shuffle(training); // principalAxes may use only the first.
-    const Preprocessor preprocessor = Preprocessor::learn(data, training, false, control);
+    const Preprocessor preprocessor = Preprocessor::learn(data, training, Scaling::Tuned, control);
     const PrincipalAxes principal = principalAxes(preprocessor.source(data, training), mostComponents, control);
 
     Projection projection{.scores = MatrixF(std::ssize(rows), principal.axes.rows())};

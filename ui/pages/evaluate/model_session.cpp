@@ -5,6 +5,7 @@
 #include "core/io/model_export.h"
 #include "core/io/model_file.h"
 #include "core/io/read_dataset.h"
+#include "core/model/unusual_rows.h"
 #include "core/model/update.h"
 #include "ui/results/addition_text.h"
 
@@ -168,6 +169,7 @@ void ModelSession::predict(const std::string& source, const ReadOptions& options
     m_chosen = choice(); // The page is to show these rows when it appears.
     start([this, source, options, model = model()](const Job& job) -> Delivery {
         Dataset data = readDatasetFor(model->schema, source, options, job.control.part(0, 0.5));
+        std::ranges::move(describeUnusualRows(*model, data, job.control.quiet()), std::back_inserter(data.notes));
         PredictionTable table(*model, data, job.control.part(0.5, 1));
         return
             [this, rows = std::make_shared<const NewRows>(NewRows{source, model, std::move(data), std::move(table)})] {

@@ -1,5 +1,6 @@
 #include "ui/results/report/methods_text.h"
 
+#include "core/model/choice_names.h"
 #include "core/model/layer_kind.h"
 
 #include <algorithm>
@@ -11,41 +12,75 @@ std::string valueOf(const Settings& settings, std::string_view name) {
     return findOption(settingsOptionTable(), name).get(settings);
 }
 
-std::string preprocessingText(const RunResult& run) {
-    const bool categories = std::ranges::any_of(run.schema->inputs, &Column::categorical);
-    return concat(
-        run.settings.model.preset == Preset::Paper ? "Every input was standardised"
-        : run.schema->image ? "The mean image was subtracted and all pixels were divided by one standard deviation"
-                            : "Numeric inputs were standardised",
-        categories ? ", with categories coded one-hot" : "", ", using the training rows of each split alone.");
+std::string preprocessingText(const Model& model) {
+    const std::vector<Feature>& features = model.preprocessor.features();
+    const auto any = [&features](const auto& holds) { return std::ranges::any_of(features, holds); };
+    const auto differ = [&](double Feature::* field) {
+        return any([&](const Feature& feature) { return feature.*field != features.front().*field; });
+    };
+    std::vector<std::string> steps;
+    if (!model.schema.image)
+        steps.emplace_back("Numeric inputs were standardised");
+    else if (differ(&Feature::scale))
+        steps.emplace_back("Every pixel was standardised");
+    else
+        steps.push_back(concat(differ(&Feature::mean) ? "The mean image" : "The mean of all pixels",
+                               " was subtracted and all pixels were divided by one standard deviation"));
+    if (any([](const Feature& feature) { return feature.category >= 0; }))
+        steps.emplace_back("categories were coded one-hot");
+    if (any([](const Feature& feature) { return feature.category == Feature::gap; }))
+        steps.emplace_back("missing and stray values were set to the mean and marked by an input of their own");
+    if (any([](const Feature& feature) { return feature.unit > 0; }))
+        steps.emplace_back("inputs with heavy tails also entered as logarithms");
+    if (model.targetRange.size() > 0)
+        steps.emplace_back("new inputs and predictions were held within half the training range beyond it");
+    return joinList(steps) + ", using the training rows of each split alone.";
 }
 
-std::string layerText(const Recipe& recipe, size_t index, const Settings& settings) {
+const char* choiceText(const Model& model) {
+    switch (model.readout.choice) {
+    case PenaltyChoice::LeaveOneOut:
+        return ", chosen by leave-one-out on the training rows";
+    case PenaltyChoice::Gcv:
+        return ", chosen by generalised cross-validation on the training rows";
+    case PenaltyChoice::Folds:
+        return ", chosen by cross-validation over whole groups or stretches of time among the training rows";
+    case PenaltyChoice::Unrecorded:
+        break;
+    }
+    return model.options.C ? "" : ", chosen on the training rows";
+}
+
+std::string layerText(const Model& model, size_t index) {
+    const Recipe& recipe = model.recipe;
     const LayerRecipe& layer = recipe[index];
-    return concat(*layer.nodes, " ", valueOf(settings, "activation"), " nodes ",
-                  layer.kind->describe(recipe, index, settings.model),
+    return concat(*layer.nodes, " ", nameOf(model.layers[index].activation), " nodes ",
+                  layer.kind->describe(recipe, index, model.options),
                   layer.shape
                       ? concat(", each fitted by intrinsic plasticity [1] to a Weber (Weibull) distribution of shape ",
-                               *layer.shape)
-                      : "");
+                               *layer.shape,
+                               layer.spread == true ? " and then shifted to bend at a random training row" : "")
+                      : "",
+                  layer.direct ? ", of which the last gave way to direct links from the inputs to the readout" : "");
 }
 
 std::string modelText(const Model& model, const Settings& settings, bool ofAllRows) {
     const MethodInfo& method = infoOf(settings.model.method);
     if (model.recipe.empty())
-        return concat("The model was the baseline ", method.title, ": ", method.summary,
-                      model.readout.C > 0 ? concat(", with C = ", roundedNumber(model.readout.C)) : "", ".");
+        return concat(
+            "The model was the baseline ", method.title, ": ", method.summary,
+            model.readout.C > 0 ? concat(", with C = ", roundedNumber(model.readout.C), choiceText(model)) : "", ".");
     std::vector<std::string> layers;
     layers.reserve(model.recipe.size());
     for (size_t index = 0; index < model.recipe.size(); ++index)
-        layers.push_back(layerText(model.recipe, index, settings));
+        layers.push_back(layerText(model, index));
     std::string text = concat("The model was an extreme learning machine (", method.title, ") with ",
                               layers.size() == 1 ? "a hidden layer of " : concat(layers.size(), " hidden layers: "),
                               joinList(layers, "; "), ".");
     if (model.schema.task == Task::None)
         return text + " The data has no target, so no readout was fitted and nothing was scored.";
     text += concat(" The readout was fitted by ridge regression with the penalty 1/C and C = ",
-                   roundedNumber(model.readout.C), settings.model.C ? "" : ", chosen by leave-one-out on training rows",
+                   roundedNumber(model.readout.C), choiceText(model),
                    settings.model.classWeights == ModelOptions().classWeights
                        ? ""
                        : ", with the class weights " + settings.model.classWeights,
@@ -62,8 +97,9 @@ std::string sweepText(const Sweep& sweep, const Settings& settings) {
     std::vector<std::string> sizes;
     std::ranges::transform(sweep.variants, std::back_inserter(titles), &Variant::title);
     std::ranges::transform(sweep.sizes, std::back_inserter(sizes), [](int size) { return concat(size); });
-    return concat("The sweep scored ", joinList(titles), " at ", joinList(sizes), " hidden nodes (",
-                  valueOf(settings, "activation"), "), all on the same splits and seeds.");
+    return concat("The sweep scored ", joinList(titles), " at ", joinList(sizes), " hidden nodes",
+                  settings.model.activation ? concat(" (", nameOf(*settings.model.activation), ")") : "",
+                  ", all on the same splits and seeds.");
 }
 
 std::string pruningText(const RunResult& run) {
@@ -98,10 +134,11 @@ QString methodsText(const Run& run) {
     std::vector<std::string> sentences{concat("The analysis was made with Hebbench ", run.version,
                                               ", which implements [1] and [2], under its preset \"",
                                               valueOf(settings, "preset"), "\" and with seed ", settings.model.seed,
-                                              ", from which every split and random weight is drawn."),
-                                       preprocessingText(result)};
+                                              ", from which every split and random weight is drawn.")};
     if (const auto& assessment = result.fitted ? result.fitted : result.pruned)
-        sentences.push_back(modelText(*assessment->model(), settings, assessment->keptModel != nullptr));
+        sentences.insert(sentences.end(),
+                         {preprocessingText(*assessment->model()),
+                          modelText(*assessment->model(), settings, assessment->keptModel != nullptr)});
     if (result.sweep)
         sentences.push_back(sweepText(*result.sweep, settings));
     if (result.trajectory)

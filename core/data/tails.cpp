@@ -1,0 +1,81 @@
+#include "core/data/tails.h"
+
+#include "core/data/column_sums.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace hebb {
+namespace {
+
+constexpr size_t fewestValues = 20;  // Fewer say nothing about their tails.
+constexpr double heavyKurtosis = 10; // The normal distribution has 3, and the exponential 9.
+constexpr int fewestLevels = 5;      // A logarithm does not change the shape of a rare switch.
+
+bool isHeavy(std::span<const double> values) {
+    ColumnSums sums;
+    for (const double value : values)
+        sums.add(value);
+    double fourth = 0;
+    for (const double value : values) {
+        const double square = (value - sums.mean()) * (value - sums.mean()) / sums.variance();
+        fourth += square * square;
+    }
+    return fourth > heavyKurtosis * sums.count;
+}
+
+std::span<const double> withoutStrays(std::span<const double> sorted) {
+    const size_t most = std::max<size_t>(2, sorted.size() / 500);
+    const size_t last = sorted.size() - 1;
+    const std::span<const double> inner = sorted.subspan(most, sorted.size() - 2 * most);
+    if (inner.front() == inner.back())
+        return sorted;
+    const double reach = isHeavy(inner) ? heavyStrayReach : strayReach;
+    size_t low = most;
+    while (low > 0 && sorted[low] - sorted[low - 1] <= reach * (inner.back() - sorted[low]))
+        --low;
+    size_t high = last - most;
+    while (high < last && sorted[high + 1] - sorted[high] <= reach * (sorted[high] - inner.front()))
+        ++high;
+    return sorted.subspan(low, high - low + 1);
+}
+
+/// With one long tail the origin is the other end, and the unit is small, so that a lognormal column comes out normal.
+/// With two the origin is the median, and the middle half of the values stays about linear.
+SignedLog compressionOf(std::span<const double> sorted) {
+    const double median = sorted[sorted.size() / 2];
+    const double below = median - sorted.front();
+    const double above = sorted.back() - median;
+    const bool oneTail = std::max(below, above) > 4 * std::min(below, above);
+    const double origin = !oneTail ? median : above > below ? sorted.front() : sorted.back();
+    std::vector<double> distances;
+    for (const double value : sorted)
+        if (value != origin)
+            distances.push_back(std::abs(value - origin));
+    const auto unit = distances.begin() + std::ssize(distances) / (oneTail ? 20 : 2);
+    std::ranges::nth_element(distances, unit);
+    return {origin, *unit};
+}
+
+} // namespace
+
+double SignedLog::operator()(double value) const {
+    return std::copysign(std::log1p(std::abs(value - origin) / unit), value - origin);
+}
+
+Tails tailsOf(std::vector<double> values) {
+    std::ranges::sort(values);
+    if (values.size() < fewestValues)
+        return {values.front(), values.back()};
+    const std::span<const double> usual = withoutStrays(values);
+    int levels = 1;
+    for (size_t index = 1; index < usual.size(); ++index)
+        levels += int(usual[index] != usual[index - 1]);
+    Tails tails{usual.front(), usual.back()};
+    if (levels >= fewestLevels && isHeavy(usual))
+        tails.compression = compressionOf(usual);
+    return tails;
+}
+
+} // namespace hebb
