@@ -18,8 +18,9 @@ struct OptionInfo {
     std::string group;
     double least = 0;
     double most = 1e9;
-    std::vector<std::string> choices; ///< For an enum, its names in order.
-    bool basic = false;               ///< Shown before a form is unfolded.
+    std::vector<std::string> choices;      ///< For an enum, its names in order.
+    std::vector<std::string> choiceLabels; ///< The same in forms. Without them, forms show the names.
+    bool basic = false;                    ///< Shown before a form is unfolded.
 
     // These follow from the field's type.
     OptionKind kind = OptionKind::Text;

@@ -4,21 +4,31 @@
 #include "core/layers/hebbian.h"
 #include "core/model/choice_names.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace hebb {
 
 const std::vector<MethodInfo>& methods() {
     static const std::vector<MethodInfo> table{
-        {Method::Elm, "elm", "ELM", "random", "random weights"},
-        {Method::Iplelm, "iplelm", "IPLELM", "ipl", "random weights, then intrinsic plasticity"},
-        {Method::Celm, "celm", "CELM", "constrained", "weights from differences between classes"},
-        {Method::Pslelm, "pslelm", "PSLELM", "psl", "Hebbian weights, then intrinsic plasticity"},
-        {Method::Hfmelm, "hfmelm", "HFMELM", "psl,ipl:middle,psl", "two Hebbian layers around a wide plastic one"},
-        {Method::Conv, "conv", "Convolution", "conv", "Hebbian filters on patches of images, pooled over a grid"},
-        {Method::Stack, "stack", "Stack", "", "the layers that --layers lists"},
-        {Method::Linear, "linear", "Linear", "", "ridge regression on the inputs"},
-        {Method::Majority, "majority", "Majority", "", "always the commonest class, or the mean"},
+        {Method::Elm, "elm", "ELM", "random", "random weights", "Plain ELM",
+         "Keeps random weights, and fits only the readout."},
+        {Method::Iplelm, "iplelm", "IPLELM", "ipl", "random weights, then intrinsic plasticity",
+         "Plastic layer (IPLELM)", "Keeps random weights, and tunes the slope and bias of each node."},
+        {Method::Celm, "celm", "CELM", "constrained", "weights from differences between classes", "Constrained (CELM)",
+         "Takes its weights from differences between samples of two classes."},
+        {Method::Pslelm, "pslelm", "PSLELM", "psl", "Hebbian weights, then intrinsic plasticity",
+         "Hebbian layer (PSLELM)", "Learns its weights from the inputs alone."},
+        {Method::Hfmelm, "hfmelm", "HFMELM", "psl,ipl:middle,psl", "two Hebbian layers around a wide plastic one",
+         "Deep Hebbian (HFMELM)", "Sets two Hebbian layers around a wide plastic one."},
+        {Method::Conv, "conv", "Convolution", "conv", "Hebbian filters on patches of images, pooled over a grid",
+         "Convolution", "Learns small filters, and slides them over an image."},
+        {Method::Stack, "stack", "Stack", "", "the layers that " + mention("layers") + " lists", "Custom stack",
+         "Has the layers that you choose."},
+        {Method::Linear, "linear", "Linear", "", "ridge regression on the inputs", "Linear model",
+         "Ridge regression, with no hidden nodes."},
+        {Method::Majority, "majority", "Majority", "", "always the commonest class, or the mean", "Constant guess",
+         "Always gives the commonest class, or the mean."},
     };
     return table;
 }
@@ -32,6 +42,12 @@ std::vector<std::string> methodNames() {
     for (const MethodInfo& method : methods())
         names.push_back(method.name);
     return names;
+}
+
+std::vector<std::string> methodLabels() {
+    std::vector<std::string> labels;
+    std::ranges::transform(methods(), std::back_inserter(labels), &MethodInfo::label);
+    return labels;
 }
 
 bool hasHiddenLayer(Method method) {
@@ -56,9 +72,10 @@ Option<ModelOptions> solverOption() {
     for (const HebbianRule& rule : hebbianRules())
         if (rule.findsComponents) {
             info.choices.push_back(rule.name);
+            info.choiceLabels.push_back(rule.title + (rule.online() ? " (best to watch)" : " (quick)"));
             info.help += concat(" ", rule.name, ": ", rule.summary, ".");
         }
-    info.help += " Automatic: batch when tuned, sanger for paper or with --rate.";
+    info.help += " Automatic: batch when tuned, sanger for paper or with " + mention("rate") + ".";
     return option(&ModelOptions::solver, info);
 }
 
@@ -72,6 +89,7 @@ const Options<ModelOptions>& modelOptionTable() {
                             .help = methodHelp(),
                             .group = "Model",
                             .choices = methodNames(),
+                            .choiceLabels = methodLabels(),
                             .basic = true}),
         option(&O::nodes, {.name = "nodes",
                            .label = "Hidden nodes",
@@ -87,7 +105,7 @@ const Options<ModelOptions>& modelOptionTable() {
                  "tuned: C, rank and shape are chosen from the training rows. paper: the first paper, taken literally.",
              .group = "Model",
              .choices = presetNames(),
-             .basic = true}),
+             .choiceLabels = {"Tuned to the data", "As in the paper"}}),
         option(&O::activation,
                {.name = "activation",
                 .label = "Activation",
@@ -95,6 +113,7 @@ const Options<ModelOptions>& modelOptionTable() {
                         "Automatic: when tuned, sigmoid for dense plastic layers; else relu.",
                 .group = "Model",
                 .choices = activationNames(),
+                .choiceLabels = {"ReLU", "Sigmoid", "Tanh", "Sine", "RBF"},
                 .basic = true}),
         option(&O::C,
                {.name = "C",
@@ -137,7 +156,8 @@ const Options<ModelOptions>& modelOptionTable() {
         option(&O::filters, {.name = "filters",
                              .label = "Filters",
                              .help = "How many filters the convolution learns. If given, the width is filters x grid x "
-                                     "grid, in place of --nodes.",
+                                     "grid, in place of " +
+                                     mention("nodes") + ".",
                              .group = "Convolution",
                              .least = 1,
                              .most = 100000}),
@@ -172,7 +192,9 @@ const Options<ModelOptions>& modelOptionTable() {
              .label = "Layers",
              .help =
                  "The layers of the method stack, as KIND[:NODES][:rank=R][:shape=K] with commas between them. KIND is "
-                 "psl, ipl, random, constrained or conv; without NODES it is --nodes wide. psl and ipl also take "
+                 "psl, ipl, random, constrained or conv; without NODES it is " +
+                 mention("nodes") +
+                 " wide. psl and ipl also take "
                  ":spread and :direct, and conv :filters=, "
                  ":patch=, :stride=, :grid= and :mirror.",
              .group = "Stacks"}),
@@ -190,7 +212,8 @@ const Options<ModelOptions>& modelOptionTable() {
                            .label = "Merge",
                            .help = "add: H = H3 + lambda H1. join: side by side, which widens the readout.",
                            .group = "Stacks",
-                           .choices = {"add", "join"}}),
+                           .choices = {"add", "join"},
+                           .choiceLabels = {"Added together", "Side by side"}}),
         option(&O::classWeights,
                {.name = "class-weights",
                 .label = "Class weights",

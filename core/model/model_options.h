@@ -46,11 +46,14 @@ struct MethodInfo {
     std::string title;  ///< In charts.
     std::string layers; ///< As --layers takes them.
     std::string summary;
+    std::string label;       ///< In forms.
+    std::string description; ///< A sentence under it there.
 };
 
 [[nodiscard]] const std::vector<MethodInfo>& methods();
 [[nodiscard]] const MethodInfo& infoOf(Method method);
 [[nodiscard]] std::vector<std::string> methodNames();
+[[nodiscard]] std::vector<std::string> methodLabels();
 /// False for the baselines, whose score does not depend on --nodes.
 [[nodiscard]] bool hasHiddenLayer(Method method);
 

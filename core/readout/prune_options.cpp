@@ -22,7 +22,9 @@ const Options<PruneOptions>& pruneOptionTable() {
                  "Which node goes next. ips: the least sensitive. sa: ranked once by mean output times weight. imsap: "
                  "that ranking, repeated with C chosen anew. exact: the least true rise in error.",
              .group = "Pruning",
-             .choices = {"ips", "sa", "imsap", "exact"}}),
+             .choices = {"ips", "sa", "imsap", "exact"},
+             .choiceLabels = {"Least sensitive (IPS)", "Ranked once (SA)", "Ranked anew (ImSAP)",
+                              "Least rise in error (exact)"}}),
         option(
             &O::schedule,
             {.name = "schedule",
@@ -30,7 +32,8 @@ const Options<PruneOptions>& pruneOptionTable() {
              .help =
                  "trajectory: a node a step, down to one. stream: the paper's steps S3 to S5, a held-back row a step.",
              .group = "Pruning",
-             .choices = {"trajectory", "stream"}}),
+             .choices = {"trajectory", "stream"},
+             .choiceLabels = {"A node a step", "A row a step, as in the paper"}}),
         option(&O::wholeFilters, {.name = "whole-filters",
                                   .label = "Whole filters",
                                   .help = "In a convolution, remove all the nodes of one filter before those of the "

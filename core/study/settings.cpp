@@ -20,7 +20,8 @@ const Options<SweepOptions>& sweepOptionTable() {
                 .help = "The methods to compare, with commas between them. Empty: the chosen method and the plain ELM "
                         "and, in a sweep that runs alone, the baselines linear and majority.",
                 .group = "Sweep",
-                .choices = methodNames()}),
+                .choices = methodNames(),
+                .choiceLabels = methodLabels()}),
         option(&SweepOptions::sizes, {.name = "sizes",
                                       .label = "Sizes",
                                       .help = "The numbers of hidden nodes to try, with commas between them. Empty: "
@@ -32,7 +33,8 @@ const Options<SweepOptions>& sweepOptionTable() {
                                          .help = "Pruning criteria to compare. Each prunes a model of the largest size "
                                                  "down to the others, beside models that were fitted at those sizes.",
                                          .group = "Sweep",
-                                         .choices = findOption(pruneOptionTable(), "criterion").choices}),
+                                         .choices = findOption(pruneOptionTable(), "criterion").choices,
+                                         .choiceLabels = findOption(pruneOptionTable(), "criterion").choiceLabels}),
         option(&SweepOptions::vary, {.name = "vary",
                                      .label = "Vary",
                                      .help = "One or two options with their values, for a heat map: C=0.01,1,100 is "

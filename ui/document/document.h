@@ -10,6 +10,11 @@
 
 namespace hebb {
 
+/// Whether the model that stands for a run is the pruned one: the user chose its size, or there is no other.
+[[nodiscard]] inline bool showsPruned(const RunResult& run) {
+    return run.pruned && (!run.fitted || run.settings.pruning.keep);
+}
+
 /// What the window is about: data, settings and runs. Panels observe this, and never each other.
 /// The run on show is always one of the data that is open: selecting a run opens its data, and opening data clears the
 /// selection.

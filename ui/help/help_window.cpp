@@ -1,6 +1,7 @@
 #include "ui/help/help_window.h"
 
 #include "ui/help/manual_view.h"
+#include "ui/theme/icons.h"
 
 #include <QGridLayout>
 #include <QLineEdit>
@@ -18,6 +19,7 @@ constexpr int listWidth = 230;
 QPushButton* historyButton(const char* name, const QString& text, const QString& tip, const QKeySequence& key) {
     auto* button = new QPushButton(text);
     button->setObjectName(name);
+    button->setIcon(iconOf(key == QKeySequence::Back ? Icon::Left : Icon::Right));
     button->setShortcut(key);
     button->setToolTip(QString("%1 (%2)").arg(tip, key.toString(QKeySequence::NativeText)));
     button->setEnabled(false);
@@ -35,11 +37,12 @@ HelpWindow::HelpWindow() : m_list(new QListWidget), m_view(new ManualView) {
     query->setAccessibleName(tr("Search the manual"));
     query->setToolTip(tr("Lists the sections that hold all of these words"));
     query->setClearButtonEnabled(true);
+    query->addAction(iconOf(Icon::Search), QLineEdit::LeadingPosition);
     query->setFixedWidth(listWidth);
     m_list->setObjectName("manualPlaces");
     m_list->setAccessibleName(tr("Pages and sections"));
     m_list->setWordWrap(true);
-    m_list->setSpacing(2);
+    m_list->setSpacing(4);
     m_list->setFixedWidth(listWidth);
     m_view->setAccessibleName(tr("Page of the manual"));
     QPushButton* back = historyButton("manualBack", tr("Back"), tr("The page before"), QKeySequence::Back);

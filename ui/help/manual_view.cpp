@@ -1,6 +1,7 @@
 #include "ui/help/manual_view.h"
 
 #include "ui/help/manual.h"
+#include "ui/theme/theme.h"
 
 #include <QImageReader>
 #include <QTextBlock>
@@ -15,6 +16,8 @@ constexpr int pageMargin = 16;
 void styleBlock(const QTextBlock& block, const QColor& shade) {
     QTextCursor cursor(block);
     QTextBlockFormat format = block.blockFormat();
+    if (!block.text().contains(QChar::ObjectReplacementCharacter)) // An image is a tall line.
+        format.setLineHeight(118, QTextBlockFormat::ProportionalHeight);
     if (format.headingLevel() > 0) {
         format.setTopMargin(block.position() == 0 ? 0 : 18);
         format.setBottomMargin(6);
@@ -37,7 +40,7 @@ void styleTable(QTextTable& table, const QColor& rule) {
     format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
     format.setBorderBrush(rule);
     format.setCellSpacing(0);
-    format.setCellPadding(4);
+    format.setCellPadding(6);
     format.setTopMargin(6);
     format.setBottomMargin(6);
     table.setFormat(format);
@@ -98,7 +101,7 @@ void ManualView::finishPage(const QUrl& url) {
 
 void ManualView::markWords() {
     QTextCharFormat marked;
-    marked.setBackground(QColor(255, 224, 130));
+    marked.setBackground(colours().star.lighter(150));
     marked.setForeground(Qt::black);
     QList<ExtraSelection> marks;
     for (const QString& word : m_words)

@@ -17,23 +17,26 @@ using Edited = std::function<void(const std::string&)>;
 
 /// Scrolling a form must not change the values that pass under the pointer.
 template <class Control>
-class Steady : public Control {
+class WheelNeedsFocus : public Control {
 public:
-    Steady() { this->setFocusPolicy(Qt::StrongFocus); }
+    WheelNeedsFocus() { this->setFocusPolicy(Qt::StrongFocus); }
 
 protected:
     void wheelEvent(QWheelEvent* event) override { this->hasFocus() ? Control::wheelEvent(event) : event->ignore(); }
 };
 
 OptionEditor choiceEditor(const OptionInfo& info, const Edited& edited) {
-    QComboBox* box = new Steady<QComboBox>;
+    QComboBox* box = new WheelNeedsFocus<QComboBox>;
+    std::vector<std::string> values =
+        info.kind == OptionKind::Flag ? std::vector<std::string>{"true", "false"} : info.choices;
     if (info.automatic)
-        box->addItem("auto");
-    for (const std::string& choice : info.choices)
-        box->addItem(QString::fromStdString(choice));
-    QObject::connect(box, &QComboBox::textActivated, box,
-                     [edited](const QString& text) { edited(text.toStdString()); });
-    return {box, [box](const std::string& value) { box->setCurrentText(QString::fromStdString(value)); }};
+        values.insert(values.begin(), "auto");
+    for (const std::string& value : values)
+        box->addItem(valueLabel(info, value), QString::fromStdString(value));
+    QObject::connect(box, &QComboBox::activated, box,
+                     [box, edited] { edited(box->currentData().toString().toStdString()); });
+    return {box,
+            [box](const std::string& value) { box->setCurrentIndex(box->findData(QString::fromStdString(value))); }};
 }
 
 OptionEditor choicesEditor(const OptionInfo& info, const Edited& edited) {
@@ -41,22 +44,24 @@ OptionEditor choicesEditor(const OptionInfo& info, const Edited& edited) {
     auto* menu = new QMenu(button);
     button->setMenu(menu);
     button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    for (const std::string& choice : info.choices)
-        menu->addAction(QString::fromStdString(choice))->setCheckable(true);
+    for (const std::string& choice : info.choices) {
+        QAction* action = menu->addAction(valueLabel(info, choice));
+        action->setData(QString::fromStdString(choice));
+        action->setCheckable(true);
+    }
     QObject::connect(menu, &QMenu::triggered, menu, [menu, edited] {
         QStringList chosen;
         for (const QAction* action : menu->actions())
             if (action->isChecked())
-                chosen.append(action->text());
+                chosen.append(action->data().toString());
         edited(chosen.join(',').toStdString());
     });
-    return {button, [button, menu](const std::string& value) {
+    return {button, [button, menu, info](const std::string& value) {
                 const QStringList chosen = QString::fromStdString(value).split(',', Qt::SkipEmptyParts);
                 for (QAction* action : menu->actions())
-                    action->setChecked(chosen.contains(action->text()));
-                button->setText(chosen.isEmpty()     ? "auto"
-                                : chosen.size() <= 2 ? chosen.join(", ")
-                                                     : QString("%1 chosen").arg(chosen.size()));
+                    action->setChecked(chosen.contains(action->data().toString()));
+                button->setText(chosen.size() <= 1 ? valueLabel(info, value)
+                                                   : QObject::tr("%1 chosen").arg(chosen.size()));
             }};
 }
 
@@ -67,7 +72,7 @@ OptionEditor flagEditor(const Edited& edited) {
 }
 
 OptionEditor integerEditor(const OptionInfo& info, const Edited& edited) {
-    QSpinBox* box = new Steady<QSpinBox>;
+    QSpinBox* box = new WheelNeedsFocus<QSpinBox>;
     box->setRange(int(info.least), int(info.most));
     box->setKeyboardTracking(false);
     box->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);
@@ -82,7 +87,7 @@ OptionEditor integerEditor(const OptionInfo& info, const Edited& edited) {
 OptionEditor textEditor(const OptionInfo& info, const Edited& edited) {
     auto* line = new QLineEdit;
     if (info.automatic || info.list)
-        line->setPlaceholderText("auto");
+        line->setPlaceholderText(QObject::tr("Automatic"));
     QObject::connect(line, &QLineEdit::editingFinished, line,
                      [line, edited] { edited(line->text().trimmed().toStdString()); });
     return {line, [line, automatic = info.automatic](const std::string& value) {
@@ -94,8 +99,8 @@ OptionEditor textEditor(const OptionInfo& info, const Edited& edited) {
 
 OptionEditor makeOptionEditor(const OptionInfo& info, const Edited& edited) {
     const bool single = !info.automatic && !info.list;
-    OptionEditor editor = !info.choices.empty() ? (info.list ? choicesEditor : choiceEditor)(info, edited)
-                          : info.kind == OptionKind::Flag && single    ? flagEditor(edited)
+    OptionEditor editor = !info.choices.empty()           ? (info.list ? choicesEditor : choiceEditor)(info, edited)
+                          : info.kind == OptionKind::Flag ? (single ? flagEditor(edited) : choiceEditor(info, edited))
                           : info.kind == OptionKind::Integer && single ? integerEditor(info, edited)
                                                                        : textEditor(info, edited);
     editor.widget->setObjectName(QString::fromStdString(info.name));

@@ -7,6 +7,7 @@
 #include "ui/document/document.h"
 #include "ui/lessons/material/lesson_file.h"
 #include "ui/pages/data/import_dialog.h"
+#include "ui/theme/icons.h"
 #include "ui/window/recent_files.h"
 
 #include <QFileDialog>
@@ -21,7 +22,7 @@ const char* const recentKey = "recentData";
 
 DataOpener::DataOpener(Document& document, QWidget* window) : QObject(window), m_document(document), m_window(window) {
     auto* actions = new QMenu(window);
-    actions->addAction(tr("&Open Data…"), QKeySequence::Open, this, [this] { browse(false); });
+    actions->addAction(iconOf(Icon::Folder), tr("&Open Data…"), QKeySequence::Open, this, [this] { browse(false); });
     actions->addAction(tr("Open Data &Folder…"), this, [this] { browse(true); });
     QMenu* sampleMenu = actions->addMenu(tr("Sa&mples"));
     sampleMenu->setToolTipsVisible(true);
@@ -31,8 +32,13 @@ DataOpener::DataOpener(Document& document, QWidget* window) : QObject(window), m
                         [this, &sample] { m_document.openData("sample:" + sample.name); })
             ->setToolTip(QString::fromStdString(sample.credit));
     addRecentMenu(*actions, tr("&Recent Data"), recentKey, [this](const QString& path) { import(path.toStdString()); });
-    connect(&document, &Document::dataChanged, this,
-            [&document] { rememberRecent(recentKey, QString::fromStdString(document.settings().source)); });
+    m_reread = actions->addAction(iconOf(Icon::Table), tr("Tar&get and Columns…"), this,
+                                  [this] { import(m_document.settings().source, m_document.settings().read); });
+    m_reread->setToolTip(tr("Choose the target and the inputs, and correct how the data is read"));
+    connect(&document, &Document::dataChanged, this, [this] {
+        rememberRecent(recentKey, QString::fromStdString(m_document.settings().source));
+        m_reread->setEnabled(!m_document.settings().source.empty());
+    });
     m_actions = actions->actions();
 }
 

@@ -19,11 +19,12 @@ public:
     DataOpener(Document& document, QWidget* window);
 
     void addActionsTo(QMenu& menu);
+    /// Imports the data that is open again, to be read in another way.
+    [[nodiscard]] QAction& rereadAction() { return *m_reread; }
     /// Shows how the source is read, for the user to correct and accept.
     void import(const std::string& source, const ReadOptions& options = {});
 
 signals:
-    /// What was to be imported is a project.
     void ownFileChosen(const QString& path); ///< A project, a model or a lesson.
 
 private:
@@ -31,6 +32,7 @@ private:
 
     Document& m_document;
     QWidget* m_window;
+    QAction* m_reread = nullptr;
     QList<QAction*> m_actions;
 };
 

@@ -1,152 +1,216 @@
 #include "ui/window/history_panel.h"
 
-#include "core/study/metrics.h"
 #include "ui/document/document.h"
 #include "ui/results/report/run_commands.h"
-#include "ui/results/score_text.h"
+#include "ui/results/sweep_chart.h"
+#include "ui/theme/icons.h"
+#include "ui/theme/parts.h"
+#include "ui/window/run_card.h"
+#include "ui/window/run_text.h"
 
-#include <QAction>
+#include <QActionGroup>
+#include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QLabel>
 #include <QListWidget>
-#include <QVBoxLayout>
+#include <QMenu>
+#include <QScrollBar>
+#include <QToolButton>
 
 namespace hebb {
 namespace {
 
-QString entryOf(const Run& run) {
-    const RunResult& result = run.result;
-    const ModelOptions& model = result.settings.model;
-    const auto scoreOf = [&result](const Assessment& assessment) {
-        return scoreWithBaseline(result.schema->task, {spreadOf(assessment.scores).mean}, assessment.baselines,
-                                 balancedAccuracyIfUnequal(assessment.predictions));
-    };
-    QStringList outcome;
-    if (result.fitted && !result.fitted->scores.empty())
-        outcome.append(scoreOf(*result.fitted));
-    if (result.pruned)
-        outcome.append(QString("%1 nodes: %2").arg(scoredNodes(*result.pruned), scoreOf(*result.pruned)));
-    if (!run.finished)
-        outcome.append("stopped");
-    if (outcome.isEmpty())
-        outcome.append(result.sweep ? "sweep" : "no target");
-    const bool comparison = result.sweep && !result.stages.fit && !result.stages.prune;
-    const std::string title = comparison && result.sweep->variants.size() > 1
-                                  ? concat(result.sweep->variants.size(), " curves")
-                                  : concat(infoOf(model.method).title,
-                                           hasHiddenLayer(model.method) && !comparison ? concat(" ", model.nodes) : "");
-    return QString::fromStdString(concat(run.number, ". ", title, ", ", result.dataName, "\n    ")) +
-           outcome.join("; ");
+/// In lines of text. In a panel any lower, one run's details would leave no room for the list.
+constexpr int leastHeightForDetails = 16;
+
+int numberOf(const QListWidgetItem* item) {
+    return item != nullptr ? item->data(RunCardDelegate::NumberRole).toInt() : 0;
 }
 
-/// How it was scored, and the settings as they came out.
-QString settingsOf(const Run& run) {
-    const RunResult& result = run.result;
-    OptionValues values = changedOptions(settingsOptionTable(), result.settings);
-    if (const auto& assessment = result.fitted ? result.fitted : result.pruned)
-        for (const auto& [name, value] : resolvedSettings(*assessment->model()))
-            values[name] = name == "C" ? roundedNumber(assessment->model()->readout.C, 3) : value;
-    values.erase("method");
-    values.erase("nodes");
-    std::vector<std::string> pieces;
-    for (const auto& [name, value] : values)
-        if (value != "auto")
-            pieces.push_back(concat(name, "\u00a0", value));
-    return QString::fromStdString(concat("On ", result.protocol, ". Kept model: ", joinList(pieces)));
-}
-
-QString differencesOf(const Run& first, const Run& second) {
-    std::vector<std::string> lines;
-    if (first.result.settings.source != second.result.settings.source)
-        lines.push_back(concat("data: ", first.result.dataName, " / ", second.result.dataName));
-    const OptionValues theirs = changedOptions(settingsOptionTable(), second.result.settings, first.result.settings);
-    for (const auto& [name, value] :
-         changedOptions(settingsOptionTable(), first.result.settings, second.result.settings))
-        lines.push_back(concat(name, ": ", value, " / ", theirs.at(name)));
-    return QString::fromStdString(
-        concat("Runs ", first.number, " / ", second.number,
-               lines.empty() ? " have the same settings." : " differ in\n" + joinList(lines, "\n")));
+QListWidgetItem* makeItem(const Run& run, const QString& subtitle) {
+    auto* item = new QListWidgetItem(runTitle(run));
+    item->setData(RunCardDelegate::NumberRole, run.number);
+    item->setData(RunCardDelegate::SubtitleRole, subtitle);
+    item->setData(RunCardDelegate::ScoreRole, runScore(run));
+    item->setData(RunCardDelegate::ColourRole, colourOf(run.result.settings.model.method));
+    item->setData(RunCardDelegate::StarredRole, run.starred);
+    const QString description = runTitle(run) + '\n' + runSubtitle(run, true) + '\n' + runDetails(run);
+    item->setData(Qt::AccessibleDescriptionRole, description);
+    item->setToolTip(plainToolTip(description));
+    item->setFlags(item->flags() | Qt::ItemIsEditable);
+    return item;
 }
 
 } // namespace
 
 HistoryPanel::HistoryPanel(Document& document, QWidget* parent)
-    : QWidget(parent), m_document(document), m_list(new QListWidget), m_details(new QLabel) {
+    : QWidget(parent), m_document(document), m_list(new QListWidget),
+      m_details(makeParagraph(TextRole::Note, "runDetails")), m_sort(makeSortButton()) {
+    auto* cards = new RunCardDelegate(this);
     m_list->setObjectName("history");
     m_list->setAccessibleName(tr("History of runs"));
-    m_list->setToolTip(tr("Select a run to see it again, or two to compare them. The context menu has more."));
+    m_list->setItemDelegate(cards);
+    m_list->setFrameShape(QFrame::NoFrame);
+    m_list->viewport()->setAutoFillBackground(false);
+    m_list->viewport()->setAttribute(Qt::WA_Hover);
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    m_list->setEditTriggers(QAbstractItemView::DoubleClicked);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_list->setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_details->setObjectName("runDetails");
-    m_details->setTextFormat(Qt::PlainText);
-    m_details->setWordWrap(true);
     m_details->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(6, 2, 4, 2);
-    layout->setSpacing(3);
-    layout->addWidget(new QLabel(tr("<b>History</b>")));
-    layout->addWidget(m_list, 1);
-    layout->addWidget(m_details);
+    m_details->setAlignment(Qt::AlignTop);
+    addRunActions();
 
-    m_list
-        ->addAction(tr("&Use these settings"), this,
-                    [this] {
-                        if (m_list->currentRow() >= 0)
-                            m_document.takeSettingsOf(m_document.runs()[m_list->currentRow()]);
-                    })
-        ->setObjectName("useSettings");
-    m_list->addAction(tr("&Copy as command"), this, [this] {
-        if (m_list->currentRow() < 0)
-            return;
-        const QStringList lines = runCommands(m_document.runs()[m_list->currentRow()]->result);
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(makeLabel(TextRole::Section, tr("Runs")), 1);
+    heading->addWidget(m_sort);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(4);
+    column->addLayout(heading);
+    column->addWidget(m_list, 1);
+    column->addWidget(m_details);
+    setMinimumHeight(9 * fontMetrics().height());
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+
+    // Queued, since the list is made anew while the view still works on the item.
+    connect(
+        cards, &RunCardDelegate::renamed, this,
+        [this](int run, const QString& name) { m_document.renameRun(run, name.toStdString()); }, Qt::QueuedConnection);
+    connect(cards, &RunCardDelegate::starred, &document, &Document::starRun, Qt::QueuedConnection);
+    connect(m_list, &QListWidget::itemSelectionChanged, this, &HistoryPanel::takeSelection);
+    connect(&document, &Document::runsChanged, this, &HistoryPanel::showRuns);
+    connect(&document, &Document::shownChanged, this, [this] {
+        if (m_liveNumber != (m_document.live() ? m_document.live()->number : 0))
+            showRuns();
+        else if (m_liveNumber == 0 || m_shownNumber != m_document.shownNumber())
+            showSelection();
+    });
+    showRuns();
+}
+
+QWidget* HistoryPanel::makeSortButton() {
+    auto* button = new QToolButton;
+    button->setObjectName("sortRuns");
+    button->setIcon(iconOf(Icon::Sort));
+    button->setToolTip(tr("The order of the runs"));
+    button->setAccessibleName(button->toolTip());
+    button->setFont(fontOf(TextRole::Note));
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setAutoRaise(true);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setMenu(new QMenu(button));
+    auto* orders = new QActionGroup(button);
+    for (const auto& [value, text] : {std::pair(RunOrder::Oldest, tr("Oldest first")),
+                                      {RunOrder::Newest, tr("Newest first")},
+                                      {RunOrder::Best, tr("Best first")},
+                                      {RunOrder::Name, tr("By name")},
+                                      {RunOrder::Starred, tr("Starred first")}}) {
+        QAction* action = orders->addAction(
+            button->menu()->addAction(text, this, [this, order = value] { m_document.setRunOrder(order); }));
+        action->setCheckable(true);
+        connect(&m_document, &Document::runsChanged, action, [this, button, action, order = value] {
+            action->setChecked(m_document.runOrder() == order);
+            if (action->isChecked())
+                button->setText(action->text());
+        });
+    }
+    return button;
+}
+
+void HistoryPanel::addRunActions() {
+    const auto add = [this](const char* name, const QString& text, const QKeySequence& key,
+                            const std::function<void(const RunPointer&)>& act) {
+        QAction* action = m_list->addAction(text, key, this, [this, act] {
+            if (const RunPointer run = runOf(m_list->currentItem()))
+                act(run);
+        });
+        action->setObjectName(name);
+        action->setShortcutContext(Qt::WidgetShortcut);
+    };
+    add("useSettings", tr("&Use these settings and data"), {},
+        [this](const RunPointer& run) { m_document.takeSettingsOf(run); });
+    add("renameRun", tr("Re&name"), Qt::Key_F2, [this](const RunPointer&) { m_list->editItem(m_list->currentItem()); });
+    add("starRun", tr("&Star or unstar"), Qt::Key_Asterisk,
+        [this](const RunPointer& run) { m_document.starRun(run->number, !run->starred); });
+    add("copyCommand", tr("&Copy as command"), {}, [this](const RunPointer& run) {
+        const QStringList lines = runCommands(run->result);
         if (lines.isEmpty())
             emit m_document.problem(
                 tr("This run's data has no file. Save the project, and repeat it with: hebbench run PROJECT"));
         else
             QGuiApplication::clipboard()->setText(lines.join('\n'));
     });
-    m_list->addAction(tr("&Remove this run"), this, [this] {
-        if (m_list->currentRow() >= 0)
-            m_document.removeRun(m_document.runs()[m_list->currentRow()]);
-    });
-    connect(m_list, &QListWidget::itemSelectionChanged, this, &HistoryPanel::takeSelection);
-    connect(&document, &Document::runsChanged, this, &HistoryPanel::showRuns);
-    connect(&document, &Document::shownChanged, this, &HistoryPanel::showSelection);
-    showRuns();
+    add("removeRun", tr("&Remove this run"), {}, [this](const RunPointer& run) { m_document.removeRun(run); });
+}
+
+RunPointer HistoryPanel::runOf(const QListWidgetItem* item) const {
+    const auto found = std::ranges::find(m_document.runs(), numberOf(item), &Run::number);
+    return found == m_document.runs().end() ? nullptr : *found;
+}
+
+void HistoryPanel::resizeEvent(QResizeEvent* /*event*/) {
+    m_shownNumber = 0; // So that it is brought into view again.
+    showSelection();
 }
 
 void HistoryPanel::showRuns() {
+    const RunPointer& live = m_document.live();
+    m_liveNumber = live ? live->number : 0;
+    std::vector<RunPointer> runs = m_document.runs();
+    if (live)
+        runs.push_back(live);
+    const bool severalData = std::ranges::any_of(
+        runs, [&runs](const RunPointer& run) { return run->result.dataName != runs.front()->result.dataName; });
     const QSignalBlocker blocker(m_list);
+    const int current = numberOf(m_list->currentItem());
+    const int scrolled = m_list->verticalScrollBar()->value();
     m_list->clear();
-    for (const RunPointer& run : m_document.runs()) {
-        auto* item = new QListWidgetItem(entryOf(*run), m_list);
-        item->setToolTip("<p style='white-space:pre-wrap'>" +
-                         (entryOf(*run) + '\n' + settingsOf(*run)).toHtmlEscaped() + "</p>");
+    for (const RunPointer& run : sortedRuns(runs, m_document.runOrder())) {
+        m_list->addItem(
+            makeItem(*run, run == live ? tr("Run %1 · running…").arg(run->number) : runSubtitle(*run, severalData)));
+        if (run->number == current)
+            m_list->setCurrentRow(m_list->count() - 1, QItemSelectionModel::NoUpdate);
     }
-    m_list->setCurrentRow(m_list->count() - 1, QItemSelectionModel::NoUpdate);
-    m_list->scrollToBottom();
+    m_list->doItemsLayout();
+    m_list->verticalScrollBar()->setValue(scrolled);
+    m_list->setVisible(!runs.empty());
+    m_sort->setVisible(runs.size() > 1);
+    static_cast<QBoxLayout*>(layout())->setStretchFactor(m_details, int(runs.empty()));
     showSelection();
 }
 
 void HistoryPanel::showSelection() {
-    const bool running = m_document.runner().state() != JobRunner::State::Idle;
     const RunPointer shown = m_document.shown();
     const RunPointer compared = m_document.compared();
+    m_details->setText(m_list->count() == 0 ? tr("Each run will stay here with its score. Press Run to make the first.")
+                       : compared           ? runDifferences(*shown, *compared)
+                       : shown && !m_document.live()
+                           ? tr("Run %1: %2").arg(QString::number(shown->number), runDetails(*shown))
+                           : QString());
+    m_details->setVisible(!m_details->text().isEmpty() && (m_list->count() == 0 || compared ||
+                                                           height() >= leastHeightForDetails * fontMetrics().height()));
+    layout()->activate();
+
     const QSignalBlocker blocker(m_list);
-    m_list->setEnabled(!running);
-    for (int row = 0; row < m_list->count(); ++row)
-        m_list->item(row)->setSelected(m_document.runs()[row] == shown || m_document.runs()[row] == compared);
-    m_details->setText(running || !shown ? tr("Select a run to see it again, or two to compare them.")
-                       : compared        ? differencesOf(*shown, *compared)
-                                         : settingsOf(*shown));
+    const bool another = std::exchange(m_shownNumber, m_document.shownNumber()) != m_shownNumber;
+    for (int row = 0; row < m_list->count(); ++row) {
+        QListWidgetItem* item = m_list->item(row);
+        item->setSelected(numberOf(item) == m_shownNumber || (compared && numberOf(item) == compared->number));
+        if (numberOf(item) == m_shownNumber && !compared && (another || m_list->currentItem() == item)) {
+            m_list->setCurrentItem(item, QItemSelectionModel::NoUpdate);
+            m_list->scrollToItem(item);
+        }
+    }
 }
 
 void HistoryPanel::takeSelection() {
     const QList<QListWidgetItem*> items = m_list->selectedItems();
-    const auto runOf = [this](const QListWidgetItem* item) { return m_document.runs()[m_list->row(item)]; };
-    if (!items.isEmpty())
+    if (items.isEmpty() || m_document.live()) // The run in progress stays on show.
+        showSelection();
+    else
         m_document.select(runOf(items.front()), items.size() > 1 ? runOf(items.back()) : nullptr);
 }
 

@@ -12,19 +12,26 @@
 #include "ui/pages/evaluate/evaluate_page.h"
 #include "ui/pages/learn/learn_page.h"
 #include "ui/results/run_charts.h"
+#include "ui/theme/icons.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/export_dialog.h"
+#include "ui/window/data_button.h"
 #include "ui/window/data_opener.h"
 #include "ui/window/history_panel.h"
 #include "ui/window/problem_banner.h"
 #include "ui/window/project_actions.h"
 #include "ui/window/report_dialog.h"
 #include "ui/window/run_bar.h"
+#include "ui/window/run_status.h"
 #include "ui/window/setup_panel.h"
+#include "ui/window/top_bar.h"
 #include "ui/window/window_layout.h"
 
+#include <QActionGroup>
 #include <QDragEnterEvent>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QSettings>
 #include <QSplitter>
 #include <QTabWidget>
 #include <QVBoxLayout>
@@ -33,12 +40,18 @@ namespace hebb {
 namespace {
 
 constexpr auto manualPageProperty = "manualPage";
+constexpr auto appearanceKey = "window/appearance";
+
+Appearance storedAppearance() {
+    return Appearance(std::clamp(QSettings().value(appearanceKey).toInt(), 0, int(Appearance::Dark)));
+}
 
 } // namespace
 
 MainWindow::MainWindow(Document& document, QWidget* parent)
     : QMainWindow(parent), m_document(document), m_opener(new DataOpener(document, this)),
       m_projects(new ProjectActions(document, this)), m_pages(new QTabWidget) {
+    applyTheme(storedAppearance());
     setWindowIcon(QIcon(":/hebbench.svg"));
     setAcceptDrops(true);
     m_evaluate = new EvaluatePage(document);
@@ -49,28 +62,31 @@ MainWindow::MainWindow(Document& document, QWidget* parent)
     auto* runBar = new RunBar(document, *menuBar()->addMenu(tr("&Run")));
     addHelpMenu();
 
-    auto* side = new QSplitter(Qt::Vertical);
-    side->addWidget(new SetupPanel(document, *m_opener));
-    side->addWidget(new HistoryPanel(document));
-    side->setChildrenCollapsible(false);
-    side->setSizes({450, 200});
+    QWidget* side = makeSidebar();
     auto* body = new QSplitter;
     body->addWidget(side);
     body->addWidget(m_pages);
     body->setStretchFactor(1, 1);
-    body->setSizes({256, 1024});
+    body->setCollapsible(1, false);
     auto* banner = new ProblemBanner;
     connect(&document, &Document::problem, banner, &ProblemBanner::setMessage);
+    addPages();
+    addLessons({side, runBar});
+    auto* dataButton = new DataButton(document);
+    m_opener->addActionsTo(*dataButton->menu());
+    body->setSizes({dataButton->sizeHint().width(), 1});
 
+    auto* below = new QVBoxLayout;
+    below->setContentsMargins(cardPadding, cardGap, cardPadding, cardGap);
+    below->setSpacing(cardGap);
+    below->addWidget(banner);
+    below->addWidget(body, 1);
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
     column->setContentsMargins({});
-    column->setSpacing(2);
-    column->addWidget(banner);
-    column->addWidget(body, 1);
-    column->addWidget(runBar);
-    addPages();
-    addLessons({side, runBar});
+    column->setSpacing(0);
+    column->addWidget(new TopBar(dataButton, *m_pages, runBar));
+    column->addLayout(below, 1);
     resize(1280, 720);
     m_layout = new WindowLayout(*this, *m_pages);
     runBar->findChild<QWidget*>("run")->setFocus();
@@ -78,10 +94,23 @@ MainWindow::MainWindow(Document& document, QWidget* parent)
 
 MainWindow::~MainWindow() = default;
 
+QWidget* MainWindow::makeSidebar() {
+    auto* side = new QWidget;
+    side->setMinimumWidth(14 * fontMetrics().height());
+    auto* column = new QVBoxLayout(side);
+    column->setContentsMargins({});
+    column->setSpacing(cardGap);
+    column->addWidget(m_setup = new SetupPanel(m_document));
+    column->addWidget(new HistoryPanel(m_document), 1);
+    column->addWidget(new RunStatus(m_document));
+    return side;
+}
+
 void MainWindow::addPages() {
     m_pages->setObjectName("pages");
     m_pages->setDocumentMode(true);
     auto* dataPage = new DataPage;
+    dataPage->offerReading(m_opener->rereadAction());
     connect(&m_document, &Document::dataChanged, dataPage,
             [this, dataPage] { dataPage->setDataset(m_document.data()); });
     addPage(dataPage, tr("&Data"), "docs/data.md");
@@ -153,7 +182,8 @@ void MainWindow::addFileMenu() {
     menu->addSeparator();
     m_evaluate->addActionsTo(*menu);
     menu->addSeparator();
-    menu->addAction(tr("&Export Figures…"), Qt::CTRL | Qt::Key_E, this, &MainWindow::exportFigures);
+    menu->addAction(iconOf(Icon::Export), tr("&Export Figures…"), Qt::CTRL | Qt::Key_E, this,
+                    &MainWindow::exportFigures);
     menu->addAction(tr("Notes an&d Report…"), QKeySequence::Print, this, [this] {
         auto* dialog = new ReportDialog(m_document, this);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -171,9 +201,26 @@ void MainWindow::addEditMenu() {
     redo->setShortcuts(QKeySequence::Redo);
     menu->addActions({undo, redo});
     menu->addSeparator();
+    menu->addAction(tr("&Find an Option"), QKeySequence::Find, this, [this] { m_setup->startSearch(); });
     menu->addAction(tr("Reset &Settings"), this,
                     [this] { m_document.editSettings(Document::openingSettings(), tr("Reset settings")); });
     menu->addAction(tr("Reset &Panels"), this, [this] { m_layout->resetSplitters(); });
+    addAppearanceMenu(*menu);
+}
+
+void MainWindow::addAppearanceMenu(QMenu& parent) {
+    QMenu* menu = parent.addMenu(tr("&Appearance"));
+    auto* group = new QActionGroup(menu);
+    for (const auto& [value, text] : {std::pair(Appearance::System, tr("As the &Desktop")),
+                                      {Appearance::Light, tr("&Light")},
+                                      {Appearance::Dark, tr("Dar&k")}}) {
+        QAction* action = group->addAction(menu->addAction(text, this, [appearance = value] {
+            QSettings().setValue(appearanceKey, int(appearance));
+            applyTheme(appearance);
+        }));
+        action->setCheckable(true);
+        action->setChecked(value == storedAppearance());
+    }
 }
 
 void MainWindow::exportFigures() {

@@ -14,6 +14,7 @@ class EvaluatePage;
 class HelpWindow;
 class LessonsPage;
 class ProjectActions;
+class SetupPanel;
 class WindowLayout;
 
 /// Assembles the panels, pages and menus around one document.
@@ -38,12 +39,14 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    [[nodiscard]] QWidget* makeSidebar();
     void addPages();
     int addPage(QWidget* page, const QString& title, const char* manualPage);
     /// A lesson takes the whole window, so these are hidden while one is shown.
     void addLessons(const QList<QWidget*>& workbench);
     void addFileMenu();
     void addEditMenu();
+    void addAppearanceMenu(QMenu& parent);
     void addHelpMenu();
     void exportFigures();
     void showHelp(const QString& manualPage);
@@ -52,6 +55,7 @@ private:
     DataOpener* m_opener;
     ProjectActions* m_projects;
     QTabWidget* m_pages;
+    SetupPanel* m_setup = nullptr;
     EvaluatePage* m_evaluate = nullptr;
     QWidget* m_learn = nullptr;
     LessonsPage* m_lessons = nullptr;

@@ -14,6 +14,9 @@ public:
 
     void setMessage(const QString& message);
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     QLabel* m_text;
 };

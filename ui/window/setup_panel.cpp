@@ -1,145 +1,203 @@
 #include "ui/window/setup_panel.h"
 
 #include "core/base/error.h"
+#include "core/io/files/names.h"
+#include "core/study/setting_rules.h"
 #include "ui/document/document.h"
-#include "ui/window/data_opener.h"
+#include "ui/theme/icons.h"
+#include "ui/theme/parts.h"
+#include "ui/window/class_weights_editor.h"
 #include "ui/window/layer_editor.h"
 
-#include <QFormLayout>
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QEvent>
 #include <QLabel>
-#include <QMenu>
+#include <QLineEdit>
 #include <QPushButton>
+#include <QScrollBar>
+#include <QTimer>
 #include <QToolButton>
+
+#include <set>
 
 namespace hebb {
 namespace {
 
-QFormLayout* addForm(QVBoxLayout& column) {
-    auto* body = new QWidget;
-    auto* form = new QFormLayout(body);
-    form->setContentsMargins({});
-    form->setVerticalSpacing(3);
-    form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-    form->setRowWrapPolicy(QFormLayout::WrapLongRows);
-    column.addWidget(body);
-    return form;
+/// The import dialog has the options of reading, and the Compare page has better controls for two others.
+bool belongsHere(const OptionInfo& option) {
+    return std::ranges::count(readOptionTable(), option.name, &OptionInfo::name) == 0 &&
+           !isOneOf(option.name, {"vary", "against"});
 }
 
-QFormLayout* addFoldedForm(QVBoxLayout& column, const QString& title) {
-    auto* header = new QToolButton;
-    header->setObjectName(title);
-    header->setText(title);
-    header->setToolTip(QObject::tr("Show or hide these options"));
-    header->setCheckable(true);
-    header->setAutoRaise(true);
-    header->setArrowType(Qt::RightArrow);
-    header->setIconSize({10, 10});
-    header->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    header->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    column.addWidget(header);
-    QFormLayout* form = addForm(column);
-    form->parentWidget()->hide();
-    QObject::connect(header, &QToolButton::toggled, form, [header, form](bool open) {
-        header->setArrowType(open ? Qt::DownArrow : Qt::RightArrow);
-        form->parentWidget()->setVisible(open);
-    });
-    return form;
+bool matches(const OptionInfo& option, const QString& query) {
+    const QString text = QString::fromStdString(
+        joinList({option.label, option.name, option.group, option.help, joinList(option.choiceLabels)}));
+    return std::ranges::all_of(query.split(' ', Qt::SkipEmptyParts),
+                               [&text](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
-std::string factsOf(const Dataset& data) {
-    const Schema& schema = data.schema;
-    const std::string rows = concat(data.rows() - data.testRows, data.testRows > 0 ? concat(" + ", data.testRows) : "");
-    return concat(schema.image ? concat(rows, " images of ", schema.image->width, "×", schema.image->height)
-                               : concat(rows, " rows, ", data.columns(), " inputs"),
-                  "\n",
-                  schema.task == Task::None
-                      ? "No target"
-                      : concat("Target: ", joinList(schema.targets),
-                               schema.task == Task::Regression ? " (regression)"
-                                                               : concat(" (", schema.classes.size(), " classes)")));
+QBoxLayout* layOut(QWidget* widget, QBoxLayout::Direction direction, int spacing) {
+    auto* layout = new QBoxLayout(direction, widget);
+    layout->setContentsMargins({});
+    layout->setSpacing(spacing);
+    return layout;
 }
 
 } // namespace
 
-SetupPanel::SetupPanel(Document& document, DataOpener& opener, QWidget* parent)
-    : QScrollArea(parent), m_document(document), m_dataName(new QLabel), m_dataFacts(new QLabel),
-      m_reading(new QPushButton(tr("Columns…"))) {
+SetupPanel::SetupPanel(Document& document, QWidget* parent)
+    : QScrollArea(parent), m_document(document), m_description(makeParagraph(TextRole::Note, "methodDescription")),
+      m_stackButton(makeLayersButton("editStack")), m_more(new QToolButton), m_search(new QLineEdit),
+      m_nothingFound(makeParagraph(TextRole::Note, "noOptionFound")) {
     auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins(6, 6, 4, 2);
-    column->setSpacing(2);
-    addDataSection(*column, opener);
+    QBoxLayout* column = layOut(content, QBoxLayout::TopToBottom, 7);
+    column->setContentsMargins(0, 4, 0, 0);
+    column->addWidget(makeLabel(TextRole::Section, tr("Model")));
+    addBasicOptions(*column);
 
-    column->addSpacing(6);
-    QFormLayout* basic = addForm(*column);
-    std::map<std::string, QFormLayout*> groups;
-    for (const Option<Settings>& each : settingsOptionTable()) {
-        if (std::ranges::count(readOptionTable(), each.name, &OptionInfo::name) > 0)
-            continue; // The import dialog has these.
-        if (!each.basic && !groups.contains(each.group))
-            groups[each.group] = addFoldedForm(*column, QString::fromStdString(each.group));
-        addOption(each.basic ? *basic : *groups[each.group], each);
-        if (each.name == "layers") {
-            auto* edit = new QPushButton(tr("Edit layers…"));
-            edit->setObjectName("editLayers");
-            edit->setToolTip(tr("Build a stack of layers, starting from the chosen method's"));
-            connect(edit, &QPushButton::clicked, this, &SetupPanel::editLayers);
-            groups[each.group]->addRow(QString(), edit);
-        }
-    }
+    m_more->setObjectName("moreOptions");
+    m_more->setText(tr("More options for this method"));
+    m_more->setToolTip(tr("Show or hide the other options that apply (Ctrl+F searches them)"));
+    m_more->setCheckable(true);
+    m_more->setArrowType(Qt::RightArrow);
+    m_more->setIconSize({12, 12});
+    m_more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    setButtonRole(*m_more, ButtonRole::Link);
+    column->addWidget(m_more);
+    auto* others = new QWidget;
+    column->addWidget(others);
+    addOtherOptions(*layOut(others, QBoxLayout::TopToBottom, 5));
+    others->hide();
     column->addStretch();
+
     setWidget(content);
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus); // It follows the focus among its fields.
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
 
+    connect(m_more, &QToolButton::toggled, this, [this, others](bool open) {
+        m_more->setArrowType(open ? Qt::DownArrow : Qt::RightArrow);
+        others->setVisible(open);
+        if (open) // Once they are laid out, enough of them is brought into view to work with.
+            QTimer::singleShot(0, this, [this] {
+                verticalScrollBar()->setValue(
+                    std::min(m_more->y(), m_more->y() + 24 * fontMetrics().height() - height()));
+            });
+    });
+    connect(m_search, &QLineEdit::textChanged, this, &SetupPanel::showRows);
     connect(&document, &Document::settingsChanged, this, &SetupPanel::showSettings);
-    connect(&document, &Document::dataChanged, this, &SetupPanel::showData);
+    connect(&document, &Document::dataChanged, this, &SetupPanel::showRows);
     showSettings();
-    showData();
 }
 
-void SetupPanel::addDataSection(QVBoxLayout& column, DataOpener& opener) {
-    QFont bold = font();
-    bold.setBold(true);
-    m_dataName->setFont(bold);
-    m_dataName->setObjectName("dataName");
-    m_dataFacts->setObjectName("dataFacts");
-    for (QLabel* label : {m_dataName, m_dataFacts}) {
-        label->setTextFormat(Qt::PlainText);
-        label->setWordWrap(true);
-        label->setMinimumWidth(1);
-        column.addWidget(label);
+void SetupPanel::startSearch() {
+    m_more->setChecked(true);
+    m_search->setFocus();
+    m_search->selectAll();
+}
+
+QSize SetupPanel::sizeHint() const {
+    return {widget()->minimumSizeHint().width(), widget()->heightForWidth(viewport()->width())};
+}
+
+bool SetupPanel::event(QEvent* event) {
+    if (event->type() == QEvent::LayoutRequest ||
+        event->type() == QEvent::Resize) // It is as tall as its contents, where there is room.
+        updateGeometry();
+    return QScrollArea::event(event);
+}
+
+void SetupPanel::addBasicOptions(QBoxLayout& column) {
+    auto* pair = new QHBoxLayout;
+    pair->setSpacing(8);
+    for (const Option<Settings>& each : settingsOptionTable()) {
+        if (!each.basic || !belongsHere(each))
+            continue;
+        if (isOneOf(each.name, {"nodes", "activation"}))
+            pair->addWidget(makeRow(each), 1);
+        else
+            column.addWidget(makeRow(each));
+        if (each.name == "method") {
+            m_rows.back().widget->layout()->addWidget(m_description);
+            column.addWidget(m_stackButton);
+            column.addLayout(pair);
+        }
     }
-    auto* open = new QPushButton(tr("Open data"));
-    open->setToolTip(tr("Open a file, a folder or a sample. You can also drop one on the window."));
-    open->setMenu(new QMenu(open));
-    opener.addActionsTo(*open->menu());
-    m_reading->setObjectName("reading");
-    m_reading->setToolTip(tr("Choose the target and the inputs, and correct how the data is read"));
-    connect(m_reading, &QPushButton::clicked, this,
-            [this, &opener] { opener.import(m_document.settings().source, m_document.settings().read); });
-    auto* row = new QHBoxLayout;
-    row->addWidget(open);
-    row->addWidget(m_reading);
-    column.addLayout(row);
 }
 
-void SetupPanel::addOption(QFormLayout& form, const OptionInfo& info) {
-    const OptionEditor& editor = m_editors[info.name] =
-        makeOptionEditor(info, [this, name = info.name](const std::string& value) {
-            try {
-                m_document.editOption(name, value);
-            } catch (const UsageError& error) {
-                emit m_document.problem(error.what());
-                showSettings();
-            }
-        });
-    auto* label = new QLabel(QString::fromStdString(info.label));
-    label->setToolTip(editor.widget->toolTip());
-    label->setBuddy(editor.widget);
-    form.addRow(label, editor.widget);
+void SetupPanel::addOtherOptions(QBoxLayout& column) {
+    m_search->setObjectName("optionSearch");
+    m_search->setPlaceholderText(tr("Search options"));
+    m_search->setAccessibleName(m_search->placeholderText());
+    m_search->setToolTip(tr("Shows the options whose name or explanation has these words"));
+    m_search->setClearButtonEnabled(true);
+    m_search->addAction(iconOf(Icon::Search), QLineEdit::LeadingPosition);
+    column.addWidget(m_search);
+    column.addWidget(m_nothingFound);
+    for (const Option<Settings>& first : settingsOptionTable()) {
+        if (first.basic || !belongsHere(first) || m_headings.contains(first.group))
+            continue;
+        QLabel* heading = m_headings[first.group] = makeLabel(TextRole::Section, QString::fromStdString(first.group));
+        heading->setContentsMargins(0, 8, 0, 0);
+        heading->setWordWrap(true);
+        column.addWidget(heading);
+        for (const Option<Settings>& each : settingsOptionTable())
+            if (each.group == first.group && !each.basic && belongsHere(each))
+                column.addWidget(makeRow(each));
+    }
+}
+
+OptionEditor SetupPanel::makeEditor(const OptionInfo& option) {
+    const auto edited = [this, name = option.name](const std::string& value) {
+        try {
+            m_document.editOption(name, value);
+        } catch (const UsageError& error) {
+            emit m_document.problem(error.what());
+            showSettings();
+        }
+    };
+    if (option.name == "layers")
+        return {makeLayersButton("editLayers"), [](const std::string&) {}};
+    if (option.name == "class-weights")
+        return makeClassWeightsEditor(
+            option,
+            [this] { return m_document.data() ? m_document.data()->schema.classes : std::vector<std::string>(); },
+            edited);
+    return makeOptionEditor(option, edited);
+}
+
+QWidget* SetupPanel::makeRow(const Option<Settings>& option) {
+    const Row& row = m_rows.emplace_back(Row{&option, makeEditor(option), new QWidget});
+    QWidget* control = row.editor.widget;
+    control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    const QString text = QString::fromStdString(option.label);
+    // A number fits beside its label. A menu needs the whole width for its words.
+    const bool beside = !option.basic && !control->inherits("QComboBox") && option.kind != OptionKind::Choice;
+    QBoxLayout* layout = layOut(row.widget, beside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom, 3);
+    if (auto* box = qobject_cast<QCheckBox*>(control)) {
+        box->setText(text);
+        layout->setContentsMargins(0, 3, 0, 3);
+    } else {
+        QLabel* label = makeLabel(option.basic ? TextRole::Label : TextRole::Body, text);
+        label->setToolTip(control->toolTip());
+        label->setBuddy(control);
+        label->setWordWrap(beside);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        layout->addWidget(label, int(beside));
+    }
+    layout->addWidget(control, int(beside));
+    return row.widget;
+}
+
+QWidget* SetupPanel::makeLayersButton(const char* name) {
+    auto* button = new QPushButton(tr("Edit layers…"));
+    button->setObjectName(name);
+    button->setToolTip(tr("Build a stack of layers, starting from the chosen method's"));
+    connect(button, &QPushButton::clicked, this, &SetupPanel::editLayers);
+    return button;
 }
 
 void SetupPanel::editLayers() {
@@ -156,16 +214,55 @@ void SetupPanel::editLayers() {
     editor->open();
 }
 
-void SetupPanel::showData() {
-    const Dataset* open = m_document.data().get();
-    m_dataName->setText(open != nullptr ? QString::fromStdString(open->name) : tr("No data"));
-    m_dataFacts->setText(open != nullptr ? QString::fromStdString(factsOf(*open)) : "\n");
-    m_reading->setEnabled(!m_document.settings().source.empty());
+bool SetupPanel::applies(const OptionInfo& option) const {
+    const Settings& settings = m_document.settings();
+    const bool nodes = hasHiddenLayer(settings.model.method);
+    const std::optional<Task> task = m_document.data() ? std::optional(m_document.data()->schema.task) : std::nullopt;
+    if (option.name == "layers") // Any method's layers can be the start of a stack.
+        return nodes;
+    if (option.name == "class-weights" &&
+        task == Task::Regression) // Weights that are left over can still be taken off.
+        return settings.model.classWeights != ModelOptions().classWeights;
+    // A sweep's own methods are only those that the user named: by default it has the plain ELM as well.
+    const bool ofModel = std::ranges::count(modelOptionTable(), option.name, &OptionInfo::name) > 0;
+    const bool scored = task != Task::None;
+    const Stages stages{
+        .fit = true, .sweep = scored && (!ofModel || !settings.sweep.methods.empty()), .prune = scored && nodes};
+    try {
+        return whyUnused(option.name, settings, stages, task).empty();
+    } catch (const UsageError&) {
+        return true; // The settings do not go together, so any of them may be the one to change.
+    }
 }
 
 void SetupPanel::showSettings() {
-    for (const auto& [name, editor] : m_editors)
-        editor.show(findOption(settingsOptionTable(), name).get(m_document.settings()));
+    const Settings& settings = m_document.settings();
+    for (const Row& row : m_rows)
+        row.editor.show(row.option->get(settings));
+    m_description->setText(QString::fromStdString(infoOf(settings.model.method).description));
+    m_stackButton->setVisible(settings.model.method == Method::Stack);
+    showRows();
+}
+
+void SetupPanel::showRows() {
+    std::set<std::string> groups;
+    std::vector<std::string> elsewhere; // Labels of options that match and are not in the list.
+    for (const Row& row : m_rows) {
+        const OptionInfo& option = *row.option;
+        const bool found = matches(option, m_search->text());
+        const bool shown = applies(option) && (found || option.basic);
+        row.widget->setVisible(shown);
+        if (shown && !option.basic)
+            groups.insert(option.group);
+        else if (found && !shown)
+            elsewhere.push_back(option.label);
+    }
+    for (const auto& [group, heading] : m_headings)
+        heading->setVisible(groups.contains(group) && group != "Model"); // The whole panel has that heading.
+    m_nothingFound->setVisible(groups.empty());
+    m_nothingFound->setText(elsewhere.empty()
+                                ? tr("No further option has these words.")
+                                : tr("Not for this method: %1.").arg(QString::fromStdString(shortList(elsewhere))));
 }
 
 } // namespace hebb

@@ -6,7 +6,6 @@
 #include "ui/lessons/lesson_frame.h"
 #include "ui/widgets/chart_card.h"
 #include "ui/window/main_window.h"
-#include "ui/window/setup_panel.h"
 
 #include <QAbstractItemView>
 #include <QAbstractSpinBox>
@@ -236,8 +235,7 @@ private slots:
     void everyPage() {
         QFETCH(QString, source);
         Workbench bench(source.toStdString());
-        for (QToolButton* fold : bench.find<SetupPanel>()->findChildren<QToolButton*>())
-            fold->setChecked(true);
+        bench.find<QToolButton>("moreOptions")->setChecked(true);
         emit bench.document.problem("So that the banner shows.");
         auto* pages = bench.find<QTabWidget>("pages");
         for (int page = 0; page < pages->count() - 1; ++page) {

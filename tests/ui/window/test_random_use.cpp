@@ -245,17 +245,19 @@ private:
         const std::vector<RunPointer>& runs = document.runs();
         const JobRunner::State state = document.runner().state();
         const bool idle = state == JobRunner::State::Idle;
-        QCOMPARE(m_bench->find<QListWidget>("history")->count(), int(runs.size()));
+        QCOMPARE(m_bench->find<QListWidget>("history")->count(), int(runs.size()) + int(!idle));
         QVERIFY(std::ranges::adjacent_find(runs, std::greater_equal(), &Run::number) == runs.end());
-        QCOMPARE(std::ranges::count(runs, document.shown()), int(idle && !runs.empty()));
-        QCOMPARE(bool(document.shown()), !idle || !runs.empty());
+        if (const RunPointer& shown = document.shown()) {
+            QVERIFY(shown == document.live() || std::ranges::count(runs, shown) == 1);
+            QCOMPARE(shown->result.settings.source, document.settings().source);
+        }
         QCOMPARE(m_bench->find<QAbstractButton>("stop")->isEnabled(),
                  !idle || document.loader().state() != JobRunner::State::Idle);
         QCOMPARE(m_bench->find<QAbstractButton>("pause")->isChecked(), state == JobRunner::State::Paused);
-        QCOMPARE(m_bench->find<QComboBox>("method")->currentText().toStdString(),
+        QCOMPARE(m_bench->find<QComboBox>("method")->currentData().toString().toStdString(),
                  infoOf(document.settings().model.method).name);
         const bool otherData = std::exchange(m_data, document.data()) != document.data();
-        m_changesInMidRun += int(otherData && !idle && document.shown()->data != m_data);
+        m_changesInMidRun += int(otherData && !idle && document.live()->data != m_data);
         for (const RunPointer& run : runs)
             m_runsSeen.emplace(m_windows, run->number);
 

@@ -29,7 +29,8 @@ struct Start {
     }
 
     void turnTo(int page) {
-        QTest::mouseClick(pages.tabBar(), Qt::LeftButton, {}, pages.tabBar()->tabRect(page).center());
+        auto* tabs = window.findChild<QTabBar*>("pageTabs");
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(page).center());
     }
     [[nodiscard]] int sideWidth() const { return body.sizes().front(); }
     [[nodiscard]] QString pageName() const { return pages.tabText(pages.currentIndex()).remove('&'); }

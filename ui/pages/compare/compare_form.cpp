@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/study/sweep_plan.h"
 #include "ui/document/document.h"
+#include "ui/theme/parts.h"
+#include "ui/widgets/flow_layout.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -25,11 +27,19 @@ QString suggestedValues(const std::string& name, const ModelOptions& model) {
                                                            : joinList(option.choices, ","));
 }
 
-void addLabelled(QBoxLayout& row, const QString& text, QWidget* control, int stretch = 0) {
-    auto* label = new QLabel(text);
+/// Returns the layout that holds the two.
+QLayout* addLabelled(QLayout& row, const QString& text, QWidget* control, int characters) {
+    control->setFixedWidth(characters * control->fontMetrics().horizontalAdvance('0'));
+    QLabel* label = makeLabel(TextRole::Label, text);
     label->setBuddy(control);
-    row.addWidget(label);
-    row.addWidget(control, stretch);
+    auto* both = new QWidget;
+    auto* layout = new QHBoxLayout(both);
+    layout->setContentsMargins({});
+    layout->setSpacing(6);
+    layout->addWidget(label);
+    layout->addWidget(control);
+    row.addWidget(both);
+    return layout;
 }
 
 } // namespace
@@ -37,60 +47,57 @@ void addLabelled(QBoxLayout& row, const QString& text, QWidget* control, int str
 CompareForm::CompareForm(Document& document, QWidget* parent) : QWidget(parent), m_document(document) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
-    column->setSpacing(3);
-    std::array<QHBoxLayout*, 3> rows{};
-    for (QHBoxLayout*& row : rows) {
-        row = new QHBoxLayout;
-        row->setSpacing(6);
-        column->addLayout(row);
-    }
-    addMethods(*rows[0]);
-    addOption(*rows[1], "sizes", 3);
-    addOption(*rows[1], "criteria", 2);
-    addOption(*rows[1], "folds", 1);
-    addOption(*rows[1], "repeats", 1);
+    column->setSpacing(8);
+    auto* ticks = new FlowLayout(14, 5);
+    auto* options = new FlowLayout(14, 6);
+    column->addLayout(ticks);
+    column->addLayout(options);
+    addMethods(*ticks);
+    addOption(*options, "sizes", 13);
+    addOption(*options, "criteria", 20);
+    addOption(*options, "folds", 11);
+    addOption(*options, "repeats", 8);
     for (size_t index = 0; index < m_axes.size(); ++index)
-        addAxis(*rows[2], index);
+        addAxis(*options, index);
     connect(&document, &Document::settingsChanged, this, &CompareForm::showSettings);
     showSettings();
 }
 
-void CompareForm::addMethods(QBoxLayout& row) {
+void CompareForm::addMethods(QLayout& row) {
     for (const MethodInfo& method : methods()) {
-        auto* box = m_methods.emplace_back(new QCheckBox(QString::fromStdString(method.title)));
+        auto* box = m_methods.emplace_back(new QCheckBox(QString::fromStdString(method.label)));
         box->setObjectName(QString::fromStdString("compare-" + method.name));
-        box->setToolTip(QString::fromStdString(method.title + ": " + method.summary));
+        box->setToolTip(QString::fromStdString(method.description));
         connect(box, &QCheckBox::clicked, this, &CompareForm::takeMethods);
         row.addWidget(box);
     }
-    row.addStretch();
 }
 
-void CompareForm::addOption(QBoxLayout& row, const std::string& name, int stretch) {
+void CompareForm::addOption(QLayout& row, const std::string& name, int characters) {
     const OptionInfo& info = findOption(settingsOptionTable(), name);
     const OptionEditor& editor = m_editors[name] =
         makeOptionEditor(info, [this, name](const std::string& value) { edit(name, value); });
     editor.widget->setObjectName(QString::fromStdString("compare-" + name));
-    editor.widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    addLabelled(row, QString::fromStdString(info.label), editor.widget, stretch);
+    editor.widget->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    addLabelled(row, QString::fromStdString(info.label), editor.widget, characters);
 }
 
-void CompareForm::addAxis(QBoxLayout& row, size_t index) {
+void CompareForm::addAxis(QLayout& row, size_t index) {
     const AxisControls axis = m_axes[index] = {new QComboBox, new QLineEdit};
     axis.option->setObjectName(QString("compare-option%1").arg(index + 1));
-    axis.option->setToolTip(tr("An option to vary. One alone is drawn against the sizes."));
-    axis.option->addItem(tr("none"));
+    axis.option->setToolTip(tr("An option to vary, for a heat map. One alone is drawn against the sizes."));
+    axis.option->addItem(tr("Nothing"));
     for (const std::string& name : variableOptions())
-        axis.option->addItem(QString::fromStdString(name));
+        axis.option->addItem(QString::fromStdString(findOption(modelOptionTable(), name).label),
+                             QString::fromStdString(name));
     axis.values->setObjectName(QString("compare-values%1").arg(index + 1));
     axis.values->setToolTip(tr("Its values, with commas between them"));
     axis.values->setAccessibleName(axis.values->toolTip());
-    addLabelled(row, index == 0 ? tr("Heat map over") : tr("and"), axis.option);
-    row.addWidget(axis.values, 1);
+    addLabelled(row, index == 0 ? tr("Vary") : tr("and"), axis.option, 16)->addWidget(axis.values);
     connect(axis.option, &QComboBox::activated, this, [this, axis](int chosen) {
         if (chosen > 0)
             axis.values->setText(
-                suggestedValues(axis.option->currentText().toStdString(), m_document.settings().model));
+                suggestedValues(axis.option->currentData().toString().toStdString(), m_document.settings().model));
         takeAxes();
     });
     connect(axis.values, &QLineEdit::editingFinished, this, &CompareForm::takeAxes);
@@ -119,7 +126,7 @@ void CompareForm::takeAxes() {
     QStringList axes;
     for (const AxisControls& axis : m_axes)
         if (axis.option->currentIndex() > 0)
-            axes.append(axis.option->currentText() + '=' + axis.values->text());
+            axes.append(axis.option->currentData().toString() + '=' + axis.values->text());
     edit("vary", axes.join(',').toStdString());
 }
 
@@ -131,21 +138,21 @@ void CompareForm::showSettings() {
     for (const auto& [name, editor] : m_editors)
         editor.show(findOption(settingsOptionTable(), name).get(settings));
     if (settings.sweep.criteria.empty())
-        m_editors.at("criteria").widget->setProperty("text", tr("no pruning"));
+        m_editors.at("criteria").widget->setProperty("text", tr("No pruning"));
 
     std::vector<SweepAxis> axes;
     try {
         axes = parseAxes(settings.sweep.vary);
     } catch (const UsageError&) {
-        axes.clear(); // Typed into the set-up panel. Running says what is wrong with it.
+        axes.clear(); // It came with a project. Running says what is wrong with it.
     }
     for (size_t index = 0; index < m_axes.size(); ++index) {
         const SweepAxis axis = index < axes.size() ? axes[index] : SweepAxis();
         QComboBox* option = m_axes[index].option;
-        option->setCurrentIndex(std::max(0, option->findText(QString::fromStdString(axis.option))));
-        option->setEnabled(index <= axes.size());
+        option->setCurrentIndex(std::max(0, option->findData(QString::fromStdString(axis.option))));
+        option->parentWidget()->setVisible(index <= axes.size());
         m_axes[index].values->setText(QString::fromStdString(joinList(axis.values, ",")));
-        m_axes[index].values->setEnabled(index < axes.size());
+        m_axes[index].values->setVisible(index < axes.size());
     }
 }
 

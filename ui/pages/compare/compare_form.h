@@ -6,9 +6,9 @@
 
 #include <array>
 
-class QBoxLayout;
 class QCheckBox;
 class QComboBox;
+class QLayout;
 class QLineEdit;
 
 namespace hebb {
@@ -27,9 +27,9 @@ private:
         QLineEdit* values = nullptr;
     };
 
-    void addMethods(QBoxLayout& row);
-    void addOption(QBoxLayout& row, const std::string& name, int stretch);
-    void addAxis(QBoxLayout& row, size_t index);
+    void addMethods(QLayout& row);
+    void addOption(QLayout& row, const std::string& name, int characters);
+    void addAxis(QLayout& row, size_t index);
     void edit(const std::string& name, const std::string& value);
     void takeMethods();
     void takeAxes();

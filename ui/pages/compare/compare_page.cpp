@@ -1,5 +1,6 @@
 #include "ui/pages/compare/compare_page.h"
 
+#include "core/io/files/names.h"
 #include "core/study/significance.h"
 #include "core/study/sweep_plan.h"
 #include "ui/pages/compare/compare_form.h"
@@ -7,6 +8,7 @@
 #include "ui/results/compare_charts.h"
 #include "ui/results/option_words.h"
 #include "ui/results/study_report.h"
+#include "ui/theme/parts.h"
 #include "ui/widgets/chart_card.h"
 #include "ui/widgets/table_view.h"
 
@@ -26,13 +28,18 @@ QPushButton* makeButton(const QString& name, const QString& text, const QString&
     return button;
 }
 
-QLabel* makeNote(const QString& name) {
-    auto* label = new QLabel;
-    label->setObjectName(name);
-    label->setTextFormat(Qt::PlainText);
-    label->setWordWrap(true);
-    label->setMinimumWidth(1);
-    return label;
+/// The settings that a comparison shares with a run, and has no controls of its own for.
+OptionValues sharedSettings(const Settings& settings) {
+    OptionValues values;
+    for (const Option<Settings>& each : settingsOptionTable()) {
+        const bool ownControl = each.group == "Sweep" || isOneOf(each.name, {"method", "folds", "repeats"}) ||
+                                (each.name == "nodes" && !settings.sweep.sizes.empty()) ||
+                                (each.group == "Pruning" && settings.sweep.criteria.empty());
+        const bool ofReading = std::ranges::count(readOptionTable(), each.name, &OptionInfo::name) > 0;
+        if (!ownControl && !ofReading && (each.basic || each.get(settings) != each.get({})))
+            values[each.name] = each.get(settings);
+    }
+    return values;
 }
 
 QComboBox* addChoice(QBoxLayout& row, const QString& name, const QString& text, const QString& tip) {
@@ -40,7 +47,7 @@ QComboBox* addChoice(QBoxLayout& row, const QString& name, const QString& text, 
     box->setObjectName(name);
     box->setToolTip(tip);
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    auto* label = new QLabel(text);
+    auto* label = makeLabel(TextRole::Muted, text);
     label->setBuddy(box);
     row.addWidget(label);
     row.addWidget(box);
@@ -54,34 +61,33 @@ ComparePage::ComparePage(Document& document, QWidget* parent)
       m_compare(makeButton("compare", tr("Co&mpare"), tr("Score what is chosen here on the same folds and seeds"))),
       m_studies(makeButton("studies", tr("&Papers' studies…"),
                            tr("Reproduce a figure or table of the two papers from a folder of data"))),
-      m_studyStatus(makeNote("studyStatus")), m_first(new ChartCard(document, "firstCompareCard")),
-      m_second(new ChartCard(document, "secondCompareCard")) {
-    auto* buttons = new QVBoxLayout;
-    m_compare->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
-    buttons->addWidget(m_compare, 1);
+      m_uses(makeParagraph(TextRole::Note, "compareUses")), m_studyStatus(makeParagraph(TextRole::Body, "studyStatus")),
+      m_first(new ChartCard(document, "firstCompareCard")), m_second(new ChartCard(document, "secondCompareCard")) {
+    setButtonRole(*m_compare, ButtonRole::Primary);
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(m_uses, 1);
     buttons->addWidget(m_studies);
-    auto* top = new QHBoxLayout;
-    top->addWidget(new CompareForm(document), 1);
-    top->addSpacing(8);
-    top->addLayout(buttons);
+    buttons->addWidget(m_compare);
+    auto* top = new Card(new CompareForm(document));
+    top->column().addLayout(buttons);
+    top->column().addWidget(m_studyStatus);
 
     auto* charts = new QWidget;
     auto* row = new QHBoxLayout(charts);
     row->setContentsMargins({});
-    row->setSpacing(4);
+    row->setSpacing(cardGap);
     auto* body = new QSplitter(Qt::Vertical);
     body->addWidget(charts);
-    body->addWidget(makeTablePanel());
-    body->setSizes({310, 220});
+    body->addWidget(m_tablePanel = makeTablePanel());
+    body->setSizes({5700, 4300});
     for (ChartCard* card : {m_first, m_second}) {
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         row->addWidget(card);
     }
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(4, 4, 4, 2);
-    column->setSpacing(4);
-    column->addLayout(top);
-    column->addWidget(m_studyStatus);
+    column->setContentsMargins({});
+    column->setSpacing(cardGap);
+    column->addWidget(top);
     column->addWidget(body, 1);
     m_studyStatus->hide();
 
@@ -100,28 +106,29 @@ ComparePage::ComparePage(Document& document, QWidget* parent)
         m_studyStatus->show();
     });
     connect(m_study, &StudyRunner::finished, this, &ComparePage::showStudy);
+    connect(&document, &Document::settingsChanged, this, &ComparePage::showSettings);
+    showSettings();
 }
 
 QWidget* ComparePage::makeTablePanel() {
     auto* row = new QHBoxLayout;
+    m_origin = makeParagraph(TextRole::Label, "comparedRun");
+    row->addWidget(m_origin, 1);
     m_reference = addChoice(*row, "reference", tr("Test against"), tr("The curve that the others are tested against"));
     m_size = addChoice(*row, "comparedSize", tr("at"), tr("The size whose rows the table shows"));
     m_export =
         makeButton("exportComparison", tr("Export table…"), tr("Save the table as CSV, Markdown, LaTeX or HTML"));
-    row->addStretch();
     row->addWidget(m_export);
     m_table = new TableView;
     m_table->setObjectName("comparison");
     m_table->setToolTip(tr("Click a heading to sort. Times are per split, for all sizes together."));
-    m_note = makeNote("significance");
+    m_note = makeParagraph(TextRole::Note, "significance");
 
-    auto* panel = new QWidget;
-    auto* column = new QVBoxLayout(panel);
-    column->setContentsMargins({});
-    column->setSpacing(3);
-    column->addLayout(row);
-    column->addWidget(m_table, 1);
-    column->addWidget(m_note);
+    m_table->setFrameShape(QFrame::NoFrame);
+    auto* panel = new Card;
+    panel->column().addLayout(row);
+    panel->column().addWidget(m_table, 1);
+    panel->column().addWidget(m_note);
     for (QComboBox* box : {m_reference, m_size})
         connect(box, &QComboBox::activated, this, &ComparePage::showSweep);
     connect(m_reference, &QComboBox::activated, this,
@@ -142,6 +149,18 @@ void ComparePage::showEvent(QShowEvent* /*event*/) {
         showRun();
 }
 
+void ComparePage::showSettings() {
+    m_uses->setText(tr("Every method also takes the settings on the left. %1")
+                        .arg(describeSettings(sharedSettings(m_document.settings()))));
+    const RunPointer& run = m_document.shown();
+    if (!run || !m_sweep)
+        return;
+    const OptionValues then = sharedSettings(run->result.settings);
+    m_origin->setText((then == sharedSettings(m_document.settings()) ? tr("Run %1") : tr("Run %1, with other settings"))
+                          .arg(run->number));
+    m_origin->setToolTip(plainToolTip(describeSettings(then)));
+}
+
 void ComparePage::showRun() {
     m_stale = !isVisible(); // A run on another page does not pay for this one.
     if (m_stale)
@@ -150,7 +169,9 @@ void ComparePage::showRun() {
     const std::shared_ptr<const Sweep> before = std::exchange(m_sweep, run ? run->result.sweep : nullptr);
     for (QWidget* control : QList<QWidget*>{m_reference, m_size, m_export})
         control->setEnabled(bool(m_sweep));
+    m_tablePanel->setVisible(bool(m_sweep));
     if (m_sweep) {
+        showSettings();
         offerChoices(run->result);
         if (std::exchange(m_runNumber, run->number) != run->number || m_sweep != before)
             showSweep();
@@ -162,8 +183,6 @@ void ComparePage::showRun() {
     m_second->hide();
     m_reference->clear();
     m_size->clear();
-    m_table->setSpec({.header = {tr("Scores, tests and times will be listed here.")}});
-    m_note->clear();
 }
 
 /// The user's choices last for as long as the curves and sizes are the same.
@@ -212,6 +231,9 @@ void ComparePage::showStudy() {
     const ChartSpec chart = studyChart(m_study->study(), m_study->results());
     m_sweep.reset();
     m_stale = false;
+    m_tablePanel->show();
+    m_origin->setText(tr("The study"));
+    m_origin->setToolTip({});
     showCharts({chart});
     m_table->setSpec(studyTable(m_study->study(), m_study->results()));
     m_note->setText(tr("%1 Select a run in the history for its tests.").arg(chart.caption));

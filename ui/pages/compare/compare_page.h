@@ -26,6 +26,7 @@ protected:
 private:
     [[nodiscard]] QWidget* makeTablePanel();
     void chooseStudy();
+    void showSettings();
     void showRun();
     void offerChoices(const RunResult& result);
     void showSweep();
@@ -39,9 +40,12 @@ private:
     bool m_stale = true;
     QPushButton* m_compare;
     QPushButton* m_studies;
+    QLabel* m_uses;
     QLabel* m_studyStatus;
     ChartCard* m_first;
     ChartCard* m_second;
+    QWidget* m_tablePanel;
+    QLabel* m_origin;
     QComboBox* m_reference;
     QComboBox* m_size;
     TableView* m_table;

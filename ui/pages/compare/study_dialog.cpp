@@ -36,7 +36,7 @@ StudyDialog::StudyDialog(QWidget* parent)
 
     const OptionInfo& preset = findOption(settingsOptionTable(), "preset");
     for (const std::string& choice : preset.choices)
-        m_preset->addItem(QString::fromStdString(choice));
+        m_preset->addItem(valueLabel(preset, choice), QString::fromStdString(choice));
     addRow(tr("&Preset"), m_preset, "study-preset", QString::fromStdString(preset.help));
     for (const std::string name : {"methods", "sizes", "folds", "repeats", "train-rows"})
         addRow(QString::fromStdString(findOption(settingsOptionTable(), name).label), m_changes[name] = new QLineEdit,
@@ -143,7 +143,7 @@ void StudyDialog::showReadiness() {
 
 StudyRequest StudyDialog::request() const {
     StudyRequest asked{
-        m_study, {{"preset", m_preset->currentText().toStdString()}}, m_outputFolder->text().toStdString()};
+        m_study, {{"preset", m_preset->currentData().toString().toStdString()}}, m_outputFolder->text().toStdString()};
     for (int row = m_parts->count() - 1; row >= 0; --row)
         if (!m_study.parts[row].source.empty() && m_parts->item(row)->checkState() == Qt::Unchecked)
             asked.study.parts.erase(asked.study.parts.begin() + row);

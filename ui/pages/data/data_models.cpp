@@ -1,6 +1,7 @@
 #include "ui/pages/data/data_models.h"
 
 #include "core/io/import/tables/cell_text.h"
+#include "ui/theme/parts.h"
 
 #include <QFont>
 #include <QFontMetrics>
@@ -33,10 +34,6 @@ QFont boldFont() {
 constexpr int rightAligned = Qt::AlignRight | Qt::AlignVCenter;
 
 } // namespace
-
-QString plainToolTip(const QString& text) {
-    return QStringLiteral("<p style='white-space:pre-wrap'>%1</p>").arg(text.toHtmlEscaped());
-}
 
 void SampleModel::setDataset(std::shared_ptr<const Dataset> data, std::function<QString(int)> prediction) {
     beginResetModel();
@@ -143,6 +140,10 @@ QVariant SampleModel::headerData(int section, Qt::Orientation orientation, int r
     const auto name = [&] {
         return variable < 0 ? tr("Predicted") : QString::fromStdString(variableName(*m_data, variable));
     };
+    if (role == Qt::TextAlignmentRole)
+        return (variable < 0 ? m_data->schema.task == Task::Regression : variableCategories(*m_data, variable).empty())
+                   ? rightAligned
+                   : int(Qt::AlignLeft | Qt::AlignVCenter);
     if (role == Qt::DisplayRole)
         return name();
     if (role == Qt::ToolTipRole)
@@ -204,6 +205,8 @@ QVariant ColumnModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant ColumnModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (role == Qt::TextAlignmentRole)
+        return section > 1 ? rightAligned : int(Qt::AlignLeft | Qt::AlignVCenter);
     if (orientation == Qt::Vertical || role != Qt::DisplayRole)
         return {};
     return QStringList{tr("Column"), tr("Type"), tr("Missing"), tr("Mean"), tr("SD"), tr("Min"), tr("Max")}.value(

@@ -11,9 +11,6 @@
 // Item models that make each cell when it is asked for, so that their size costs nothing.
 namespace hebb {
 
-/// A user's text as a tooltip, which Qt would otherwise take for markup.
-[[nodiscard]] QString plainToolTip(const QString& text);
-
 /// A row per sample: either its targets and then its inputs, or its image. A model's prediction may go with it.
 class SampleModel : public QAbstractTableModel {
     Q_OBJECT

@@ -4,6 +4,7 @@
 #include "ui/pages/data/sample_browser.h"
 #include "ui/pages/data/scatter_panel.h"
 #include "ui/results/data_text.h"
+#include "ui/theme/parts.h"
 #include "ui/widgets/chart_view.h"
 
 #include <QBoxLayout>
@@ -13,6 +14,7 @@
 #include <QSplitter>
 #include <QTabWidget>
 #include <QTableView>
+#include <QToolButton>
 
 namespace hebb {
 namespace {
@@ -31,14 +33,14 @@ QSplitter* splitEvenly(Qt::Orientation orientation, QWidget* first, QWidget* sec
 } // namespace
 
 DataPage::DataPage(QWidget* parent)
-    : QWidget(parent), m_facts(new QLabel), m_notes(new QPlainTextEdit), m_samples(new SampleBrowser),
+    : QWidget(parent), m_name(makeParagraph(TextRole::Heading, "dataName")), m_reading(new QToolButton),
+      m_facts(makeParagraph(TextRole::Muted, "dataFacts")), m_notes(new QPlainTextEdit), m_samples(new SampleBrowser),
       m_tabs(new QTabWidget), m_columnModel(new ColumnModel(this)), m_columns(new QTableView),
       m_distribution(new ChartView), m_classes(new ChartView), m_scatter(new ScatterPanel), m_scree(new ChartView) {
     setObjectName("dataPage");
-    m_facts->setObjectName("dataFacts");
-    m_facts->setTextFormat(Qt::PlainText);
-    m_facts->setWordWrap(true);
-    m_facts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_reading->setObjectName("reading");
+    m_reading->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_reading->hide();
     m_notes->setObjectName("dataNotes");
     m_notes->setAccessibleName(tr("Notes on the reading"));
     m_notes->setToolTip(tr("What was guessed or left out when the data was read"));
@@ -46,10 +48,20 @@ DataPage::DataPage(QWidget* parent)
     m_notes->setTabChangesFocus(true);
     addTabs();
 
+    auto* heading = new QGridLayout;
+    heading->setVerticalSpacing(2);
+    heading->addWidget(m_name, 0, 0);
+    heading->addWidget(m_facts, 1, 0);
+    heading->addWidget(m_reading, 0, 1, 2, 1);
+    heading->setColumnStretch(0, 1);
+    auto* about = new Card;
+    about->column().addLayout(heading);
+    about->column().addWidget(m_notes);
     auto* layout = new QVBoxLayout(this);
-    layout->addWidget(m_facts);
-    layout->addWidget(m_notes);
-    layout->addWidget(splitEvenly(Qt::Horizontal, m_samples, m_tabs), 1);
+    layout->setContentsMargins({});
+    layout->setSpacing(cardGap);
+    layout->addWidget(about);
+    layout->addWidget(splitEvenly(Qt::Horizontal, m_samples, new Card(m_tabs)), 1);
 
     connect(m_columns->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) { showColumn(index.row()); });
@@ -74,7 +86,16 @@ DataPage::DataPage(QWidget* parent)
     });
 }
 
+void DataPage::offerReading(QAction& action) {
+    m_reading->setDefaultAction(&action);
+    m_reading->show();
+}
+
 void DataPage::addTabs() {
+    m_columns->setShowGrid(false);
+    m_columns->setFrameShape(QFrame::NoFrame);
+    m_columns->setTextElideMode(Qt::ElideMiddle);
+    m_columns->horizontalHeader()->setStretchLastSection(true);
     m_columns->setObjectName("columnTable");
     m_columns->setAccessibleName(tr("Columns and their statistics"));
     m_columns->setModel(m_columnModel);
@@ -85,7 +106,7 @@ void DataPage::addTabs() {
     m_columns->verticalHeader()->hide();
     m_columns->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     m_columns->horizontalHeader()->setHighlightSections(false);
-    m_columns->horizontalHeader()->setMinimumSectionSize(9 * fontMetrics().averageCharWidth());
+    m_columns->horizontalHeader()->setMinimumSectionSize(7 * fontMetrics().averageCharWidth());
     m_columns->horizontalHeader()->setResizeContentsPrecision(100);
     m_distribution->setObjectName("distribution");
     m_classes->setObjectName("classes");
@@ -127,12 +148,13 @@ void DataPage::refresh() {
         chart->setSpec({.placeholder = m_data ? tr("Working...") : tr("No data is open.")});
     const size_t notes = m_data ? m_data->notes.size() + 2 * m_data->findings.size() : 0; // Findings are long.
     m_notes->setVisible(notes > 0);
+    m_name->setText(m_data ? QString::fromStdString(m_data->name) : tr("No data"));
     if (!m_data) {
         m_facts->setText(tr("Open a file, a folder or a sample to see it here."));
         return;
     }
     const bool classes = m_data->schema.task == Task::Classification;
-    m_facts->setText(QString::fromStdString(m_data->name) + ": " + describeShape(*m_data) + u'\n');
+    m_facts->setText(describeShape(*m_data) + u' ');
     m_notes->setPlainText(describeNotes(*m_data));
     m_notes->setFixedHeight(std::min(int(notes), 4) * (fontMetrics().lineSpacing() + 1) + 12);
     m_tabs->setTabVisible(ClassesTab, classes);
@@ -153,7 +175,7 @@ void DataPage::showSummary(std::shared_ptr<const Summary> summary, const MatrixF
     m_facts->setText(m_facts->text() + describeFlaws(*m_summary));
     m_columnModel->setSummary(m_data, m_summary);
     m_columns->resizeColumnsToContents();
-    m_columns->setColumnWidth(0, std::min(m_columns->columnWidth(0), 24 * fontMetrics().averageCharWidth()));
+    m_columns->setColumnWidth(0, std::min(m_columns->columnWidth(0), 32 * fontMetrics().averageCharWidth()));
     m_distribution->setSpec({.placeholder = tr("There is no column to draw.")});
     m_columns->selectRow(0);
     if (m_data->schema.task == Task::Classification)

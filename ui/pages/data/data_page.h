@@ -5,10 +5,12 @@
 
 #include <QWidget>
 
+class QAction;
 class QLabel;
 class QPlainTextEdit;
 class QTableView;
 class QTabWidget;
+class QToolButton;
 
 namespace hebb {
 
@@ -25,6 +27,8 @@ public:
 
     /// Costs nothing until the page is shown. Null empties it.
     void setDataset(std::shared_ptr<const Dataset> dataset);
+    /// Adds a button for the action that reads the data in another way.
+    void offerReading(QAction& action);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -45,6 +49,8 @@ private:
     JobRunner m_summaryJobs;
     JobRunner m_projectionJobs;
 
+    QLabel* m_name;
+    QToolButton* m_reading;
     QLabel* m_facts;
     QPlainTextEdit* m_notes;
     SampleBrowser* m_samples;

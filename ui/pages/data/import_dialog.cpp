@@ -7,6 +7,7 @@
 #include "ui/pages/data/import_preview.h"
 #include "ui/results/data_text.h"
 #include "ui/results/option_words.h"
+#include "ui/theme/parts.h"
 #include "ui/widgets/dialog_buttons.h"
 
 #include <QFileInfo>
@@ -35,9 +36,8 @@ ImportDialog::ImportDialog(std::string source, ReadOptions options, QWidget* par
     scroll->setFrameShape(QFrame::NoFrame);
     scroll->setFixedWidth(52 * fontMetrics().averageCharWidth());
     m_shape->setObjectName("importShape");
-    m_shape->setTextFormat(Qt::PlainText);
+    setTextRole(*m_shape, TextRole::Label);
     m_shape->setWordWrap(true);
-    m_shape->setStyleSheet(QStringLiteral("QLabel { font-weight: bold; }"));
     m_notes->setObjectName("importNotes");
     m_notes->setAccessibleName(tr("Notes on the reading"));
     m_notes->setToolTip(tr("What was guessed or left out"));

@@ -1,8 +1,9 @@
 #include "ui/pages/data/import_form.h"
 
 #include "core/io/files/names.h"
-#include "ui/pages/data/data_models.h"
 #include "ui/results/option_words.h"
+#include "ui/theme/icons.h"
+#include "ui/theme/parts.h"
 
 #include <QAction>
 #include <QComboBox>
@@ -10,25 +11,18 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
-#include <QStyle>
 
 namespace hebb {
 namespace {
-
-QString shownValue(const OptionInfo& option, const std::string& value) {
-    if (option.kind == OptionKind::Flag)
-        return value == "true" ? QObject::tr("yes") : QObject::tr("no");
-    return QString::fromStdString(value);
-}
 
 void fillMenu(QComboBox& menu, const OptionInfo& option, const std::vector<std::string>& choices,
               const std::string& value, const QString& automatic) {
     menu.clear();
     menu.addItem(automatic, QString());
     for (const std::string& choice : choices)
-        menu.addItem(shownValue(option, choice), QString::fromStdString(choice));
+        menu.addItem(valueLabel(option, choice), QString::fromStdString(choice));
     if (menu.findData(QString::fromStdString(value)) < 0)
-        menu.addItem(shownValue(option, value), QString::fromStdString(value));
+        menu.addItem(valueLabel(option, value), QString::fromStdString(value));
     menu.setCurrentIndex(menu.findData(QString::fromStdString(value)));
 }
 
@@ -67,8 +61,7 @@ void ImportForm::addRow(const Option<ReadOptions>& option) {
         }
     });
     if (option.name == "test") {
-        QAction* browse =
-            row.text->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
+        QAction* browse = row.text->addAction(iconOf(Icon::Folder), QLineEdit::TrailingPosition);
         browse->setText(tr("Choose a file"));
         connect(browse, &QAction::triggered, this, [this, name] {
             auto* dialog = new QFileDialog(this, tr("Test data"));
@@ -93,8 +86,8 @@ void ImportForm::display(const ReadOptions& options, const Reading* reading) {
         m_layout->setRowVisible(row.holder, !reading || guessed || always || !value.empty());
 
         const QString automatic = guessed && value.empty()
-                                      ? tr("%1 (guessed)").arg(shownValue(option, reading->settings.at(option.name)))
-                                  : guessed || option.automatic || option.basic ? tr("automatic")
+                                      ? tr("%1 (guessed)").arg(valueLabel(option, reading->settings.at(option.name)))
+                                  : guessed || option.automatic || option.basic ? tr("Automatic")
                                                                                 : QString();
         const std::vector<std::string> choices = option.kind == OptionKind::Flag
                                                      ? std::vector<std::string>{"true", "false"}
@@ -102,7 +95,7 @@ void ImportForm::display(const ReadOptions& options, const Reading* reading) {
                                                                                      : m_choices[option.name];
         row.menu->setVisible(!choices.empty());
         row.text->setVisible(choices.empty());
-        fillMenu(*row.menu, option, choices, value, automatic.isEmpty() ? tr("automatic") : automatic);
+        fillMenu(*row.menu, option, choices, value, automatic.isEmpty() ? tr("Automatic") : automatic);
         row.text->setPlaceholderText(automatic);
         if (!row.text->isModified())
             row.text->setText(QString::fromStdString(value));

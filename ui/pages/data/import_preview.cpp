@@ -3,6 +3,7 @@
 #include "core/data/summary.h"
 #include "ui/pages/data/data_models.h"
 #include "ui/results/option_words.h"
+#include "ui/theme/parts.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

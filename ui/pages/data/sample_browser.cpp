@@ -13,8 +13,8 @@
 
 namespace hebb {
 
-SampleBrowser::SampleBrowser(QWidget* parent)
-    : QWidget(parent), m_tableModel(new SampleModel(SampleModel::Form::Table, this)),
+SampleBrowser::SampleBrowser()
+    : m_tableModel(new SampleModel(SampleModel::Form::Table, this)),
       m_thumbnailModel(new SampleModel(SampleModel::Form::Thumbnails, this)), m_table(new QTableView),
       m_views(new QStackedWidget), m_form(new QComboBox), m_count(new QLabel),
       m_showAll(new QPushButton(tr("Show all"))) {
@@ -43,6 +43,9 @@ SampleBrowser::SampleBrowser(QWidget* parent)
     thumbnails->setLayoutMode(QListView::Batched);
     thumbnails->setBatchSize(10'000);
     thumbnails->setModel(m_thumbnailModel);
+    m_table->setShowGrid(false);
+    m_table->setFrameShape(QFrame::NoFrame);
+    thumbnails->setFrameShape(QFrame::NoFrame);
     m_views->addWidget(m_table);
     m_views->addWidget(thumbnails);
 
@@ -51,7 +54,7 @@ SampleBrowser::SampleBrowser(QWidget* parent)
     m_form->setToolTip(tr("Show the samples as their values or as images"));
     m_form->addItems({tr("Table"), tr("Images")});
     m_count->setObjectName("sampleCount");
-    m_count->setTextFormat(Qt::PlainText);
+    setTextRole(*m_count, TextRole::Label);
     m_count->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_count->setMinimumHeight(m_showAll->sizeHint().height());
     m_showAll->setObjectName("showAll");
@@ -63,10 +66,8 @@ SampleBrowser::SampleBrowser(QWidget* parent)
     bar->addWidget(m_count, 1);
     bar->addWidget(m_showAll);
     bar->addWidget(m_form);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addLayout(bar);
-    layout->addWidget(m_views);
+    column().addLayout(bar);
+    column().addWidget(m_views);
     setDataset(nullptr);
 }
 
@@ -100,10 +101,10 @@ void SampleBrowser::showAll() {
 
 void SampleBrowser::fitColumns() {
     constexpr int mostFitted = 40;
-    for (int column = 0; column < std::min(m_tableModel->columnCount(), mostFitted); ++column) {
-        m_table->resizeColumnToContents(column);
-        m_table->setColumnWidth(column,
-                                std::min(m_table->columnWidth(column) + 4, 28 * fontMetrics().averageCharWidth()));
+    for (int index = 0; index < std::min(m_tableModel->columnCount(), mostFitted); ++index) {
+        m_table->resizeColumnToContents(index);
+        m_table->setColumnWidth(index,
+                                std::min(m_table->columnWidth(index) + 4, 40 * fontMetrics().averageCharWidth()));
     }
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/data/dataset.h"
-
-#include <QWidget>
+#include "ui/theme/parts.h"
 
 #include <memory>
 
@@ -17,10 +16,10 @@ namespace hebb {
 class SampleModel;
 
 /// A data set's rows, or some of them, as a table or as thumbnails.
-class SampleBrowser : public QWidget {
+class SampleBrowser : public Card {
     Q_OBJECT
 public:
-    explicit SampleBrowser(QWidget* parent = nullptr);
+    SampleBrowser();
 
     /// `prediction` gives what a model predicts for a row, to show with it.
     void setDataset(const std::shared_ptr<const Dataset>& dataset,

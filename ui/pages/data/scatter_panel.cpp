@@ -1,5 +1,6 @@
 #include "ui/pages/data/scatter_panel.h"
 
+#include "ui/theme/parts.h"
 #include "ui/widgets/chart_view.h"
 
 #include <QBoxLayout>
@@ -39,9 +40,10 @@ ScatterPanel::ScatterPanel(QWidget* parent) : QWidget(parent), m_chart(new Chart
     }
     m_chart->setObjectName("scatter");
     m_chart->setDragMode(ChartView::Select);
-    auto* hint = new QLabel(tr("Drag over points, or click one, to see those samples."));
-    hint->setWordWrap(true);
+    auto* hint =
+        makeParagraph(TextRole::Note, "scatterHint", tr("Drag over points, or click one, to see those samples."));
     auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 8, 0, 0);
     layout->addLayout(bar);
     layout->addWidget(m_chart, 1);
     layout->addWidget(hint);

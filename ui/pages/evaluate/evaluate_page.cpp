@@ -1,10 +1,10 @@
 #include "ui/pages/evaluate/evaluate_page.h"
 
 #include "core/io/files/names.h"
-#include "ui/pages/data/data_models.h"
 #include "ui/pages/evaluate/evaluation_view.h"
 #include "ui/pages/evaluate/model_actions.h"
 #include "ui/results/option_words.h"
+#include "ui/theme/parts.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -19,13 +19,9 @@ namespace {
 
 constexpr size_t mostNotes = 3;
 
-QLabel* plainLabel(const char* name) {
-    auto* label = new QLabel;
-    label->setObjectName(name);
-    label->setTextFormat(Qt::PlainText);
+QLabel* plainLabel(TextRole role, const char* name) {
+    QLabel* label = makeParagraph(role, name);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    label->setWordWrap(true);
-    label->setMinimumWidth(1);
     return label;
 }
 
@@ -35,7 +31,7 @@ QComboBox* chooser(const char* name, const QString& tip) {
     box->setToolTip(tip);
     box->setAccessibleName(tip);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(20);
+    box->setMinimumContentsLength(16);
     return box;
 }
 
@@ -77,17 +73,20 @@ QString describe(const Model& model) {
 EvaluatePage::EvaluatePage(Document& document, QWidget* parent)
     : QWidget(parent), m_document(document), m_models(document), m_actions(new ModelActions(m_models, this)),
       m_model(chooser("modelChoice", tr("The model to evaluate, save and predict with"))),
-      m_rows(chooser("rowsChoice", tr("The rows on which it is evaluated"))), m_status(plainLabel("modelStatus")),
-      m_summary(plainLabel("evaluationSummary")), m_text(plainLabel("evaluationText")),
-      m_view(new EvaluationView(document)), m_body(new QStackedWidget) {
+      m_rows(chooser("rowsChoice", tr("The rows on which it is evaluated"))),
+      m_status(plainLabel(TextRole::Note, "modelStatus")), m_summary(plainLabel(TextRole::Body, "evaluationSummary")),
+      m_text(plainLabel(TextRole::Muted, "evaluationText")), m_view(new EvaluationView(document)),
+      m_body(new QStackedWidget) {
     m_text->setAlignment(Qt::AlignCenter);
-    m_body->addWidget(m_text);
+    m_body->addWidget(new Card(m_text));
     m_body->addWidget(m_view);
+    auto* heading = new Card;
+    heading->column().addLayout(makeBar());
+    heading->column().addWidget(m_summary);
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(4, 4, 4, 4);
-    column->setSpacing(4);
-    column->addLayout(makeBar());
-    column->addWidget(m_summary);
+    column->setContentsMargins({});
+    column->setSpacing(cardGap);
+    column->addWidget(heading);
     column->addWidget(m_body, 1);
 
     connect(m_model, &QComboBox::activated, this,
@@ -111,7 +110,7 @@ QHBoxLayout* EvaluatePage::makeBar() {
     m_model->setPlaceholderText(tr("No model yet"));
     m_rows->setPlaceholderText(tr("No rows yet"));
     bar->addWidget(m_model);
-    bar->addWidget(new QLabel(tr("on")));
+    bar->addWidget(makeLabel(TextRole::Muted, tr("on")));
     bar->addWidget(m_rows);
     bar->addWidget(m_status, 1);
     bar->addWidget(makeProgress());
@@ -181,7 +180,7 @@ void EvaluatePage::refresh() {
     m_jobs.stop();
     if (input.empty())
         return showText(whyEmpty());
-    if (m_body->currentWidget() == m_text)
+    if (m_body->currentWidget() != m_view)
         m_text->setText(tr("Evaluating…"));
     m_jobs.start([this, input](const Job& job) -> Delivery {
         return [this, result = std::make_shared<const EvaluationResult>(input, job.control)] { showResult(result); };
@@ -228,7 +227,7 @@ void EvaluatePage::showResult(const std::shared_ptr<const EvaluationResult>& res
 void EvaluatePage::showText(const QString& text) {
     m_summary->hide();
     m_text->setText(withLabels(text));
-    m_body->setCurrentWidget(m_text);
+    m_body->setCurrentWidget(m_text->parentWidget());
     m_view->setResult(nullptr);
 }
 

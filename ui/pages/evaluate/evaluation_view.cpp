@@ -7,6 +7,7 @@
 #include "ui/results/evaluation.h"
 #include "ui/results/importance_chart.h"
 #include "ui/results/regression_charts.h"
+#include "ui/theme/parts.h"
 #include "ui/widgets/chart_card.h"
 #include "ui/widgets/table_view.h"
 
@@ -39,6 +40,8 @@ EvaluationView::EvaluationView(Document& document, QWidget* parent)
     m_predictions->setSelectionMode(QAbstractItemView::SingleSelection);
     m_predictions->setTabKeyNavigation(false);
     m_predictions->setWordWrap(false);
+    m_predictions->setShowGrid(false);
+    m_predictions->setAlternatingRowColors(true);
     m_predictions->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
 
     m_tabs->setObjectName("evaluationTabs");
@@ -49,7 +52,9 @@ EvaluationView::EvaluationView(Document& document, QWidget* parent)
     m_tabs->addTab(m_predictions, tr("Predictions"));
     m_tabs->setTabToolTip(ImportanceTab, tr("Which inputs matter: the loss when each is shuffled"));
     m_samples->setObjectName("evaluatedSamples");
-    m_side->addWidget(m_tabs);
+    for (QFrame* page : std::initializer_list<QFrame*>{m_table, m_confusions, m_second, m_importance, m_predictions})
+        page->setFrameShape(QFrame::NoFrame);
+    m_side->addWidget(new Card(m_tabs));
     m_side->addWidget(m_samples);
     addWidget(m_main);
     addWidget(m_side);
@@ -63,7 +68,7 @@ EvaluationView::EvaluationView(Document& document, QWidget* parent)
     worst->setToolTip(tr("Show the samples that the model gets most wrong"));
     worst->setAutoRaise(true);
     connect(worst, &QToolButton::clicked, this, &EvaluationView::showWorst);
-    auto* hint = new QLabel;
+    QLabel* hint = makeLabel(TextRole::Note);
     hint->setObjectName("hint");
     hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_main->addControl(hint, 1);

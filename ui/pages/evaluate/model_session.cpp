@@ -50,8 +50,7 @@ ModelChoice ModelSession::choice() const {
     const bool pruned = offers(ModelChoice::Pruned);
     if (m_chosen && offers(*m_chosen) && (m_chosen != ModelChoice::Opened || m_pageVisible || !(fitted || pruned)))
         return *m_chosen;
-    return pruned && (!fitted || m_document.shown()->result.settings.pruning.keep) ? ModelChoice::Pruned
-                                                                                   : ModelChoice::Fitted;
+    return pruned && showsPruned(m_document.shown()->result) ? ModelChoice::Pruned : ModelChoice::Fitted;
 }
 
 void ModelSession::choose(ModelChoice choice) {

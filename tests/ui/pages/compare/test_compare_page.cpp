@@ -86,6 +86,15 @@ private slots:
         QCOMPARE(table().rows.size(), 10U);
     }
 
+    void itSaysWhichSettingsItUses() {
+        m_document->editOption("activation", "tanh");
+        QVERIFY(find<QLabel>("compareUses")->text().contains("Tanh"));
+        compare();
+        QCOMPARE(find<QLabel>("comparedRun")->text(), "Run 1");
+        m_document->editOption("activation", "sigmoid");
+        QCOMPARE(find<QLabel>("comparedRun")->text(), "Run 1, with other settings");
+    }
+
     void oneSplitSaysThatItAllowsNoTest() {
         m_document->editOption("holdout", "0.3");
         compare();
@@ -96,7 +105,7 @@ private slots:
 
     void twoOptionsGiveAHeatMap() {
         QTest::keyClicks(find("compare-option1"), "C");
-        QTest::keyClicks(find("compare-option2"), "sh");
+        QTest::keyClicks(find("compare-option2"), "Web");
         fill("compare-values2", "0.5,2");
         QTest::keyClick(find("compare-values2"), Qt::Key_Return);
         compare();

@@ -155,12 +155,12 @@ private slots:
         change("use3", "Left out");
         change("use4", "Categories");
         const QStringList chosen{"Categories", "Target", "Left out", "Categories"};
-        change("separatorMenu", "semicolon");
+        change("separatorMenu", "Semicolon");
         QCOMPARE(uses(), chosen);
-        change("separatorMenu", "tab"); // One column, so none of the chosen ones.
-        change("separatorMenu", "semicolon");
+        change("separatorMenu", "Tab"); // One column, so none of the chosen ones.
+        change("separatorMenu", "Semicolon");
         QCOMPARE(uses(), chosen);
-        change("headerMenu", "no"); // The same columns under other names.
+        change("headerMenu", "No"); // The same columns under other names.
         QCOMPARE(uses(), chosen);
         QCOMPARE(dialog.options().target, std::vector<std::string>{"column 2"});
     }
@@ -173,9 +173,9 @@ private slots:
         auto* open = child<QPushButton>(dialog, "importOpen");
         QTRY_VERIFY(child<QLabel>(dialog, "importShape")->text().contains("two ways"));
         QVERIFY(!open->isEnabled());
-        choose(child<QComboBox>(dialog, "datesMenu"), "day-first");
+        choose(child<QComboBox>(dialog, "datesMenu"), "Day first");
         QTRY_VERIFY(open->isEnabled());
-        QCOMPARE(child<QComboBox>(dialog, "separatorMenu")->currentText(), "semicolon (guessed)");
+        QCOMPARE(child<QComboBox>(dialog, "separatorMenu")->currentText(), "Semicolon (guessed)");
         QVERIFY(!child<QComboBox>(dialog, "samples-inMenu")->isVisible());
 
         for (const auto& [menu, use] : {std::pair("use1", "Target"), {"use3", "Categories"}, {"use2", "Left out"}}) {
