@@ -10,7 +10,7 @@ namespace hebb {
 namespace {
 
 // Lengths in ems.
-constexpr double tickRoom = 0.55;
+constexpr double tickRoom = 0.62; // Over half a line, so that the two labels at the origin do not touch.
 constexpr double titleGap = 0.3;
 constexpr double barGap = 0.6;
 constexpr double barWidth = 0.8;

@@ -83,14 +83,17 @@ void ShapeCharts::draw(QPainter& painter, const AxisShape& shape, Medium medium)
     AxisShape part = shape;
     if (shape.grid != Qt::NoPen && !shape.ticks.empty()) {
         // A category axis also has grid lines at its ends, so for the grid it spans only the ticks.
-        const double first = shape.ticks.front() - 0.01;
-        const double length = shape.ticks.back() + 0.01 - first;
+        if (medium == Medium::Screen) // Well within a pixel, so that the lines at the ends fall on those of the ticks.
+            for (double& tick : part.ticks)
+                tick = std::floor(tick) + 0.3;
+        const double first = part.ticks.front() - 0.01;
+        const double length = part.ticks.back() + 0.01 - first;
         part.line = Qt::NoPen;
         drawTicks(painter, part,
                   shape.orientation == Qt::Horizontal ? QRectF(first, shape.area.top(), length, shape.area.height())
                                                       : QRectF(shape.area.left(), first, shape.area.width(), length));
     }
-    part.line = shape.line;
+    part = shape;
     part.grid = Qt::NoPen;
     if (shape.line != Qt::NoPen)
         drawTicks(painter, part, shape.area);

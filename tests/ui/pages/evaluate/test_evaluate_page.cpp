@@ -104,7 +104,8 @@ private slots:
         QVERIFY(!bench.get<QAction>("saveModel").isEnabled());
         QVERIFY(bench.run(synthetic::blobs(300, 2, 3)));
         const QAbstractItemModelTester tester(&bench.samples());
-        const QStringList counts = bench.plot("mainCard").heatMap.value_or(HeatMap()).cellTexts;
+        QStringList counts = bench.plot("mainCard").heatMap.value_or(HeatMap()).cellTexts;
+        counts.replaceInStrings(QRegularExpression("\n.*"), ""); // The second line is the share.
         QCOMPARE(bench.samples().rowCount(), 300 - counts[0].toInt() - counts[4].toInt() - counts[8].toInt());
         ChartView& matrix = bench.view("mainCard");
         for (int cell = 0; cell < 9; ++cell) {
