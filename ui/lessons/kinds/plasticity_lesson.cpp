@@ -82,10 +82,9 @@ public:
     [[nodiscard]] Scene scene() const override {
         const std::vector<Neuron> shown = neurons();
         ChartSpec outputs{.id = "neuron-outputs",
-                          .title =
-                              settings().activation == Activation::Tanh
-                                  ? tr("Outputs y")
-                                  : tr("Outputs y, and their entropy as a share of the most possible at their mean"),
+                          .title = settings().activation == Activation::Tanh
+                                       ? tr("Outputs y")
+                                       : tr("Outputs y (entropy in % of the maximum for their mean)"),
                           .columns = int(shown.size())};
         for (const Neuron& neuron : shown)
             outputs.panels.push_back({outputPlot(neuron)});
