@@ -1,6 +1,7 @@
 #include "core/data/check.h"
 
 #include "core/data/duplicates.h"
+#include "core/data/stray_values.h"
 #include "core/data/target_leaks.h"
 #include "core/data/targets.h"
 #include "core/data/time_order.h"
@@ -70,6 +71,7 @@ void checkData(Dataset& data, const ReadOptions& options, const Control& control
         groupCopies(data, sample, options.groupCopies, control);
         findTimeOrder(data, control);
         findTargetLeaks(data, rows, sample);
+        findStrayValues(data, rows, sample);
     }
     findTestOverlap(data);
     findSmallClasses(data, {}, data.findings);

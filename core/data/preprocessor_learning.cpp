@@ -107,9 +107,8 @@ private:
         }
         Feature feature{column};
         setRange(feature, tails.least, tails.most);
-        if (m_scaling != Scaling::Each) // Far values are the nature of a heavy tail.
-            feature.tolerance =
-                ((tails.compression ? heavyStrayReach : strayReach) - rangeMargin) * (tails.most - tails.least);
+        if (m_scaling != Scaling::Each)
+            feature.tolerance = tails.reach() - (feature.most - tails.most);
         addGaps(feature, present, false);
         if (sums.binary)
             return addSwitch(feature, sums.mean());

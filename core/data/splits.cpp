@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/data/row_source.h"
+#include "core/data/validation.h"
 
 #include <algorithm>
 #include <numeric>
@@ -321,6 +322,8 @@ Split finalSplit(const Dataset& data, const Protocol& protocol, int seed) {
 }
 
 std::vector<PackedSplit> makeSplits(const Dataset& data, const Protocol& protocol, int seed) {
+    requireConsistent(data);
+    requireInRange(protocolOptionTable(), protocol);
     if (protocol.folds && protocol.holdout)
         throw UsageError(concat("Give either ", mention("folds"), " or ", mention("holdout"), ", not both."));
     if (data.schema.task == Task::None)

@@ -13,6 +13,11 @@ constexpr size_t fewestValues = 20;  // Fewer say nothing about their tails.
 constexpr double heavyKurtosis = 10; // The normal distribution has 3, and the exponential 9.
 constexpr int fewestLevels = 5;      // A logarithm does not change the shape of a rare switch.
 
+/// A value is stray if it lies so many times the others' range beyond them. A slipped decimal mark is often 9 or more.
+constexpr double strayReach = 3;
+/// The same among heavy tails. The largest of Cauchy's values is so many times the next in one sample of 50.
+constexpr double heavyStrayReach = 50;
+
 bool isHeavy(std::span<const double> values) {
     ColumnSums sums;
     for (const double value : values)
@@ -26,7 +31,7 @@ bool isHeavy(std::span<const double> values) {
 }
 
 std::span<const double> withoutStrays(std::span<const double> sorted) {
-    const size_t most = std::max<size_t>(2, sorted.size() / 500);
+    const size_t most = mostStrays(sorted.size());
     const size_t last = sorted.size() - 1;
     const std::span<const double> inner = sorted.subspan(most, sorted.size() - 2 * most);
     if (inner.front() == inner.back())
@@ -62,6 +67,14 @@ SignedLog compressionOf(std::span<const double> sorted) {
 
 double SignedLog::operator()(double value) const {
     return std::copysign(std::log1p(std::abs(value - origin) / unit), value - origin);
+}
+
+double Tails::reach() const {
+    return (compression ? heavyStrayReach : strayReach) * (most - least);
+}
+
+size_t mostStrays(size_t values) {
+    return std::max<size_t>(2, values / 500);
 }
 
 Tails tailsOf(std::vector<double> values) {

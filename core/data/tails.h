@@ -21,12 +21,13 @@ struct Tails {
     double most = 0;
     /// If the tails are heavy, a scale on which they are not.
     std::optional<SignedLog> compression;
+
+    /// How far beyond the range a value is stray.
+    [[nodiscard]] double reach() const;
 };
 
-/// A value is stray if it lies so many times the others' range beyond them. A slipped decimal mark is 9 or more.
-inline constexpr double strayReach = 3;
-/// The same among heavy tails. The largest of Cauchy's values is so many times the next in one sample of 50.
-inline constexpr double heavyStrayReach = 50;
+/// How many of so many values can be stray. More are a part of the distribution.
+[[nodiscard]] size_t mostStrays(size_t values);
 
 /// There is at least one value, and none is missing.
 [[nodiscard]] Tails tailsOf(std::vector<double> values);

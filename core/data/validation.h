@@ -15,4 +15,11 @@ void requireConsistent(const Dataset& data);
 /// So is the data, and each of the rows has a target if the data has any.
 void requireTrainable(const Dataset& data, RowSpan rows);
 
+/// Every option has a value that it would have taken from a user.
+template <class Owner>
+void requireInRange(const Options<Owner>& table, Owner owner) {
+    for (const Option<Owner>& each : table)
+        each.set(owner, each.get(owner));
+}
+
 } // namespace hebb

@@ -1,6 +1,7 @@
 #include "core/model/prune_model.h"
 
 #include "core/base/error.h"
+#include "core/data/validation.h"
 #include "core/model/fit.h"
 #include "core/model/layer_kind.h"
 #include "core/model/training.h"
@@ -36,6 +37,7 @@ Model modelToPrune(const Model& model, const Dataset& data, const Split& split, 
 
 Trajectory pruningTrajectory(const Model& model, const Dataset& data, const Split& split, const PruneOptions& options,
                              const Control& control, const TrajectorySink& sink) {
+    requireInRange(pruneOptionTable(), options);
     if (model.layers.empty())
         throw UsageError(concat("The method ", infoOf(model.options.method).name, " has no hidden nodes to prune."));
     if (data.schema.task == Task::None)

@@ -10,13 +10,6 @@
 namespace hebb {
 namespace {
 
-/// Throws UsageError for a value that the option would not have taken from a user.
-template <class Owner>
-void requireInRange(const Options<Owner>& table, Owner owner) {
-    for (const Option<Owner>& each : table)
-        each.set(owner, each.get(owner));
-}
-
 constexpr int validationFolds = 4;
 
 Scaling scalingOf(const Recipe& recipe, const ModelOptions& options) {
@@ -33,7 +26,7 @@ void holdStrayTargets(MatrixD& values) {
         if (sample.size() < values.rows())
             seen.insert(seen.end(), {values.col(target).minCoeff(), values.col(target).maxCoeff()});
         const Tails tails = tailsOf(std::move(seen));
-        const double reach = strayReach * (tails.most - tails.least);
+        const double reach = tails.reach();
         for (double& value : values.col(target))
             if (value < tails.least - reach || value > tails.most + reach)
                 value = std::clamp(value, tails.least, tails.most);

@@ -150,7 +150,7 @@ private slots:
         QCOMPARE(says("model.json", "", "not a Hebbench model"), "");
         QCOMPARE(says("model.json", "{", "does not name the format"), "");
         QCOMPARE(says("model.json", manifestWith(model, "\"version\":2", "\"version\":3"), "newer release"), "");
-        QCOMPARE(says("model.json", manifestWith(model, "\"low\"", "3"), "\"classes\""), "");
+        QCOMPARE(says("model.json", manifestWith(model, "\"low\"", "3"), "schema/classes"), "");
         QCOMPARE(says("model.json", manifestWith(model, "\"hfmelm\"", "\"other\""), "method"), "");
         QCOMPARE(says("layer1_bias.npy", "", "layer1_bias.npy: is missing"), "");
         QCOMPARE(says("readout_weights.npy", encodeNpy(MatrixD(MatrixD::Zero(23, 3))), "is 23x3 where 24x3"), "");

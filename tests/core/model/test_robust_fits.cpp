@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/data/check.h"
 #include "core/io/model_file.h"
 #include "core/io/read_dataset.h"
 #include "core/math/parallel.h"
@@ -131,6 +132,10 @@ private slots:
         Dataset dirty = clean;
         std::get<MatrixD>(dirty.values)(7, 0) = 5120;
         dirty.targets(11, 0) = -40000;
+        checkData(dirty);
+        QCOMPARE(dirty.findings.size(), 2);
+        QCOMPARE(dirty.findings[0].rows, Rows{7});
+        QCOMPARE(dirty.findings[1].rows, Rows{11});
         for (const Method method : {Method::Elm, Method::Pslelm, Method::Linear})
             QCOMPARE_LT(scoreOf(dirty, {.method = method, .nodes = 100}),
                         1.5 * scoreOf(clean, {.method = method, .nodes = 100}) + 0.1);

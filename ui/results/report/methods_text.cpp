@@ -126,6 +126,21 @@ std::string pruningText(const RunResult& run) {
     return text;
 }
 
+/// The data knows groups that were found as well as those that were named.
+std::string groupingText(const Run& run) {
+    std::vector<std::string> columns = run.result.settings.read.group;
+    std::erase(columns, "none");
+    std::vector<std::string> kinds;
+    for (const Finding& finding : run.data ? std::span(run.data->findings) : std::span<const Finding>())
+        if (finding.kind == Finding::Kind::RepeatedId)
+            columns = finding.columns;
+        else if (finding.kind == Finding::Kind::CopiedRows && !finding.undo.empty())
+            kinds.emplace_back("copied rows");
+    if (!columns.empty())
+        kinds.push_back("rows of equal " + joinList(columns));
+    return kinds.empty() ? "" : concat(", with ", joinList(kinds, " and "), " kept together");
+}
+
 } // namespace
 
 QString methodsText(const Run& run) {
@@ -144,13 +159,8 @@ QString methodsText(const Run& run) {
     if (result.trajectory)
         sentences.push_back(pruningText(result));
     if (result.schema->task != Task::None)
-        sentences.push_back(
-            concat(result.schema->task == Task::Regression ? "The root mean squared error" : "Accuracy",
-                   " was measured on ", result.protocol,
-                   settings.read.group.empty()
-                       ? ""
-                       : concat(", with rows of equal ", joinList(settings.read.group), " kept together"),
-                   "."));
+        sentences.push_back(concat(result.schema->task == Task::Regression ? "The root mean squared error" : "Accuracy",
+                                   " was measured on ", result.protocol, groupingText(run), "."));
     return QString::fromStdString(joinList(sentences, " "));
 }
 
