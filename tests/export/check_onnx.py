@@ -25,6 +25,7 @@ DENSE_MODELS = [
     *(f"train --method elm --nodes 30 --activation {name}" for name in ("sigmoid", "tanh", "sine", "rbf")),
     *(f"train --method pslelm --nodes 30 --activation {name}" for name in ("sigmoid", "tanh")),
     "train --method pslelm --nodes 4 --preset paper",
+    "train --layers psl:40:spread:direct",
     "train --method linear",
     "train --method majority",
     "train --method hfmelm --nodes 20 --middle-nodes 50",
