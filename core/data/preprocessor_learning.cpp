@@ -82,7 +82,8 @@ private:
 
     void addCategories(int column) {
         const ColumnSums& sums = m_sums[column];
-        addGaps({column}, sums.count, sums.least == sums.most);
+        // Categories that new rows bring come after the known ones, and count as gaps.
+        addGaps({.column = column, .most = sums.most, .tolerance = 0}, sums.count, sums.least == sums.most);
         for (size_t category = 0; category < sums.categories.size(); ++category)
             addSwitch({column, int(category)}, sums.categories[category] / sums.count);
     }
