@@ -247,8 +247,11 @@ private slots:
         QCOMPARE_GT(elm.number("test error"), 1.25 * best);
         QCOMPARE_GT(test.first().y(), 2 * best);
 
-        for (const char* method : {"ELM", "IPLELM", "CELM", "PSLELM"})
-            QCOMPARE_LT(elm.play(4, {{"method", method}}).number("test error"), 10.0);
+        // In a plane, random weights do well, and no other method does much better.
+        const double random = elm.play(4, {{"method", "ELM"}}).number("test error");
+        QCOMPARE_LT(random, 6.0);
+        for (const char* method : {"IPLELM", "CELM", "PSLELM"})
+            QCOMPARE_GT(elm.play(4, {{"method", method}}).number("test error"), random - 4);
         QCOMPARE_LT(elm.play(5).number("test error"), 8.0);
     }
 

@@ -202,7 +202,7 @@ private slots:
         lesson.frame().activateWindow();
         QTRY_COMPARE(QApplication::activeWindow(), &lesson.frame());
         lesson.frame().resize(1920, 1080);
-        QTRY_VERIFY(textSize() >= 2 * usual);
+        QTRY_VERIFY(textSize() >= 24); // Legible in a hall, whatever the theme's own size.
         lesson.press(Qt::Key_Escape);
         QVERIFY(!lesson.frame().isWindow());
         QTRY_COMPARE(lesson.frame().geometry(), lesson.page.rect());
