@@ -120,7 +120,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(other.document.shown()->data, patience);
         QVERIFY(!other.window.isWindowModified());
         other.trigger("Copy as command");
-        QVERIFY(QApplication::clipboard()->text().endsWith("--keep 5 --folds 3"));
+        QVERIFY(QApplication::clipboard()->text().endsWith("--folds 3 --keep 5"));
         other.document.pruneShownTo(4);
         other.waitForRuns(3);
         QCOMPARE(other.document.shown()->number, 3);

@@ -2,6 +2,7 @@
 
 #include "ui/help/manual_view.h"
 #include "ui/theme/icons.h"
+#include "ui/theme/parts.h"
 
 #include <QGridLayout>
 #include <QLineEdit>
@@ -55,7 +56,7 @@ HelpWindow::HelpWindow() : m_list(new QListWidget), m_view(new ManualView) {
     grid->addWidget(forward, 0, 2);
     grid->addWidget(m_view, 1, 1, 1, 3);
     grid->setColumnStretch(3, 1);
-    resize(1200, 680);
+    resizeWithinScreen(*this, {1200, 680});
 
     connect(query, &QLineEdit::textChanged, this, &HelpWindow::search);
     connect(query, &QLineEdit::returnPressed, this,

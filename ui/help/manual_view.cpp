@@ -10,13 +10,15 @@
 namespace hebb {
 namespace {
 
-constexpr int imageWidth = 700;
+constexpr int imageWidth = 620;
 constexpr int pageMargin = 16;
 
 void styleBlock(const QTextBlock& block, const QColor& shade) {
     QTextCursor cursor(block);
     QTextBlockFormat format = block.blockFormat();
-    if (!block.text().contains(QChar::ObjectReplacementCharacter)) // An image is a tall line.
+    // Not for images, which are tall lines, nor for code, whose shading would have gaps.
+    if (!block.text().contains(QChar::ObjectReplacementCharacter) &&
+        !format.hasProperty(QTextFormat::BlockCodeLanguage))
         format.setLineHeight(118, QTextBlockFormat::ProportionalHeight);
     if (format.headingLevel() > 0) {
         format.setTopMargin(block.position() == 0 ? 0 : 18);

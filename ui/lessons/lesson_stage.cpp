@@ -8,7 +8,7 @@
 namespace hebb {
 
 LessonStage::LessonStage(LessonPlayer& player, QWidget* parent) : QWidget(parent), m_player(player) {
-    setMinimumSize(480, 300);
+    setMinimumSize(480, 250);
     connect(&player, &LessonPlayer::sceneChanged, this, &LessonStage::showScene);
 }
 

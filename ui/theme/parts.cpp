@@ -3,6 +3,7 @@
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
+#include <QScreen>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -63,6 +64,11 @@ ButtonRole buttonRoleOf(const QWidget* button) {
         return push->isDefault() ? ButtonRole::Primary : push->isFlat() ? ButtonRole::Quiet : ButtonRole::Plain;
     const auto* tool = qobject_cast<const QToolButton*>(button);
     return tool != nullptr && tool->autoRaise() ? ButtonRole::Quiet : ButtonRole::Plain;
+}
+
+void resizeWithinScreen(QWidget& window, const QSize& size) {
+    constexpr QSize frame(0, 40);
+    window.resize(size.boundedTo(window.screen()->availableSize() - frame));
 }
 
 void drawPanel(QPainter& painter, const QRectF& bounds, const QColor& fill, const QColor& border, double radius) {

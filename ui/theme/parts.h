@@ -37,6 +37,9 @@ enum class ButtonRole { Plain, Primary, Quiet, Link };
 void setButtonRole(QAbstractButton& button, ButtonRole role);
 [[nodiscard]] ButtonRole buttonRoleOf(const QWidget* button);
 
+/// Gives a window this size, or what of it the screen has room for.
+void resizeWithinScreen(QWidget& window, const QSize& size);
+
 /// A filled rectangle with round corners and a border of one pixel inside its bounds.
 void drawPanel(QPainter& painter, const QRectF& bounds, const QColor& fill, const QColor& border, double radius);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "ui/charts/export/chart_export.h"
+#include "ui/theme/parts.h"
 #include "ui/widgets/dialog_buttons.h"
 #include "ui/widgets/edits_form.h"
 #include "ui/widgets/save_dialogs.h"
@@ -85,7 +86,7 @@ ExportDialog::ExportDialog(std::vector<ChartSpec> charts, const EditsById& edits
     });
     setOptions(lastOptions());
     showChart(0);
-    resize(1040, 620);
+    resizeWithinScreen(*this, {1040, 620});
 }
 
 QWidget* ExportDialog::makeOptionsForm() {

@@ -33,14 +33,32 @@
 #include <QMimeData>
 #include <QSettings>
 #include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QVBoxLayout>
 
 namespace hebb {
 namespace {
 
+constexpr QSize usualSize(1280, 720);
 constexpr auto manualPageProperty = "manualPage";
 constexpr auto appearanceKey = "window/appearance";
+
+/// Without tabs of its own, since the top bar has them.
+class Pages : public QTabWidget {
+public:
+    Pages() {
+        setDocumentMode(true);
+        tabBar()->hide();
+        setFocusProxy(nullptr); // Tab would be caught in the hidden bar.
+        setFocusPolicy(Qt::NoFocus);
+    }
+
+    [[nodiscard]] QSize minimumSizeHint() const override {
+        return findChild<QStackedWidget*>(QString(), Qt::FindDirectChildrenOnly)->minimumSizeHint();
+    }
+};
 
 Appearance storedAppearance() {
     return Appearance(std::clamp(QSettings().value(appearanceKey).toInt(), 0, int(Appearance::Dark)));
@@ -50,7 +68,7 @@ Appearance storedAppearance() {
 
 MainWindow::MainWindow(Document& document, QWidget* parent)
     : QMainWindow(parent), m_document(document), m_opener(new DataOpener(document, this)),
-      m_projects(new ProjectActions(document, this)), m_pages(new QTabWidget) {
+      m_projects(new ProjectActions(document, this)), m_pages(new Pages) {
     applyTheme(storedAppearance());
     setWindowIcon(QIcon(":/hebbench.svg"));
     setAcceptDrops(true);
@@ -74,7 +92,8 @@ MainWindow::MainWindow(Document& document, QWidget* parent)
     addLessons({side, runBar});
     auto* dataButton = new DataButton(document);
     m_opener->addActionsTo(*dataButton->menu());
-    body->setSizes({dataButton->sizeHint().width(), 1});
+    const int sideWidth = dataButton->sizeHint().width();
+    body->setSizes({sideWidth, usualSize.width() - sideWidth - 2 * cardPadding - cardGap});
 
     auto* below = new QVBoxLayout;
     below->setContentsMargins(cardPadding, cardGap, cardPadding, cardGap);
@@ -87,7 +106,7 @@ MainWindow::MainWindow(Document& document, QWidget* parent)
     column->setSpacing(0);
     column->addWidget(new TopBar(dataButton, *m_pages, runBar));
     column->addLayout(below, 1);
-    resize(1280, 720);
+    resize(usualSize);
     m_layout = new WindowLayout(*this, *m_pages);
     runBar->findChild<QWidget*>("run")->setFocus();
 }
@@ -108,7 +127,6 @@ QWidget* MainWindow::makeSidebar() {
 
 void MainWindow::addPages() {
     m_pages->setObjectName("pages");
-    m_pages->setDocumentMode(true);
     auto* dataPage = new DataPage;
     dataPage->offerReading(m_opener->rereadAction());
     connect(&m_document, &Document::dataChanged, dataPage,
@@ -152,6 +170,9 @@ void MainWindow::addLessons(const QList<QWidget*>& workbench) {
     connect(m_pages, &QTabWidget::currentChanged, this, [this, workbench] {
         for (QWidget* part : workbench)
             part->setVisible(m_pages->currentWidget() != m_lessons);
+        // Nor may its width count beside the sidebar's.
+        m_lessons->setSizePolicy(m_pages->currentWidget() == m_lessons ? QSizePolicy::Preferred : QSizePolicy::Ignored,
+                                 QSizePolicy::Preferred);
     });
     m_projects->protectOnClosing({std::bind_front(&LessonsPage::hasUnsavedPainting, m_lessons),
                                   std::bind_front(&LessonsPage::whenPaintingIsSafe, m_lessons)});

@@ -3,6 +3,7 @@
 #include "ui/document/document.h"
 #include "ui/results/report/report.h"
 #include "ui/results/run_charts.h"
+#include "ui/theme/parts.h"
 #include "ui/widgets/dialog_buttons.h"
 #include "ui/widgets/save_dialogs.h"
 
@@ -67,7 +68,7 @@ ReportDialog::ReportDialog(Document& document, QWidget* parent)
         m_status->setText(tr("Writing the report: %1%").arg(int(100 * fraction)));
     });
     listFigures();
-    resize(600, 520);
+    resizeWithinScreen(*this, {600, 520});
 }
 
 void ReportDialog::listFigures() {

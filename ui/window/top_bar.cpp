@@ -32,7 +32,6 @@ TopBar::TopBar(QWidget* dataButton, QTabWidget& pages, RunBar* runBar) : m_runBa
     tabs->setCurrentIndex(pages.currentIndex());
     connect(tabs, &QTabBar::currentChanged, &pages, &QTabWidget::setCurrentIndex);
     connect(&pages, &QTabWidget::currentChanged, tabs, &QTabBar::setCurrentIndex);
-    pages.tabBar()->hide();
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(cardPadding, 0, cardPadding, 0);
@@ -42,13 +41,11 @@ TopBar::TopBar(QWidget* dataButton, QTabWidget& pages, RunBar* runBar) : m_runBa
     row->addStretch();
     row->addWidget(runBar);
     m_fullWidth = row->sizeHint().width();
-    runBar->setCompact(true);
-    row->invalidate();
-    m_compactWidth = row->minimumSize().width();
 }
 
 QSize TopBar::minimumSizeHint() const {
-    return {m_compactWidth, sizeHint().height()};
+    constexpr int compactWidth = 58; // In lines of text: room for the tabs, the icons and a short name of the data.
+    return {compactWidth * fontMetrics().height(), sizeHint().height()};
 }
 
 void TopBar::resizeEvent(QResizeEvent* /*event*/) {

@@ -13,7 +13,7 @@ class RunBar;
 class TopBar : public QWidget {
     Q_OBJECT
 public:
-    /// Its tabs take the place of those of `pages`, which has all its pages.
+    /// Its tabs choose among `pages`, which is complete.
     TopBar(QWidget* dataButton, QTabWidget& pages, RunBar* runBar);
 
     [[nodiscard]] QSize minimumSizeHint() const override;
@@ -24,8 +24,7 @@ protected:
 
 private:
     RunBar* m_runBar;
-    int m_fullWidth = 0;    ///< With the words on the run's buttons.
-    int m_compactWidth = 0; ///< The least without them.
+    int m_fullWidth = 0; ///< With the words on the run's buttons.
 };
 
 } // namespace hebb

@@ -3,6 +3,7 @@
 #include "ui/results/option_words.h"
 #include "ui/theme/theme.h"
 #include "ui/window/run_card.h"
+#include "ui/window/setup_panel.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -10,7 +11,6 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
-#include <QScrollArea>
 #include <QSettings>
 #include <QTabWidget>
 #include <QTableWidget>
@@ -145,18 +145,19 @@ private slots:
         QVERIFY(list->visualItemRect(list->item(0)).bottom() < 0);
     }
 
-    /// A screen of 1920 by 1080 at scale 2.
+    /// A screen of 1920 by 1080 at scale 2, less a title bar.
     void everyPageFitsASmallScreen() {
         Workbench bench("sample:digits");
         bench.run();
         bench.press("moreOptions");
-        bench.window.resize(960, 540);
-        for (int page = 0; page < 4; ++page) {
+        bench.window.resize(960, 510);
+        for (int page = 0; page < 5; ++page) {
             bench.find<QTabWidget>("pages")->setCurrentIndex(page);
-            QCoreApplication::processEvents();
-            QCOMPARE(bench.window.size(), QSize(960, 540));
+            JobRunner::waitForAll();
+            QTest::qWait(100); // For what the page has worked out to be shown.
+            QCOMPARE(bench.window.size(), QSize(960, 510));
         }
-        const auto* options = bench.window.findChild<QScrollArea*>();
+        const auto* options = bench.window.findChild<SetupPanel*>();
         QCOMPARE_LE(options->widget()->width(), options->viewport()->width());
     }
 

@@ -56,7 +56,7 @@ private slots:
         QSize size;
         {
             Start first;
-            first.window.resize(first.window.width(), 650);
+            first.window.resize(1280, 650);
             size = first.window.size();
             usualWidth = first.sideWidth();
             QWidget* handle = first.body.handle(1);

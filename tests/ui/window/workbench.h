@@ -31,7 +31,10 @@ struct Workbench {
     [[nodiscard]] Widget* find(const QString& name) {
         return window.findChild<Widget*>(name);
     }
-    void press(const QString& name) { QTest::mouseClick(find<QAbstractButton>(name), Qt::LeftButton); }
+    void press(const QString& name) {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        QTest::mouseClick(find<QAbstractButton>(name), Qt::LeftButton);
+    }
     void waitUntilIdle() { QTRY_COMPARE_WITH_TIMEOUT(document.runner().state(), JobRunner::State::Idle, patience); }
     void run() {
         press("run");

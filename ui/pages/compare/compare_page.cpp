@@ -16,6 +16,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QSplitter>
 
 namespace hebb {
@@ -84,7 +85,19 @@ ComparePage::ComparePage(Document& document, QWidget* parent)
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         row->addWidget(card);
     }
-    auto* column = new QVBoxLayout(this);
+    // On a low screen the page scrolls, and its charts and table stay large enough to read.
+    charts->setMinimumHeight(13 * fontMetrics().height());
+    m_table->setMinimumHeight(6 * fontMetrics().height());
+    body->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored); // Or its preferred height would be the least.
+    body->setMinimumHeight(26 * fontMetrics().height());
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(new QWidget);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus); // It follows the focus among its fields.
+    (new QVBoxLayout(this))->addWidget(scroll);
+    layout()->setContentsMargins({});
+    auto* column = new QVBoxLayout(scroll->widget());
     column->setContentsMargins({});
     column->setSpacing(cardGap);
     column->addWidget(top);

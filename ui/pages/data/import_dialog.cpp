@@ -28,7 +28,7 @@ ImportDialog::ImportDialog(std::string source, ReadOptions options, QWidget* par
       m_notes(new QPlainTextEdit), m_progress(new QProgressBar) {
     setObjectName("importDialog");
     setWindowTitle(tr("Import %1").arg(QFileInfo(QString::fromStdString(m_source)).fileName()));
-    resize(1040, 620);
+    resizeWithinScreen(*this, {1040, 620});
     auto* scroll = new QScrollArea;
     scroll->setWidget(m_form);
     scroll->setFocusPolicy(Qt::NoFocus); // It follows the focus among its fields.

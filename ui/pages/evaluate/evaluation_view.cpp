@@ -27,7 +27,7 @@ EvaluationView::EvaluationView(Document& document, QWidget* parent)
     : QSplitter(parent), m_main(new ChartCard(document, "mainCard")), m_second(new ChartCard(document, "secondCard")),
       m_importance(new ChartCard(document, "importanceCard")), m_table(new TableView), m_confusions(new TableView),
       m_predictionModel(new PredictionModel(this)), m_predictions(new QTableView), m_tabs(new QTabWidget),
-      m_samples(new SampleBrowser), m_side(new QSplitter) {
+      m_samples(new SampleBrowser), m_side(new QSplitter(Qt::Vertical)) {
     m_table->setObjectName("metricsTable");
     m_table->setToolTip(tr("A dash is a figure that these rows do not define. Right-click to copy or export"));
     m_confusions->setObjectName("confusionTable");
@@ -68,8 +68,7 @@ EvaluationView::EvaluationView(Document& document, QWidget* parent)
     worst->setToolTip(tr("Show the samples that the model gets most wrong"));
     worst->setAutoRaise(true);
     connect(worst, &QToolButton::clicked, this, &EvaluationView::showWorst);
-    QLabel* hint = makeLabel(TextRole::Note);
-    hint->setObjectName("hint");
+    QLabel* hint = makeParagraph(TextRole::Note, "hint");
     hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_main->addControl(hint, 1);
     m_main->addControl(worst);
