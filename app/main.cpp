@@ -7,6 +7,7 @@
 #include "core/math/parallel.h"
 
 #include <CLI/CLI.hpp>
+#include <QString>
 
 #include <csignal>
 #include <set>
@@ -127,6 +128,11 @@ ExitStatus runProgram(int argc, char** argv) {
             if (parser.count(flag.positional ? flag.info.name : "--" + flag.info.name) > 0)
                 throw UsageError(concat(flag.positional ? flag.info.name : mention(flag.info.name),
                                         " before the command is for the window; put the command first."));
+    if (named != commands.end()) // Qt's own warnings mean nothing to the user of a command.
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+            if (type == QtFatalMsg)
+                printMessage(message.toStdString());
+        });
     allowStreaming(named != commands.end());
     (void)threadCount(); // The threads take their memory before any data does.
     (named == commands.end() ? workbench : *named).run();

@@ -154,6 +154,22 @@ private slots:
                  0);
     }
 
+    void librariesPrintNothing() {
+        // Whole chunks with right checksums, but the pixels of an image with one row for a header of six.
+        QImage flat(6, 1, QImage::Format_Grayscale8);
+        flat.fill(0);
+        QVERIFY(flat.save("flat.png") && runShell("cp -r images damaged").status == 0);
+        constexpr int headerEnd = 33;
+        writeBytes("damaged/odd/short.png",
+                   readBytes("images/odd/1.png").left(headerEnd) + readBytes("flat.png").mid(headerEnd));
+        const Outcome info = runShell("hebbench info damaged");
+        QVERIFY(info.output.contains("short.png: damaged"));
+        QCOMPARE(info.messages, "");
+        QCOMPARE(
+            runShell("unset XDG_RUNTIME_DIR; hebbench train a.csv --nodes 5 --report quiet.html").messages.count("XDG"),
+            0);
+    }
+
     void aUsersTextIsNotTakenForAnOption() {
         writeBytes("quoted.csv", awkwardTable(1).replace("=1+1", "‹oui›"));
         QVERIFY(runShell("hebbench info quoted.csv --json").output.contains("‹oui›"));

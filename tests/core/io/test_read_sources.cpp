@@ -1,4 +1,5 @@
 #include "core/base/memory.h"
+#include "core/io/import/images/image_decoder.h"
 #include "tests/core/io/reader_test.h"
 
 #include <QRandomGenerator>
@@ -284,6 +285,18 @@ private slots:
                 "a.zip", writeZip({{"a/1", sound}, {"b/1", sound}, {"b/cut", sound.substr(0, sound.size() * 3 / 4)}}));
             QVERIFY2(data.rows() == 2, format);
             VERIFY_HAS(notesOf(data), "b/cut: damaged");
+        }
+    }
+
+    void everyKindOfPngReadsAsQtReadsIt() {
+        QImage noise(9, 7, QImage::Format_ARGB32);
+        QRandomGenerator(1).fillRange(reinterpret_cast<quint32*>(noise.bits()), 63);
+        for (const QImage::Format format :
+             {QImage::Format_Mono, QImage::Format_Indexed8, QImage::Format_Grayscale8, QImage::Format_RGB32,
+              QImage::Format_ARGB32, QImage::Format_Grayscale16, QImage::Format_RGBA64}) {
+            const std::string png = encoded(noise.convertToFormat(format), "png");
+            QCOMPARE(decodeImage({"a.png", png}).convertToFormat(QImage::Format_RGBA64),
+                     QImage::fromData(QByteArrayView(png)).convertToFormat(QImage::Format_RGBA64));
         }
     }
 

@@ -1,5 +1,6 @@
 #include "core/io/import/images/image_decoder.h"
 
+#include "core/io/import/images/png_file.h"
 #include "core/io/import/images/tiff.h"
 #include "core/io/import/tables/readers.h"
 
@@ -7,8 +8,6 @@
 #include <QImageReader>
 #include <QRegularExpression>
 #include <QtEndian>
-
-#include <libdeflate.h>
 
 #include <array>
 #include <atomic>
@@ -41,22 +40,6 @@ const char* rasterFormat(std::string_view head) {
     return nullptr;
 }
 
-/// Whether every chunk is there, with its checksum right. libpng would print what it finds wrong.
-bool isWholePng(std::string_view bytes) {
-    for (bytes.remove_prefix(std::min<std::size_t>(8, bytes.size())); bytes.size() >= 12;) {
-        const std::size_t length = qFromBigEndian<quint32>(bytes.data());
-        if (length > bytes.size() - 12)
-            return false;
-        const bool critical = bytes[4] < 'a';
-        if (critical && libdeflate_crc32(0, &bytes[4], length + 4) != qFromBigEndian<quint32>(&bytes[length + 8]))
-            return false;
-        if (bytes.substr(4, 4) == "IEND")
-            return true;
-        bytes.remove_prefix(length + 12);
-    }
-    return false;
-}
-
 /// Whether the end marker follows the scan. Segments before it are stepped over, since a thumbnail has its own.
 bool isWholeJpeg(std::string_view bytes) {
     std::size_t at = 2;
@@ -67,8 +50,6 @@ bool isWholeJpeg(std::string_view bytes) {
 
 /// Qt's decoders fill in what a file that is cut short lacks.
 bool isWhole(std::string_view bytes, std::string_view format) {
-    if (format == "png")
-        return isWholePng(bytes);
     if (format == "jpeg")
         return isWholeJpeg(bytes);
     if (format == "gif") // The trailer, perhaps before padding.
@@ -158,6 +139,8 @@ bool isImageFile(const File& file) {
 ImageInfo inspectImage(const File& file) {
     const File loaded = file.loaded();
     const std::string_view format = rasterFormat(loaded.bytes());
+    if (format == "png")
+        return inspectPng(loaded.bytes());
     if (!isWhole(loaded.bytes(), format))
         return {};
     if (format == "tiff")
@@ -172,7 +155,7 @@ ImageInfo inspectImage(const File& file) {
 
 QImage decodeImage(const File& file) {
     const File loaded = file.loaded();
-    return Decoder(loaded).read();
+    return rasterFormat(loaded.bytes()) == "png"sv ? decodePng(loaded.bytes()) : Decoder(loaded).read();
 }
 
 Raster decodeRaster(const File& file) {
