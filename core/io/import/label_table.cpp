@@ -138,6 +138,10 @@ void attachLabelTable(Table& table, const File& file, const ReadRequest& request
     const std::vector<int> targets = options.target.empty() ? labels->targets(request.schema) : std::vector<int>();
     if (names.column >= 0)
         labels->rowOfImage = matchedRows(table, labels->table, names, targets);
+    else if (labels->inputKey < 0 && request.schema && !request.everyRow) // They are those of the training rows.
+        throw InputError(concat(table.source,
+                                ": has no labels to test against. It shares no column of ids or file names with ",
+                                file.name(), "."));
     else if (const auto split = table.reading.settings.find("stored-split");
              split != table.reading.settings.end() && split->second == "true")
         file.fail("its rows cannot be matched in order, since ", table.source, " has a test split. ",

@@ -6,7 +6,9 @@
 #include "core/io/import/label_table.h"
 #include "core/io/import/plan/interpret.h"
 #include "core/io/import/samples.h"
+#include "core/io/import/tables/column_names.h"
 #include "core/io/import/tables/value_collector.h"
+#include "core/io/import/unused_option.h"
 
 #include <QDir>
 
@@ -59,19 +61,25 @@ Dataset readSource(const std::string& source, const ReadRequest& request) try {
     throw InputError(source + ": there is not enough memory to read it.");
 }
 
+/// Whether any row has a target that a model of this schema could predict.
+bool hasKnownTarget(const Dataset& data, const Schema& schema) {
+    return std::ranges::any_of(rowRange(0, data.rows()), [&](int row) {
+        return data.hasTarget(row) && (data.labels.empty() || data.labels[row] < schema.outputs());
+    });
+}
+
 /// Makes the rows of `test` the test split, in place of any that the data had.
 void appendTestSplit(Dataset& data, Dataset test) {
     const int kept = data.rows() - data.testRows;
     const int added = test.rows();
-    const Rows rows = rowRange(0, added);
-    const int knownClasses = int(data.schema.classes.size());
-    if (data.schema.task != Task::None && std::ranges::none_of(rows, [&test](int row) { return test.hasTarget(row); }))
-        throw InputError(concat(test.name, ": has no ", joinList(data.schema.targets), " to test against."));
-    if (data.schema.task == Task::Classification &&
-        std::ranges::none_of(test.labels, [knownClasses](int label) { return label >= 0 && label < knownClasses; }))
-        throw InputError(concat(test.name, ": its classes (",
-                                shortList({test.schema.classes.begin() + knownClasses, test.schema.classes.end()}),
-                                ") are not those of the training data (", shortList(data.schema.classes), ")."));
+    if (data.schema.task != Task::None && !hasKnownTarget(test, data.schema)) {
+        const std::vector<std::string> others(test.schema.classes.begin() + std::ssize(data.schema.classes),
+                                              test.schema.classes.end());
+        throw InputError(others.empty()
+                             ? concat(test.name, ": has no ", joinList(data.schema.targets), " to test against.")
+                             : concat(test.name, ": its classes (", shortList(others),
+                                      ") are not those of the training data (", shortList(data.schema.classes), ")."));
+    }
     if (data.testRows > 0)
         data.notes.push_back(concat("The source's own test split is replaced by ", test.name, "."));
 
@@ -103,18 +111,33 @@ void appendTestSplit(Dataset& data, Dataset test) {
         data.notes.push_back(concat(test.name, ": ", note));
 }
 
-/// What carries over from a source to its test data: how it is written, but not which of its parts to read.
-ReadOptions optionsForTest(ReadOptions options, const Reading& reading) {
+/// Reads the test data as `data` was read. The options that name a part of a source carry over only where the test data
+/// has that part too: an array of the same name, or rows that the table of labels names.
+Dataset readTestData(const Dataset& data, ReadRequest request) {
+    const ReadOptions given = request.options;
+    ReadOptions& options = request.options;
     options.member = options.variable = options.labels = "";
     options.storedSplit = false;
     options.group.clear();
-    for (const SourceColumn& column : reading.columns)
+    for (const SourceColumn& column : data.reading.columns)
         if (column.role == ColumnRole::Group)
             options.group.push_back(column.name);
-    return options;
+    request.schema = &data.schema;
+    Dataset test = readSource(given.test, request);
+
+    const ReadOptions guessed = options;
+    const std::vector<std::string> arrays = test.reading.choices["variable"];
+    if (std::ranges::count(arrays, given.variable) > 0)
+        options.variable = given.variable;
+    const bool mayNameRows = !test.rowNames.empty() || test.reading.settings.contains("header");
+    const bool labelTable = !given.labels.empty() && given.labels != "none";
+    if (std::ranges::count(arrays, given.labels) > 0 ||
+        (labelTable && mayNameRows && !hasKnownTarget(test, data.schema)))
+        options.labels = given.labels;
+    return options == guessed ? std::move(test) : readSource(given.test, request);
 }
 
-/// Throws InputError if an option was given that no reader took. Readers record each option that applies to them.
+/// Throws if an option was given that no reader took. Readers record each option that applies to them.
 void requireAllUsed(const ReadOptions& options, const OptionValues& used, const Dataset& data) {
     for (const auto& [name, value] : changedOptions(readOptionTable(), options)) {
         const bool anySource =
@@ -124,23 +147,24 @@ void requireAllUsed(const ReadOptions& options, const OptionValues& used, const 
         const bool forText =
             isOneOf(name, {"decimal", "dates", "encoding"}) && (used.contains("header") || used.contains("encoding"));
         if (!anySource && !asksForNothing && !forText && !used.contains(name))
-            throw InputError(
-                concat(data.name, ": ", mention(name), " does not apply to this source (", data.reading.format, ")."));
+            throw UnusedOption(
+                concat(data.name, ": ", mention(name), " does not apply to this source (", data.reading.format, ")."),
+                name);
     }
 }
 
 } // namespace
 
 Dataset readDataset(const std::string& source, const ReadOptions& options, const Control& control) {
+    if (options.task == Task::None && !options.target.empty() && !isNone(options.target))
+        throw UnusedOption(concat(mention("target"), " has no effect with ", mention("task", "none"), "."), "target");
     const double share = options.test.empty() ? 1 : 0.7;
     const ReadRequest request{options, control.part(0, share)};
     Dataset data = readSource(source, request);
     OptionValues used = data.reading.settings;
     if (!options.test.empty()) {
-        Dataset test = readSource(options.test, {.options = optionsForTest(options, data.reading),
-                                                 .control = control.part(share, 1),
-                                                 .schema = &data.schema,
-                                                 .groups = request.groups});
+        Dataset test =
+            readTestData(data, {.options = options, .control = control.part(share, 1), .groups = request.groups});
         used.merge(test.reading.settings);
         appendTestSplit(data, std::move(test));
     }
@@ -155,10 +179,14 @@ Dataset readDataset(const std::string& source, const ReadOptions& options, const
 
 Dataset readDatasetFor(const Schema& schema, const std::string& source, const ReadOptions& options,
                        const Control& control) {
-    Dataset data = readSource(source, {.options = options, .control = control, .schema = &schema, .everyRow = true});
+    const ReadOptions stored = storedOptions(&schema);
+    ReadRequest request{.options = options, .control = control, .schema = &schema, .everyRow = true};
+    if (options.encoding.empty())
+        request.options.encoding = stored.encoding;
+    Dataset data = readSource(source, request);
     // It does no harm to repeat how the training images were laid out.
     OptionValues used = data.reading.settings;
-    const OptionValues training = changedOptions(readOptionTable(), storedOptions(&schema));
+    const OptionValues training = changedOptions(readOptionTable(), stored);
     for (const auto& [name, value] : changedOptions(readOptionTable(), options))
         if (schema.image && isOneOf(name, {"image-size", "pixel-order"}) &&
             (!schema.reading || (training.contains(name) && training.at(name) == folded(value))))

@@ -57,6 +57,8 @@ private slots:
         row("no new codes", plain, "a,b\n1,2\n2,3\n-999,4\n-999,2\n", "a: 1 2 -999 -999 | b: 2 3 4 2 > y: ? ? ? ?");
         row("missing on request", plain, "a,b\n-1,2\n", "a: ? | b: 2 > y: ?", "missing=-1");
         row("a category NA", "k,y\nEU,0.5\nNA,1\nEU,2\n", "k,z\nNA,1\n", "k: [NA] > y: ?");
+        row("the encoding", "k,y\ns\xfc\xdf,0.5\n", "k,z\ns\xfc\xdf,1\n", "k: [s\u00fc\u00df] > y: ?",
+            "encoding=ISO-8859-1");
         row("as typed", "k,y\n1.10,0.5\n1.1,1\n", "k,z\n1.10,1\n", "k: [1.10] > y: ?", "categorical=k");
     }
     void readsAs() { QTEST(spelt(readRows()), "expected"); }

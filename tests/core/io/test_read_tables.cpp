@@ -29,6 +29,8 @@ private slots:
         form("tabs", QByteArray(clean).replace(',', '\t'));
         form("pipes", QByteArray(clean).replace(',', '|'));
         form("spaces after commas", QByteArray(clean).replace(",", ", "));
+        form("stray commas after tabs",
+             "size\tcolour\tkind,,\n1200.5\tred\ta\t,,\n-3\tblue\tb\t,,\n\tred\ta\t,,\n4\tblue\tb\t,,\n");
         form("stray commas", "size;colour;kind,,\n1200,5;red;a;;\n-3;blue;b;;,,\n;red;a;;,\n4;blue;b;;,,\n;;;;,,\n");
         form("orange", "size,colour,kind\ncontinuous,red blue,discrete\n,,class\n" + rows);
         form("trailing separator", QByteArray(clean).replace("\n", ",\n"));
@@ -112,6 +114,7 @@ private slots:
         row("bands", "n,v\n1,1.5\n2,2\n>2,3\n>2,4\n", "", "n: [1] [2] [>2] [>2] > v: 1.5 2 3 4");
         row("leading zeros", "zip,v\n01892,1.5\n10115,2\n01892,3\n", "", "zip: [01892] [10115] [01892] > v: 1.5 2 3");
         row("a class NA", "x,c\n1,EU\n2,NA\n3,AS\n", "", "x: 1 2 3 > c: [EU] [NA] [AS]");
+        row("a region NA", "x,c\n1,EMEA\n2,NA\n", "", "x: 1 2 > c: [EMEA] [NA]");
         row("a quoted NA", "x,c\n1,\"Asia\"\n2,\"NA\"\n3,\"Asia\"\n", "", "x: 1 2 3 > c: [Asia] [NA] [Asia]");
         row("a missing class", "x,c\n1,YES\n2,NA\n3,NO\n", "", "x: 1 2 3 > c: [YES] ? [NO]");
         row("as typed", "k,v\n1.10,1.5\n1.1,2\nRed,3\nred,4\nnull,5\n,6\n", "categorical=k",

@@ -11,11 +11,10 @@ namespace hebb {
 namespace {
 
 /// The options that new rows may need. The decimal mark is among them only if the file had one.
-OptionValues optionsToStore(const Reading& reading, std::optional<DecimalMark> decimal,
-                            std::vector<std::string> missing) {
-    std::erase(missing, "none");
-    OptionValues values =
-        changedOptions(readOptionTable(), ReadOptions{.missing = std::move(missing), .decimal = decimal});
+OptionValues optionsToStore(const Reading& reading, std::optional<DecimalMark> decimal, const ReadOptions& given) {
+    ReadOptions kept{.missing = given.missing, .decimal = decimal, .encoding = given.encoding};
+    std::erase(kept.missing, "none");
+    OptionValues values = changedOptions(readOptionTable(), kept);
     for (const char* name : {"separator", "image-size", "pixel-order", "pixel-type"})
         if (const auto found = reading.settings.find(name); found != reading.settings.end())
             values.insert(*found);
@@ -40,7 +39,7 @@ Dataset withOwnSchema(Table table, ReadRequest request) {
     if (const auto& image = data.schema.image)
         data.reading.settings["image-size"] = concat(image->width, "x", image->height);
     if (auto& stored = data.schema.reading) {
-        stored->options = optionsToStore(data.reading, decimal, options.missing);
+        stored->options = optionsToStore(data.reading, decimal, options);
         stored->unitRows = unitRows;
     }
     return data;

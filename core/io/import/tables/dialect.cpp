@@ -74,7 +74,8 @@ double plausibility(const Dialect& dialect) {
     const bool spaces = dialect.separator == Separator::Space;
     // Words in a single column are not fields, and neither is a decimal comma under a single name.
     const bool loneName = !dialect.rows.empty() && dialect.rows[0].cells.size() == 1 && spaces && 2 * numbers < cells;
-    if (width < 2 || loneName || regular < (spaces ? 0.5 : 0.3) * double(dialect.rows.size()))
+    const bool oneColumn = std::ranges::none_of(dialect.rows, [](const TextRow& row) { return row.filled() > 1; });
+    if (width < 2 || oneColumn || loneName || regular < (spaces ? 0.5 : 0.3) * double(dialect.rows.size()))
         return 0;
     const double handicap = spaces ? 0.3 : dialect.separator == Separator::Comma ? 0.01 : 0;
     return 2 * regular / double(dialect.rows.size()) + numbers / cells - handicap;

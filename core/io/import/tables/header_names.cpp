@@ -21,9 +21,9 @@ bool startWithRowNames(std::span<const TextRow> body, const Schema& schema, cons
     return true;
 }
 
-/// Whether the other values are abbreviations such as EU and AS, among which NA is one more.
+/// Whether the other values are abbreviations such as EU or EMEA, among which NA is one more.
 bool holdsAbbreviations(std::span<const TextRow> body, std::size_t column) {
-    bool twoLetters = false;
+    bool likeNA = false;
     for (const TextRow& row : body) {
         if (column >= row.cells.size() || meansMissing(row.cells[column]))
             continue;
@@ -31,9 +31,9 @@ bool holdsAbbreviations(std::span<const TextRow> body, std::size_t column) {
         if (cell.size() < 2 || cell.size() > 5 || isOneOf(cell, {"yes", "ok"}) ||
             !std::ranges::all_of(cell, [](char c) { return c >= 'A' && c <= 'Z'; }))
             return false;
-        twoLetters |= cell.size() == 2;
+        likeNA |= cell.size() == 2 || isOneOf(cell, {"emea", "apac", "latam"});
     }
-    return twoLetters;
+    return likeNA;
 }
 
 /// The names of a schema's columns that have the category NA, case-folded.
