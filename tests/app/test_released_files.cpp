@@ -82,6 +82,39 @@ private slots:
         QVERIFY(outcome.output.contains("those of release 0.1.0"));
     }
 
+    void anEarlierReleasesRunGetsTheDataThatItHad() {
+        const QTemporaryDir folder;
+        Random random(1);
+        QString text = "a,n,b,patient,y\n";
+        for (int row = 0; row < 60; ++row)
+            text += QString("%1,%2,%3,p%4,%5\n")
+                        .arg(random.normal())
+                        .arg(row)
+                        .arg(row % 9 == 0 ? -999 : random.normal())
+                        .arg(row % 6)
+                        .arg(random.normal());
+        writeBytes(folder.filePath("t.csv"), text.toUtf8());
+        // That release took these as they came, and passed over options without effect.
+        const Settings then = smallSettings(folder.filePath("t.csv"), optionsOf("numeric=n missing=none group=none"));
+        const auto data = std::make_shared<const Dataset>(readDataset(then.source, then.read));
+        Run run{.number = 1,
+                .result = runStages(*data, then, {.stages = {.fit = true}}),
+                .finished = true,
+                .checksum = checksumOf(*data),
+                .version = "0.1.0"};
+        run.result.settings.read = {.sheet = "1", .classParts = 2};
+        Project project{.settings = run.result.settings,
+                        .checksum = run.checksum,
+                        .runs = {std::make_shared<const Run>(run)},
+                        .program = "Hebbench 0.1.0"};
+        const std::vector<DataProblem> problems = findData(project);
+        QVERIFY(std::ranges::all_of(problems, &DataProblem::otherRelease));
+        QVERIFY(project.runs[0]->data && project.data);
+        QCOMPARE(project.runs[0]->data->columns(), 4);
+        QVERIFY(project.runs[0]->result.settings.read == then.read);
+        QCOMPARE(project.data->columns(), 2);
+    }
+
     void aLessonOpensWhole() {
         const LessonFile lesson = loadLesson(released("week.hblesson").toStdString());
         QCOMPARE(lesson.title, "Oja's rule on four points");

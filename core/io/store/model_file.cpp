@@ -11,7 +11,7 @@ namespace hebb {
 namespace {
 
 PackageFormat modelFormat() {
-    return {"model", 2, "The commands train and prune write one with -o."};
+    return {"model", 2, "The window saves one, and so do the commands train and prune."};
 }
 
 Model readModel(const File& file) {

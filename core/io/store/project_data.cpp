@@ -1,6 +1,6 @@
 #include "core/io/store/project_data.h"
 
-#include "core/base/error.h"
+#include "core/io/import/unused_option.h"
 #include "core/io/read_dataset.h"
 #include "core/io/store/soundness.h"
 
@@ -8,6 +8,7 @@
 #include <QDir>
 
 #include <algorithm>
+#include <deque>
 
 namespace hebb {
 namespace {
@@ -41,7 +42,8 @@ struct Found {
     ReadOptions options;
     std::shared_ptr<const Dataset> data;
     Checksum checksum;
-    DataProblem problem; ///< If there is no data.
+    DataProblem problem;      ///< If there is no data.
+    std::string unusedOption; ///< If that is the problem.
 };
 
 Found readAgain(Settings settings, const Control& control) {
@@ -56,8 +58,27 @@ Found readAgain(Settings settings, const Control& control) {
         found.checksum = checksumOf(*found.data, control);
     } catch (const std::runtime_error& fault) {
         found.problem = {settings.source, concat("The data ", settings.source, " cannot be read: ", fault.what())};
+        if (const auto* unused = dynamic_cast<const UnusedOption*>(&fault))
+            found.unusedOption = unused->option;
     }
     return found;
+}
+
+bool isSame(const DataLink& link, const Found& found) {
+    // Settings that were saved before their data had been read have no checksum.
+    return found.data && (link.run ? link.checksum == found.checksum && suits(*link.run, *found.data)
+                                   : link.checksum == found.checksum || link.checksum.rows.empty());
+}
+
+/// The settings that leave the data as it came, without the safe actions that were taken while reading it.
+Settings withFindingsUndone(Settings settings, const Dataset& data) {
+    for (const Finding& finding : data.findings) {
+        if (finding.kind == Finding::Kind::RowCounter) // There may be several.
+            settings.read.numeric.push_back(finding.columns.front());
+        else if (finding.kind == Finding::Kind::MissingCode || finding.kind == Finding::Kind::RepeatedId)
+            settings.read = withOptions(readOptionTable(), finding.undo, settings.read);
+    }
+    return settings;
 }
 
 DataProblem changeOf(const DataLink& link, const Found& found) {
@@ -101,19 +122,31 @@ void changeDataLinks(Project& project, const std::function<void(const DataLink&)
 }
 
 std::vector<DataProblem> findData(Project& project, const Control& control) {
-    std::vector<Found> known;
+    std::deque<Found> known;
+    const auto read = [&](const Settings& settings) {
+        const auto found = std::ranges::find_if(known, [&settings](const Found& each) {
+            return each.source == settings.source && each.options == settings.read;
+        });
+        return found != known.end() ? &*found : &known.emplace_back(readAgain(settings, control));
+    };
     std::vector<DataProblem> problems;
     changeDataLinks(project, [&](const DataLink& link) {
         if (link.data || link.settings.source.empty())
             return;
-        auto found = std::ranges::find_if(known, [&link](const Found& each) {
-            return each.source == link.settings.source && each.options == link.settings.read;
-        });
-        if (found == known.end())
-            found = known.insert(known.end(), readAgain(link.settings, control));
-        // Settings that were saved before their data had been read have no checksum.
-        const bool same = found->data && (link.run ? link.checksum == found->checksum && suits(*link.run, *found->data)
-                                                   : link.checksum == found->checksum || link.checksum.rows.empty());
+        const Found* found = read(link.settings);
+        // An earlier release passed over the options that had no effect.
+        while (link.otherRelease && !found->unusedOption.empty()) {
+            const Option<ReadOptions>& unused = findOption(readOptionTable(), found->unusedOption);
+            unused.set(link.settings.read, unused.get({}));
+            found = read(link.settings);
+        }
+        // Its runs may also have had a row counter, a code or an id as an input. New runs will not.
+        if (link.otherRelease && link.run && found->data && !isSame(link, *found))
+            if (const Found* asThen = read(withFindingsUndone(link.settings, *found->data)); isSame(link, *asThen)) {
+                link.settings.read = asThen->options;
+                found = asThen;
+            }
+        const bool same = isSame(link, *found);
         if (same || !link.run)
             link.data = found->data;
         if (same)

@@ -14,7 +14,7 @@ namespace {
 constexpr Index storedFrameBytes = Index(16) << 20;
 
 PackageFormat projectFormat() {
-    return {"project", 2, "The window saves one, and so does --project."};
+    return {"project", 2, "The window saves one, and so do the commands train, sweep and prune."};
 }
 
 QDir folderOf(const std::string& path) {
