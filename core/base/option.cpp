@@ -65,7 +65,8 @@ std::string withOptionsWorded(std::string_view message, const OptionWording& wor
 
 std::string withFlags(std::string_view message) {
     return withOptionsWorded(message, [](std::string_view option, std::string_view value) {
-        return concat("--", option, value.empty() ? "" : " ", value);
+        const char* quote = value.find(' ') == std::string_view::npos ? "" : "\"";
+        return concat("--", option, value.empty() ? "" : " ", quote, value, quote);
     });
 }
 

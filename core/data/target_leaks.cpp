@@ -78,6 +78,28 @@ bool isRecoding(Points points) {
     return codes.size() > 1 && explained >= fewestRows && 2 * explained > rows;
 }
 
+/// Whether the classes were made by cutting the input into bands: their ranges do not overlap, but all but touch.
+/// Classes with a wide gap between them are only easy.
+bool isCutIntoClasses(Points points) {
+    constexpr double widestGap = 0.05; // Of the whole range.
+    std::vector<std::pair<double, double>> ranges;
+    int large = 0; // Two classes of twelve lie apart by chance once in a million times.
+    if (std::ranges::any_of(points, [](const Point& point) { return std::isnan(point.input); }))
+        return false;
+    while (!points.empty()) {
+        const Points level = takeLevel(points);
+        const auto [least, most] = std::ranges::minmax(level, {}, &Point::input);
+        ranges.emplace_back(least.input, most.input);
+        large += level.size() >= fewestRows;
+    }
+    std::ranges::sort(ranges);
+    const double widest = widestGap * (ranges.back().second - ranges.front().first);
+    const auto doNotMeet = [widest](const auto& lower, const auto& upper) {
+        return upper.first <= lower.second || upper.first - lower.second > widest;
+    };
+    return large > 1 && std::ranges::adjacent_find(ranges, doNotMeet) == ranges.end();
+}
+
 } // namespace
 
 void findTargetLeaks(Dataset& data, const Rows& rows, const MatrixD& sample) {
@@ -98,8 +120,9 @@ void findTargetLeaks(Dataset& data, const Rows& rows, const MatrixD& sample) {
             for (const int place : order)
                 if (classes || !std::isnan(sample(place, column)))
                     points.push_back({targetAt(place), sample(place, column)});
-            if (points.size() >= fewestRows &&
-                (classes ? isRecoding(points) : isLinear(points) || isMonotone(points))) {
+            const bool quantity = !data.schema.inputs[column].categorical();
+            if (points.size() >= fewestRows && (classes ? isRecoding(points) || (quantity && isCutIntoClasses(points))
+                                                        : isLinear(points) || isMonotone(points))) {
                 finding.columns.push_back(data.schema.inputs[column].name);
                 quoted.push_back(inQuotes(finding.columns.back()));
             }

@@ -18,16 +18,47 @@ struct TimeColumn {
     Index changes = 0; ///< From one row to the next.
 };
 
-bool isNamedAsTime(std::string name) {
-    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return char(std::tolower(letter)); });
-    // "Delivery time" and "cost per day" are no clocks, so most words count only alone.
-    const std::string lastWord = name.substr(name.find_last_of(" _.-") + 1);
-    static const std::set<std::string> alone{"time", "hour", "day", "week", "month", "quarter", "period", "epoch"};
-    return alone.contains(name) || lastWord == "date" || lastWord == "datetime" || lastWord == "timestamp";
+bool isNamedAsTime(std::string name, bool onlyInput = false) {
+    static const std::set<std::string> units{"s",       "ms", "sec",   "seconds", "min",
+                                             "minutes", "h",  "hours", "days",    "utc"};
+    static const std::set<std::string> clocks{"t", "ts", "time", "zeit", "temps", "tiempo"};
+    static const std::set<std::string> periods{"hour", "day", "week", "month", "quarter", "period", "epoch"};
+    for (char& letter : name)
+        letter = std::ispunct(std::uint8_t(letter)) != 0 ? ' ' : char(std::tolower(std::uint8_t(letter)));
+    std::vector<std::string> words = splitList(name, ' ');
+    std::erase(words, "");
+    if (words.size() > 1 && units.contains(words.back())) // As in "time (s)".
+        words.pop_back();
+    if (words.empty())
+        return false;
+    // "Delivery time" and "cost per day" are no clocks, so most words count only alone. With a clock as the only input,
+    // the task is to fit a curve and not to forecast.
+    return (words.size() == 1 && (periods.contains(words[0]) || (clocks.contains(words[0]) && !onlyInput))) ||
+           words.back() == "date" || words.back() == "datetime" || words.back() == "timestamp";
 }
 
-bool isYear(double value) {
-    return value >= 1700 && value <= 2200;
+/// The ways in which a plain number can be a date.
+enum class Calendar { None, Year, YearMonth, YearMonthDay, UnixSeconds, UnixMilliseconds };
+
+Calendar calendarOf(double value) {
+    const auto within = [](double number, double least, double most) { return number >= least && number <= most; };
+    const auto isYearMonth = [&](double number) {
+        return within(number, 190001, 210012) && within(std::fmod(number, 100), 1, 12);
+    };
+    constexpr double unix2001 = 1e9;
+    constexpr double unix2040 = 2.2e9;
+    return within(value, 1700, 2200)                                                      ? Calendar::Year
+           : isYearMonth(value)                                                           ? Calendar::YearMonth
+           : isYearMonth(std::floor(value / 100)) && within(std::fmod(value, 100), 1, 31) ? Calendar::YearMonthDay
+           : within(value, unix2001, unix2040)                                            ? Calendar::UnixSeconds
+           : within(value / 1000, unix2001, unix2040)                                     ? Calendar::UnixMilliseconds
+                                                                                          : Calendar::None;
+}
+
+bool areCalendarNumbers(std::span<const double> values) {
+    const Calendar first = calendarOf(values.front());
+    return first != Calendar::None &&
+           std::ranges::all_of(values, [first](double value) { return calendarOf(value) == first; });
 }
 
 /// How often the values change, negative if they fall, or 0 if they are in no order. Where `mayRestart`, the table may
@@ -68,9 +99,9 @@ TimeColumn timesOfInput(const Dataset& data, int column, bool date, const Contro
         const std::span own = std::span(found.times).first(std::min(rows, training));
         const auto [least, most] = std::ranges::minmax(own);
         // A time of day, or a plain number such as the month, starts again without going back in time.
-        const bool calendar = date ? most > 1 : isYear(least) && isYear(most);
+        const bool calendar = date ? most > 1 : areCalendarNumbers(own);
         found.changes = std::abs(orderedChanges(own, calendar));
-        if ((!date && !calendar && !isNamedAsTime(name)) || (found.changes == 0 && least < most))
+        if ((!date && !calendar && !isNamedAsTime(name, data.columns() == 1)) || (found.changes == 0 && least < most))
             return {};
     }
     return found;
@@ -89,7 +120,7 @@ TimeColumn timesOfLeftOut(const Dataset& data, size_t column) {
             first.push_back(*value);
     }
     const Index changes = orderedChanges(first, false);
-    if (changes == 0 || !(date || isNamedAsTime(source.name) || std::ranges::all_of(first, isYear)))
+    if (changes == 0 || !(date || isNamedAsTime(source.name) || areCalendarNumbers(first)))
         return {};
     TimeColumn found{source.name, std::vector<double>(data.rows()), std::abs(changes)};
     for (int row = 0; row < data.rows(); ++row)
@@ -108,7 +139,7 @@ TimeColumn timeColumnOf(const Dataset& data, const Control& control) {
     for (int column = 0; column < data.columns(); ++column) {
         const Column& input = data.schema.inputs[column];
         const bool date = dates.contains(input.name);
-        if (input.categorical() || !(date || isYear(top[column]) || isNamedAsTime(input.name)))
+        if (input.categorical() || !(date || calendarOf(top[column]) != Calendar::None || isNamedAsTime(input.name)))
             continue;
         if (TimeColumn found = timesOfInput(data, column, date, control); found.changes > best.changes)
             best = std::move(found);

@@ -179,12 +179,19 @@ private slots:
         QTest::newRow("dates left out") << "when" << "ignore=when" << -1;
         QTest::newRow("years") << "year" << "" << 1;
         QTest::newRow("seconds") << "timestamp" << "" << 60;
+        QTest::newRow("a unit") << "Time (s)" << "" << 5;
+        QTest::newRow("dates as digits") << "fecha" << "" << 1;
+        QTest::newRow("Unix times") << "created" << "" << 600;
     }
     void randomWalksExplainNothing() {
         QFETCH(const QString, column);
         QFETCH(const QString, options);
         QFETCH(const int, step);
         const auto time = [&](int row) {
+            if (column == "fecha")
+                return QDate(2020, 1, 1).addDays(row).toString("yyyyMMdd").toStdString();
+            if (column == "created")
+                return concat(1'600'000'000 + step * row);
             return column == "when" ? day(step * row) : concat(column == "year" ? 1950 + row / 4 : step * row);
         };
         for (int seed = 0; seed < seeds; ++seed) {
@@ -199,6 +206,39 @@ private slots:
                 QVERIFY(step > 0 ? split.train.back() < split.test.front() : split.test.back() < split.train.front());
                 QVERIFY(data.times[split.train.back()] != data.times[split.test.front()]);
             }
+        }
+    }
+
+    void aCurveOverAClockIsNoForecast() {
+        const Lines lines = linesOf(200, [](int row) { return concat(row / 20.0, ",", std::sin(row / 20.0)); });
+        QVERIFY(!has(read("time,y", lines), Kind::TimeOrder));
+        QVERIFY(has(read("day,y", lines), Kind::TimeOrder));
+    }
+
+    void subjectsAreFoundUnderAnyName() {
+        for (int seed = 0; seed < seeds; ++seed) {
+            Random random(seed);
+            const auto table = [&](bool measured, bool quantity) {
+                return read("koe,a,b,c,y", linesOf(240, [&](int row) {
+                                Random own(100 * seed + row % 40);
+                                std::string line = concat(seed % 2 == 0 && !quantity ? "k" : "", 3 * (row % 40), ",");
+                                for (int column = 0; column < 3; ++column)
+                                    line += concat((quantity   ? row % 40
+                                                    : measured ? own.normal()
+                                                               : 0) +
+                                                       0.1 * random.normal(),
+                                                   ",");
+                                return line + (seed < 2 ? coin(own) : concat(own.normal() + 0.05 * random.normal()));
+                            }));
+            };
+            const Dataset subjects = table(true, false);
+            QVERIFY(has(subjects, Kind::RepeatedId));
+            if (seed < 2)
+                QCOMPARE_LT(score(subjects), chance(40));
+            else
+                QCOMPARE_LT(r2(subjects), 0.2);
+            QVERIFY(!has(table(false, false), Kind::RepeatedId)); // A category that decides the target.
+            QVERIFY(!has(table(true, true), Kind::RepeatedId));   // An age, which the measurements follow.
         }
     }
 
@@ -268,6 +308,17 @@ private slots:
                  }));
         QVERIFY(has(classes, Kind::TargetInDisguise));
         QCOMPARE(find(classes.findings, Kind::TargetInDisguise)->columns, (Lines{"code", "word"}));
+    }
+
+    void anInputThatWasCutIntoTheClassesIsNamed() {
+        Random random(1);
+        const Dataset data =
+            read("marks,apart,grade", linesOf(200, [&](int) {
+                     const double marks = 100 * random.uniform();
+                     return concat(marks, ",", random.normal() + (marks > 60 ? 20 : 0), marks > 60 ? ",pass" : ",fail");
+                 }));
+        QVERIFY(has(data, Kind::TargetInDisguise));
+        QCOMPARE(find(data.findings, Kind::TargetInDisguise)->columns, Lines{"marks"});
     }
 
     void classesSmallerThanTheFoldsAreNamed() {

@@ -50,6 +50,8 @@ private slots:
         QTest::addColumn<bool>("code");
         QTest::newRow("-999") << -3.0 << 3.0 << -999.0 << true;
         QTest::newRow("-99.9") << -10.0 << 12.0 << -99.9 << true;
+        QTest::newRow("-999.25") << -10.0 << 12.0 << -999.25 << true;
+        QTest::newRow("-999 just below the rest") << -800.0 << 900.0 << -999.0 << true;
         QTest::newRow("9999") << 0.0 << 500.0 << 9999.0 << true;
         QTest::newRow("-200 among concentrations") << 2.0 << 1500.0 << -200.0 << true;
         QTest::newRow("-200 among balances") << -150.0 << 1500.0 << -200.0 << false;
@@ -84,9 +86,9 @@ private slots:
     }
 
     void aRowCounterIsNoInput() {
-        for (const auto& count : std::vector<std::function<int(int)>>{[](int row) { return 1001 + row; },
-                                                                      [](int row) { return row * 7 % 50; },
-                                                                      [](int row) { return row + row / 20; }}) {
+        for (const auto& count : std::vector<std::function<int(int)>>{
+                 [](int row) { return 1001 + row; }, [](int row) { return row * 7 % 50; },
+                 [](int row) { return row + row / 20; }, [](int row) { return row + row / 3 + row / 25 * 900; }}) {
             const std::string text =
                 tableOf("a,n,y", 50, [&](int row) { return concat(noise(row), ",", count(row), ",", row / 25); });
             const Dataset data = readBytes("t.csv", text);
@@ -105,6 +107,7 @@ private slots:
         QTest::addColumn<bool>("group");
         QTest::newRow("numbers") << "patient_id" << "" << 20 << true;
         QTest::newRow("very many words") << "Subject" << "S" << 1500 << true;
+        QTest::newRow("another language") << "Patienten-Nr" << "" << 20 << true;
         QTest::newRow("named by its values") << "code" << "patient" << 20 << true;
         QTest::newRow("a category") << "shop" << "shop" << 60 << false;
         QTest::newRow("a category's id") << "shop_id" << "" << 60 << false;
@@ -180,6 +183,37 @@ private slots:
         QCOMPARE(spelt(with("pet\ncat\n\ncat\n")), "a: 0.5 1.5 2.5 > pet: [cat] ? [cat]");
         QCOMPARE(spelt(with("id,pet\n3,dog\n7,cat\n")), "a: 0.5 1.5 2.5 > pet: [cat] [dog] ?");
         VERIFY_HAS(refusal([&] { return with("1\n2\n"); }), "2 rows of labels");
+    }
+
+    void labelsThatNameTheirRowsServeTheTestDataToo() {
+        const Scratch scratch;
+        const std::string inputs = scratch.write("x.csv", "Code,a\nq,0.5\np,1.5\nq,2.5\n");
+        const auto with = [&](const char* labels, const char* test) {
+            return readDataset(inputs,
+                               {.test = scratch.write("test.csv", test), .labels = scratch.write("y.csv", labels)});
+        };
+        const char* byCode = "code,pet\np,dog\nr,cat\nq,cat\n";
+        QCOMPARE(spelt(with(byCode, "a,Code\n7,r\n8,s\n")), "a: 0.5 1.5 2.5 7 8 > pet: [cat] [dog] [cat] [cat] ?");
+        QCOMPARE(spelt(with(byCode, "a,pet\n7,dog\n")), "a: 0.5 1.5 2.5 7 > pet: [cat] [dog] [cat] [dog]");
+        VERIFY_HAS(refusal([&] { return with("code,pet\nx,dog\ny,cat\n", "a\n7\n"); }), "none of its ids");
+        VERIFY_HAS(refusal([&] { return with("cat\ndog\ncat\n", "Code,a\np,7\np,8\nq,9\n"); }), "no labels to test");
+    }
+
+    void aNamedArrayIsTheTestDatasToo() {
+        const Scratch scratch;
+        const auto write = [&](const char* name, double first) {
+            const MatrixD values = Eigen::VectorXd::LinSpaced(3, first, first + 2);
+            fixtures::writeMat(scratch.path(name),
+                               {{"X", values.replicate(1, 2)}, {"y", values}, {"cost", 2 * values}});
+            return scratch.path(name);
+        };
+        const Dataset data = readDataset(write("a.mat", 0.25), {.test = write("b.mat", 5.25), .labels = "cost"});
+        QCOMPARE(data.targets(3, 0), 10.5);
+    }
+
+    void aTargetWithNoTaskIsRefused() {
+        VERIFY_HAS(refusal([] { return readBytes("t.csv", "a,y\n1,2\n", "target=y;task=none"); }),
+                   "--target has no effect");
     }
 };
 

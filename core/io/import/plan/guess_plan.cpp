@@ -20,7 +20,6 @@ public:
 
     Plan plan() {
         m_plan.counts = countCells(m_table);
-        m_settled.resize(m_table.columns());
         describeColumns();
         for (const int c : findColumns(m_table, m_options.ignore, "ignore"))
             leaveOut(c, askedToLeaveOut);
@@ -86,7 +85,7 @@ private:
             const Field& field = m_table.fields[c];
             const ColumnType type = types[c];
             m_plan.columns.push_back({field.name, type});
-            m_settled[c] = asked[c] || field.type;
+            m_typeAsked.push_back(asked[c].has_value());
             if (m_plan.counts[c].present() == 0 && !m_table.image)
                 leaveOut(c, "empty");
             else if (asked[c] || field.role == ColumnRole::Target)
@@ -108,9 +107,24 @@ private:
                (!isNone(m_options.group) || 2 * m_ids[c].distinct > m_plan.counts[c].present());
     }
 
+    /// Whether the target of a column's rows could only be learned by heart.
+    [[nodiscard]] bool provesToBeSubjects(int c, const std::vector<int>& measurements) const {
+        const SourceColumn& column = m_plan.columns[c];
+        if ((column.role != ColumnRole::Input && column.reason != freeText) || m_plan.targets.size() != 1)
+            return false;
+        const int target = m_plan.targets[0];
+        if (m_ids[c].kind == IdKind::Repeated && usable().size() > 1 && determines(m_table, c, target))
+            return true;
+        return measurements.size() > 1 && !m_table.image && !m_typeAsked[c] && column.type != ColumnType::Date &&
+               m_plan.counts[c].fractions == 0 && behavesAsSubjects(m_table, c, target, measurements);
+    }
+
     /// Makes a repeated id the group. An id is an input after all if the table has no other.
     void settleIds() {
         std::optional<int> group;
+        std::size_t fewest = 0;
+        std::vector<int> measurements = usable();
+        std::erase_if(measurements, [this](int c) { return m_plan.counts[c].fractions == 0; });
         for (int c = 0; c < m_table.columns(); ++c) {
             const SourceColumn& column = m_plan.columns[c];
             const Identifier& id = m_ids[c];
@@ -120,14 +134,15 @@ private:
                 use(c, ColumnRole::Input);
                 continue;
             }
-            // An id that fixes the target could only be learned by heart.
-            const bool subject =
-                (id.kind == IdKind::Subject && guessedOut) ||
-                (id.kind == IdKind::Repeated && (column.role == ColumnRole::Input || column.reason == freeText) &&
-                 m_plan.targets.size() == 1 && usable().size() > 1 && determines(m_table, c, m_plan.targets[0]));
+            const bool subject = (id.kind == IdKind::Subject && guessedOut) || provesToBeSubjects(c, measurements);
+            if (!subject || !m_options.group.empty())
+                continue;
             // Of a patient and a visit, the patient keeps more rows together.
-            if (subject && m_options.group.empty() && (!group || id.distinct < m_ids[*group].distinct))
+            if (const std::size_t distinct = tallyColumn(m_table, c, m_table.rows()).size();
+                !group || distinct < fewest) {
                 group = c;
+                fewest = distinct;
+            }
         }
         if (!group)
             return;
@@ -212,7 +227,7 @@ private:
         const bool whole = number && m_plan.counts[first].fractions == 0 && m_plan.targets.size() == 1;
         const bool namedAsClass = isOneOf(target.name, {"class", "label", "labels", "gnd"}) || m_plan.image;
         bool classes = target.type == ColumnType::Category || target.type == ColumnType::Text;
-        if (whole && !m_settled[first])
+        if (whole && !m_typeAsked[first] && !m_table.fields[first].type)
             classes = isClassLike(m_table, m_plan, first) ||
                       (m_table.rows() > 1 && tallyColumn(m_table, first, 2).size() == 1) ||
                       (namedAsClass && m_plan.counts[first].texts == 0 &&
@@ -282,7 +297,7 @@ private:
     const ReadOptions& m_options;
     Plan m_plan;
     std::vector<Identifier> m_ids;
-    std::vector<bool> m_settled; ///< Per column: its type was declared or asked for.
+    std::vector<bool> m_typeAsked; ///< Per column.
     bool m_guessedTarget = false;
     bool m_guessedTask = false;
 };

@@ -21,6 +21,10 @@ struct Identifier {
 
 [[nodiscard]] Identifier identifierIn(const Table& table, int column, ColumnType type, const ColumnCounts& counts);
 
+/// Whether a column, whatever its name, holds many subjects that were each measured several times: its value all but
+/// fixes the target, and the rows of one value lie close together in most of the measurements.
+[[nodiscard]] bool behavesAsSubjects(const Table& table, int column, int target, const std::vector<int>& measurements);
+
 /// Whether rows that agree in one column always agree in the other.
 [[nodiscard]] bool determines(const Table& table, int column, int other);
 

@@ -9,11 +9,12 @@
 namespace hebb {
 namespace {
 
-/// 99, 999, 99.9, 9998, 888 and so on: a field filled with one high digit, or the numbers just below it.
+/// 99, 999, 99.9, 9998, 888 and so on: a field filled with one high digit, or the numbers just below it. Well
+/// logs use 999.25.
 bool fillsItsField(double size) {
     const double fraction = size - std::floor(size);
     const auto isNear = [fraction](double nines) { return std::abs(fraction - nines) < 1e-3; }; // Even as a float.
-    if (size < 77 || size > 1e15 || (fraction != 0 && !isNear(0.9) && !isNear(0.99)))
+    if (size < 77 || size > 1e15 || (fraction != 0 && !isNear(0.9) && !isNear(0.99) && size != 999.25))
         return false;
     const auto whole = std::int64_t(size);
     std::int64_t ones = 11;
@@ -52,8 +53,8 @@ struct Measurements {
     }
     /// Whether a value can still turn out to be a code, as more numbers are added.
     [[nodiscard]] bool leavesRoomFor(double value) const {
-        return looksLikeCode(value) &&
-               (std::max(least - value, value - most) > (most - least) / 2 || (value < -1 && least >= 0));
+        return looksLikeCode(value) && (std::max(least - value, value - most) > (most - least) / 2 ||
+                                        (value < -1 && least >= 0) || (value <= -999 && value < least));
     }
     [[nodiscard]] bool varied() const { return distinct.size() > 10; }
 };
@@ -63,12 +64,13 @@ bool isCode(double value, int count, const Measurements& rest, bool onlyNegative
     const double gap = std::max(rest.least - value, value - rest.most);
     const bool far = liesFarOutside(value, rest.least, rest.most);
     // The one negative number of a quantity that is otherwise never negative. -1 and -100 often are real there.
-    const bool wrongSign = onlyNegative && value < -1 && value != -100 && rest.varied() && !rest.hundreds && count >= 3;
+    const bool wrongSign =
+        onlyNegative && value < -1 && value != -100 && (rest.varied() || value == -9) && !rest.hundreds && count >= 3;
     if (!isTelltale(value))
         return wrongSign || (far && rest.varied() && !rest.hundreds && count >= 3);
     if (count == 1) // One value may be the end of a long tail.
         return std::abs(value) >= 999 && gap > 10 * range && rest.count >= 20;
-    return wrongSign || (value <= -999 && gap > range / 2) || (far && !rest.prices);
+    return wrongSign || (value <= -999 && gap > (rest.varied() && count >= 3 ? 0 : range / 2)) || (far && !rest.prices);
 }
 
 } // namespace
