@@ -76,14 +76,6 @@ void printAsJson(const Dataset& data) {
     printJson(object);
 }
 
-std::string shortList(std::vector<std::string> items) {
-    if (const size_t count = items.size(); count > mostListed) {
-        items.resize(mostListed);
-        items.push_back(concat("and ", count - mostListed, " more"));
-    }
-    return joinList(items);
-}
-
 void printAsText(const Dataset& data) {
     const Schema& schema = data.schema;
     printResult(concat(data.name, " (", data.reading.format, ")"));
@@ -97,7 +89,7 @@ void printAsText(const Dataset& data) {
     printResult(concat("Inputs:   ", data.columns(), inputs.empty() ? "" : ": ",
                        schema.image ? concat(schema.image->width, "x", schema.image->height,
                                              schema.image->channels > 1 ? " colour" : " grey", " images")
-                                    : shortList(inputs)));
+                                    : shortList(inputs, mostListed)));
     printResult(concat("Missing:  ", missingValues(data)));
     printResult(schema.task == Task::None
                     ? "Target:   none"
@@ -106,7 +98,7 @@ void printAsText(const Dataset& data) {
     for (const double count : trainingClassCounts(data))
         classes.push_back(concat(schema.classes[classes.size()], " (", int(count), ")"));
     if (!classes.empty())
-        printResult(concat("Classes:  ", classes.size(), ": ", shortList(classes)));
+        printResult(concat("Classes:  ", classes.size(), ": ", shortList(classes, mostListed)));
     std::vector<std::string> flags;
     for (const auto& [name, value] : data.reading.settings)
         if (!value.empty())

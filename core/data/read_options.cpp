@@ -1,6 +1,7 @@
 #include "core/data/read_options.h"
 
 #include "core/base/error.h"
+#include "core/data/date_order_names.h"
 
 #include <cmath>
 
@@ -81,7 +82,7 @@ const Options<ReadOptions>& readOptionTable() {
                            .label = "Dates",
                            .help = "Whether 01/02/2024 starts with the day or the month.",
                            .group = "Tables",
-                           .choices = {"day-first", "month-first"},
+                           .choices = dateOrderNames(),
                            .choiceLabels = {"Day first", "Month first"}}),
         option(&O::encoding, {.name = "encoding",
                               .label = "Encoding",

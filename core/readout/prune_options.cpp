@@ -1,5 +1,7 @@
 #include "core/readout/prune_options.h"
 
+#include "core/readout/criterion_names.h"
+
 namespace hebb {
 
 const Options<PruneOptions>& pruneOptionTable() {
@@ -22,9 +24,8 @@ const Options<PruneOptions>& pruneOptionTable() {
                  "Which node goes next. ips: the least sensitive. sa: ranked once by mean output times weight. imsap: "
                  "that ranking, repeated with C chosen anew. exact: the least true rise in error.",
              .group = "Pruning",
-             .choices = {"ips", "sa", "imsap", "exact"},
-             .choiceLabels = {"Least sensitive (IPS)", "Ranked once (SA)", "Ranked anew (ImSAP)",
-                              "Least rise in error (exact)"}}),
+             .choices = criterionNames(),
+             .choiceLabels = criterionLabels()}),
         option(
             &O::schedule,
             {.name = "schedule",

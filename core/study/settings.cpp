@@ -1,5 +1,7 @@
 #include "core/study/settings.h"
 
+#include "core/readout/criterion_names.h"
+
 namespace hebb {
 namespace {
 
@@ -33,8 +35,8 @@ const Options<SweepOptions>& sweepOptionTable() {
                                          .help = "Pruning criteria to compare. Each prunes a model of the largest size "
                                                  "down to the others, beside models that were fitted at those sizes.",
                                          .group = "Sweep",
-                                         .choices = findOption(pruneOptionTable(), "criterion").choices,
-                                         .choiceLabels = findOption(pruneOptionTable(), "criterion").choiceLabels}),
+                                         .choices = criterionNames(),
+                                         .choiceLabels = criterionLabels()}),
         option(&SweepOptions::vary, {.name = "vary",
                                      .label = "Vary",
                                      .help = "One or two options with their values, for a heat map: C=0.01,1,100 is "

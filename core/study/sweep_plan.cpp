@@ -1,6 +1,7 @@
 #include "core/study/sweep_plan.h"
 
 #include "core/base/error.h"
+#include "core/readout/criterion_names.h"
 
 #include <algorithm>
 
@@ -24,7 +25,7 @@ const Option<ModelOptions>& variableOption(std::string_view name) {
 }
 
 std::string criterionName(const PruneOptions& pruning) {
-    return findOption(pruneOptionTable(), "criterion").get(pruning);
+    return criterionNames().at(size_t(pruning.criterion));
 }
 
 std::vector<Variant> withCriteria(const std::vector<Variant>& variants, const Settings& settings) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/date_order_names.h"
 #include "core/model/choice_names.h"
 #include "core/study/project.h"
 
@@ -263,7 +264,7 @@ inline const std::vector<std::string>& namesOf(Activation) {
 }
 
 inline const std::vector<std::string>& namesOf(DateOrder) {
-    return findOption(readOptionTable(), "dates").choices;
+    return dateOrderNames();
 }
 
 inline const std::vector<std::string>& namesOf(RunOrder) {

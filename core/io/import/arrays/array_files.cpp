@@ -2,6 +2,7 @@
 #include "core/io/files/names.h"
 #include "core/io/files/npy.h"
 #include "core/io/import/arrays/array_table.h"
+#include "core/io/import/label_files.h"
 #include "core/io/import/tables/readers.h"
 #include "core/math/parallel.h"
 
@@ -116,9 +117,7 @@ Table readArrayFiles(const std::string& source, const std::vector<File>& files, 
         if (const std::vector<Index>& shape = arrays[k].shape;
             !shape.empty() && (arrays[k].count() <= double(std::max(pieceValues(), std::ranges::max(shape)))))
             arrays[k].storage = arrays[k].storage.loaded();
-        arrays[k].name = file.baseName();
-        if (file.suffix() == "npy")
-            arrays[k].name.resize(arrays[k].name.size() - 4);
+        arrays[k].name = arrayName(file);
     });
     ArraySet set{.source = source};
     for (std::size_t k = 0; k < files.size(); ++k) {
