@@ -32,19 +32,23 @@ public:
                 png_get_bit_depth(m_png, m_info) == 16 ? PixelType::Word : PixelType::Byte};
     }
 
+    /// In the formats that Qt would give, since how it resizes an image depends on the format.
     [[nodiscard]] QImage read() {
         const ImageInfo info = readHeader();
         const bool words = info.type == PixelType::Word;
-        const bool alpha = !info.size.isEmpty() && hasAlpha(); // Decoding forgets a transparent colour.
-        const bool grey = info.surelyGrey && !words;
         if (!isDecodable({info.size.width(), info.size.height(), words ? 2 : 1}))
             return {};
-        QImage image(info.size, grey    ? QImage::Format_Grayscale8
-                                : words ? QImage::Format_RGBA64
-                                        : QImage::Format_RGBA8888);
+        const bool alpha = hasAlpha();
+        const bool indexed = png_get_color_type(m_png, m_info) == PNG_COLOR_TYPE_PALETTE;
+        QImage image(info.size, indexed           ? QImage::Format_Indexed8
+                                : words           ? QImage::Format_RGBA64
+                                : info.surelyGrey ? QImage::Format_Grayscale8
+                                                  : QImage::Format_RGBA8888);
+        if (indexed)
+            image.setColorTable(palette());
         const auto fill = [&] {
-            png_set_expand(m_png);
-            if (!grey) {
+            (indexed ? png_set_packing : png_set_expand)(m_png);
+            if (image.depth() > 8) {
                 png_set_gray_to_rgb(m_png);
                 png_set_filler(m_png, 0xffff, PNG_FILLER_AFTER);
             }
@@ -56,7 +60,7 @@ public:
         };
         if (image.isNull() || !succeeds(fill))
             return {};
-        if (!grey && !words) // Qt's usual formats. It rounds differently when it resizes others.
+        if (image.format() == QImage::Format_RGBA8888)
             image.convertTo(alpha ? QImage::Format_ARGB32 : QImage::Format_RGB32);
         return image;
     }
@@ -74,6 +78,20 @@ private:
     [[nodiscard]] bool hasAlpha() const {
         return (png_get_color_type(m_png, m_info) & PNG_COLOR_MASK_ALPHA) != 0 ||
                png_get_valid(m_png, m_info, PNG_INFO_tRNS) != 0;
+    }
+
+    /// Black for the indices that the file gives no colour.
+    [[nodiscard]] QList<QRgb> palette() const {
+        png_colorp colours = nullptr;
+        png_bytep alphas = nullptr;
+        int colourCount = 0;
+        int alphaCount = 0;
+        png_get_PLTE(m_png, m_info, &colours, &colourCount);
+        png_get_tRNS(m_png, m_info, &alphas, &alphaCount, nullptr);
+        QList<QRgb> table(PNG_MAX_PALETTE_LENGTH, qRgb(0, 0, 0));
+        for (int k = 0; k < colourCount; ++k)
+            table[k] = qRgba(colours[k].red, colours[k].green, colours[k].blue, k < alphaCount ? alphas[k] : 255);
+        return table;
     }
 
     std::string_view m_rest;
