@@ -90,12 +90,16 @@ std::vector<double> valuesOf(const Dataset& data, int column, int rows, const Co
     return values;
 }
 
-TimeColumn timesOfInput(const Dataset& data, int column, bool date, const Control& control) {
+/// With `afterYear`, the column before this one holds the years, and this one a part of the year such as the month.
+TimeColumn timesOfInput(const Dataset& data, int column, bool date, bool afterYear, const Control& control) {
     const std::string& name = data.schema.inputs[column].name;
     const int training = data.rows() - data.testRows;
     TimeColumn found{name};
     for (const int rows : {std::min(training, 1000), data.rows()}) { // The first rows rule most columns out.
         found.times = valuesOf(data, column, rows, control);
+        if (afterYear)
+            std::ranges::transform(found.times, valuesOf(data, column - 1, rows, control), found.times.begin(),
+                                   [](double part, double year) { return 1000 * year + part; });
         const std::span own = std::span(found.times).first(std::min(rows, training));
         const auto [least, most] = std::ranges::minmax(own);
         // A time of day, or a plain number such as the month, starts again without going back in time.
@@ -141,7 +145,12 @@ TimeColumn timeColumnOf(const Dataset& data, const Control& control) {
         const bool date = dates.contains(input.name);
         if (input.categorical() || !(date || calendarOf(top[column]) != Calendar::None || isNamedAsTime(input.name)))
             continue;
-        if (TimeColumn found = timesOfInput(data, column, date, control); found.changes > best.changes)
+        const bool afterYear =
+            column > 0 && calendarOf(top[column - 1]) == Calendar::Year && !date && top[column] <= 366;
+        TimeColumn found = timesOfInput(data, column, date, false, control);
+        if (found.changes == 0 && afterYear)
+            found = timesOfInput(data, column, date, true, control);
+        if (found.changes > best.changes)
             best = std::move(found);
     }
     for (size_t column = 0; column < data.reading.columns.size() && best.changes < 2; ++column)

@@ -209,6 +209,15 @@ private slots:
         }
     }
 
+    void monthsFollowOneAnotherAcrossYears() {
+        Random random(1);
+        const Dataset data =
+            read("year,month,a,b,y",
+                 walks(random, 240, [](int row) { return concat(2020 + row / 120, ",", 1 + row / 10 % 12); }));
+        QVERIFY(has(data, Kind::TimeOrder));
+        QVERIFY(std::ranges::is_sorted(data.times));
+    }
+
     void aCurveOverAClockIsNoForecast() {
         const Lines lines = linesOf(200, [](int row) { return concat(row / 20.0, ",", std::sin(row / 20.0)); });
         QVERIFY(!has(read("time,y", lines), Kind::TimeOrder));
