@@ -66,7 +66,7 @@ private:
 
     /// A feature of 0 and 1, if this share of ones leaves both. Standardising it would inflate a rare one.
     void addSwitch(Feature feature, double share) {
-        if (!(share > 0 && share < 1))
+        if (share <= 0 || share >= 1)
             return;
         feature.mean = share;
         feature.scale = m_scaling == Scaling::Each ? 1 / std::sqrt(share * (1 - share)) : 1;
@@ -85,7 +85,7 @@ private:
         // Categories that new rows bring come after the known ones, and count as gaps.
         addGaps({.column = column, .most = sums.most, .tolerance = 0}, sums.count, sums.least == sums.most);
         for (size_t category = 0; category < sums.categories.size(); ++category)
-            addSwitch({column, int(category)}, sums.categories[category] / sums.count);
+            addSwitch({column, int(category)}, sums.categories[category] / std::max(1.0, sums.count));
     }
 
     void addNumber(int column) {

@@ -18,13 +18,19 @@ constexpr int searchNodes = 250;
 constexpr Index fewestSearchRows = 8;
 constexpr Index linearSide = 1500; // The eigenvectors of a larger matrix take seconds.
 
-constexpr double denseShape = 2;   // Nearly linear: suits unmixed components, and few rows.
+constexpr double denseShape = 2;   // Few outputs lie near zero.
 constexpr double steepShape = 0.3; // With spread bends, steep enough for sharp steps.
 constexpr int fewInputs = 8;       // Where there is no search, bends are spread on up to so many.
 
 /// The shape that suits random and mixed nodes on many rows. With ReLU it leaves most outputs zero.
 double usualShape(Activation activation) {
     return activation == Activation::Relu ? 0.5 : 1;
+}
+
+/// The shape that leaves a node nearly linear, which suits unmixed components, and few rows. At 3.5 the target is
+/// symmetric, and lies in the straight middle of a sigmoid.
+double linearShape(Activation activation) {
+    return activation == Activation::Relu ? denseShape : 3.5;
 }
 
 /// The best rank grows as this power of the width. Both were measured on MNIST from 250 to 1000 nodes.
@@ -65,13 +71,13 @@ public:
     }
 
     /// Ranks at the usual shape, then shapes and spread bends at the best rank. The winner must clearly beat the
-    /// plainest layer, which has the full rank and the dense shape.
+    /// plainest layer, which has the full rank and is nearly linear.
     LayerRecipe run() {
         const int full = int(m_projected.cols());
         const bool openRank = m_asked.kind->takes("rank") && !m_asked.rank;
         const double usual = m_asked.shape.value_or(usualShape(m_activation));
         const bool spread = m_asked.spread.value_or(false);
-        std::vector<Candidate> round{{full, m_asked.shape.value_or(denseShape), spread}};
+        std::vector<Candidate> round{{full, m_asked.shape.value_or(linearShape(m_activation)), spread}};
         for (const int rank : holdsBack() ? std::vector{20, 48} : std::vector{16, 24, 32, 48, 64, 128})
             if (openRank && rank < full && !hasRareCategories(m_training))
                 round.push_back({rank, usual, spread});
@@ -81,7 +87,7 @@ public:
         const Candidate plainest = round.front();
 
         round.clear();
-        if (!m_asked.shape && m_best.rank != full && !holdsBack())
+        if (!m_asked.shape && (m_best.rank != full || plainest.shape != denseShape) && !holdsBack())
             round.push_back({m_best.rank, denseShape, spread});
         if (!m_asked.shape && m_activation == Activation::Relu)
             round.insert(round.end(), {{m_best.rank, steepShape, spread}, {m_best.rank, 1, spread}});
@@ -228,9 +234,13 @@ Recipe Tuner::settle(Recipe recipe, const Control& control) {
         close(first, found.rank == found.nodes ? full : int(std::lround(found.rank.value_or(0) * growth)), *found.shape,
               *found.spread);
     }
-    for (LayerRecipe& layer : std::span(recipe).subspan(1))
-        close(layer, fewRows ? highRank : *layer.nodes,
-              fewRows || layer.kind->takes("rank") ? denseShape : usualShape(activationOf(options, layer)), false);
+    // Where a nearly linear first layer did best, bends in the later ones do harm too.
+    const bool linear = fewRows || first.shape > denseShape;
+    for (LayerRecipe& layer : std::span(recipe).subspan(1)) {
+        const Activation activation = activationOf(options, layer);
+        const double shape = layer.kind->takes("rank") ? denseShape : usualShape(activation);
+        close(layer, fewRows ? highRank : *layer.nodes, linear ? linearShape(activation) : shape, false);
+    }
     return recipe;
 }
 
