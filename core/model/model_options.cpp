@@ -27,8 +27,8 @@ const std::vector<MethodInfo>& methods() {
          "Has the layers that you choose."},
         {Method::Linear, "linear", "Linear", "", "ridge regression on the inputs", "Linear model",
          "Ridge regression, with no hidden nodes."},
-        {Method::Majority, "majority", "Majority", "", "always the commonest class, or the mean", "Constant guess",
-         "Always gives the commonest class, or the mean."},
+        {Method::Majority, "majority", "Majority", "", "always the commonest class, or the mean",
+         "Majority (constant guess)", "Always gives the commonest class, or the mean."},
     };
     return table;
 }

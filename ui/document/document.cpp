@@ -1,5 +1,6 @@
 #include "ui/document/document.h"
 
+#include "core/base/error.h"
 #include "core/base/stopwatch.h"
 #include "core/io/read_dataset.h"
 #include "core/io/store/cell_store.h"
@@ -29,6 +30,14 @@ double frameSeconds(RunEvent event) {
 }
 
 } // namespace
+
+bool hasEffect(const OptionInfo& option, const Settings& settings, Stages stages, std::optional<Task> task) {
+    try {
+        return whyUnused(option.name, settings, stages, task).empty();
+    } catch (const UsageError&) {
+        return true;
+    }
+}
 
 Settings Document::openingSettings() {
     return {.source = "sample:mnist", .model = {.solver = Solver::Sanger}};

@@ -15,6 +15,11 @@ namespace hebb {
     return run.pruned && (!run.fitted || run.settings.pruning.keep);
 }
 
+/// Whether the option has an effect on these stages. While the settings do not go together, every option counts as
+/// having one, since any may be the one to change.
+[[nodiscard]] bool hasEffect(const OptionInfo& option, const Settings& settings, Stages stages,
+                             std::optional<Task> task = {});
+
 /// What the window is about: data, settings and runs. Panels observe this, and never each other.
 /// The run on show is always one of the data that is open: selecting a run opens its data, and opening data clears the
 /// selection.

@@ -189,8 +189,11 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
     case CE_HeaderLabel: {
         QStyleOptionHeader header = *static_cast<const QStyleOptionHeader*>(option);
         header.palette.setColor(QPalette::ButtonText, theme.muted);
-        header.text = painter->fontMetrics().elidedText(header.text, Qt::ElideRight, bounds.width());
-        return QCommonStyle::drawControl(element, &header, painter, widget);
+        QStringList lines = header.text.split('\n');
+        for (QString& line : lines)
+            line = painter->fontMetrics().elidedText(line, Qt::ElideRight, bounds.width());
+        header.text = lines.join('\n');
+        return QProxyStyle::drawControl(element, &header, painter, widget);
     }
     case CE_MenuBarEmptyArea:
         return painter->fillRect(bounds, theme.card);

@@ -37,8 +37,9 @@ QString runTitle(const Run& run) {
     if (!run.name.empty())
         return QString::fromStdString(run.name);
     if (isComparison(result))
-        return result.sweep ? QObject::tr("Comparison of %1").arg(result.sweep->variants.size())
-                            : QObject::tr("Comparison");
+        return result.sweep && result.sweep->variants.size() > 1
+                   ? QObject::tr("Comparison, %1 curves").arg(result.sweep->variants.size())
+                   : QObject::tr("Comparison");
     const QString method = QString::fromStdString(infoOf(model.method).label).section(" (", 0, 0);
     const Index nodes = result.fitted ? result.fitted->model()->nodes() : model.nodes;
     return hasHiddenLayer(model.method) ? method + ", " + QString::fromStdString(counted(nodes, "node")) : method;

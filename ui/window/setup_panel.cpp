@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/io/files/names.h"
-#include "core/study/setting_rules.h"
 #include "ui/document/document.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/parts.h"
@@ -83,8 +82,8 @@ SetupPanel::SetupPanel(Document& document, QWidget* parent)
         others->setVisible(open);
         if (open) // Once they are laid out, enough of them is brought into view to work with.
             QTimer::singleShot(0, this, [this] {
-                verticalScrollBar()->setValue(
-                    std::min(m_more->y(), m_more->y() + 24 * fontMetrics().height() - height()));
+                const int room = 3 * parentWidget()->height() / 4;
+                verticalScrollBar()->setValue(m_more->y() - std::max(0, room - 24 * fontMetrics().height()));
             });
     });
     connect(m_search, &QLineEdit::textChanged, this, &SetupPanel::showRows);
@@ -223,16 +222,12 @@ bool SetupPanel::applies(const OptionInfo& option) const {
     if (option.name == "class-weights" &&
         task == Task::Regression) // Weights that are left over can still be taken off.
         return settings.model.classWeights != ModelOptions().classWeights;
-    // A sweep's own methods are only those that the user named: by default it has the plain ELM as well.
+    // The plain ELM that a sweep adds by default brings no options into the list. Methods that the user named do.
     const bool ofModel = std::ranges::count(modelOptionTable(), option.name, &OptionInfo::name) > 0;
     const bool scored = task != Task::None;
     const Stages stages{
         .fit = true, .sweep = scored && (!ofModel || !settings.sweep.methods.empty()), .prune = scored && nodes};
-    try {
-        return whyUnused(option.name, settings, stages, task).empty();
-    } catch (const UsageError&) {
-        return true; // The settings do not go together, so any of them may be the one to change.
-    }
+    return hasEffect(option, settings, stages, task);
 }
 
 void SetupPanel::showSettings() {

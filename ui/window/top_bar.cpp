@@ -38,7 +38,7 @@ TopBar::TopBar(QWidget* dataButton, QTabWidget& pages, RunBar* runBar) : m_runBa
     row->setSpacing(cardGap);
     row->addWidget(dataButton);
     row->addWidget(tabs, 0, Qt::AlignBottom);
-    row->addStretch();
+    row->addStretch(1);
     row->addWidget(runBar);
     m_fullWidth = row->sizeHint().width();
 }

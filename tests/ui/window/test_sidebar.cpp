@@ -111,7 +111,7 @@ private slots:
         Workbench bench("sample:wine");
         choose(bench.find<QComboBox>("method"), "Linear model");
         bench.run();
-        choose(bench.find<QComboBox>("method"), "Constant guess");
+        choose(bench.find<QComboBox>("method"), "Majority (constant guess)");
         bench.run();
         auto* list = bench.find<QListWidget>("history");
         bench.clickRun(1);
@@ -136,7 +136,7 @@ private slots:
 
     void theListFollowsTheNewestRun() {
         Workbench bench("sample:iris");
-        choose(bench.find<QComboBox>("method"), "Constant guess");
+        choose(bench.find<QComboBox>("method"), "Majority (constant guess)");
         for (int run = 0; run < 12; ++run)
             bench.run();
         auto* list = bench.find<QListWidget>("history");

@@ -33,11 +33,10 @@ QPushButton* makeButton(const QString& name, const QString& text, const QString&
 OptionValues sharedSettings(const Settings& settings) {
     OptionValues values;
     for (const Option<Settings>& each : settingsOptionTable()) {
-        const bool ownControl = each.group == "Sweep" || isOneOf(each.name, {"method", "folds", "repeats"}) ||
-                                (each.name == "nodes" && !settings.sweep.sizes.empty()) ||
-                                (each.group == "Pruning" && settings.sweep.criteria.empty());
+        const bool ownControl = each.group == "Sweep" || isOneOf(each.name, {"method", "folds", "repeats"});
         const bool ofReading = std::ranges::count(readOptionTable(), each.name, &OptionInfo::name) > 0;
-        if (!ownControl && !ofReading && (each.basic || each.get(settings) != each.get({})))
+        if (!ownControl && !ofReading && (each.basic || each.get(settings) != each.get({})) &&
+            hasEffect(each, settings, {.sweep = true}))
             values[each.name] = each.get(settings);
     }
     return values;
@@ -80,7 +79,8 @@ ComparePage::ComparePage(Document& document, QWidget* parent)
     auto* body = new QSplitter(Qt::Vertical);
     body->addWidget(charts);
     body->addWidget(m_tablePanel = makeTablePanel());
-    body->setSizes({5700, 4300});
+    body->setStretchFactor(0, 1);
+    body->setSizes({13 * fontMetrics().height(), 14 * fontMetrics().height()});
     for (ChartCard* card : {m_first, m_second}) {
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         row->addWidget(card);

@@ -7,6 +7,7 @@
 #include <QFontMetrics>
 #include <QGuiApplication>
 #include <QPalette>
+#include <QRegularExpression>
 
 namespace hebb {
 namespace {
@@ -23,6 +24,14 @@ QString numberText(double value, bool date, int digits) {
     return QString::fromStdString(date    ? dateText(value)
                                   : whole ? exactNumber(std::round(value))
                                           : roundedNumber(value, digits));
+}
+
+/// A long name takes two lines, so that its column is no wider than it must be.
+QString asHeading(QString name) {
+    constexpr qsizetype longestLine = 20;
+    static const QRegularExpression gap("[ _]");
+    const qsizetype place = name.size() > longestLine ? name.indexOf(gap, name.size() / 2 - 4) : -1;
+    return place < 0 ? name : name.replace(place, int(name[place] == ' '), "\n");
 }
 
 QFont boldFont() {
@@ -145,7 +154,7 @@ QVariant SampleModel::headerData(int section, Qt::Orientation orientation, int r
                    ? rightAligned
                    : int(Qt::AlignLeft | Qt::AlignVCenter);
     if (role == Qt::DisplayRole)
-        return name();
+        return asHeading(name());
     if (role == Qt::ToolTipRole)
         return plainToolTip(target ? tr("%1 (target)").arg(name()) : name());
     return role == Qt::FontRole && target ? boldFont() : QVariant();

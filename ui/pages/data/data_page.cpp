@@ -175,7 +175,8 @@ void DataPage::showSummary(std::shared_ptr<const Summary> summary, const MatrixF
     m_facts->setText(m_facts->text() + describeFlaws(*m_summary));
     m_columnModel->setSummary(m_data, m_summary);
     m_columns->resizeColumnsToContents();
-    m_columns->setColumnWidth(0, std::min(m_columns->columnWidth(0), 32 * fontMetrics().averageCharWidth()));
+    m_columns->setColumnWidth(0, std::min(m_columns->columnWidth(0),
+                                          std::max(32 * fontMetrics().averageCharWidth(), m_columns->width() / 2)));
     m_distribution->setSpec({.placeholder = tr("There is no column to draw.")});
     m_columns->selectRow(0);
     if (m_data->schema.task == Task::Classification)
