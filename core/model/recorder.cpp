@@ -83,11 +83,10 @@ void Recorder::endLayer(const Layer& layer, const ResponseTrace& responses) {
     if (trace.frames.empty())
         addFrame(nodeWeights(layer, 0, std::min(m_filters, layer.nodes())), 0);
 
-    const Index nodes = std::min(mostNodes, layer.nodes());
     trace.responses = std::make_shared<ResponseTrace>(responses.thinned(mostNodes, 1, mostQuantiles));
-    for (; trace.recipe.plastic() && trace.nodesFitted < std::min(nodesShownSingly, nodes); ++trace.nodesFitted)
-        show();
-    trace.nodesFitted = nodes;
+    if (trace.recipe.plastic())
+        for (trace.plasticityStep = 0; trace.plasticityStep < plasticitySteps; ++trace.plasticityStep)
+            show();
     show();
 }
 

@@ -36,8 +36,21 @@ ResponseTrace ResponseTrace::thinned(Index nodes, Index step, Index count) const
             shifts.size() > 0 ? VectorF(shifts(kept)) : VectorF()};
 }
 
-std::vector<double> ResponseTrace::outputs(Index node, bool after) const {
-    return sortedOutputs(*this, node, (after ? slopeAfter : slopeBefore)[node], (after ? biasAfter : biasBefore)[node]);
+std::pair<double, double> ResponseTrace::slopeAndBias(Index node, double time) const {
+    const double from = slopeBefore[node];
+    const double to = slopeAfter[node];
+    if (time <= 0 || time >= 1)
+        return time <= 0 ? std::pair<double, double>(from, biasBefore[node]) : std::pair(to, double(biasAfter[node]));
+    // The slope can change a hundredfold, so it moves by equal factors. What the activation gets for the median
+    // response moves by equal steps.
+    const double slope = from * to > 0 ? from * std::pow(to / from, time) : std::lerp(from, to, time);
+    const double middle = quantiles(node, quantiles.cols() / 2);
+    return {slope, std::lerp(from * middle + biasBefore[node], to * middle + biasAfter[node], time) - slope * middle};
+}
+
+std::vector<double> ResponseTrace::outputs(Index node, double time) const {
+    const auto [slope, bias] = slopeAndBias(node, time);
+    return sortedOutputs(*this, node, slope, bias);
 }
 
 double ResponseTrace::targetBelow(Index node, double output) const {
@@ -49,17 +62,17 @@ double ResponseTrace::targetBelow(Index node, double output) const {
     return WeberTarget(*shape, fittedRows).cumulative(output);
 }
 
-double ResponseTrace::distance(Index node, bool after) const {
+double ResponseTrace::distance(Index node, double time) const {
     // The distance is the same if the outputs move back as if the target moves forth.
-    const double slope = (after ? slopeAfter : slopeBefore)[node];
-    const double bias = (after ? biasAfter : biasBefore)[node] - (shifts.size() > 0 ? shifts[node] : 0);
-    return WeberTarget(*shape, fittedRows).distance(sortedOutputs(*this, node, slope, bias));
+    const auto [slope, bias] = slopeAndBias(node, time);
+    const double shift = shifts.size() > 0 ? shifts[node] : 0;
+    return WeberTarget(*shape, fittedRows).distance(sortedOutputs(*this, node, slope, bias - shift));
 }
 
 double ResponseTrace::medianDistance(bool after) const {
     VectorD distances(quantiles.rows());
     for (Index node = 0; node < distances.size(); ++node)
-        distances[node] = distance(node, after);
+        distances[node] = distance(node, after ? 1 : 0);
     return median(std::move(distances));
 }
 

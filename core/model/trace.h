@@ -32,12 +32,15 @@ struct ResponseTrace {
     /// Every `step`-th of the first nodes, with so many quantiles each.
     [[nodiscard]] ResponseTrace thinned(Index nodes, Index step, Index count) const;
 
-    /// A node's outputs, in ascending order.
-    [[nodiscard]] std::vector<double> outputs(Index node, bool after) const;
+    /// A node's slope and bias on their way from before plasticity, at time 0, to after it, at 1. Plasticity solves for
+    /// them in one step, so the way between is only for showing.
+    [[nodiscard]] std::pair<double, double> slopeAndBias(Index node, double time) const;
+    /// A node's outputs at such a time, in ascending order.
+    [[nodiscard]] std::vector<double> outputs(Index node, double time) const;
     /// The share of a plastic node's target that lies below an output.
     [[nodiscard]] double targetBelow(Index node, double output) const;
     /// The Kolmogorov-Smirnov distance of a plastic node's outputs from its target, and that of the median node.
-    [[nodiscard]] double distance(Index node, bool after) const;
+    [[nodiscard]] double distance(Index node, double time) const;
     [[nodiscard]] double medianDistance(bool after) const;
 };
 
@@ -46,6 +49,9 @@ struct PlasticityFit {
     double before = 0;
     double after = 0;
 };
+
+/// Plasticity is shown in so many steps: a second and a half at the window's usual pace.
+inline constexpr int plasticitySteps = 60;
 
 struct LayerTrace {
     LayerRecipe recipe;
@@ -56,14 +62,11 @@ struct LayerTrace {
     double bestCaptured = 0;                                ///< By as many true components as there are filters.
     std::vector<std::shared_ptr<const FilterFrame>> frames; ///< One only, if the weights are not learned.
     std::shared_ptr<const ResponseTrace> responses;
-    Index nodesFitted = 0; ///< How far plasticity has come.
+    int plasticityStep = plasticitySteps; ///< Less only while plasticity is being shown.
 };
 
 using FitTrace = std::vector<LayerTrace>;
 /// Called on the fitting thread after each frame. It may block, to slow the fit down; it cannot change the result.
 using TraceSink = std::function<void(const FitTrace&)>;
-
-/// Plasticity is shown node by node for so many, then for all the rest at once.
-inline constexpr Index nodesShownSingly = 16;
 
 } // namespace hebb

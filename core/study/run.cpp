@@ -70,8 +70,14 @@ private:
             m_result.trace = trace;
             m_request.watch(m_result, trace.back().responses ? RunEvent::Plasticity : RunEvent::Filters);
         };
-        return std::make_shared<const Model>(
-            fit(m_data, split, m_settings.model, control, first && m_request.watch ? show : TraceSink()));
+        const bool watched = first && m_request.watch;
+        auto model =
+            std::make_shared<const Model>(fit(m_data, split, m_settings.model, control, watched ? show : TraceSink()));
+        if (watched) {
+            m_result.tracedModel = model;
+            m_request.watch(m_result, RunEvent::Scores);
+        }
+        return model;
     }
 
     std::shared_ptr<const Assessment> assessed(const Control& control, const Trainer& trainer) {

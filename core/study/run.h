@@ -23,7 +23,8 @@ struct RunResult {
     std::shared_ptr<const Schema> schema;
     std::string protocol; ///< In words.
 
-    FitTrace trace; ///< Of the first split, if the run was watched.
+    FitTrace trace;                           ///< Of the first split, if the run was watched.
+    std::shared_ptr<const Model> tracedModel; ///< What the trace led to, before it is scored. It is not stored.
     std::shared_ptr<const Assessment> fitted;
     std::shared_ptr<const Sweep> sweep;
     std::shared_ptr<const Trajectory> trajectory; ///< Of the first split.

@@ -11,72 +11,150 @@ namespace {
 
 constexpr size_t mostBars = 14;
 
-Axis samplesAxis(const LayerTrace& layer) {
-    return {.title = "Samples seen", .log = true, .most = std::max(10.0, double(layer.frames.back()->samplesSeen))};
+// As many as stay legible in a quarter of the window, and in a figure.
+constexpr Index compactFilters = 24;
+constexpr size_t compactInputs = 7;
+constexpr Index compactColumns = 12;
+constexpr size_t mostInputs = 20;
+
+/// The places of the largest values, in ascending order.
+std::vector<int> largestOf(const VectorF& values, size_t count) {
+    std::vector<int> places(values.size());
+    std::iota(places.begin(), places.end(), 0);
+    std::ranges::stable_sort(places, std::greater(), [&values](int place) { return values[place]; });
+    places.resize(std::min(places.size(), count));
+    std::ranges::sort(places);
+    return places;
 }
 
-Plot anglePlot(const LayerTrace& layer, size_t frame, int chosen) {
-    Plot plot{.x = samplesAxis(layer), .y = {.title = "Angle to PC (°)", .least = 0, .most = 90}};
-    const Index filters = layer.frames[frame]->angles.size();
-    const auto lineOf = [&](Index filter) {
-        Series line{.shade = double(filter) / double(std::max<Index>(1, filters - 1)), .weight = 0.5, .opacity = 0.7};
+Axis samplesAxis(const LayerTrace& layer) {
+    const double most = std::max(10.0, double(layer.frames.back()->samplesSeen));
+    // Nothing moves in the first thousandth of learning.
+    const double first = layer.frames.size() > 1 ? double(layer.frames[1]->samplesSeen) : 1;
+    return {.title = "Samples seen", .log = true, .least = std::clamp(first, most / 1000, most / 2), .most = most};
+}
+
+Axis angleAxis() {
+    return {.title = "Angle to PC", .least = 0, .most = 90, .unit = "°"};
+}
+
+Plot anglePlot(const LayerTrace& layer, size_t frame, Index filters, const FilterView& view) {
+    Plot plot{.x = samplesAxis(layer), .y = angleAxis()};
+    filters = std::min(filters, layer.frames[frame]->angles.size());
+    const auto pointsOf = [&](Index filter) {
+        QList<QPointF> points;
         for (size_t index = 1; index <= frame; ++index)
-            line.points.append({double(layer.frames[index]->samplesSeen), layer.frames[index]->angles[filter]});
-        return line;
+            points.append({double(layer.frames[index]->samplesSeen), layer.frames[index]->angles[filter]});
+        return points;
     };
     for (Index filter = filters - 1; filter >= 0; --filter)
-        if (filter != chosen)
-            plot.series.push_back(lineOf(filter));
-    if (chosen < filters)
-        plot.series.push_back(
-            {.name = QString("Filter %1").arg(chosen + 1), .points = lineOf(chosen).points, .colour = inkColour});
+        if (filter != view.chosen)
+            plot.series.push_back({.points = pointsOf(filter),
+                                   .weight = 0.5,
+                                   .opacity = std::lerp(0.8, 0.2, double(filter) / double(filters))});
+    if (view.chosen < filters)
+        plot.series.push_back({.name = view.compact ? QString() : QString("Filter %1").arg(view.chosen + 1),
+                               .points = pointsOf(view.chosen),
+                               .colour = inkColour,
+                               .labelX = std::sqrt(*plot.x.least * *plot.x.most)});
     return plot;
+}
+
+/// Competing filters have no true components to be compared with.
+bool competes(const LayerTrace& layer) {
+    return layer.referenceRows == 0;
 }
 
 Plot capturedPlot(const LayerTrace& layer, size_t frame) {
     const auto& last = layer.frames.back()->filters;
-    Series line{.name = QString("Captured by %1").arg(filtersMeasured(last.rows(), last.cols())), .colour = 3};
+    Plot plot{.x = samplesAxis(layer),
+              .y = {.title = "Variance", .least = 0, .most = 100, .unit = "%"},
+              .series = {{.colour = 3, .labelX = *samplesAxis(layer).most / 10}}};
+    Series& line = plot.series.front();
     for (size_t index = 1; index <= frame; ++index)
         line.points.append({double(layer.frames[index]->samplesSeen), 100 * layer.frames[index]->captured});
-    return {.x = samplesAxis(layer),
-            .y = {.title = "Variance (%)", .least = 0, .most = 100},
-            .series = {line},
-            .guides = {{.value = 100 * layer.bestCaptured, .label = "best", .colour = mutedColour}}};
+    line.name = competes(layer) ? "Captured" : QString("Captured by %1").arg(filtersMeasured(last.rows(), last.cols()));
+    if (!competes(layer))
+        plot.guides = {{.value = 100 * layer.bestCaptured, .label = "best", .colour = mutedColour}};
+    return plot;
 }
 
 /// Weights that are not learned have no history, so they are only compared.
-std::vector<Plot> fixedPlots(const LayerTrace& layer) {
+std::vector<Plot> fixedPlots(const LayerTrace& layer, Index filters) {
     const FilterFrame& only = *layer.frames.front();
     Series angles{.mark = Mark::Bars, .colour = mutedColour};
-    for (Index filter = 0; filter < only.angles.size(); ++filter)
+    for (Index filter = 0; filter < std::min(filters, only.angles.size()); ++filter)
         angles.points.append({double(filter + 1), only.angles[filter]});
-    return {{.x = {.title = "Node", .integer = true},
-             .y = {.title = "Angle to PC (°)", .least = 0, .most = 90},
-             .series = {angles}},
+    return {{.x = {.title = "Node", .integer = true}, .y = angleAxis(), .series = {angles}},
             {.x = {.categories = {"These", "Best"}},
-             .y = {.title = "Variance (%)", .least = 0, .most = 100},
+             .y = {.title = "Variance", .least = 0, .most = 100, .unit = "%"},
              .series = {{.mark = Mark::Bars,
                          .points = {{0, 100 * only.captured}, {1, 100 * layer.bestCaptured}},
                          .colour = mutedColour}}}};
 }
 
-/// Competing filters have no true components to be compared with.
-ChartSpec competitionChart(const LayerTrace& layer, size_t frame, int chosen) {
-    const FilterFrame& now = *layer.frames[frame];
-    Tiles tiles = weightTiles(MatrixF(now.filters.cast<float>()), layer.image);
-    if (chosen >= 0 && chosen < now.filters.rows())
-        tiles.selected = chosen;
-    Plot share = capturedPlot(layer, frame);
-    share.guides.clear();
-    share.series.front().name = "Captured";
-    share.y.title = "Variance along the winner (%)";
-    return {.id = "filters",
-            .title = "Competitive Hebbian filters",
-            .caption = QString("The first %1 filters after %2 whitened patches, and the share of the patches' variance "
-                               "that lies along the filter that wins each.")
-                           .arg(now.filters.rows())
-                           .arg(now.samplesSeen),
-            .panels = {{std::move(tiles), QRectF(0, 0, 0.52, 1)}, {std::move(share), QRectF(0.52, 0, 0.48, 1)}}};
+/// A row for each input and a column for each filter. Of many inputs, those with the most weight in the last frame.
+Plot loadingsPlot(const LayerTrace& layer, const MatrixF& filters, size_t mostRows) {
+    const MatrixF last = layer.frames.back()->filters.topRows(filters.rows()).cast<float>();
+    const VectorF ranks = VectorF::LinSpaced(last.rows(), 1, float(last.rows())); // Leading filters count for more.
+    const std::vector<int> inputs = largestOf(ranks.cwiseInverse() * last.cwiseAbs2(), mostRows);
+    HeatMap map{.rows = int(inputs.size()),
+                .columns = int(filters.rows()),
+                .scale = ColourScale::Diverging,
+                .barTitle = "Weight"};
+    Plot plot{.x = {.title = inputs.size() < layer.inputNames.size()
+                                 ? QString("Filter, on %1 of %2 inputs").arg(inputs.size()).arg(layer.inputNames.size())
+                                 : "Filter",
+                    .integer = true},
+              .y = {.reversed = true}};
+    map.extent = QRectF(0.5, -0.5, map.columns, map.rows);
+    for (const int input : inputs) {
+        plot.y.categories.append(QString::fromStdString(layer.inputNames[input]));
+        for (const float weight : filters.col(input))
+            map.values.push_back(weight);
+    }
+    plot.heatMap = std::move(map);
+    return plot;
+}
+
+Tiles filterTiles(const LayerTrace& layer, const FilterFrame& frame, const MatrixF& filters, const FilterView& view) {
+    Tiles tiles = weightTiles(filters, layer.image);
+    tiles.keyTitle = "weight";
+    for (Index filter = 0; !view.compact && !competes(layer) && filter < filters.rows(); ++filter)
+        tiles.captions.append(filter < frame.angles.size() ? QString("%1°").arg(std::lround(frame.angles[filter]))
+                                                           : "");
+    if (view.chosen < filters.rows())
+        tiles.selected = view.chosen;
+    return tiles;
+}
+
+QString summaryOf(const LayerTrace& layer, Index shown, const FilterFrame& now, bool learned) {
+    const Index nodes = layer.recipe.nodes.value_or(int(shown));
+    if (competes(layer))
+        return QString("Small patterns that slide over the image; %1 are shown.").arg(shown);
+    if (!learned)
+        return QString("The weights of %1 of %2 nodes: drawn once, and never changed.").arg(shown).arg(nodes);
+    // The data can hold fewer components than were asked for.
+    const Index patterns = std::max(
+        shown, std::min({Index(layer.recipe.rank.value_or(int(nodes))), now.filters.cols(), layer.trainingRows - 1}));
+    const QString learnt = QString::fromStdString(
+        concat(shown < patterns ? concat(shown, " of ") : "", counted(patterns, "learned pattern")));
+    return patterns < nodes ? QString("%1; the %2 nodes are mixtures of them.").arg(learnt).arg(nodes)
+                            : QString("%1, one for each node.").arg(learnt);
+}
+
+QString captionOf(const LayerTrace& layer, Index shown, const FilterFrame& now, bool learned) {
+    if (competes(layer))
+        return QString("The first %1 filters after %2 whitened patches, and the share of the patches' variance that "
+                       "lies along the filter that wins each.")
+            .arg(shown)
+            .arg(now.samplesSeen);
+    return QString("The first %1 filters%2, each one's angle to the principal component (PC) of the same rank, and the "
+                   "share of the variance in their span beside the most that so many can capture. The components are "
+                   "those of %3 training rows.")
+        .arg(shown)
+        .arg(learned ? QString(" after %1 samples").arg(now.samplesSeen) : "")
+        .arg(layer.referenceRows);
 }
 
 } // namespace
@@ -90,12 +168,7 @@ Tiles weightTiles(const ViewF& weights, const std::optional<ImageShape>& shape) 
 }
 
 Plot weightBars(const VectorF& weights, const std::vector<std::string>& names) {
-    std::vector<int> shown(names.size());
-    std::iota(shown.begin(), shown.end(), 0);
-    std::ranges::stable_sort(shown, std::greater(), [&weights](int input) { return std::abs(weights[input]); });
-    shown.resize(std::min(shown.size(), mostBars));
-    std::ranges::sort(shown);
-
+    const std::vector<int> shown = largestOf(weights.cwiseAbs(), mostBars);
     const double reach = std::max(1.0F, weights.cwiseAbs().maxCoeff());
     Plot plot{.x = {.title = shown.size() < names.size()
                                  ? QString("Weight (largest %1 of %2)").arg(shown.size()).arg(names.size())
@@ -111,40 +184,35 @@ Plot weightBars(const VectorF& weights, const std::vector<std::string>& names) {
     return plot;
 }
 
-ChartSpec filterChart(const LayerTrace& layer, size_t frame, int chosen) {
-    if (layer.referenceRows == 0)
-        return competitionChart(layer, frame, chosen);
-    const bool learned = layer.recipe.kind->learnsWeights() || layer.frames.size() > 1;
+ChartSpec filterChart(const LayerTrace& layer, const FilterView& view) {
+    const size_t frame = view.frame.value_or(layer.frames.size() - 1);
     const FilterFrame& now = *layer.frames[frame];
-    ChartSpec chart{.id = "filters", .title = learned ? "Hebbian filters" : "Weights (drawn, not learned)"};
-    chart.caption =
-        QString("The first %1 filters%2, each one's angle to the principal component of the same rank, and the "
-                "share of the variance in their span beside the most that so many can capture. The components "
-                "are those of %3 training rows.")
-            .arg(now.filters.rows())
-            .arg(learned ? QString(" after %1 samples").arg(now.samplesSeen) : "")
-            .arg(layer.referenceRows);
+    const Index shown = std::min(now.filters.rows(), !view.compact              ? now.filters.rows()
+                                                     : layer.inputNames.empty() ? compactFilters
+                                                                                : compactColumns);
+    const MatrixF filters = now.filters.topRows(shown).cast<float>();
+    const bool learned = layer.recipe.kind->learnsWeights() || layer.frames.size() > 1;
+    ChartSpec chart{.id = "filters",
+                    .title = competes(layer) ? "Competitive Hebbian filters"
+                             : learned       ? "Hebbian filters"
+                                             : "Weights (drawn, not learned)",
+                    .caption = captionOf(layer, shown, now, learned),
+                    .summary = summaryOf(layer, shown, now, learned)};
+    const double left = view.compact ? 0.65 : 0.6;
+    if (layer.inputNames.empty())
+        chart.panels.push_back({filterTiles(layer, now, filters, view), QRectF(0, 0, left, 1)});
+    else
+        chart.panels.push_back(
+            {loadingsPlot(layer, filters, view.compact ? compactInputs : mostInputs), QRectF(0, 0, left, 1)});
 
-    const QRectF left(0, 0, 0.52, 1);
-    if (layer.inputNames.empty()) {
-        Tiles tiles = weightTiles(MatrixF(now.filters.cast<float>()), layer.image);
-        for (Index filter = 0; filter < now.filters.rows(); ++filter)
-            tiles.captions.append(filter < now.angles.size() ? QString("%1°").arg(std::lround(now.angles[filter]))
-                                                             : "");
-        if (chosen >= 0 && chosen < now.filters.rows())
-            tiles.selected = chosen;
-        chart.panels.push_back({std::move(tiles), left});
-    } else {
-        chosen = std::clamp(chosen, 0, int(now.filters.rows()) - 1);
-        Plot bars = weightBars(now.filters.row(chosen).cast<float>(), layer.inputNames);
-        bars.title = QString("Filter %1 of %2").arg(chosen + 1).arg(now.filters.rows());
-        chart.panels.push_back({std::move(bars), left});
-    }
-    const std::vector<Plot> plots =
-        learned ? std::vector{anglePlot(layer, frame, std::max(chosen, 0)), capturedPlot(layer, frame)}
-                : fixedPlots(layer);
-    chart.panels.push_back({plots[0], QRectF(0.52, 0, 0.48, 0.5)});
-    chart.panels.push_back({plots[1], QRectF(0.52, 0.5, 0.48, 0.5)});
+    std::vector<Plot> plots = competes(layer) ? std::vector{capturedPlot(layer, frame)}
+                              : learned ? std::vector{anglePlot(layer, frame, shown, view), capturedPlot(layer, frame)}
+                                        : fixedPlots(layer, shown);
+    if (view.compact)
+        plots.resize(1);
+    const double height = 1 / double(plots.size());
+    for (size_t index = 0; index < plots.size(); ++index)
+        chart.panels.push_back({std::move(plots[index]), QRectF(left, double(index) * height, 1 - left, height)});
     return chart;
 }
 

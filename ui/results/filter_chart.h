@@ -5,9 +5,15 @@
 
 namespace hebb {
 
-/// The filters at one frame, as tiles or as the weight bars of the chosen one, beside their angles to the true
-/// components and the variance that they capture up to that frame. Panel 0 holds the filters.
-[[nodiscard]] ChartSpec filterChart(const LayerTrace& layer, size_t frame, int chosen = 0);
+struct FilterView {
+    std::optional<size_t> frame; ///< The last, unless given.
+    int chosen = 0;              ///< The filter that stands out.
+    bool compact = false;        ///< For little room: fewer filters and inputs, and one plot beside them.
+};
+
+/// The filters at one frame (panel 0), as tiles or as a heat map of a table's inputs. Beside them are their angles to
+/// the true components and the variance that they capture, up to that frame.
+[[nodiscard]] ChartSpec filterChart(const LayerTrace& layer, const FilterView& view = {});
 
 /// Weights as images. Without a shape, each row is folded into a square.
 [[nodiscard]] Tiles weightTiles(const ViewF& weights, const std::optional<ImageShape>& shape);

@@ -31,31 +31,6 @@ Panel filterPanel(const NodeSubject& subject, int node) {
     return {tiles};
 }
 
-Plot curvePlot(const ResponseTrace& responses, int node) {
-    const auto curve = [&](Series line, double slope, double bias) {
-        const double least = responses.quantiles(node, 0);
-        const double most = responses.quantiles(node, Eigen::indexing::last);
-        for (int step = 0; step <= 100; ++step) {
-            const double response = std::lerp(least, most, step / 100.0);
-            line.points.append({response, activationOf(responses.activation, slope * response + bias)});
-        }
-        return line;
-    };
-    const double slope = responses.slopeAfter[node];
-    const double bias = responses.biasAfter[node];
-    Plot plot{.title = QString("Curve: slope %1, bias %2").arg(slope, 0, 'g', 3).arg(bias, 0, 'g', 3),
-              .x = {.title = "Response"},
-              .y = {.title = "Output"},
-              .series = {curve({.name = responses.shape ? "After" : ""}, slope, bias)}};
-    if (responses.shape) { // The curve before can be many times as tall.
-        plot.y.least = std::min(0.0, std::ranges::min(plot.series.front().points, {}, &QPointF::y).y());
-        plot.y.most = 1.5 * std::max(1e-3, std::ranges::max(plot.series.front().points, {}, &QPointF::y).y());
-        plot.series.push_back(curve({.name = "Before", .colour = mutedColour, .dashed = true},
-                                    responses.slopeBefore[node], responses.biasBefore[node]));
-    }
-    return plot;
-}
-
 Plot sensitivityPlot(const VectorD& sensitivities, int node) {
     if (sensitivities.size() == 0)
         return {.title = "No sensitivity: no readout weighs this layer", .x = {.hidden = true}, .y = {.hidden = true}};
@@ -142,12 +117,21 @@ NodeSurvey surveyNodes(NodeSubject subject, const Control& control) {
 
 ChartSpec nodeChart(const NodeSurvey& survey, int node) {
     const ResponseTrace& responses = *survey.subject.responses;
-    Plot histogram = outputHistogram(responses, node, true);
-    histogram.title.replace(QString("Node %1").arg(node + 1), "Outputs");
+    Plot curve = activationCurve(responses, node, 1);
+    curve.title = QString("Curve: slope %1, bias %2")
+                      .arg(responses.slopeAfter[node], 0, 'g', 3)
+                      .arg(responses.biasAfter[node], 0, 'g', 3);
+
+    Plot histogram = outputHistogram(responses, node, 1);
+    histogram.title = "Outputs";
+    if (responses.shape)
+        histogram.title += QString(": distance %1 → %2")
+                               .arg(responses.distance(node, 0), 0, 'f', 2)
+                               .arg(responses.distance(node, 1), 0, 'f', 2);
     ChartSpec chart{.id = "node",
                     .title = QString("Node %1 of layer %2").arg(node + 1).arg(survey.subject.layer + 1),
                     .panels = {filterPanel(survey.subject, node),
-                               {curvePlot(responses, node)},
+                               {curve},
                                {histogram},
                                {sensitivityPlot(survey.sensitivities, node)},
                                samplesPanel(survey, node)}};

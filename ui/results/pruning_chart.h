@@ -5,11 +5,17 @@
 
 namespace hebb {
 
-/// Errors against nodes left (panel 0), nodes against step (1), and the nodes' sensitivities against the threshold (2).
-/// With `points`, as it stood after so many.
-[[nodiscard]] ChartSpec pruningChart(const Trajectory& trajectory, Task task, std::optional<size_t> points = {});
+struct PruningView {
+    std::optional<size_t> points; ///< As it stood after so many.
+    std::optional<int> kept;      ///< Marks this size, and not the one that was chosen.
+    bool draggable = false;       ///< The marker of the size.
+};
 
-/// The size of the model at a position in a panel of that chart, if the panel shows sizes.
-[[nodiscard]] std::optional<int> nodesAt(const Trajectory& trajectory, int panel, QPointF position);
+/// Errors against nodes left (panel 0), and the nodes' sensitivities (1). Where not every step removes a node, also
+/// nodes against step (2).
+[[nodiscard]] ChartSpec pruningChart(const Trajectory& trajectory, Task task, const PruningView& view = {});
+
+/// The size of the model at a position in a panel of that chart.
+[[nodiscard]] int nodesAt(const Trajectory& trajectory, int panel, double x);
 
 } // namespace hebb

@@ -22,7 +22,7 @@ std::vector<ChartSpec> runCharts(const RunResult& run) {
     for (size_t index = 0; index < run.trace.size(); ++index) {
         const LayerTrace& layer = run.trace[index];
         if (!layer.frames.empty())
-            charts.push_back(ofLayer(filterChart(layer, layer.frames.size() - 1), index, run.trace.size()));
+            charts.push_back(ofLayer(filterChart(layer), index, run.trace.size()));
         if (layer.responses)
             charts.push_back(ofLayer(plasticityChart(layer), index, run.trace.size()));
     }

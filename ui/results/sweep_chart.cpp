@@ -39,6 +39,53 @@ void leaveOutDistantMajority(Plot& plot, const Sweep& sweep) {
     line.name += " (" + scoreText(sweep.task, {sweep.spread(majority, 0).mean}) + ")";
 }
 
+/// How the best of the other curves stands to the reference, at the largest size at which both have all their scores.
+QString comparisonOf(const Sweep& sweep) {
+    const size_t reference = referenceOf(sweep.variants, {});
+    const bool errors = sweep.task == Task::Regression;
+    for (size_t size = sweep.sizes.size(); size-- > 0;) {
+        const Spread base = sweep.spread(reference, size);
+        std::optional<size_t> best;
+        double lead = -HUGE_VAL;
+        for (size_t variant = 0; variant < sweep.variants.size(); ++variant) {
+            const Spread other = sweep.spread(variant, size);
+            const double gain = errors ? base.mean - other.mean : other.mean - base.mean;
+            if (variant != reference && base.count > 0 && other.count == base.count && gain > lead) {
+                best = variant;
+                lead = gain;
+            }
+        }
+        if (!best)
+            continue;
+        const QString amount =
+            QString::number(100 * std::abs(errors && base.mean > 0 ? lead / base.mean : lead), 'f', 1);
+        const QString relation = amount == "0.0" ? "is level with"
+                                 : errors
+                                     ? QString(lead > 0 ? "errs %1% less than" : "errs %1% more than").arg(amount)
+                                     : QString(lead > 0 ? "is %1 points ahead of" : "is %1 points behind").arg(amount);
+        return QString::fromStdString(concat("With ", counted(sweep.sizes[size], "node"), ", ",
+                                             sweep.variants[*best].title, " ", relation.toStdString(), " ",
+                                             sweep.variants[reference].title, "."));
+    }
+    return {};
+}
+
+QString summaryOf(const Sweep& sweep) {
+    if (sweep.variants.size() > 1) {
+        const QString comparison = comparisonOf(sweep);
+        return comparison.isEmpty() ? "The first scores are coming in." : comparison;
+    }
+    const auto at = [&sweep](size_t size) {
+        const Spread spread = sweep.spread(0, size);
+        return QString("%1 with %2")
+            .arg(spread.count > 0 ? scoreText(sweep.task, {spread.mean}) : "…",
+                 QString::fromStdString(counted(sweep.sizes[size], "node")));
+    };
+    return QString("%1 reaches %2.")
+        .arg(QString::fromStdString(sweep.variants.front().title),
+             sweep.sizes.size() > 1 ? at(0) + ", and " + at(sweep.sizes.size() - 1) : at(0));
+}
+
 } // namespace
 
 int colourOf(Method method) {
@@ -87,7 +134,8 @@ ChartSpec sweepChart(const Sweep& sweep) {
                 (sweep.splits() > 1 ? QString(": mean and standard deviation over %1 splits, the same for every curve.")
                                           .arg(sweep.splits())
                                     : ", on one split."),
-            .panels = {{std::move(plot)}}};
+            .panels = {{std::move(plot)}},
+            .summary = summaryOf(sweep)};
 }
 
 TableSpec sweepTable(const Sweep& sweep) {

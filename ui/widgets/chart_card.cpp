@@ -86,6 +86,20 @@ void ChartCard::offerEnlarging() {
     connect(button, &QToolButton::toggled, this, &ChartCard::enlarged);
 }
 
+void ChartCard::placeButtonsByTitle() {
+    auto* corner = new QHBoxLayout(m_view);
+    corner->setContentsMargins(0, 7, 2, 0);
+    corner->setSpacing(0);
+    corner->addStretch();
+    for (QToolButton* button : findChildren<QToolButton*>(Qt::FindDirectChildrenOnly)) {
+        if (m_buttons->indexOf(button) < 0)
+            continue;
+        m_buttons->removeWidget(button);
+        corner->addWidget(button, 0, Qt::AlignTop);
+        button->setCursor(Qt::ArrowCursor);
+    }
+}
+
 void ChartCard::offerAnimation(int frames, std::function<ChartSpec(int)> frame) {
     m_frames = frames;
     m_frame = std::move(frame);

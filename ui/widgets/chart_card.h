@@ -30,6 +30,8 @@ public:
     void addControl(QWidget* control, int stretch = 0);
     /// Adds a button that asks for this card to have the page to itself.
     void offerEnlarging();
+    /// Moves the buttons from under the chart to the end of its title's line, for charts whose titles are short.
+    void placeButtonsByTitle();
     /// `frame` must own what it draws from. No frames takes the offer back.
     void offerAnimation(int frames, std::function<ChartSpec(int)> frame = {});
 

@@ -132,7 +132,9 @@ void MainWindow::addPages() {
     connect(&m_document, &Document::dataChanged, dataPage,
             [this, dataPage] { dataPage->setDataset(m_document.data()); });
     addPage(dataPage, tr("&Data"), "docs/data.md");
-    m_learn = new LearnPage(m_document);
+    auto* learn = new LearnPage(m_document);
+    connect(learn, &LearnPage::optionsWanted, m_setup, &SetupPanel::goToOption);
+    m_learn = learn;
     m_pages->setCurrentIndex(addPage(m_learn, tr("&Learn"), "docs/window.md"));
     addPage(new ComparePage(m_document), tr("&Compare"), "docs/comparing.md");
     addPage(m_evaluate, tr("E&valuate"), "docs/evaluating.md");

@@ -98,6 +98,20 @@ void SetupPanel::startSearch() {
     m_search->selectAll();
 }
 
+void SetupPanel::goToOption(const QStringList& names) {
+    m_search->clear();
+    for (const QString& name : names) {
+        const auto row =
+            std::ranges::find(m_rows, name.toStdString(), [](const Row& each) { return each.option->name; });
+        if (row == m_rows.end() || !applies(*row->option))
+            continue;
+        m_more->setChecked(m_more->isChecked() || !row->option->basic);
+        row->editor.widget->setFocus(Qt::ShortcutFocusReason);
+        QTimer::singleShot(0, this, [this, shown = row->widget] { ensureWidgetVisible(shown); });
+        return;
+    }
+}
+
 QSize SetupPanel::sizeHint() const {
     return {widget()->minimumSizeHint().width(), widget()->heightForWidth(viewport()->width())};
 }

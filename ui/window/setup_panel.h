@@ -22,6 +22,8 @@ public:
 
     /// Unfolds the options, and puts the focus in their search field.
     void startSearch();
+    /// Unfolds the options, and puts the focus in the first of these that applies.
+    void goToOption(const QStringList& names);
 
     [[nodiscard]] QSize sizeHint() const override;
 

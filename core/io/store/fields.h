@@ -93,7 +93,6 @@ void fields(auto& io, Is<LayerTrace> auto& layer) {
     io("best_captured", layer.bestCaptured);
     io("frames", layer.frames);
     io("responses", layer.responses);
-    io("nodes_fitted", layer.nodesFitted);
 }
 
 void fields(auto& io, Is<Seconds> auto& seconds) {

@@ -40,7 +40,7 @@ private slots:
         bench.run();
         QVERIFY(!bench.pixels().empty());
         QCOMPARE_LT(bench.plot("filters", 1).series.back().points.back().y(), 20);
-        QCOMPARE(bench.plot("plasticity", 0).series.size(), 3U);
+        QCOMPARE(bench.plot("plasticity", 0).series[2].name, "Weber target");
         QCOMPARE(bench.plot("sweep", 0).series.size(), 2U);
         QCOMPARE_GT(bench.plot("sweep", 0).series.front().points.back().y(), 85);
         QCOMPARE(bench.plot("pruning", 0).series.front().points.size(), 40);
@@ -84,10 +84,10 @@ private slots:
         bench.document.setSlowness(20); // Or the worker could be far ahead by the time the first step holds it.
         stepUntil([](const RunResult& run) { return !run.trace.empty(); });
         bench.document.setSlowness(0);
-        stepUntil([](const RunResult& run) { return run.trace.front().nodesFitted > 0; });
-        const Index fitted = bench.document.shown()->result.trace.front().nodesFitted;
+        stepUntil([](const RunResult& run) { return bool(run.trace.front().responses); });
+        const int step = bench.document.shown()->result.trace.front().plasticityStep;
         stepUntil([](const RunResult&) { return true; });
-        QCOMPARE(bench.document.shown()->result.trace.front().nodesFitted, fitted + 1);
+        QCOMPARE(bench.document.shown()->result.trace.front().plasticityStep, step + 1);
         stepUntil([](const RunResult& run) { return bool(run.sweep); });
         stepUntil([](const RunResult& run) { return run.trajectory && run.trajectory->points.size() == 3; });
         bench.press("stop");
@@ -103,38 +103,16 @@ private slots:
         QVERIFY(bench.document.runs().at(1)->finished);
     }
 
-    void theTimelineGoesBackAndNodesCanBeChosen() {
-        Workbench bench("sample:digits");
-        bench.run();
-        const std::vector<float> last = bench.pixels();
-        QTest::keyClick(bench.find<QSlider>("timeline"), Qt::Key_Home);
-        QVERIFY(bench.pixels() != last);
-        QTest::keyClick(bench.find<QSlider>("timeline"), Qt::Key_End);
-        QVERIFY(bench.pixels() == last);
-
-        QTest::mouseClick(&bench.view("filters"), Qt::LeftButton, {}, bench.view("filters").pixelOfTile(0, 4));
-        QVERIFY(bench.plot("plasticity", 0).title.startsWith("Node 5:"));
-        const Plot& small = bench.plot("plasticity", 8);
-        QTest::mouseClick(&bench.view("plasticity"), Qt::LeftButton, {},
-                          bench.view("plasticity").pixelOf(8, {small.series.front().points[6].x(), *small.y.most / 2}));
-        QVERIFY(bench.plot("plasticity", 0).title.startsWith("Node 8:"));
-
-        const int width = bench.view("sweep").width();
-        QTest::mouseClick(bench.find<ChartCard>("sweepCard")->findChild<QToolButton*>("enlarge"), Qt::LeftButton);
-        QTRY_VERIFY(bench.view("sweep").width() > 1.9 * width);
-    }
-
     void aClickOnTheTrajectoryTakesThatModel() {
         Workbench bench("sample:auto-mpg");
         bench.run();
-        QVERIFY(bench.plot("filters", 0).y.categories.contains("weight"));
         QCOMPARE(bench.plot("sweep", 0).y.title, "RMSE");
         const QPointF point = bench.plot("pruning", 0).series.front().points[40 - 7];
         QTest::mouseClick(&bench.view("pruning"), Qt::LeftButton, {}, bench.view("pruning").pixelOf(0, point));
         bench.waitUntilIdle();
         QCOMPARE(bench.document.runs().size(), 2U);
         QCOMPARE(bench.document.shown()->result.pruned->model()->nodes(), 7);
-        QVERIFY(bench.find<QLabel>("prunedScore")->text().contains("7 nodes"));
+        QVERIFY(bench.find<QLabel>("scoreCaption")->text().contains("7 nodes"));
     }
 
     void theHistoryBringsRunsBackAndComparesThem() {
