@@ -18,14 +18,21 @@ namespace {
 
 const QStringList fieldPrefixes{"", "", "rank=", "shape=", ""};
 
+QString labelOf(const LayerKind& kind) {
+    const QString words = QString::fromStdString(kind.summary).section(';', 0, 0);
+    return words.left(1).toUpper() + words.mid(1);
+}
+
 } // namespace
 
 LayerEditor::LayerEditor(const std::string& layers, int middleNodes, QWidget* parent)
     : QDialog(parent), m_middleNodes(middleNodes), m_table(new QTableWidget(0, int(fieldPrefixes.size()))),
       m_message(new QLabel) {
     setWindowTitle(tr("Layers"));
-    m_table->setHorizontalHeaderLabels({tr("Kind"), tr("Nodes"), tr("Rank"), tr("Weber shape"), tr("For conv")});
+    m_table->setHorizontalHeaderLabels({tr("Kind"), tr("Nodes"), tr("Rank"), tr("Weber shape"), tr("More")});
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    m_table->horizontalHeader()->setHighlightSections(false);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setTabKeyNavigation(false); // Tab would never leave it.
@@ -77,7 +84,7 @@ LayerEditor::LayerEditor(const std::string& layers, int middleNodes, QWidget* pa
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     layout->addWidget(withEveryTabStop(buttons));
-    resize(680, 340);
+    resize(800, 340);
 
     QStringList list = QString::fromStdString(layers).split(',');
     try {
@@ -99,14 +106,14 @@ void LayerEditor::showLayers(const QStringList& layers, int current) {
         const LayerRecipe layer = parseLayers(layers[row].toStdString(), m_middleNodes).front();
         auto* kind = new QComboBox;
         for (const LayerKind* each : layerKinds())
-            kind->addItem(QString::fromStdString(each->name));
-        kind->setCurrentText(QString::fromStdString(layer.kind->name));
+            kind->addItem(labelOf(*each), QString::fromStdString(each->name));
+        kind->setCurrentIndex(kind->findData(QString::fromStdString(layer.kind->name)));
         connect(kind, &QComboBox::currentIndexChanged, this, &LayerEditor::check);
         m_table->setCellWidget(row, 0, kind);
         for (int column = 1; const std::optional<double>& value :
                              std::initializer_list<std::optional<double>>{layer.nodes, layer.rank, layer.shape}) {
             auto* line = new QLineEdit(value ? QString::fromStdString(exactNumber(*value)) : QString());
-            line->setPlaceholderText(column == 1 ? tr("hidden nodes") : "auto");
+            line->setPlaceholderText(column == 1 ? tr("Hidden nodes") : tr("Automatic"));
             connect(line, &QLineEdit::textChanged, this, &LayerEditor::check);
             m_table->setCellWidget(row, column++, line);
         }
@@ -129,7 +136,7 @@ void LayerEditor::showLayers(const QStringList& layers, int current) {
 }
 
 QString LayerEditor::layerText(int row) const {
-    QStringList fields{qobject_cast<QComboBox*>(m_table->cellWidget(row, 0))->currentText()};
+    QStringList fields{qobject_cast<QComboBox*>(m_table->cellWidget(row, 0))->currentData().toString()};
     for (int column = 1; column < fieldPrefixes.size(); ++column)
         if (const QString text = qobject_cast<QLineEdit*>(m_table->cellWidget(row, column))->text().trimmed();
             !text.isEmpty())
@@ -147,10 +154,8 @@ std::string LayerEditor::layers() const {
 void LayerEditor::check() {
     try {
         (void)parseLayers(layers(), m_middleNodes);
-        QStringList kinds;
-        for (const LayerKind* kind : layerKinds())
-            kinds.append(QString::fromStdString(concat(kind->name, ": ", kind->summary, ".")));
-        m_message->setText(kinds.join(' '));
+        m_message->setText(tr("The inputs go to the first layer, and the last feeds the readout. A Hebbian layer also "
+                              "receives every earlier one, times lambda."));
         m_accept->setEnabled(true);
     } catch (const UsageError& error) {
         m_message->setText(withLabels(error.what()));

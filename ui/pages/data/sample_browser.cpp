@@ -55,6 +55,7 @@ SampleBrowser::SampleBrowser()
     m_form->addItems({tr("Table"), tr("Images")});
     m_count->setObjectName("sampleCount");
     setTextRole(*m_count, TextRole::Label);
+    m_count->setWordWrap(true);
     m_count->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_count->setMinimumHeight(m_showAll->sizeHint().height());
     m_showAll->setObjectName("showAll");
