@@ -150,9 +150,9 @@ private slots:
         STORED(Finding);
         STORED(Project);
         STORED(Run);
-        STORED(RunResult);
+        QCOMPARE(membersNotStored<RunResult>(), 1); // The traced model, which is also the first split's.
         STORED(Stages);
-        STORED(LayerTrace);
+        QCOMPARE(membersNotStored<LayerTrace>(), 1); // The step that plasticity is being shown at.
         STORED(FilterFrame);
         STORED(ResponseTrace);
         STORED(Assessment);

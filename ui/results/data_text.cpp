@@ -38,4 +38,11 @@ QString describeNotes(const Dataset& data, const Protocol& protocol) {
     return withLabels(QString::fromStdString(joinList(lines, "\n")));
 }
 
+QString targetText(const Dataset& data, int row) {
+    if (data.schema.task == Task::None || !data.hasTarget(row))
+        return {};
+    return QString::fromStdString(data.schema.task == Task::Classification ? data.schema.classes[data.labels[row]]
+                                                                           : roundedNumber(data.targets(row, 0)));
+}
+
 } // namespace hebb

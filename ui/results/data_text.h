@@ -14,4 +14,7 @@ namespace hebb {
 /// The findings and then the notes, one a line. Options are named by their labels.
 [[nodiscard]] QString describeNotes(const Dataset& data, const Protocol& protocol = {});
 
+/// A row's class, or the value of its first target. Empty if it has none.
+[[nodiscard]] QString targetText(const Dataset& data, int row);
+
 } // namespace hebb

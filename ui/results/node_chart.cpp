@@ -2,6 +2,7 @@
 
 #include "core/math/random.h"
 #include "core/readout/sensitivity.h"
+#include "ui/results/data_text.h"
 #include "ui/results/filter_chart.h"
 #include "ui/results/plasticity_chart.h"
 
@@ -47,13 +48,6 @@ Plot sensitivityPlot(const VectorD& sensitivities, int node) {
             .series = {all, {.mark = Mark::Points, .points = {{double(place), own}}, .weight = 1.8}}};
 }
 
-QString targetOf(const Dataset& data, int row) {
-    if (data.schema.task == Task::None || !data.hasTarget(row))
-        return {};
-    return QString::fromStdString(data.schema.task == Task::Classification ? data.schema.classes[data.labels[row]]
-                                                                           : roundedNumber(data.targets(row, 0)));
-}
-
 Panel samplesPanel(const NodeSurvey& survey, int node) {
     const Dataset& data = *survey.subject.data;
     Rows order = rowRange(0, int(survey.outputs.rows()));
@@ -65,7 +59,7 @@ Panel samplesPanel(const NodeSurvey& survey, int node) {
         for (const int index : order) {
             for (int column = 0; column < data.columns(); ++column)
                 tiles.pixels.push_back(float(data.value(survey.subject.rows[index], column)));
-            tiles.captions.append(targetOf(data, survey.subject.rows[index]));
+            tiles.captions.append(targetText(data, survey.subject.rows[index]));
         }
         return {tiles};
     }
@@ -73,7 +67,7 @@ Panel samplesPanel(const NodeSurvey& survey, int node) {
         .title = title, .x = {.title = "Output"}, .y = {.reversed = true}, .series = {{.mark = Mark::HorizontalBars}}};
     for (const int index : order) {
         const int row = survey.subject.rows[index];
-        QStringList words{QString("Row %1").arg(row + 1), targetOf(data, row)};
+        QStringList words{QString("Row %1").arg(row + 1), targetText(data, row)};
         for (int column = 0; column < data.columns() && data.columns() <= mostValuesNamed; ++column)
             if (const Column& input = data.schema.inputs[column]; !input.categorical())
                 words.append(

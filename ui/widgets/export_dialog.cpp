@@ -172,6 +172,12 @@ QWidget* ExportDialog::makeButtons() {
     return withEveryTabStop(buttons);
 }
 
+ExportDialog::~ExportDialog() {
+    // A field that loses the focus while the others are destroyed must not report an edit.
+    for (QWidget* child : findChildren<QWidget*>())
+        child->blockSignals(true);
+}
+
 void ExportDialog::setOptions(const ExportOptions& options) {
     m_options = options;
     for (size_t i = 0; i < m_editors.size(); ++i)

@@ -21,6 +21,7 @@ class ExportDialog : public QDialog {
 public:
     /// The charts come without their edits applied.
     explicit ExportDialog(std::vector<ChartSpec> charts, const EditsById& edits = {}, QWidget* parent = nullptr);
+    ~ExportDialog() override;
 
     [[nodiscard]] const ExportOptions& options() const { return m_options; }
     void setOptions(const ExportOptions& options);

@@ -140,11 +140,11 @@ private slots:
         document.editOption("nodes", "20");
         document.startRun({.fit = true});
         auto* card = window.findChild<QWidget*>("plasticityCard");
-        window.findChild<QTabWidget*>("pages")->setCurrentWidget(card->parentWidget());
+        window.findChild<QTabWidget*>("pages")->setCurrentIndex(1);
         QTRY_COMPARE_WITH_TIMEOUT(document.runs().size(), size_t(1), 60'000);
         auto* histograms = card->findChild<ChartView*>();
         QTest::mouseClick(histograms, Qt::LeftButton, {},
-                          histograms->chartLayout().panels.at(3).area.center().toPoint());
+                          histograms->chartLayout().panels.at(4).area.center().toPoint());
         QVERIFY(window.findChild<NodeInspector*>());
         QTRY_COMPARE(window.findChild<NodeInspector*>()->findChild<ChartView*>()->spec().title, "Node 3 of layer 1");
     }

@@ -38,11 +38,14 @@ LearnPage::LearnPage(Document& document, QWidget* parent) : QWidget(parent) {
     column->addWidget(top, 2);
     column->addWidget(below, 7);
 
-    const auto showRun = [&document, below] { below->setCurrentIndex(document.shown() ? 1 : 0); };
+    const auto showRun = [&document, top, plots, below] {
+        below->setCurrentIndex(document.shown() ? 1 : 0);
+        top->setHidden(document.shown() && plots->isEnlarged());
+    };
     connect(&document, &Document::shownChanged, this, showRun);
     connect(first, &FirstScreen::untrainedChanged, network, &NetworkPanel::setUntrained);
     connect(plots, &LivePlots::sizeDragged, network, &NetworkPanel::setKept);
-    connect(plots, &LivePlots::enlarged, top, &QWidget::setHidden);
+    connect(plots, &LivePlots::enlargedChanged, this, showRun);
     connect(&network->view(), &NetworkView::nodeClicked, plots, &LivePlots::inspect);
     connect(&network->view(), &NetworkView::optionsWanted, this, &LearnPage::optionsWanted);
     showRun();

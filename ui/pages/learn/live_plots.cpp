@@ -74,7 +74,7 @@ LivePlots::LivePlots(Document& document, QWidget* parent)
             for (ChartCard* other : cards)
                 other->setVisible(other == card || !large);
             shareRows(!large);
-            emit enlarged(large);
+            emit enlargedChanged();
         });
     }
     addControls();
@@ -136,6 +136,10 @@ bool LivePlots::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() == QEvent::Resize) // How much the chart of filters shows depends on its room.
         showFilters();
     return QWidget::eventFilter(watched, event);
+}
+
+bool LivePlots::isEnlarged() const {
+    return m_filters->isHidden() || m_pruning->isHidden();
 }
 
 void LivePlots::inspect(int layer, int node) {

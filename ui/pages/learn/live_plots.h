@@ -22,12 +22,13 @@ public:
 
     /// Shows a node in the plots and, once the run has a model, in the inspector.
     void inspect(int layer, int node);
+    /// Whether one plot asks for the page to itself.
+    [[nodiscard]] bool isEnlarged() const;
 
 signals:
     /// The size under the marker of the pruning trajectory, while that is not the one that the run chose.
     void sizeDragged(std::optional<int> nodes);
-    /// Whether one plot asks for the page to itself.
-    void enlarged(bool large);
+    void enlargedChanged();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

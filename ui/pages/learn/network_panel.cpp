@@ -1,6 +1,7 @@
 #include "ui/pages/learn/network_panel.h"
 
 #include "ui/pages/learn/network_view.h"
+#include "ui/results/data_text.h"
 
 #include <QBoxLayout>
 #include <QSpinBox>
@@ -54,6 +55,7 @@ NetworkPanel::NetworkPanel(Document& document, QWidget* parent)
         if (m_outdated)
             refresh();
     });
+    connect(&m_runner, &JobRunner::failed, this, [this] { m_view->setPicture({}); });
     connect(m_row, &QSpinBox::valueChanged, this, &NetworkPanel::pickRow);
     connect(m_another, &QToolButton::clicked, this, [this] {
         const QSignalBlocker blocker(m_row);
@@ -142,7 +144,7 @@ void NetworkPanel::setSample(const VectorD& values, const QString& caption) {
 
 void NetworkPanel::refresh() {
     m_outdated = m_runner.state() != JobRunner::State::Idle;
-    if (m_outdated || !m_sample)
+    if (m_outdated || !m_sample || m_data != m_document.data())
         return;
     const RunPointer& run = m_document.shown();
     NetworkSubject subject{m_sample, run ? run->result : RunResult{.settings = m_document.settings()},

@@ -106,11 +106,4 @@ VectorD rowValues(const Dataset& data, int row) {
     });
 }
 
-QString targetText(const Dataset& data, int row) {
-    if (data.schema.task == Task::None || !data.hasTarget(row))
-        return {};
-    return QString::fromStdString(data.schema.task == Task::Classification ? data.schema.classes[data.labels[row]]
-                                                                           : roundedNumber(data.targets(row, 0)));
-}
-
 } // namespace hebb

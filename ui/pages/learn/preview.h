@@ -25,7 +25,4 @@ struct UntrainedNetwork {
 /// The values of one row, as they are in the data.
 [[nodiscard]] VectorD rowValues(const Dataset& data, int row);
 
-/// A row's class, or the value of its first target. Empty if it has none.
-[[nodiscard]] QString targetText(const Dataset& data, int row);
-
 } // namespace hebb
