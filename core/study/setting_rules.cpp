@@ -56,7 +56,7 @@ std::string whyModelOptionUnused(const std::string& option, const Settings& sett
         return concat(mention("nodes"), " has no effect, since ", mention("sizes"), " gives the sizes.");
     if (onlySweep && isVaried(option, settings))
         return concat(mention(option), " has no effect, since ", mention("vary"), " gives its values.");
-    const std::string reason = whyNotBearing(option, modelsOf(settings, stages));
+    std::string reason = whyNotBearing(option, modelsOf(settings, stages));
     if (option == "layers" && !reason.empty())
         return concat(mention("layers"), " describes the method stack; leave out ",
                       mention(settings.sweep.methods.empty() ? "method" : "methods"), ", or ", mention("layers"), ".");
@@ -67,7 +67,7 @@ std::string whyPruneOptionUnused(const std::string& option, const Settings& sett
     const PruneOptions& pruning = settings.pruning;
     if (!stages.prune && option != "q")
         return concat(mention(option), " has no effect on a sweep, which prunes to its sizes by its criteria.");
-    if (!stages.prune && !(stages.sweep && !settings.sweep.criteria.empty()))
+    if (!stages.prune && (!stages.sweep || settings.sweep.criteria.empty()))
         return concat(mention(option), " has no effect without ", mention("criteria"), ".");
     if ((option == "epsilon" || option == "epsilon-se") && pruning.keep && pruning.schedule == Schedule::Trajectory)
         return concat(mention(option), " has no effect, since ", mention("keep"), " says where to stop.");
