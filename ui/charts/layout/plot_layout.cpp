@@ -212,7 +212,7 @@ private:
         for (size_t i = 0; i < m_plot.guides.size(); ++i) {
             const Guide& guide = m_plot.guides[i];
             const double at = m_layout.scales.x.position(guide.value);
-            if (!isDraggable(guide) || !(at >= area.left() - 1 && at <= area.right() + 1))
+            if (!isDraggable(guide) || std::isnan(at) || at < area.left() - 1 || at > area.right() + 1)
                 continue;
             Label label = Typeface{m_small.family, m_small.size, true}.set(guide.label, area.width() - 1.2 * m_em);
             label.pill = textColourOf({.colour = guide.colour}, m_style);

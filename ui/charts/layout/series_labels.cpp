@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace hebb {
 namespace {
@@ -105,9 +106,9 @@ void spreadVertically(std::vector<Label*> labels, double top, double bottom) {
         label->box.moveTop(std::max(label->box.top(), top));
         top = label->box.bottom();
     }
-    for (auto label = labels.rbegin(); label != labels.rend(); ++label) {
-        (*label)->box.moveBottom(std::min((*label)->box.bottom(), bottom));
-        bottom = (*label)->box.top();
+    for (Label* label : std::views::reverse(labels)) {
+        label->box.moveBottom(std::min(label->box.bottom(), bottom));
+        bottom = label->box.top();
     }
 }
 
@@ -122,7 +123,7 @@ std::optional<double> seriesLabelMargin(const ChartSpec& spec, int panel, QSizeF
     QSizeF column(0, 0);
     for (const auto& [entry, label, series, atEnd] : labels) {
         const bool curve = series->mark == Mark::Line || series->mark == Mark::LinePoints;
-        if (label.elided || label.splitWord || !(curve || series->mark == Mark::Histogram || series->labelX))
+        if (label.elided || label.splitWord || (!curve && series->mark != Mark::Histogram && !series->labelX))
             return std::nullopt;
         if (atEnd)
             column = {std::max(column.width(), label.width() + gapInEms * style.fontSize),

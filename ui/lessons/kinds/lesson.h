@@ -128,7 +128,7 @@ private:
 
 /// A lesson whose knobs are the fields of Settings, as `static BoundKnobs<Settings> Settings::declare()` lists them.
 template <class Derived, class Settings>
-class LessonOf : public Lesson {
+class LessonOf : public Lesson { // NOLINT(bugprone-crtp-constructor-accessibility): it has no default constructor.
 public:
     using Lesson::Lesson;
 
