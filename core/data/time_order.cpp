@@ -143,7 +143,7 @@ TimeColumn timeColumnOf(const Dataset& data, const Control& control) {
     for (int column = 0; column < data.columns(); ++column) {
         const Column& input = data.schema.inputs[column];
         const bool date = dates.contains(input.name);
-        if (input.categorical() || !(date || calendarOf(top[column]) != Calendar::None || isNamedAsTime(input.name)))
+        if (input.categorical() || (!date && calendarOf(top[column]) == Calendar::None && !isNamedAsTime(input.name)))
             continue;
         const bool afterYear =
             column > 0 && calendarOf(top[column - 1]) == Calendar::Year && !date && top[column] <= 366;

@@ -4,6 +4,7 @@
 #include "core/base/option.h"
 #include "core/io/files/names.h"
 
+#include <QByteArrayList>
 #include <QStringDecoder>
 
 #include <algorithm>

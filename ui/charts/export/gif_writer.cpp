@@ -24,6 +24,9 @@ std::span<const QRgb> pixelsOf(const QImage& image) {
     return {reinterpret_cast<const QRgb*>(image.constBits()), size_t(image.width()) * image.height()};
 }
 
+template <class Object>
+using Owned = std::unique_ptr<Object, void (*)(Object*)>;
+
 struct Quantised {
     std::array<GifColorType, 256> palette{};
     std::vector<GifPixelType> indices; ///< Of each colour's nearest in the palette. None is `transparent`.
@@ -33,15 +36,15 @@ struct Quantised {
 Quantised quantise(std::vector<liq_color> colours, int width, liq_color background) {
     const int rows = int(colours.size()) / width + 1; // libimagequant takes a rectangle.
     colours.resize(size_t(rows) * width, background);
-    const std::unique_ptr<liq_attr, decltype(&liq_attr_destroy)> settings(liq_attr_create(), liq_attr_destroy);
+    const Owned<liq_attr> settings(liq_attr_create(), liq_attr_destroy);
     liq_set_max_colors(settings.get(), transparent);
     liq_set_speed(settings.get(), 8); // Slower settings look for edges, which a list of colours does not have.
-    const std::unique_ptr<liq_image, decltype(&liq_image_destroy)> image(
-        liq_image_create_rgba(settings.get(), colours.data(), width, rows, 0), liq_image_destroy);
+    const Owned<liq_image> image(liq_image_create_rgba(settings.get(), colours.data(), width, rows, 0),
+                                 liq_image_destroy);
     liq_result* found = nullptr;
     check(image && liq_image_add_fixed_color(image.get(), background) == LIQ_OK &&
           liq_image_quantize(image.get(), settings.get(), &found) == LIQ_OK);
-    const std::unique_ptr<liq_result, decltype(&liq_result_destroy)> result(found, liq_result_destroy);
+    const Owned<liq_result> result(found, liq_result_destroy);
 
     Quantised quantised{.indices = std::vector<GifPixelType>(colours.size())};
     liq_set_dithering_level(found, 0);

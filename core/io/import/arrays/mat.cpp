@@ -249,8 +249,8 @@ Table readMat(const File& file, const ReadRequest& request) {
     ArraySet set{.source = file.name(), .matlab = true};
     QTemporaryFile copy; // matio opens only paths.
     const auto write = [&](std::string_view bytes) {
-        if ((!copy.isOpen() && !copy.open()) ||
-            copy.write(QByteArray::fromRawData(bytes.data(), std::ssize(bytes))) != std::ssize(bytes) || !copy.flush())
+        if ((!copy.isOpen() && !copy.open()) || copy.write(std::data(bytes), std::ssize(bytes)) != std::ssize(bytes) ||
+            !copy.flush())
             file.fail("could not be unpacked to a temporary file. Set TMPDIR to a folder with room for it.");
     };
     const bool bigEndian = header.ends_with("MI");
