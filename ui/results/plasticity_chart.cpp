@@ -125,14 +125,13 @@ Plot histogramOf(const ResponseTrace& responses, Index node, double time, int co
     const double fitted = 1.2 * std::max(tallestOf(after.bins), tallestOf(target));
     const double tallest = tallestOf(before.bins);
     plot.y.most = std::clamp(std::clamp(1.05 * tallest, fitted, 1.7 * fitted), 1.0, 100.0);
-    plot.series.front().name = time < 1 ? "Now" : "After";
+    plot.series.front().name = time < 1 ? "" : "After"; // On its way, a name would hop from peak to peak.
     plot.series.push_back(
         {.name = tallest > *plot.y.most ? QString("Before, up to %1%").arg(std::lround(tallest)) : "Before",
          .mark = Mark::Histogram,
          .points = before.bins,
          .colour = mutedColour,
-         .dashed = true,
-         .labelX = bins.at(0.85 * count)});
+         .dashed = true});
     plot.series.push_back({.name = "Weber target", .points = target, .colour = 1});
     addOffAxis(plot, bins, before, now, after);
     return plot;
@@ -212,8 +211,8 @@ ChartSpec plasticityChart(const LayerTrace& layer, int chosen, int step) {
     chosen = std::clamp(chosen, 0, nodes - 1);
     const int first = nodeOfPanel(firstGridPanel, chosen);
     const int end = std::min(nodes, first + gridNodes);
-    constexpr double histogramWidth = 0.53;
-    constexpr double gridLeft = 0.83;
+    constexpr double histogramWidth = 0.52;
+    constexpr double gridLeft = 0.85;
     ChartSpec chart{
         .id = "plasticity",
         .title = responses.shape ? "Intrinsic plasticity" : "Node outputs (no plasticity)",

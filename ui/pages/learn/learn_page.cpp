@@ -39,8 +39,11 @@ LearnPage::LearnPage(Document& document, QWidget* parent) : QWidget(parent) {
     column->addWidget(below, 7);
 
     const auto showRun = [&document, top, plots, below] {
-        below->setCurrentIndex(document.shown() ? 1 : 0);
-        top->setHidden(document.shown() && plots->isEnlarged());
+        // The page stays as it is until a run that has begun has something to draw.
+        const RunPointer& run = document.shown();
+        if (!run || run != document.live() || !run->result.trace.empty() || run->result.fitted || run->result.sweep)
+            below->setCurrentIndex(run ? 1 : 0);
+        top->setHidden(below->currentWidget() == plots && plots->isEnlarged());
     };
     connect(&document, &Document::shownChanged, this, showRun);
     connect(first, &FirstScreen::untrainedChanged, network, &NetworkPanel::setUntrained);

@@ -32,14 +32,9 @@ Control* control(const QString& name, const QString& tip) {
     return made;
 }
 
-/// Lets a timeline run up to this frame. One that was at its end, or cannot go back, stays at its end.
-void extend(QSlider& timeline, int last, bool canGoBack) {
+void windToEnd(QSlider& timeline) {
     const QSignalBlocker blocker(timeline);
-    const bool following = timeline.value() == timeline.maximum() || !canGoBack;
-    timeline.setMaximum(std::max(0, last));
-    if (following)
-        timeline.setValue(timeline.maximum());
-    timeline.setVisible(canGoBack);
+    timeline.setValue(timeline.maximum());
 }
 
 } // namespace
@@ -87,6 +82,7 @@ LivePlots::LivePlots(Document& document, QWidget* parent)
 void LivePlots::addControls() {
     for (QSlider* timeline : {m_timeline, m_plasticityTimeline})
         timeline->setOrientation(Qt::Horizontal);
+    m_plasticityTimeline->setMaximum(plasticitySteps);
     m_node->setPrefix(tr("Node "));
     m_node->setRange(1, 1);
     m_featureMaps->setText(tr("Feature maps…"));
@@ -224,8 +220,10 @@ void LivePlots::showRun() {
     } else {
         if (filterFrames(before) != filterFrames(m_run))
             showFilters();
-        if (plasticityStep(before) != plasticityStep(m_run))
+        if (plasticityStep(before) != plasticityStep(m_run)) {
+            windToEnd(*m_plasticityTimeline);
             showPlasticity();
+        }
     }
     if (!same || before->result.sweep != m_run->result.sweep)
         showSweep();
@@ -234,10 +232,8 @@ void LivePlots::showRun() {
 }
 
 void LivePlots::showLayer() {
-    for (QSlider* timeline : {m_timeline, m_plasticityTimeline}) {
-        const QSignalBlocker blocker(timeline);
-        timeline->setValue(timeline->maximum());
-    }
+    windToEnd(*m_timeline);
+    windToEnd(*m_plasticityTimeline);
     showFilters();
     showPlasticity();
 }
@@ -246,7 +242,12 @@ void LivePlots::showFilters() {
     const LayerTrace* layer = layerOf(m_run);
     const int frames = layer != nullptr ? int(layer->frames.size()) : 0;
     const bool history = frames > 1 && layer->frames.front()->filters.size() > 0;
-    extend(*m_timeline, frames - 1, history);
+    const QSignalBlocker blocker(m_timeline);
+    const bool following = m_timeline->value() == m_timeline->maximum() || !history;
+    m_timeline->setMaximum(std::max(0, frames - 1));
+    if (following)
+        m_timeline->setValue(m_timeline->maximum());
+    m_timeline->setVisible(history);
     m_moment->setVisible(frames > 1);
     if (frames == 0)
         return m_filters->setPlaceholder(
@@ -273,9 +274,10 @@ void LivePlots::showPlasticity() {
     const bool traced = layer != nullptr && layer->responses;
     const bool plastic = traced && layer->responses->shape;
     m_node->setVisible(traced);
-    // A stopped run has its slopes and biases all the same: only their showing was cut short.
-    extend(*m_plasticityTimeline, plastic && m_run == m_document.live() ? layer->plasticityStep : plasticitySteps,
-           plastic);
+    m_plasticityTimeline->setVisible(plastic);
+    // A stopped run has its slopes and biases all the same, so only a live one holds the timeline back.
+    if (const QSignalBlocker blocker(m_plasticityTimeline); plastic && m_run == m_document.live())
+        m_plasticityTimeline->setValue(std::min(m_plasticityTimeline->value(), layer->plasticityStep));
     if (!traced)
         return m_plasticity->setPlaceholder(
             tr("Intrinsic plasticity"),

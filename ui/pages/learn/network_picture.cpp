@@ -194,10 +194,13 @@ private:
         return scaledToOne(weights);
     }
 
-    /// Pruning may take all the nodes on show, so the last of those it took make way for a few that it left.
-    void showSurvivors() {
+    /// Pruning may take all the nodes on show, or none. Some then make way, so that both fates can be seen.
+    void showPruning() {
         m_left = m_trajectory->nodesLeft(
             m_subject.kept.value_or(m_trajectory->chosen.value_or(m_trajectory->points.back().nodes)));
+        if (std::ssize(m_left) < m_trajectory->points.front().nodes &&
+            std::ranges::none_of(m_places, [this](int place) { return isPruned(place); }))
+            m_places[m_places.size() / 2] = m_trajectory->points[1].removed;
         for (const int survivor : m_left) {
             const auto gone =
                 std::find_if(m_places.rbegin(), m_places.rend(), [this](int place) { return isPruned(place); });
@@ -219,7 +222,7 @@ private:
         const Rows before = std::exchange(m_places, layer != nullptr ? outputsToShow(*layer, index == 0)
                                                                      : rowRange(0, int(std::min(width, shownNodes))));
         if (m_trajectory != nullptr && index + 1 == recipe.size() && m_trajectory->points.front().nodes == width)
-            showSurvivors();
+            showPruning();
         Column column{.layer = int(index),
                       .title = index > 0                 ? numbered(tr("Layer %1").arg(index + 1))
                                : recipe[index].plastic() ? numbered(tr("Plasticity"))
