@@ -124,14 +124,17 @@ Plot histogramOf(const ResponseTrace& responses, Index node, double time, int co
     // Before plasticity a few bins can tower over all the rest. They get at most half the height, and their number.
     const double fitted = 1.2 * std::max(tallestOf(after.bins), tallestOf(target));
     const double tallest = tallestOf(before.bins);
+    const double outside = before.below + before.above;
     plot.y.most = std::clamp(std::clamp(1.05 * tallest, fitted, 1.7 * fitted), 1.0, 100.0);
     plot.series.front().name = time < 1 ? "" : "After"; // On its way, a name would hop from peak to peak.
-    plot.series.push_back(
-        {.name = tallest > *plot.y.most ? QString("Before, up to %1%").arg(std::lround(tallest)) : "Before",
-         .mark = Mark::Histogram,
-         .points = before.bins,
-         .colour = mutedColour,
-         .dashed = true});
+    plot.series.push_back({.name = outside >= leastShownPercent
+                                       ? QString("Before (%1% off the axis)").arg(std::lround(outside))
+                                   : tallest > *plot.y.most ? QString("Before, up to %1%").arg(std::lround(tallest))
+                                                            : "Before",
+                           .mark = Mark::Histogram,
+                           .points = before.bins,
+                           .colour = mutedColour,
+                           .dashed = true});
     plot.series.push_back({.name = "Weber target", .points = target, .colour = 1});
     addOffAxis(plot, bins, before, now, after);
     return plot;

@@ -61,6 +61,7 @@ private slots:
         const Plot before = plotOf(plasticityChart(layer, 0, 0), 0);
         QVERIFY(std::ranges::is_sorted(before.series[2].points, std::greater(), &QPointF::y));
         QCOMPARE(before.series[3].name.endsWith("% off the axis"), activation != "sigmoid");
+        QCOMPARE(plotOf(plasticityChart(layer), 0).series[1].name.contains("off the axis"), activation != "sigmoid");
     }
 
     void aSparseTargetIsSpreadOverALogarithmicAxis() {
