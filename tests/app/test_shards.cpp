@@ -24,8 +24,10 @@ QStringList cellsIn(const QString& folder) {
 }
 
 /// A study's table without its last column.
+/// The times are in the last column but one.
 QString withoutTimes(const QString& path) {
-    return QString(readBytes(path)).remove(QRegularExpression(",[^,\n]*$", QRegularExpression::MultilineOption));
+    return QString(readBytes(path))
+        .remove(QRegularExpression(",[^,\n]*(?=,[^,\n]*$)", QRegularExpression::MultilineOption));
 }
 
 } // namespace

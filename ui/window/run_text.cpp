@@ -72,9 +72,10 @@ QString runScore(const Run& run) {
 QString runDetails(const Run& run) {
     const RunResult& result = run.result;
     OptionValues values = changedOptions(settingsOptionTable(), result.settings);
+    // Automatic choices are those of the model that the plots show.
     if (const auto& assessment = result.fitted ? result.fitted : result.pruned)
-        for (const auto& [name, value] : resolvedSettings(*assessment->model()))
-            values[name] = name == "C" ? roundedNumber(assessment->model()->readout.C, 3) : value;
+        for (const auto& [name, value] : resolvedSettings(*assessment->firstModel))
+            values[name] = name == "C" ? roundedNumber(assessment->firstModel->readout.C, 3) : value;
     std::erase_if(values, [](const auto& each) {
         return each.first == "method" || each.first == "nodes" || each.second == "auto";
     });

@@ -116,10 +116,13 @@ struct SpeltColumn {
     /// The unit, or else the symbol that most numbers have.
     [[nodiscard]] std::string usualMark() const {
         std::map<std::string, int> symbols;
-        for (const SpeltCell& entry : entries)
-            if (unit.empty() && !entry.spelling.symbol.empty() &&
-                2 * (symbols[entry.spelling.symbol] += entry.count) > numbers)
+        for (const SpeltCell& entry : entries) {
+            if (!unit.empty() || entry.spelling.symbol.empty())
+                continue;
+            symbols[entry.spelling.symbol] += entry.count;
+            if (2 * symbols[entry.spelling.symbol] > numbers)
                 return entry.spelling.symbol;
+        }
         return unit;
     }
 
