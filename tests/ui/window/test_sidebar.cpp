@@ -1,5 +1,6 @@
 #include "core/io/store/project_file.h"
 #include "tests/ui/window/workbench.h"
+#include "ui/pages/learn/learn_page.h"
 #include "ui/results/option_words.h"
 #include "ui/theme/theme.h"
 #include "ui/window/run_card.h"
@@ -159,6 +160,10 @@ private slots:
         }
         const auto* options = bench.window.findChild<SetupPanel*>();
         QCOMPARE_LE(options->widget()->width(), options->viewport()->width());
+        bench.find<QTabWidget>("pages")->setCurrentIndex(1);
+        const auto* learn = bench.window.findChild<LearnPage*>();
+        QTRY_VERIFY(learn->widget()->height() > learn->viewport()->height());
+        QCOMPARE_LE(learn->widget()->width(), learn->viewport()->width());
     }
 
     void theAppearanceChangesAndIsRemembered() {

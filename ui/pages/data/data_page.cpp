@@ -95,7 +95,6 @@ void DataPage::addTabs() {
     m_columns->setShowGrid(false);
     m_columns->setFrameShape(QFrame::NoFrame);
     m_columns->setTextElideMode(Qt::ElideMiddle);
-    m_columns->horizontalHeader()->setStretchLastSection(true);
     m_columns->setObjectName("columnTable");
     m_columns->setAccessibleName(tr("Columns and their statistics"));
     m_columns->setModel(m_columnModel);

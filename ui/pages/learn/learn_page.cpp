@@ -10,12 +10,13 @@
 #include <QBoxLayout>
 #include <QStackedWidget>
 
+#include <utility>
+
 namespace hebb {
 
-LearnPage::LearnPage(Document& document, QWidget* parent) : QWidget(parent) {
+LearnPage::LearnPage(Document& document, QWidget* parent) : QScrollArea(parent) {
     auto* network = new NetworkPanel(document);
     auto* score = new ScorePanel(document);
-    score->setFixedWidth(20 * QFontInfo(fontOf(TextRole::Body)).pixelSize());
     auto* divider = new QFrame;
     divider->setFrameStyle(int(QFrame::VLine) | QFrame::Plain);
     divider->setForegroundRole(QPalette::Mid);
@@ -32,18 +33,38 @@ LearnPage::LearnPage(Document& document, QWidget* parent) : QWidget(parent) {
     auto* below = new QStackedWidget;
     below->addWidget(first);
     below->addWidget(plots);
-    auto* column = new QVBoxLayout(this);
+    setWidget(new QWidget);
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    auto* column = new QVBoxLayout(widget());
     column->setContentsMargins({});
     column->setSpacing(cardGap);
     column->addWidget(top, 2);
     column->addWidget(below, 7);
 
-    const auto showRun = [&document, top, plots, below] {
+    m_arrange = [this, network, score, divider, row, plots, below] {
+        const int em = QFontInfo(fontOf(TextRole::Body)).pixelSize();
+        const bool narrow = width() < 64 * em; // Two plots side by side could not hold their titles and buttons.
+        row->setDirection(narrow ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+        divider->setHidden(narrow);
+        score->setMinimumWidth(20 * em);
+        score->setMaximumWidth(narrow ? QWIDGETSIZE_MAX : 20 * em);
+        network->setMinimumHeight(narrow ? 11 * em : 0);
+        plots->setColumns(narrow ? 1 : 2);
+        below->setMinimumHeight(em * (!narrow                                                   ? 28
+                                      : below->currentWidget() == plots && !plots->isEnlarged() ? 84
+                                                                                                : 30));
+    };
+    const auto showRun = [this, &document, top, plots, below] {
         // The page stays as it is until a run that has begun has something to draw.
         const RunPointer& run = document.shown();
         if (!run || run != document.live() || !run->result.trace.empty() || run->result.fitted || run->result.sweep)
             below->setCurrentIndex(run ? 1 : 0);
         top->setHidden(below->currentWidget() == plots && plots->isEnlarged());
+        if (const int state = 2 * below->currentIndex() + int(plots->isEnlarged());
+            std::exchange(m_state, state) != state)
+            m_arrange();
     };
     connect(&document, &Document::shownChanged, this, showRun);
     connect(first, &FirstScreen::untrainedChanged, network, &NetworkPanel::setUntrained);
@@ -52,6 +73,11 @@ LearnPage::LearnPage(Document& document, QWidget* parent) : QWidget(parent) {
     connect(&network->view(), &NetworkView::nodeClicked, plots, &LivePlots::inspect);
     connect(&network->view(), &NetworkView::optionsWanted, this, &LearnPage::optionsWanted);
     showRun();
+}
+
+void LearnPage::resizeEvent(QResizeEvent* event) {
+    m_arrange();
+    QScrollArea::resizeEvent(event);
 }
 
 } // namespace hebb

@@ -53,25 +53,19 @@ LivePlots::LivePlots(Document& document, QWidget* parent)
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setSpacing(cardGap);
-    const auto shareRows = [grid](bool both) { // The upper cards also hold timelines.
-        grid->setRowStretch(0, both ? 9 : 0);
-        grid->setRowStretch(1, both ? 8 : 0);
-    };
-    shareRows(true);
     const QList<ChartCard*> cards{m_filters, m_plasticity, m_sweep, m_pruning};
-    for (int index = 0; ChartCard * card : cards) {
-        grid->addWidget(card, index / 2, index % 2);
-        ++index;
+    for (ChartCard* card : cards) {
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored); // Whatever their controls would like.
         card->offerEnlarging();
         card->placeButtonsByTitle();
-        connect(card, &ChartCard::enlarged, this, [this, cards, card, shareRows](bool large) {
+        connect(card, &ChartCard::enlarged, this, [this, cards, card](bool large) {
             for (ChartCard* other : cards)
                 other->setVisible(other == card || !large);
-            shareRows(!large);
+            setColumns(m_columns);
             emit enlargedChanged();
         });
     }
+    setColumns(m_columns);
     addControls();
     connectCharts();
     m_filters->view().installEventFilter(this);
@@ -132,6 +126,18 @@ bool LivePlots::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() == QEvent::Resize) // How much the chart of filters shows depends on its room.
         showFilters();
     return QWidget::eventFilter(watched, event);
+}
+
+void LivePlots::setColumns(int columns) {
+    m_columns = columns;
+    auto* grid = static_cast<QGridLayout*>(layout());
+    for (int index = 0; ChartCard * card : {m_filters, m_plasticity, m_sweep, m_pruning}) {
+        grid->removeWidget(card);
+        grid->addWidget(card, index / columns, index % columns);
+        const bool used = index * columns < 4 && !isEnlarged();
+        grid->setRowStretch(index, !used ? 0 : index * columns < 2 ? 9 : 8); // The first two also hold timelines.
+        ++index;
+    }
 }
 
 bool LivePlots::isEnlarged() const {

@@ -24,6 +24,8 @@ public:
     void inspect(int layer, int node);
     /// Whether one plot asks for the page to itself.
     [[nodiscard]] bool isEnlarged() const;
+    /// Two, or one on a narrow screen.
+    void setColumns(int columns);
 
 signals:
     /// The size under the marker of the pruning trajectory, while that is not the one that the run chose.
@@ -67,6 +69,7 @@ private:
     QToolButton* m_featureMaps;
 
     std::optional<int> m_draggedSize;
+    int m_columns = 2;
 };
 
 } // namespace hebb
