@@ -4,6 +4,8 @@
 #include "ui/charts/export/export_options.h"
 #include "ui/charts/spec/chart_edits.h"
 
+#include <QObject>
+
 #include <algorithm>
 
 namespace hebb {

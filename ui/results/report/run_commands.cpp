@@ -16,7 +16,7 @@ QString shellWord(const std::string& word) {
 }
 
 QString flagOf(const OptionInfo& option, const std::string& value) {
-    const QString flag = QString::fromStdString(withFlags(mention(option.name)));
+    QString flag = QString::fromStdString(withFlags(mention(option.name)));
     const bool bare = option.kind == OptionKind::Flag && !option.automatic;
     if (bare && value == "true")
         return flag;
