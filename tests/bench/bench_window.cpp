@@ -126,7 +126,7 @@ struct Workbench {
         });
         for (JobRunner* jobs : {&document.runner(), &document.loader()})
             QObject::connect(jobs, &JobRunner::progressed, &window, [this](const QString& now) { stage = now; });
-        const Paints paints(chart("filters"));
+        const Paints paints(window);
         document.openData(source);
         window.show();
         until([&] { return !paints.moments.empty(); });
