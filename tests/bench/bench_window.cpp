@@ -181,6 +181,7 @@ void enter(Workbench& bench, const Stage& stage) {
         return;
     bench.untilIdle();
     bench.document.editOption("nodes", "1000");
+    bench.document.editOption("solver", "auto");
     for (const auto& [name, value] : stage.options)
         bench.document.editOption(name, value);
     bench.fullSpeed();
@@ -281,6 +282,7 @@ void timeTraining(const QString& source, const QDir& folder) {
         bench.press("importOpen");
     });
     bench.document.editOption("nodes", "1000");
+    bench.document.editOption("solver", "auto");
     timeRun(bench, "large");
     timePages(bench, "large");
     timeFiles(bench, "large", folder);
@@ -291,6 +293,7 @@ void timeWatching(const std::string& source) {
     Workbench bench(source);
     bench.untilIdle();
     bench.document.editOption("nodes", "1000");
+    bench.document.editOption("solver", "auto");
     bench.fullSpeed();
     const auto unwatched = [&bench] {
         (void)runStages(*bench.document.data(), bench.document.settings(), {{true, true, true}, true});
