@@ -102,11 +102,6 @@ Activation activationOf(const ModelOptions& options, const LayerRecipe& layer) {
                                                                        : layer.kind->usualActivation());
 }
 
-Activation activationOf(const ModelOptions& options) {
-    const Recipe recipe = recipeOf(options);
-    return recipe.empty() ? Activation::Relu : activationOf(options, recipe.back());
-}
-
 Solver solverOf(const ModelOptions& options) {
     return options.solver.value_or(options.preset == Preset::Paper || options.rate ? Solver::Sanger : Solver::Batch);
 }

@@ -36,9 +36,8 @@ using Recipe = std::vector<LayerRecipe>;
 /// Throws UsageError if the options do not go together.
 [[nodiscard]] Recipe recipeOf(const ModelOptions& options);
 
-/// The activation of a layer or, without one, of the last layer that the options ask for.
+/// The one that was asked for, or else the usual one of the preset and the kind.
 [[nodiscard]] Activation activationOf(const ModelOptions& options, const LayerRecipe& layer);
-[[nodiscard]] Activation activationOf(const ModelOptions& options);
 
 [[nodiscard]] Solver solverOf(const ModelOptions& options);
 

@@ -107,9 +107,8 @@ RidgeOptions ridgeOptionsOf(const ModelOptions& options, Index rows, Index input
         ridge.grid = {1e-4, 1e-3, 1e-2, 0.05, 0.1, 0.5, 1, 10, 50, 100, 1000};
         ridge.intercept = false;
     }
-    // Smooth functions of a few inputs are nearly collinear, and what tells them apart is below float's rounding.
-    const bool smooth = activationOf(options) != Activation::Relu || options.method == Method::Linear;
-    ridge.precise = rows <= 2000 || inputs <= (smooth ? 64 : 3);
+    // Few rows cost little in double. Nodes on two or three inputs are so nearly collinear that float would not do.
+    ridge.precise = rows <= 2000 || inputs <= (options.method == Method::Linear ? 64 : 3);
     return ridge;
 }
 
