@@ -94,7 +94,7 @@ Model fit(const Dataset& data, const Split& split, const ModelOptions& options, 
           const TraceSink& sink) {
     Model model;
     fitSizes(
-        data, split, options, {options.nodes}, control, [&model](Family family) { model = std::move(family.widest); },
+        data, split, options, {options.width()}, control, [&model](Family family) { model = std::move(family.widest); },
         sink);
     return model;
 }

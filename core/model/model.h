@@ -27,6 +27,7 @@ struct Model {
     std::shared_ptr<const RowSums> sums; ///< Only on request.
     /// 2 x targets: the least and the most of each in training. Empty for classes, and where no range is known.
     MatrixD targetRange;
+    std::vector<std::string> reasons;        ///< What the method auto chose and why, in sentences.
     std::optional<PlasticityFit> plasticity; ///< Of the first plastic layer.
 
     /// The width of the readout.

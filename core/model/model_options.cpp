@@ -11,6 +11,8 @@ namespace hebb {
 
 const std::vector<MethodInfo>& methods() {
     static const std::vector<MethodInfo> table{
+        {Method::Auto, "auto", "Auto", "psl", "layers and width chosen from the training rows", "Automatic",
+         "Chooses the layers and their width from your data."},
         {Method::Elm, "elm", "ELM", "random", "random weights", "Plain ELM",
          "Keeps random weights, and fits only the readout."},
         {Method::Iplelm, "iplelm", "IPLELM", "ipl", "random weights, then intrinsic plasticity",
@@ -93,10 +95,17 @@ const Options<ModelOptions>& modelOptionTable() {
                             .basic = true}),
         option(&O::nodes, {.name = "nodes",
                            .label = "Hidden nodes",
-                           .help = "The width of the hidden layer.",
+                           .help = "The width of the hidden layer. Automatic: the method auto chooses it; else 300.",
                            .group = "Model",
                            .least = 1,
                            .basic = true}),
+        option(&O::effort, {.name = "effort",
+                            .label = "Effort",
+                            .help = "Trades time for accuracy in the method auto: 4 takes about four times as long.",
+                            .group = "Model",
+                            .least = 0.05,
+                            .most = 100,
+                            .basic = true}),
         option(
             &O::preset,
             {.name = "preset",

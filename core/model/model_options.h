@@ -7,7 +7,7 @@
 namespace hebb {
 
 /// In the order of the table of methods.
-enum class Method { Elm, Iplelm, Celm, Pslelm, Hfmelm, Conv, Stack, Linear, Majority };
+enum class Method { Auto, Elm, Iplelm, Celm, Pslelm, Hfmelm, Conv, Stack, Linear, Majority };
 enum class Preset { Tuned, Paper };
 /// How a principal-subspace layer receives the earlier ones.
 enum class Merge { Add, Join };
@@ -15,7 +15,8 @@ enum class Merge { Add, Join };
 /// What the user asks for. Whatever is not given is chosen by the preset, or from the training rows.
 struct ModelOptions {
     Method method = Method::Pslelm;
-    int nodes = 300;
+    std::optional<int> nodes;
+    double effort = 1;
     Preset preset = Preset::Tuned;
     std::optional<Activation> activation;
     std::optional<double> C;
@@ -35,6 +36,9 @@ struct ModelOptions {
     Merge merge = Merge::Add;
     std::string classWeights = "equal";
     int seed = 1;
+
+    /// The width of a method that does not choose its own.
+    [[nodiscard]] int width() const { return nodes.value_or(300); }
 };
 
 [[nodiscard]] const Options<ModelOptions>& modelOptionTable();

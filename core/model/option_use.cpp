@@ -62,6 +62,7 @@ bool bearsOn(std::string_view option, const ModelOptions& model) {
     // The options that are not here bear on every method.
     static const std::map<std::string_view, bool (*)(std::string_view, const ModelOptions&)> rules{
         {"nodes", fillsWidth},
+        {"effort", [](std::string_view, const ModelOptions& each) { return each.method == Method::Auto; }},
         {"activation", [](std::string_view, const ModelOptions& each) { return hasHiddenLayer(each.method); }},
         {"C", [](std::string_view, const ModelOptions& each) { return each.method != Method::Majority; }},
         {"rank", fillsFirst<&LayerRecipe::rank>},

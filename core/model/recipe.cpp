@@ -84,7 +84,7 @@ Recipe recipeOf(const ModelOptions& options) {
         throw UsageError(concat("The method stack needs ", mention("layers"), ", such as psl,ipl:2000,psl."));
     for (size_t index = 0; index < recipe.size(); ++index) {
         LayerRecipe& layer = recipe[index];
-        layer.nodes = layer.nodes.value_or(options.nodes);
+        layer.nodes = layer.nodes.value_or(options.width());
         if (layer.plastic() && !layer.shape)
             layer.shape = options.preset == Preset::Paper ? options.shape.value_or(1) : options.shape;
         if (const Activation activation = activationOf(options, layer); !layer.kind->suits(activation))

@@ -53,6 +53,13 @@ struct PlasticityFit {
 /// Plasticity is shown in so many steps: a second and a half at the window's usual pace.
 inline constexpr int plasticitySteps = 60;
 
+/// The error rate, or the RMSE, of a growing layer when it has so many nodes.
+struct GrowthPoint {
+    int nodes = 0;
+    double trainingError = 0;
+    double heldOutError = 0;
+};
+
 struct LayerTrace {
     LayerRecipe recipe;
     std::optional<ImageShape> image;     ///< If the layer's inputs are pixels; in a convolution, a patch.
@@ -61,6 +68,8 @@ struct LayerTrace {
     Index referenceRows = 0;                                ///< The rows that the true components are of.
     double bestCaptured = 0;                                ///< By as many true components as there are filters.
     std::vector<std::shared_ptr<const FilterFrame>> frames; ///< One only, if the weights are not learned.
+    std::string framesOf;                                   ///< What the frames show, if not the layer's own filters.
+    std::vector<GrowthPoint> growth;
     std::shared_ptr<const ResponseTrace> responses;
     int plasticityStep = plasticitySteps; ///< Less only while plasticity is being shown.
 };

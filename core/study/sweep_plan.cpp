@@ -128,7 +128,7 @@ SweepPlan planSweep(const Settings& settings, bool withBaselines) {
         axes.erase(nodes);
     }
     if (plan.sizes.empty())
-        plan.sizes = axes.size() == 2 ? std::vector{settings.model.nodes} : sizesUpTo(settings.model.nodes);
+        plan.sizes = axes.size() == 2 ? std::vector{settings.model.width()} : sizesUpTo(settings.model.width());
 
     ModelOptions model = settings.model;
     model.nodes = std::ranges::max(plan.sizes);

@@ -61,7 +61,7 @@ ChartSpec heatMapChart(const Sweep& sweep) {
             ModelOptions model = variant.model;
             model.nodes = sweep.sizes[size];
             const QString title = QString::fromStdString(familyTitle(variant) +
-                                                         (panelPerSize ? concat(", ", model.nodes, " nodes") : ""));
+                                                         (panelPerSize ? concat(", ", model.width(), " nodes") : ""));
             auto plot = std::ranges::find(plots, title, &Plot::title);
             if (plot == plots.end())
                 plot = plots.insert(plot, emptyHeatMap(title, axes[0], axes[1], sweep.task));

@@ -41,7 +41,7 @@ QString runTitle(const Run& run) {
                    ? QObject::tr("Comparison, %1 curves").arg(result.sweep->variants.size())
                    : QObject::tr("Comparison");
     const QString method = QString::fromStdString(infoOf(model.method).label).section(" (", 0, 0);
-    const Index nodes = result.fitted ? result.fitted->model()->nodes() : model.nodes;
+    const Index nodes = result.fitted ? result.fitted->model()->nodes() : model.width();
     return hasHiddenLayer(model.method) ? method + ", " + QString::fromStdString(counted(nodes, "node")) : method;
 }
 

@@ -103,7 +103,7 @@ private:
                                    .seed = state().seed};
         Pruning pruning;
         pruning.model = fit(*m_data, m_split, options, control);
-        pruning.sensitivities.resize(options.nodes);
+        pruning.sensitivities.resize(options.width());
         // Of so few nodes, the sink sees every removal.
         pruning.trajectory = pruningTrajectory(
             pruning.model, *m_data, m_split, {.criterion = settings().criterion}, control,

@@ -38,7 +38,7 @@ UntrainedNetwork untrainedNetwork(const Dataset& data, ModelOptions options, con
     if (data.schema.task != Task::None)
         std::erase_if(split.train, [&data](int row) { return !data.hasTarget(row); });
     // A narrow layer of fixed rank needs no search, and an online rule starts from noise on any data.
-    options.nodes = std::min(options.nodes, ModelOptions().nodes);
+    options.nodes = std::min(options.width(), ModelOptions().width());
     options.rank = previewFilters;
     options.solver = Solver::Sanger;
     UntrainedNetwork network{Training(data, split, options, control).preprocessor};
