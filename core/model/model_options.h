@@ -25,6 +25,7 @@ struct ModelOptions {
     std::optional<Solver> solver;
     std::optional<int> epochs;
     std::optional<double> rate;
+    std::string rule; ///< A typed learning rule, or the name of a preset one, in place of the solver.
     std::optional<int> filters;
     std::optional<int> patch;
     std::optional<int> stride;

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-// A knob is an option of a lesson, shown as a list if it has choices and otherwise as a slider.
+// A knob is an option of a lesson, shown as a list if it has choices, as a slider if it is a number, and otherwise
+// as the editor of a typed rule.
 namespace hebb {
 
 struct KnobTraits {
@@ -12,6 +13,8 @@ struct KnobTraits {
     bool folded = false;    ///< Shown only under "More".
     bool restarts = false;  ///< A change rewinds the lesson.
     bool makesData = false; ///< A change replaces the data, painted points too.
+    /// If given, it does nothing and is hidden unless the knob of this name has this value.
+    std::pair<std::string_view, std::string_view> onlyWith;
 };
 
 /// What controls and files need to know, whatever the lesson.
