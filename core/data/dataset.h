@@ -38,6 +38,7 @@ struct Dataset {
     Values values;                     ///< N x inputs. NaN is missing; nothing is infinite.
     std::vector<int> labels;           ///< Classification: N indices of classes, -1 for none.
     MatrixD targets;                   ///< Regression: N x targets, NaN for none.
+    std::vector<double> weights;       ///< Empty, or N positive numbers: how much each row counts in a readout.
     std::vector<int> groups;           ///< Empty, or N codes: rows with the same code stay in the same fold.
     std::vector<double> times;         ///< Empty, or for rows that come in date order N numbers that grow with time.
     std::vector<std::string> rowNames; ///< Empty, or N names, such as those of image files.

@@ -17,6 +17,8 @@ Targets Targets::of(const Dataset& data, RowSpan rows) {
     } else if (data.schema.task == Task::Regression) {
         targets.values = data.targets(rows, Eigen::indexing::all);
     }
+    if (!data.weights.empty())
+        targets.rowWeights = Eigen::Map<const VectorD>(data.weights.data(), std::ssize(data.weights))(rows);
     return targets;
 }
 
@@ -31,9 +33,11 @@ MatrixD Targets::block(Index first, Index count) const {
 
 Targets Targets::head(Index count) const {
     count = std::min(count, rows());
+    const VectorD weights = rowWeights.head(std::min(count, rowWeights.size()));
     if (classes())
-        return {.labels = {labels.begin(), labels.begin() + count}, .classWeights = classWeights};
-    return {.values = values.topRows(count)};
+        return {
+            .labels = {labels.begin(), labels.begin() + count}, .classWeights = classWeights, .rowWeights = weights};
+    return {.values = values.topRows(count), .rowWeights = weights};
 }
 
 VectorD Targets::losses(const ViewD& outputs) const {

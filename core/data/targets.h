@@ -9,6 +9,7 @@ struct Targets {
     std::vector<int> labels; ///< Classification.
     VectorD classWeights;    ///< Classification: how much a row of each class counts.
     MatrixD values;          ///< Regression.
+    VectorD rowWeights;      ///< Empty, or how much each row counts besides.
 
     /// Every class counts the same.
     [[nodiscard]] static Targets of(const Dataset& data, RowSpan rows);
@@ -16,7 +17,10 @@ struct Targets {
     [[nodiscard]] bool classes() const { return classWeights.size() > 0; }
     [[nodiscard]] Index rows() const { return classes() ? Index(labels.size()) : values.rows(); }
     [[nodiscard]] Index outputs() const { return classes() ? classWeights.size() : values.cols(); }
-    [[nodiscard]] double weight(Index row) const { return classes() ? classWeights[labels[row]] : 1; }
+    /// How much a row counts in all.
+    [[nodiscard]] double weight(Index row) const {
+        return (classes() ? classWeights[labels[row]] : 1) * (rowWeights.size() > 0 ? rowWeights[row] : 1);
+    }
     /// Y, count x outputs.
     [[nodiscard]] MatrixD block(Index first, Index count) const;
     /// At most the first `count` rows.

@@ -9,6 +9,7 @@ enum class Schedule { Trajectory, Stream };
 
 struct PruneOptions {
     std::optional<int> keep;
+    std::optional<double> kilobytes;
     Criterion criterion = Criterion::Ips;
     Schedule schedule = Schedule::Trajectory;
     bool wholeFilters = false;
