@@ -10,6 +10,8 @@
 
 namespace hebb {
 
+class RowSelection;
+
 /// Whether the model that stands for a run is the pruned one: the user chose its size, or there is no other.
 [[nodiscard]] inline bool showsPruned(const RunResult& run) {
     return run.pruned && (!run.fitted || run.settings.pruning.keep);
@@ -59,6 +61,8 @@ public:
     void openData(const std::string& source, const ReadOptions& options = {});
     void setData(std::shared_ptr<const Dataset> data, const std::string& source, const ReadOptions& options);
     [[nodiscard]] JobRunner& loader() { return m_loader; }
+    /// The rows of the open data that every view lights up.
+    [[nodiscard]] RowSelection& rowSelection() { return *m_rowSelection; }
 
     /// Oldest first, without the one in progress.
     [[nodiscard]] const std::vector<RunPointer>& runs() const { return m_runs; }
@@ -129,6 +133,7 @@ private:
     int m_lastNumber = 0;
     std::optional<Stages> m_waitingForData;
     std::shared_ptr<std::atomic<double>> m_slowness = std::make_shared<std::atomic<double>>(1);
+    RowSelection* m_rowSelection = nullptr;
     JobRunner m_loader;
     JobRunner m_runner;
 };

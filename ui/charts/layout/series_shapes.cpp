@@ -136,6 +136,7 @@ public:
             break;
         case Mark::Arrows:
         case Mark::Segments:
+        case Mark::Boxes:
             addPairs(series, look);
             break;
         }

@@ -35,6 +35,7 @@ enum class Mark {
     Histogram, ///< Filled steps: each point is the centre and height of one of equally wide bins. Dashed: the outline.
     Arrows,    ///< Points are pairs of tail and head.
     Segments,  ///< Points are pairs of ends.
+    Boxes,     ///< Points come in fives at one x: a whisker's end, the three quartiles, and the other whisker's end.
 };
 
 /// Series::colour is a place in a palette that is safe for colour-blind readers, or one of these.
@@ -84,6 +85,17 @@ struct HeatMap {
     std::optional<double> least; ///< The ends of the colour scale. One that is not given follows the values.
     std::optional<double> most;
     bool plainDiagonal = false; ///< The diagonal has one pale colour, and lies outside the colour scale.
+    /// If given, the map is a density of points: a cell takes the colour of the series with this index, or grey for -1,
+    /// and is the stronger the greater its value.
+    std::vector<int> owners;
+};
+
+/// Small images at places in a plot. One that would cover an earlier one is not drawn.
+struct Thumbnails {
+    ImageShape shape;
+    std::vector<float> pixels; ///< Image after image, from 0 to 1.
+    QList<QPointF> places;
+    std::vector<int> owners; ///< Per image, the series whose colour its frame takes.
 };
 
 struct Plot {
@@ -94,6 +106,7 @@ struct Plot {
     std::vector<Guide> guides;
     std::optional<HeatMap> heatMap;
     bool equalAspect = false;
+    Thumbnails thumbnails;
 };
 
 /// Small images in the grid that fills the panel best.
