@@ -4,10 +4,12 @@ find_package(Eigen3 REQUIRED NO_MODULE) # 3.4 or 5: no range of versions is acce
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HebbenchKernels REQUIRED IMPORTED_TARGET openblas libhwy libhwy-contrib)
-pkg_check_modules(HebbenchFiles REQUIRED IMPORTED_TARGET libarchive libdeflate zlib libpng libtiff-4)
+pkg_check_modules(HebbenchFiles REQUIRED IMPORTED_TARGET libarchive libdeflate zlib libpng libtiff-4 freexl)
 pkg_check_modules(HebbenchLapacke QUIET IMPORTED_TARGET lapacke) # Outside Debian it is part of OpenBLAS.
 find_library(MATIO_LIBRARY matio REQUIRED) # conda-forge's matio.pc needs an hdf5.pc that it lacks.
 find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
+find_library(HDF5_LIBRARY NAMES hdf5_serial hdf5 REQUIRED)
+find_path(HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
 find_package(ONNX REQUIRED)
 if(NOT TARGET protobuf::libprotobuf)
     find_package(Protobuf REQUIRED)
@@ -18,8 +20,8 @@ if(NOT TARGET Hebbench::numerics)
     target_link_libraries(Hebbench::numerics INTERFACE
         PkgConfig::HebbenchKernels $<TARGET_NAME_IF_EXISTS:PkgConfig::HebbenchLapacke>)
     add_library(Hebbench::formats INTERFACE IMPORTED)
-    target_include_directories(Hebbench::formats INTERFACE ${MATIO_INCLUDE_DIR})
+    target_include_directories(Hebbench::formats INTERFACE ${MATIO_INCLUDE_DIR} ${HDF5_INCLUDE_DIR})
     # ONNX's message types alone, under their old or new name: its operator library would slow every start.
-    target_link_libraries(Hebbench::formats INTERFACE PkgConfig::HebbenchFiles ${MATIO_LIBRARY}
+    target_link_libraries(Hebbench::formats INTERFACE PkgConfig::HebbenchFiles ${MATIO_LIBRARY} ${HDF5_LIBRARY}
         $<TARGET_NAME_IF_EXISTS:onnx_proto> $<TARGET_NAME_IF_EXISTS:ONNX::onnx_proto> protobuf::libprotobuf)
 endif()

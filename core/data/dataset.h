@@ -21,7 +21,7 @@ using RowSpan = std::span<const int>;
 /// Rows x inputs. Each type holds every value of those before it.
 using Values = std::variant<MatrixU8, MatrixF, MatrixD>;
 
-/// Inputs that are kept on disk.
+/// Inputs that are not one dense matrix: they are kept on disk, or are sparse.
 class RowStore {
 public:
     virtual ~RowStore() = default;
@@ -30,6 +30,8 @@ public:
     /// From any thread. Rows in ascending order are quickest.
     [[nodiscard]] virtual Values read(RowSpan rows) const = 0;
 };
+
+struct Timeline;
 
 /// Plain data, in the type that it came in. It is never changed once read.
 struct Dataset {
@@ -48,6 +50,7 @@ struct Dataset {
     Reading reading;
     /// The inputs of streamed data (see allowStreaming). `values` then has their type and no rows.
     std::shared_ptr<const RowStore> stored;
+    std::shared_ptr<const Timeline> timeline; ///< Of forecasts: see forecast.h.
 
     [[nodiscard]] int rows() const;
     [[nodiscard]] int columns() const { return int(schema.inputs.size()); }

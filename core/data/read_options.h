@@ -25,6 +25,11 @@ struct ReadOptions {
     std::vector<std::string> categorical;
     std::vector<std::string> missing; ///< Further values that mean "missing". With "none", no codes are looked for.
 
+    std::optional<int> horizon; ///< With it, the target is forecast so many steps ahead.
+    std::vector<int> lags;
+    std::string time; ///< A column, or "none" for the order of the rows.
+    std::vector<std::string> knownAhead;
+
     std::optional<Separator> separator;
     std::optional<bool> header;
     std::optional<int> skipRows;

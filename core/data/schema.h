@@ -42,6 +42,7 @@ struct ColumnReading {
     std::string unit;                 ///< What most of its numbers came with: "kg", "%", "$".
     std::vector<double> missingCodes; ///< Numbers that were found to stand for a missing value.
     bool verbatim = false;            ///< Its categories are taken exactly as typed.
+    std::vector<std::string> cycles;  ///< Of a date: which of "hour", "weekday" and "season" are inputs too.
 
     bool operator==(const ColumnReading&) const = default;
 };
@@ -56,6 +57,26 @@ struct StoredReading {
     bool operator==(const StoredReading&) const = default;
 };
 
+/// What one step of a series counts.
+enum class TimeUnit { Row, Number, Second, BusinessDay, Month };
+
+/// How the rows of a table became forecasts: see forecast.h.
+struct Forecasting {
+    int horizon = 1;
+    std::vector<int> lags; ///< 1 is the last known value.
+    int season = 0;        ///< In steps, or 0 for none.
+    std::string time;      ///< Empty if the order of the rows stands for it.
+    TimeUnit unit = TimeUnit::Row;
+    double step = 1;
+    std::vector<std::string> series; ///< The columns that tell one series from another.
+    std::vector<std::string> knownAhead;
+    std::vector<std::string> cycles; ///< Those of the time that are inputs.
+    std::vector<Column> columns;     ///< The inputs of the table itself.
+    bool levels = true;              ///< Whether the last known value is an input, beside the changes.
+
+    bool operator==(const Forecasting&) const = default;
+};
+
 /// What the columns of a data set mean. A model keeps it, to read new files in the same way. Text is UTF-8.
 struct Schema {
     std::vector<Column> inputs; ///< One per column of values, pixels too.
@@ -66,6 +87,7 @@ struct Schema {
     /// A table's columns in the order of its file, used or not: they place the columns of a file with no header.
     std::vector<std::string> fileColumns;
     std::optional<StoredReading> reading; ///< Absent from files of format version 1.
+    std::optional<Forecasting> forecast;  ///< With it, a target is the change from its last known value.
 
     /// The width of the readout.
     [[nodiscard]] int outputs() const { return int(task == Task::Classification ? classes.size() : targets.size()); }

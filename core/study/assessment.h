@@ -16,6 +16,9 @@ struct Predictions {
     MatrixD outputs; ///< rows x outputs.
     Targets truth;
     std::vector<int> periodStarts; ///< In time order: where each split's rows begin among these. Otherwise empty.
+    std::vector<double> times;     ///< Of forecasts: the time that each is for.
+    std::vector<int> series;       ///< Of forecasts of several series: an index into `seriesNames` for each.
+    std::vector<std::string> seriesNames;
 };
 
 /// Rows of the data's test split that copy a training row or share its group.
@@ -26,9 +29,10 @@ struct Overlap {
 
 /// How well one way of training does on rows that it has not seen.
 struct Assessment {
-    std::vector<double> scores;    ///< Per split: accuracy, or RMSE. Empty without a target.
-    std::vector<double> baselines; ///< Per split: see baselineScore. Empty in the runs of earlier releases.
-    std::vector<int> nodes;        ///< Per split: the size of the model that was scored. Empty in those too.
+    std::vector<double> scores;            ///< Per split: accuracy, or RMSE. Empty without a target.
+    std::vector<double> baselines;         ///< Per split: see baselineScore. Empty in the runs of earlier releases.
+    std::vector<int> nodes;                ///< Per split: the size of the model that was scored. Empty in those too.
+    std::vector<double> seasonalBaselines; ///< Per split of forecasts with a season: the score of its last round.
     Overlap overlap;
     Predictions predictions; ///< Of the first repeat's splits, together. Of very many rows, a sample.
     Seconds seconds;
