@@ -44,6 +44,7 @@ struct Dataset {
     std::vector<int> groups;           ///< Empty, or N codes: rows with the same code stay in the same fold.
     std::vector<double> times;         ///< Empty, or for rows that come in date order N numbers that grow with time.
     std::vector<std::string> rowNames; ///< Empty, or N names, such as those of image files.
+    std::vector<int> sourceRows;       ///< Empty if no row was left out, or N: see sourceRow in steps.h.
     int testRows = 0;                  ///< The last so many rows are the test split.
     std::vector<std::string> notes;    ///< What the user should know: guesses, and what was left out and why.
     std::vector<Finding> findings;     ///< What would have spoiled a score or a fit.

@@ -17,6 +17,7 @@ inline constexpr double rangeMargin = 0.5;
 struct Feature {
     static constexpr int number = -1;
     static constexpr int gap = -2;
+    static constexpr int bin = -3; ///< 1 if least <= number < most.
 
     int column = 0;
     int category = number;

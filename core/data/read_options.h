@@ -20,6 +20,7 @@ struct ReadOptions {
     std::vector<std::string> group; ///< Columns, or "none". Rows that agree in all of them stay in one fold.
     std::string test; ///< A second source, read with the schema of the first and appended as the test split.
     std::optional<bool> groupCopies;
+    std::vector<std::string> steps; ///< How the rows are prepared, in order: see steps.h.
 
     std::vector<std::string> numeric; ///< Columns that are inputs of this type, whatever they look like.
     std::vector<std::string> categorical;

@@ -29,6 +29,7 @@ struct Reading {
     std::map<std::string, std::vector<std::string>> choices;
     std::vector<SourceColumn> columns;
     std::vector<std::vector<std::string>> firstRows; ///< As the file has them, a text per column.
+    std::vector<std::string> stepEffects;            ///< For each step, what it did: "leaves out 12 rows".
 };
 
 } // namespace hebb

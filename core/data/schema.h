@@ -29,6 +29,9 @@ struct ImageShape {
 struct Column {
     std::string name;
     std::vector<std::string> categories; ///< Empty for a number; otherwise a value is an index into these.
+    // These two are learned from the training rows of each fit.
+    double clippedShare = 0; ///< A number is clamped to the quantiles that cut off this share at each end.
+    int bins = 0;            ///< A number is replaced by which of so many equally full bins it lies in.
 
     [[nodiscard]] bool categorical() const { return !categories.empty(); }
     bool operator==(const Column&) const = default;
@@ -53,6 +56,7 @@ struct StoredReading {
     std::map<std::string, std::string> options;
     std::vector<ColumnReading> columns; ///< Those that are not plain numbers or categories.
     bool unitRows = false;              ///< Rows of units or types stood under the names.
+    std::vector<std::string> steps;     ///< Those that make or change columns: see steps.h.
 
     bool operator==(const StoredReading&) const = default;
 };
