@@ -10,6 +10,8 @@
 
 namespace hebb {
 
+struct Calibration;
+
 /// What the readout knows of its training rows, so that more can be added: see update.h.
 struct RowSums {
     Moments moments;
@@ -29,6 +31,8 @@ struct Model {
     MatrixD targetRange;
     std::vector<std::string> reasons;        ///< What the method auto chose and why, in sentences.
     std::optional<PlasticityFit> plasticity; ///< Of the first plastic layer.
+    /// Null in a model that was saved without one: see confidence.h.
+    std::shared_ptr<const Calibration> calibration;
 
     /// The width of the readout.
     [[nodiscard]] Index nodes() const { return layers.empty() ? preprocessor.width() : layers.back().outputs(); }

@@ -36,6 +36,8 @@ struct ModelOptions {
     double lambda = 0.5;
     Merge merge = Merge::Add;
     std::string classWeights = "equal";
+    std::string threshold; ///< "P" or "CLASS=P". Empty: none.
+    std::string costs;     ///< "CLASS=COST,...". Empty: all alike.
     int seed = 1;
 
     /// The width of a method that does not choose its own.

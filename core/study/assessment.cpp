@@ -50,8 +50,9 @@ double keptShare(const Dataset& data, const std::vector<PackedSplit>& splits) {
 }
 
 Assessment assess(const Dataset& data, const std::vector<PackedSplit>& splits, const Trainer& trainer,
-                  const Control& control, bool watched) {
+                  const Control& control, bool watched, double level) {
     Assessment result;
+    result.predictions.level = level;
     const double share = keptShare(data, splits);
     const auto kept = [share](int row) { return Random(row).uniform() < share; };
     std::vector<Index> nextOutputRow;

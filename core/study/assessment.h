@@ -10,14 +10,28 @@
 
 namespace hebb {
 
+struct Dependences;
+
 /// Outputs for rows that the model giving them was not trained on.
 struct Predictions {
     Rows rows;
     MatrixD outputs; ///< rows x outputs.
     Targets truth;
     std::vector<int> periodStarts; ///< In time order: where each split's rows begin among these. Otherwise empty.
-    std::vector<double> times;     ///< Of forecasts: the time that each is for.
-    std::vector<int> series;       ///< Of forecasts of several series: an index into `seriesNames` for each.
+
+    // Each of these is empty unless the models are calibrated, and the task is the one that it belongs to.
+    MatrixD probabilities;    ///< rows x classes.
+    std::vector<int> decided; ///< Per row: see decidedClasses.
+    MatrixD halfWidths;       ///< rows x targets: of the intervals at `level`.
+    MatrixD coveringLevels;   ///< rows x targets: the intervals above this level hold the truth.
+    double level = 0.9;
+
+    /// The class that the row at this place was taken for.
+    [[nodiscard]] int classAt(Index place) const {
+        return decided.empty() ? predictedClass(outputs, place) : decided[place];
+    }
+    std::vector<double> times; ///< Of forecasts: the time that each is for.
+    std::vector<int> series;   ///< Of forecasts of several series: an index into `seriesNames` for each.
     std::vector<std::string> seriesNames;
 };
 
@@ -36,9 +50,10 @@ struct Assessment {
     Overlap overlap;
     Predictions predictions; ///< Of the first repeat's splits, together. Of very many rows, a sample.
     Seconds seconds;
-    std::shared_ptr<const Model> firstModel; ///< That of the first split.
-    std::shared_ptr<const Model> keptModel;  ///< If asked for: trained on all rows but the test split's.
-    std::optional<Importance> importance;    ///< If asked for: of the first split's model, on its test rows.
+    std::shared_ptr<const Model> firstModel;        ///< That of the first split.
+    std::shared_ptr<const Model> keptModel;         ///< If asked for: trained on all rows but the test split's.
+    std::optional<Importance> importance;           ///< If asked for: of the first split's model, on its test rows.
+    std::shared_ptr<const Dependences> dependences; ///< If asked for: of model().
 
     [[nodiscard]] const std::shared_ptr<const Model>& model() const { return keptModel ? keptModel : firstModel; }
 };
@@ -47,7 +62,7 @@ struct Assessment {
 using Trainer = std::function<std::shared_ptr<const Model>(const Split& split, const Control& control, bool first)>;
 
 [[nodiscard]] Assessment assess(const Dataset& data, const std::vector<PackedSplit>& splits, const Trainer& trainer,
-                                const Control& control = {}, bool watched = false);
+                                const Control& control = {}, bool watched = false, double level = 0.9);
 
 /// The share of the first repeat's scored rows whose predictions are kept: all, up to a million rows or 64 MB.
 [[nodiscard]] double keptShare(const Dataset& data, const std::vector<PackedSplit>& splits);

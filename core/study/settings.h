@@ -19,6 +19,8 @@ struct SweepOptions {
 
 struct EvaluationOptions {
     bool importance = false;
+    double interval = 0.9;
+    std::vector<std::string> dependence; ///< Inputs, or pairs of them as "A:B".
 };
 
 [[nodiscard]] const Options<EvaluationOptions>& evaluationOptionTable();
