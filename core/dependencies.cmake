@@ -10,6 +10,9 @@ find_library(MATIO_LIBRARY matio REQUIRED) # conda-forge's matio.pc needs an hdf
 find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(HDF5_LIBRARY NAMES hdf5_serial hdf5 REQUIRED)
 find_path(HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
+find_library(SVM_LIBRARY svm REQUIRED)
+find_path(SVM_INCLUDE_DIR svm.h PATH_SUFFIXES libsvm REQUIRED)
+find_library(XGBOOST_LIBRARY xgboost REQUIRED) # Its CMake package would bring OpenMP's compiler flags with it.
 find_package(ONNX REQUIRED)
 if(NOT TARGET protobuf::libprotobuf)
     find_package(Protobuf REQUIRED)
@@ -17,7 +20,8 @@ endif()
 
 if(NOT TARGET Hebbench::numerics)
     add_library(Hebbench::numerics INTERFACE IMPORTED)
-    target_link_libraries(Hebbench::numerics INTERFACE
+    target_include_directories(Hebbench::numerics INTERFACE ${SVM_INCLUDE_DIR})
+    target_link_libraries(Hebbench::numerics INTERFACE ${SVM_LIBRARY} ${XGBOOST_LIBRARY}
         PkgConfig::HebbenchKernels $<TARGET_NAME_IF_EXISTS:PkgConfig::HebbenchLapacke>)
     add_library(Hebbench::formats INTERFACE IMPORTED)
     target_include_directories(Hebbench::formats INTERFACE ${MATIO_INCLUDE_DIR} ${HDF5_INCLUDE_DIR})

@@ -31,6 +31,14 @@ const std::vector<MethodInfo>& methods() {
          "Ridge regression, with no hidden nodes."},
         {Method::Majority, "majority", "Majority", "", "always the commonest class, or the mean",
          "Majority (constant guess)", "Always gives the commonest class, or the mean."},
+        {Method::Knn, "knn", "kNN", "", "k nearest neighbours, in sweeps only", "Nearest neighbours (kNN)",
+         "Answers as the most similar training rows do."},
+        {Method::Svm, "svm", "SVM", "", "a support vector machine, in sweeps only", "Support vector machine",
+         "LIBSVM, with a Gaussian kernel."},
+        {Method::Forest, "forest", "Forest", "", "a random forest, in sweeps only", "Random forest",
+         "Averages many deep trees."},
+        {Method::Boosting, "boosting", "Boosting", "", "boosted trees, in sweeps only", "Boosted trees (XGBoost)",
+         "Adds small trees, each of which mends the errors of those before."},
     };
     return table;
 }
@@ -53,7 +61,11 @@ std::vector<std::string> methodLabels() {
 }
 
 bool hasHiddenLayer(Method method) {
-    return method != Method::Linear && method != Method::Majority;
+    return method != Method::Linear && method != Method::Majority && !isRival(method);
+}
+
+bool isRival(Method method) {
+    return method >= Method::Knn;
 }
 
 namespace {

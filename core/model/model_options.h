@@ -7,7 +7,22 @@
 namespace hebb {
 
 /// In the order of the table of methods.
-enum class Method { Auto, Elm, Iplelm, Celm, Pslelm, Hfmelm, Conv, Stack, Linear, Majority };
+enum class Method {
+    Auto,
+    Elm,
+    Iplelm,
+    Celm,
+    Pslelm,
+    Hfmelm,
+    Conv,
+    Stack,
+    Linear,
+    Majority,
+    Knn,
+    Svm,
+    Forest,
+    Boosting
+};
 enum class Preset { Tuned, Paper };
 /// How a principal-subspace layer receives the earlier ones.
 enum class Merge { Add, Join };
@@ -63,5 +78,7 @@ struct MethodInfo {
 [[nodiscard]] std::vector<std::string> methodLabels();
 /// False for the baselines, whose score does not depend on --nodes.
 [[nodiscard]] bool hasHiddenLayer(Method method);
+/// True for the baselines that are no ELM at all. They are scored in sweeps, and never become a Model.
+[[nodiscard]] bool isRival(Method method);
 
 } // namespace hebb

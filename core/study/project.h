@@ -30,11 +30,27 @@ struct Run {
 };
 using RunPointer = std::shared_ptr<const Run>;
 
+/// Charts of any runs, set side by side as the panels of one figure.
+struct Figure {
+    struct Part {
+        int run = 0;       ///< Its number.
+        std::string chart; ///< Its id.
+
+        bool operator==(const Part&) const = default;
+    };
+    std::string name;
+    std::vector<Part> parts;
+    OptionValues edits;
+
+    bool operator==(const Figure&) const = default;
+};
+
 /// What the user adds to a report.
 struct ReportText {
     std::string title; ///< Empty: from the data.
     std::string notes;
     std::vector<std::string> figuresLeftOut; ///< By id.
+    std::vector<Figure> figures;
 
     bool operator==(const ReportText&) const = default;
 };

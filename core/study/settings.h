@@ -13,6 +13,7 @@ struct SweepOptions {
     std::vector<Criterion> criteria;
     std::vector<std::string> vary; ///< "C=1", "10", "rank=4", "8": two options, with two values each.
     std::string against;
+    std::string metric; ///< Empty: accuracy, or RMSE.
 };
 
 [[nodiscard]] const Options<SweepOptions>& sweepOptionTable();

@@ -8,6 +8,8 @@
 
 namespace hebb {
 
+struct Predictions;
+
 /// One curve of a sweep.
 struct Variant {
     std::string name; ///< As the command line spells it.
@@ -27,6 +29,8 @@ struct Cell {
     /// Per size: the split's term in the balanced accuracy, which pools the first repeat's rows. Empty in later
     /// repeats, and unless the classes are unequal.
     std::vector<double> balancedTerms;
+    /// By the name of a further metric, per size; NaN where the split's rows do not define it.
+    std::map<std::string, std::vector<double>> metrics;
 };
 
 /// Variants at several sizes, all on the same splits and seeds.
@@ -41,6 +45,7 @@ struct Sweep {
     double testToTrain = 0;
     int restored = 0;              ///< Cells that an earlier run had stored.
     std::vector<double> baselines; ///< Per split: see baselineScore. Empty in the runs of earlier releases.
+    std::string metric;            ///< What the cells' scores are, if not accuracy or RMSE: see measuredBy.
 
     [[nodiscard]] size_t splits() const { return cells.size() / variants.size(); }
     /// Split by split.
@@ -72,6 +77,8 @@ struct CellStorage {
     /// Of the cells that are not stored yet, this process runs only its share. From 0.
     int shard = 0;
     int shards = 1;
+    /// If given, no cell is restored, and this gets the test rows' outputs in parts, one call at a time.
+    std::function<void(const Variant&, int nodes, size_t split, const Predictions&)> heldOut;
 };
 
 /// Called on a worker, one call at a time, whenever scores have come in.

@@ -85,6 +85,8 @@ public:
     void setRunOrder(RunOrder order);
     /// Makes this curve of the selected run's sweep the one that the others are tested against.
     void testAgainst(const std::string& variant);
+    /// Shows the selected run's sweep by this metric.
+    void compareBy(const std::string& metric);
     void removeRun(const RunPointer& run);
 
     /// While data is being read, it starts when that is done.

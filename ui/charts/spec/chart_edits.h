@@ -35,8 +35,9 @@ struct ChartEdits {
     PerPanel<QString> panelTitle;
     AxisEdits x;
     AxisEdits y;
-    QMap<QString, QString> names; ///< From a series' name in the spec to the one to show.
-    QStringList hidden;           ///< Names in the spec.
+    QMap<QString, QString> names;   ///< From a series' name in the spec to the one to show.
+    QStringList hidden;             ///< Names in the spec.
+    QMap<QString, QString> colours; ///< From a series' name in the spec to a colour, as "#rrggbb" or an SVG name.
 
     bool operator==(const ChartEdits&) const = default;
 };
