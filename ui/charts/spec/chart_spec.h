@@ -24,6 +24,7 @@ struct Axis {
     std::optional<double> most;
     QStringList categories; ///< If any, value i is labelled categories[i].
     QString unit;           ///< Follows the number of each tick, such as "%" or "°".
+    bool dates = false;     ///< Values are days since 30 December 1899, as in the data, and are labelled as dates.
 };
 
 enum class Mark {
@@ -54,6 +55,7 @@ struct Series {
     double opacity = 1;
     bool hidden = false;          ///< Switched off by the user: not drawn, and dimmed in a legend on screen.
     std::optional<double> labelX; ///< Puts the name by the series at this x, and not at its end or its peak.
+    bool behind = false;          ///< Bars that stand behind the others at their places, and not beside them.
 };
 
 /// A labelled line across a plot, such as a threshold.
