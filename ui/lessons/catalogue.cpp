@@ -36,8 +36,13 @@ void check(const LessonKind& kind, const OptionValues& settings, const std::stri
 
 } // namespace
 
+const std::vector<std::string>& bundledLessons() {
+    static const std::vector<std::string> names{"hebb",  "filters", "plasticity", "elm",
+                                                "seeds", "pruning", "depth",      "competition"};
+    return names;
+}
+
 const std::vector<LessonKind>& lessonKinds() {
-    [[maybe_unused]] static const bool registered = (registerLessons(), true);
     static const std::vector<LessonKind> kinds{hebbLesson(),  filtersLesson(), plasticityLesson(), elmLesson(),
                                                seedsLesson(), pruningLesson(), depthLesson(),      competitionLesson()};
     return kinds;
@@ -49,10 +54,12 @@ const LessonKind* findLessonKind(std::string_view name) {
 }
 
 LessonFile loadLesson(const std::string& nameOrPath) {
-    const bool bundled = findLessonKind(nameOrPath) != nullptr;
+    [[maybe_unused]] static const bool registered = (registerLessons(), true);
+    const bool bundled = std::ranges::count(bundledLessons(), nameOrPath) > 0;
     const QFileInfo file(QString::fromStdString(nameOrPath));
     if (!bundled && !file.exists())
-        throw InputError(concat("There is no lesson or file \"", nameOrPath, "\". The lessons are ", kindNames(), "."));
+        throw InputError(concat("There is no lesson or file \"", nameOrPath, "\". The lessons are ",
+                                joinList(bundledLessons()), "."));
     LessonFile lesson = readLessonFile(bundled ? concat(":/lessons/", nameOrPath, ".json") : nameOrPath);
 
     const std::string name = file.fileName().toStdString();

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "ui/lessons/kinds/lesson.h"
+#include "ui/lessons/material/lesson_file.h"
 
 namespace hebb {
 
-/// In teaching order. Each kind has a bundled lesson of the same name.
+/// The names of the lessons in resources/lessons, in teaching order. Several may use one kind.
+[[nodiscard]] const std::vector<std::string>& bundledLessons();
+
 [[nodiscard]] const std::vector<LessonKind>& lessonKinds();
 
 /// Null if there is none.

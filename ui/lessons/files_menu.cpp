@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "ui/lessons/catalogue.h"
 #include "ui/lessons/lesson_player.h"
+#include "ui/lessons/material/own_data.h"
 #include "ui/widgets/export_dialog.h"
 #include "ui/widgets/save_dialogs.h"
 

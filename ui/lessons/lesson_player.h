@@ -2,6 +2,7 @@
 
 #include "ui/document/job_runner.h"
 #include "ui/lessons/kinds/lesson.h"
+#include "ui/lessons/material/lesson_file.h"
 
 #include <QElapsedTimer>
 

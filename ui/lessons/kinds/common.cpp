@@ -2,6 +2,7 @@
 
 #include "core/io/import/samples.h"
 #include "core/io/read_dataset.h"
+#include "ui/lessons/material/own_data.h"
 #include "ui/results/filter_chart.h"
 
 namespace hebb {

@@ -21,8 +21,8 @@ void Lesson::apply(LessonState state, const Control& control) {
     const bool wasAtEnd = !first && ended();
     const LessonState before = std::exchange(m_state, std::move(state));
     m_changes = {first || before.seed != m_state.seed, first || before.points != m_state.points,
-                 first || before.picture != m_state.picture};
-    bool restarts = m_changes.seed || m_changes.picture;
+                 first || before.picture != m_state.picture, first || before.table != m_state.table};
+    bool restarts = m_changes.seed || m_changes.picture || m_changes.table;
     if (!restarts && !m_changes.points && before.settings == m_state.settings)
         return;
     for (const Knob& knob : m_kind->knobs)

@@ -3,7 +3,7 @@
 #include "core/base/control.h"
 #include "ui/charts/spec/chart_spec.h"
 #include "ui/lessons/kinds/knob.h"
-#include "ui/lessons/material/lesson_file.h"
+#include "ui/lessons/material/lesson_state.h"
 
 #include <QCoreApplication>
 
@@ -28,7 +28,7 @@ struct Warning {
 /// One frame of a lesson.
 struct Scene {
     std::vector<LessonView> views;
-    QString formula; ///< Rich text, as is `numbers`: never put a user's text in them.
+    QString formula; ///< A line of Markdown with $mathematics$, as is `numbers`: see ui/lessons/text/markup.h.
     QString numbers;
     std::optional<Warning> warning;
     // If the tiles of the view with the id `nodesView` are the nodes of a model, they can be inspected.
@@ -62,6 +62,7 @@ struct LessonKind {
     std::vector<Knob> knobs;
     std::function<std::unique_ptr<Lesson>(const LessonKind&)> make;
     OptionValues ownPicture; ///< The settings that show LessonState::picture, if the lesson takes one.
+    OptionValues ownTable;   ///< Likewise for LessonState::table. Other lessons get a user's table as points.
 
     /// Throws UsageError if there is none.
     [[nodiscard]] const Knob& knob(std::string_view knobName) const;
@@ -109,6 +110,7 @@ protected:
         bool seed = false;
         bool points = false;
         bool picture = false;
+        bool table = false;
     };
     [[nodiscard]] const Changes& changes() const { return m_changes; }
     [[nodiscard]] const LessonState& state() const { return m_state; }
@@ -132,11 +134,13 @@ class LessonOf : public Lesson { // NOLINT(bugprone-crtp-constructor-accessibili
 public:
     using Lesson::Lesson;
 
-    [[nodiscard]] static LessonKind kind(const std::string& name, const OptionValues& ownPicture = {}) {
+    [[nodiscard]] static LessonKind kind(const std::string& name, const OptionValues& ownPicture = {},
+                                         const OptionValues& ownTable = {}) {
         std::vector<Knob> knobs;
         for (const auto& [bound, traits] : Settings::declare())
             knobs.push_back({bound, traits, bound.get({})});
-        return {name, knobs, [](const LessonKind& its) { return std::make_unique<Derived>(its); }, ownPicture};
+        return {name, knobs, [](const LessonKind& its) { return std::make_unique<Derived>(its); }, ownPicture,
+                ownTable};
     }
 
     [[nodiscard]] std::unique_ptr<Lesson> clone() const override {

@@ -3,6 +3,7 @@
 #include "core/io/files/atomic_file.h"
 #include "core/io/files/file.h"
 #include "core/io/import/images/image_rows.h"
+#include "ui/lessons/material/own_data.h"
 
 #include <QFileInfo>
 #include <QImageReader>

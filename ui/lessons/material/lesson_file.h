@@ -1,31 +1,44 @@
 #pragma once
 
-#include "core/base/option.h"
-#include "ui/lessons/material/points.h"
+#include "ui/lessons/material/lesson_state.h"
 
-#include <memory>
-
-// A lesson's text, settings and data, as JSON. It holds data only; docs/lessons.md describes the format.
+// A lesson's text, settings and data, as JSON. It holds data only. Each field below names its key; a key that is left
+// out has the field's default. The file also has "format": "hebbench-lesson" and "version": 2. Fields that are Markdown
+// take mathematics, as ui/lessons/text/markup.h describes.
+//
+// A demonstration is the keys "kind", "settings", "seed", "points", "picture" and "table". A lesson with one may have
+// them at its top, and one with several has a list "demonstrations".
 namespace hebb {
 
 inline constexpr std::string_view lessonSuffix = "hblesson";
-inline constexpr int mostLessonPoints = 2000;
-inline constexpr int mostLessonSeed = 999'999'999;
-inline constexpr int leastPictureSide = 16;
-inline constexpr int mostPictureSide = 320;
 
-struct LessonStep {
-    std::string title;
-    std::string text;
-    OptionValues settings; ///< Set on coming to this step, over the lesson's own.
+struct Question {
+    enum class Type { Choice, Number, Text };
+    Type type = Type::Text;           ///< "type": "choice", "number" or "text".
+    std::string ask;                  ///< "ask": Markdown.
+    bool predict = false;             ///< "predict": the step does not run until this is answered.
+    std::vector<std::string> choices; ///< "choices": 2 to 8, Markdown.
+    std::optional<double> answer;     ///< "answer": the number, or the choice counted from 1. Without it, no mark.
+    double tolerance = 0;             ///< "tolerance": how far either way a number may be from the answer.
+    std::string explanation;          ///< "explanation": Markdown, shown once the question is answered.
+
+    bool operator==(const Question&) const = default;
 };
 
-/// All that a student can change.
-struct LessonState {
-    OptionValues settings;
-    int seed = 1;
-    std::optional<PointList> points; ///< Painted, in place of the generated ones.
-    std::shared_ptr<const Picture> picture;
+struct LessonStep {
+    std::string title;     ///< "title": plain text.
+    std::string text;      ///< "text": Markdown.
+    OptionValues settings; ///< "settings": set on coming to this step, over the demonstration's own.
+    int demonstration = 0; ///< "demonstration": counted from 1 in the file.
+    bool paused = true;    ///< "paused": it waits for the reader to press Run. In version 1, no step does.
+    int stop = 0;          ///< "stop": it halts after so many samples, or whatever else it counts; 0 for never.
+    double pace = 1;       ///< "pace": a multiple of the kind's own speed, from 0.001 to 100.
+    bool hints = true;     ///< "hints": false hides warnings and "Try this", and clears LessonState::hints.
+    /// "controls": the names of the knobs to show when presenting. Without it, those that are not folded.
+    std::optional<std::vector<std::string>> controls;
+    std::vector<Question> questions; ///< "questions": at most 10.
+
+    bool operator==(const LessonStep&) const = default;
 };
 
 /// Where a saved lesson was left.
@@ -50,8 +63,5 @@ struct LessonFile {
 /// Throws InputError, naming the file and the line or key. What the kind and the settings mean is not checked here.
 [[nodiscard]] LessonFile readLessonFile(const std::string& path);
 void writeLessonFile(const std::string& path, const LessonFile& lesson);
-
-/// An image file in grey, upright, and reduced to at most mostPictureSide each way. Throws InputError.
-[[nodiscard]] Picture readPicture(const std::string& path);
 
 } // namespace hebb
