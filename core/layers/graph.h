@@ -37,4 +37,12 @@ protected:
     virtual Value addTensor(Type type, const Shape& shape, const void* values, size_t bytes) = 0;
 };
 
+/// A graph with its ends. Their first axis is the rows, of any number; `shape` gives the others.
+class WholeGraph : public Graph {
+public:
+    virtual Value input(const std::string& name, Type type, const Shape& shape) = 0;
+    virtual void output(const std::string& name, const Value& value, Type type, const Shape& shape) = 0;
+    virtual Value texts(const std::vector<std::string>& values) = 0;
+};
+
 } // namespace hebb

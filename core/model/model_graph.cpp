@@ -1,8 +1,6 @@
-#include "core/io/export/onnx_graph.h"
-#include "core/io/model_export.h"
-#include "core/io/store/json.h"
+#include "core/model/model_graph.h"
 
-#include <QJsonDocument>
+#include "core/model/model.h"
 
 #include <algorithm>
 
@@ -10,17 +8,17 @@
 namespace hebb {
 namespace {
 
-using Value = OnnxGraph::Value;
-using Shape = OnnxGraph::Shape;
+using Value = Graph::Value;
+using Shape = Graph::Shape;
 
-Value perFeature(OnnxGraph& graph, const std::vector<Feature>& features, const auto& field) {
+Value perFeature(Graph& graph, const std::vector<Feature>& features, const auto& field) {
     MatrixD values(1, features.size());
     std::ranges::transform(features, values.data(), field);
     return graph.constant(values);
 }
 
 /// Whether any feature of the same column has a hit. Those features are adjacent, so a running sum tells.
-Value anyInColumn(OnnxGraph& graph, const Value& hits, const std::vector<Feature>& features) {
+Value anyInColumn(Graph& graph, const Value& hits, const std::vector<Feature>& features) {
     Shape firsts;
     Shape lasts;
     for (const Feature& feature : features) {
@@ -28,33 +26,33 @@ Value anyInColumn(OnnxGraph& graph, const Value& hits, const std::vector<Feature
         firsts.push_back(run.begin() - features.begin());
         lasts.push_back(run.end() - features.begin() - 1);
     }
-    const Value through = graph.apply("CumSum", {hits, graph.scalar(1, OnnxGraph::Integer)});
+    const Value through = graph.apply("CumSum", {hits, graph.scalar(1, Graph::Integer)});
     const Value before = graph.apply("Sub", {through, hits});
     return graph.apply("Greater", {graph.columns(through, lasts), graph.columns(before, firsts)});
 }
 
 /// Max and Min as choices, which keep NaN as it is in every runtime.
-Value clamped(OnnxGraph& graph, const Value& values, const Value& least, const Value& most) {
+Value clamped(Graph& graph, const Value& values, const Value& least, const Value& most) {
     const Value raised = graph.apply("Where", {graph.apply("Less", {values, least}), least, values});
     return graph.apply("Where", {graph.apply("Greater", {values, most}), most, raised});
 }
 
-Value preprocessed(OnnxGraph& graph, const Model& model) {
+Value preprocessed(WholeGraph& graph, const Model& model) {
     const std::vector<Feature>& features = model.preprocessor.features();
     const auto any = [&features](const auto& holds) { return std::ranges::any_of(features, holds); };
     const auto where = [&](const auto& holds) {
-        return graph.cast(perFeature(graph, features, holds), OnnxGraph::Boolean);
+        return graph.cast(perFeature(graph, features, holds), Graph::Boolean);
     };
     const auto field = [&](const auto& member) { return perFeature(graph, features, member); };
     const auto isCategory = [](const Feature& feature) { return feature.category >= 0; };
     const auto isGap = [](const Feature& feature) { return feature.category == Feature::gap; };
     const auto isCompressed = [](const Feature& feature) { return feature.unit > 0; };
 
-    const Value input = graph.input("input", model.schema.image ? OnnxGraph::Float : OnnxGraph::Double,
-                                    {std::ssize(model.schema.inputs)});
+    const Value input =
+        graph.input("input", model.schema.image ? Graph::Float : Graph::Double, {std::ssize(model.schema.inputs)});
     Shape columns(features.size());
     std::ranges::transform(features, columns.begin(), &Feature::column);
-    const Value cells = model.schema.image ? graph.cast(input, OnnxGraph::Double) : graph.columns(input, columns);
+    const Value cells = model.schema.image ? graph.cast(input, Graph::Double) : graph.columns(input, columns);
     Value values = clamped(graph, cells, field(&Feature::least), field(&Feature::most));
     // NaN does not equal itself.
     const Value stray =
@@ -66,56 +64,49 @@ Value preprocessed(OnnxGraph& graph, const Model& model) {
         const Value size =
             graph.apply("Div", {graph.apply("Abs", {offset}),
                                 field([](const Feature& feature) { return feature.unit > 0 ? feature.unit : 1; })});
-        const Value logarithm = graph.apply("Log", {graph.apply("Add", {size, graph.scalar(1, OnnxGraph::Double)})});
+        const Value logarithm = graph.apply("Log", {graph.apply("Add", {size, graph.scalar(1, Graph::Double)})});
         values = graph.apply(
             "Where", {where(isCompressed), graph.apply("Mul", {graph.apply("Sign", {offset}), logarithm}), values});
     }
     if (any(isGap)) {
-        values =
-            graph.apply("Where", {where(isGap), graph.cast(graph.apply("Not", {known}), OnnxGraph::Double), values});
+        values = graph.apply("Where", {where(isGap), graph.cast(graph.apply("Not", {known}), Graph::Double), values});
         known = graph.apply("Or", {known, where(isGap)});
     }
     if (any(isCategory)) {
         const Value categories = where(isCategory);
-        const Value hits =
-            graph.cast(graph.apply("And", {categories, graph.apply("Equal", {cells, field(&Feature::category)})}),
-                       OnnxGraph::Double);
+        const Value hits = graph.cast(
+            graph.apply("And", {categories, graph.apply("Equal", {cells, field(&Feature::category)})}), Graph::Double);
         known = graph.apply(
             "And", {known, graph.apply("Or", {graph.apply("Not", {categories}), anyInColumn(graph, hits, features)})});
         values = graph.apply("Where", {categories, hits, values});
     }
     values = graph.apply("Mul", {graph.apply("Sub", {values, field(&Feature::mean)}), field(&Feature::scale)});
-    return graph.apply(
-        "Clip",
-        {graph.cast(graph.apply("Where", {known, values, graph.scalar(0, OnnxGraph::Double)}), OnnxGraph::Float),
-         graph.scalar(-farthestInput, OnnxGraph::Float), graph.scalar(farthestInput, OnnxGraph::Float)});
+    return graph.apply("Clip",
+                       {graph.cast(graph.apply("Where", {known, values, graph.scalar(0, Graph::Double)}), Graph::Float),
+                        graph.scalar(-farthestInput, Graph::Float), graph.scalar(farthestInput, Graph::Float)});
 }
 
-void addOutputs(OnnxGraph& graph, const Model& model, const Value& hidden) {
+void addOutputs(WholeGraph& graph, const Model& model, const Value& hidden) {
     if (model.schema.task == Task::None)
-        return graph.output("features", hidden, OnnxGraph::Float, {model.nodes()});
+        return graph.output("features", hidden, Graph::Float, {model.nodes()});
     const Value product =
-        graph.apply("MatMul", {graph.cast(hidden, OnnxGraph::Double), graph.constant(model.readout.weights)});
+        graph.apply("MatMul", {graph.cast(hidden, Graph::Double), graph.constant(model.readout.weights)});
     Value outputs = graph.apply("Add", {product, graph.constant(MatrixD(model.readout.intercept))});
     if (const MatrixD bounds = model.outputBounds(); bounds.size() > 0)
         outputs =
             clamped(graph, outputs, graph.constant(MatrixD(bounds.row(0))), graph.constant(MatrixD(bounds.row(1))));
     const bool classes = model.schema.task == Task::Classification;
-    graph.output(classes ? "scores" : "prediction", outputs, OnnxGraph::Double, {model.schema.outputs()});
+    graph.output(classes ? "scores" : "prediction", outputs, Graph::Double, {model.schema.outputs()});
     if (classes) {
         const Value best = graph.apply("ArgMax", {outputs}, {{"axis", {1}}, {"keepdims", {0}}});
-        graph.output("prediction", graph.apply("Gather", {graph.texts(model.schema.classes), best}), OnnxGraph::Text,
-                     {});
+        graph.output("prediction", graph.apply("Gather", {graph.texts(model.schema.classes), best}), Graph::Text, {});
     }
 }
 
 } // namespace
 
-std::string encodeOnnx(const Model& model) {
-    OnnxGraph graph;
-    graph.describe("schema", QJsonDocument(schemaToJson(model.schema)).toJson(QJsonDocument::Compact).toStdString());
+void writeModel(WholeGraph& graph, const Model& model) {
     addOutputs(graph, model, writeLayers(graph, model.layers, preprocessed(graph, model)));
-    return graph.bytes();
 }
 
 } // namespace hebb
