@@ -51,7 +51,7 @@ struct Dataset {
     Reading reading;
     /// The inputs of streamed data (see allowStreaming). `values` then has their type and no rows.
     std::shared_ptr<const RowStore> stored;
-    std::shared_ptr<const Timeline> timeline; ///< Of forecasts: see forecast.h.
+    std::shared_ptr<const Timeline> timeline; ///< Of forecasts: see timeline.h.
 
     [[nodiscard]] int rows() const;
     [[nodiscard]] int columns() const { return int(schema.inputs.size()); }

@@ -27,8 +27,8 @@ struct ReadOptions {
     std::vector<std::string> missing; ///< Further values that mean "missing". With "none", no codes are looked for.
 
     std::optional<int> horizon; ///< With it, the target is forecast so many steps ahead.
-    std::vector<int> lags;
-    std::string time; ///< A column, or "none" for the order of the rows.
+    std::vector<std::string> lags;
+    std::vector<std::string> time; ///< Columns, or "none" for the order of the rows.
     std::vector<std::string> knownAhead;
 
     std::optional<Separator> separator;
@@ -36,6 +36,7 @@ struct ReadOptions {
     std::optional<int> skipRows;
     std::optional<DecimalMark> decimal;
     std::optional<DateOrder> dates;
+    std::optional<bool> dateParts;
     std::string encoding;
     std::string sheet;
     std::string member; ///< The file to read in an archive or folder.

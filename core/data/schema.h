@@ -61,22 +61,29 @@ struct StoredReading {
     bool operator==(const StoredReading&) const = default;
 };
 
-/// What one step of a series counts.
-enum class TimeUnit { Row, Number, Second, BusinessDay, Month };
+/// What one step of a series counts. Uneven times are counted in rows.
+enum class TimeUnit { Row, Fixed, BusinessDay, Month };
+/// The naive forecast that a model corrects.
+enum class Anchor { Last, Mean, Drift, Season, SeasonAndChange };
 
-/// How the rows of a table became forecasts: see forecast.h.
+/// How the rows of a table became forecasts: see timeline.h.
 struct Forecasting {
     int horizon = 1;
-    std::vector<int> lags; ///< 1 is the last known value.
-    int season = 0;        ///< In steps, or 0 for none.
-    std::string time;      ///< Empty if the order of the rows stands for it.
+    std::vector<std::string> time; ///< Its columns. Without any, the order of the rows stands for it.
+    bool dates = false;            ///< Times are in days, as dates are.
     TimeUnit unit = TimeUnit::Row;
     double step = 1;
     std::vector<std::string> series; ///< The columns that tell one series from another.
+
+    std::vector<int> lags; ///< In ascending order. 1 is the last known value.
+    int window = 0;        ///< The mean of so many last values is an input, unless this is 0.
+    int season = 0;        ///< In steps, or 0 for none.
+    Anchor anchor = Anchor::Last;
+    std::vector<std::string> cycles; ///< Those of the time that are inputs: see ColumnReading::cycles.
+
+    std::vector<Column> columns; ///< The inputs of the table itself.
     std::vector<std::string> knownAhead;
-    std::vector<std::string> cycles; ///< Those of the time that are inputs.
-    std::vector<Column> columns;     ///< The inputs of the table itself.
-    bool levels = true;              ///< Whether the last known value is an input, beside the changes.
+    std::vector<std::string> trending; ///< The targets and columns of which only changes are inputs.
 
     bool operator==(const Forecasting&) const = default;
 };
@@ -91,7 +98,7 @@ struct Schema {
     /// A table's columns in the order of its file, used or not: they place the columns of a file with no header.
     std::vector<std::string> fileColumns;
     std::optional<StoredReading> reading; ///< Absent from files of format version 1.
-    std::optional<Forecasting> forecast;  ///< With it, a target is the change from its last known value.
+    std::optional<Forecasting> forecast;  ///< With it, a target is the difference from its anchor.
 
     /// The width of the readout.
     [[nodiscard]] int outputs() const { return int(task == Task::Classification ? classes.size() : targets.size()); }
