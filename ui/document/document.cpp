@@ -258,6 +258,19 @@ void Document::testAgainst(const std::string& variant) {
     emit shownChanged();
 }
 
+void Document::reassessRun(int run, const RunResult& changed, const QString& description) {
+    m_undoStack.push(new SwapCommand(description, [this, run, other = changed]() mutable {
+        changeRun(run, [&other](Run& each) {
+            each.result.fitted.swap(other.fitted);
+            each.result.pruned.swap(other.pruned);
+            std::swap(each.result.settings.model, other.settings.model);
+            std::swap(each.result.settings.evaluation, other.settings.evaluation);
+        });
+        emit runsChanged();
+        emit shownChanged();
+    }));
+}
+
 void Document::removeRun(const RunPointer& run) {
     const int number = run->number;
     std::erase_if(m_runs, [number](const RunPointer& each) { return each->number == number; });

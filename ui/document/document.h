@@ -87,6 +87,8 @@ public:
     void testAgainst(const std::string& variant);
     /// Shows the selected run's sweep by this metric.
     void compareBy(const std::string& metric);
+    /// Gives a run the assessments of a changed copy of its result, and the settings behind them. Can be undone.
+    void reassessRun(int run, const RunResult& changed, const QString& description);
     void removeRun(const RunPointer& run);
 
     /// While data is being read, it starts when that is done.
