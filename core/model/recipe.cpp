@@ -25,7 +25,8 @@ const Options<LayerRecipe>& fieldTable() {
                                             field(&LayerRecipe::mirror, "mirror"),
                                             field(&LayerRecipe::shape, "shape"),
                                             option(&LayerRecipe::spread, {.name = "spread"}),
-                                            option(&LayerRecipe::direct, {.name = "direct"})};
+                                            option(&LayerRecipe::direct, {.name = "direct"}),
+                                            option(&LayerRecipe::early, {.name = "early"})};
     return table;
 }
 

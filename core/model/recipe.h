@@ -20,6 +20,7 @@ struct LayerRecipe {
     std::optional<double> shape;
     std::optional<bool> spread; ///< Whether each node bends at a place of its own.
     bool direct = false;        ///< The inputs take the place of the last nodes, and so reach the readout as they are.
+    bool early = false;         ///< Growth ends early, when the error on held-out rows stops falling.
 
     /// Whether plasticity fits its slopes and biases.
     [[nodiscard]] bool plastic() const;
