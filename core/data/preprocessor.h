@@ -17,7 +17,6 @@ inline constexpr double rangeMargin = 0.5;
 struct Feature {
     static constexpr int number = -1;
     static constexpr int gap = -2;
-    static constexpr int bin = -3; ///< 1 if least <= number < most.
 
     int column = 0;
     int category = number;
@@ -31,6 +30,9 @@ struct Feature {
     // With a unit it is then compressed: see SignedLog.
     double origin = 0;
     double unit = 0;
+
+    /// A bin is a gap with its sign turned: it marks the numbers that are within its range.
+    [[nodiscard]] bool isBin() const { return category == gap && scale < 0; }
 };
 
 /// How inputs are brought to one scale.

@@ -54,9 +54,10 @@ struct ColumnReading {
 struct StoredReading {
     /// Read options by name, given or guessed: separator, decimal, missing, image-size and pixel-order.
     std::map<std::string, std::string> options;
-    std::vector<ColumnReading> columns; ///< Those that are not plain numbers or categories.
-    bool unitRows = false;              ///< Rows of units or types stood under the names.
-    std::vector<std::string> steps;     ///< Those that make or change columns: see steps.h.
+    std::vector<ColumnReading> columns;     ///< Those that are not plain numbers or categories.
+    bool unitRows = false;                  ///< Rows of units or types stood under the names.
+    std::vector<std::string> steps;         ///< Those that make or change columns: see steps.h.
+    std::vector<ColumnReading> stepColumns; ///< The columns of the file that steps read as numbers.
 
     bool operator==(const StoredReading&) const = default;
 };

@@ -6,7 +6,7 @@
 namespace hebb {
 
 // A step is a line of text in ReadOptions::steps, such as "filter age >= 18" or "log income". To add one, append it and
-// read the source again.
+// read the source again: in the window, with Document::editReading.
 
 /// The place of a row in its source, from 0, whatever the steps left out. Row r of the test data is at -1 - r.
 [[nodiscard]] inline int sourceRow(const Dataset& data, int row) {

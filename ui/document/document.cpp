@@ -205,6 +205,27 @@ void Document::setData(std::shared_ptr<const Dataset> data, const std::string& s
         startRun(*waiting);
 }
 
+void Document::editReading(const ReadOptions& options, const QString& description,
+                           std::shared_ptr<const Dataset> data) {
+    const std::string source = m_settings.source;
+    if (!data) {
+        m_loader.start([this, source, options, description](const Job& job) -> Delivery {
+            const auto read = std::make_shared<const Dataset>(readDataset(source, options, job.control));
+            return [this, options, description, read] { editReading(options, description, read); };
+        });
+        return;
+    }
+    // Undo reads the source again, since a copy of the data for each step could fill the memory.
+    m_undoStack.push(new SwapCommand(
+        description, [this, source, first = std::move(data), next = options, other = m_settings.read]() mutable {
+            if (first)
+                setData(std::exchange(first, {}), source, next);
+            else if (source == m_settings.source)
+                openData(source, next);
+            std::swap(next, other);
+        }));
+}
+
 bool Document::hasOpenData(const Run& run) const {
     const Settings& settings = run.result.settings;
     if (settings.source != m_settings.source || settings.read != m_settings.read)

@@ -60,6 +60,8 @@ public:
     /// Reads in the background. If that fails, the data before stays.
     void openData(const std::string& source, const ReadOptions& options = {});
     void setData(std::shared_ptr<const Dataset> data, const std::string& source, const ReadOptions& options);
+    /// Reads the open source again with these options, as a step does, unless `data` is that reading. Can be undone.
+    void editReading(const ReadOptions& options, const QString& description, std::shared_ptr<const Dataset> data = {});
     [[nodiscard]] JobRunner& loader() { return m_loader; }
     /// The rows of the open data that every view lights up.
     [[nodiscard]] RowSelection& rowSelection() { return *m_rowSelection; }
