@@ -6,6 +6,7 @@
 namespace hebb {
 
 [[nodiscard]] std::string encodeOnnx(const Model& model);
+[[nodiscard]] std::string encodeCHeader(const Model& model);
 [[nodiscard]] std::string encodeNpz(const Model& model);
 
 struct ModelExport {
@@ -15,7 +16,8 @@ struct ModelExport {
 };
 
 inline constexpr std::array modelExports{ModelExport{"ONNX", "onnx", encodeOnnx},
-                                         ModelExport{"NumPy arrays", "npz", encodeNpz}};
+                                         ModelExport{"NumPy arrays", "npz", encodeNpz},
+                                         ModelExport{"C header", "h", encodeCHeader}};
 
 /// Writes atomically, in the format that the path's ending names. Throws UsageError if it names none.
 void exportModel(const Model& model, const std::string& path);

@@ -1,5 +1,6 @@
 #include "core/model/model_graph.h"
 
+#include "core/layers/c_graph.h"
 #include "core/model/model.h"
 
 #include <algorithm>
@@ -37,8 +38,25 @@ Value clamped(Graph& graph, const Value& values, const Value& least, const Value
     return graph.apply("Where", {graph.apply("Greater", {values, most}), most, raised});
 }
 
+/// The C header works in float, which would round the constants of a column that lies far from zero. So such a feature
+/// is moved near zero, and this returns what is to be taken off each input.
+MatrixD moveNearZero(std::vector<Feature>& features) {
+    MatrixD shifts = MatrixD::Zero(1, std::ssize(features));
+    for (double* shift = shifts.data(); Feature & feature : features) {
+        double& centre = feature.unit > 0 ? feature.origin : feature.mean;
+        const double spread = feature.unit > 0 ? feature.unit : 1 / feature.scale;
+        if (feature.category == Feature::number && std::abs(centre) > 100 * spread && std::abs(centre) < 1e38)
+            *shift = float(centre);
+        for (double* constant : {&centre, &feature.least, &feature.most})
+            *constant -= *shift;
+        ++shift;
+    }
+    return shifts;
+}
+
 Value preprocessed(WholeGraph& graph, const Model& model) {
-    const std::vector<Feature>& features = model.preprocessor.features();
+    std::vector<Feature> features = model.preprocessor.features();
+    const MatrixD shifts = moveNearZero(features);
     const auto any = [&features](const auto& holds) { return std::ranges::any_of(features, holds); };
     const auto where = [&](const auto& holds) {
         return graph.cast(perFeature(graph, features, holds), Graph::Boolean);
@@ -52,7 +70,9 @@ Value preprocessed(WholeGraph& graph, const Model& model) {
         graph.input("input", model.schema.image ? Graph::Float : Graph::Double, {std::ssize(model.schema.inputs)});
     Shape columns(features.size());
     std::ranges::transform(features, columns.begin(), &Feature::column);
-    const Value cells = model.schema.image ? graph.cast(input, Graph::Double) : graph.columns(input, columns);
+    Value cells = model.schema.image ? graph.cast(input, Graph::Double) : graph.columns(input, columns);
+    if (!shifts.isZero(0))
+        cells = graph.apply("Sub", {cells, graph.constant(shifts)});
     Value values = clamped(graph, cells, field(&Feature::least), field(&Feature::most));
     // NaN does not equal itself.
     const Value stray =
@@ -107,6 +127,12 @@ void addOutputs(WholeGraph& graph, const Model& model, const Value& hidden) {
 
 void writeModel(WholeGraph& graph, const Model& model) {
     addOutputs(graph, model, writeLayers(graph, model.layers, preprocessed(graph, model)));
+}
+
+Footprint footprintOf(const Model& model) {
+    CGraph graph;
+    writeModel(graph, model);
+    return graph.program().footprint();
 }
 
 } // namespace hebb

@@ -4,6 +4,7 @@
 #include "core/data/validation.h"
 #include "core/model/fit.h"
 #include "core/model/layer_kind.h"
+#include "core/model/model_graph.h"
 #include "core/model/training.h"
 
 #include <algorithm>
@@ -20,6 +21,25 @@ Split holdBack(const Dataset& data, const Split& split, int seed) {
     if (!split.timeOrder)
         shuffleForLearning(inner.test, random.stream("stream"));
     return inner;
+}
+
+/// The most nodes, up to `most`, with which the model's C header fits in so many kilobytes.
+int nodesThatFit(const Model& model, const Trajectory& trajectory, int most, double kilobytes) {
+    Model trial = model;
+    const auto flashWith = [&](int count) {
+        const std::vector<int> nodes = trajectory.nodesLeft(count);
+        trial.layers.back() = keepOutputs(model.layers.back(), nodes);
+        trial.readout.weights = model.readout.weights(nodes, Eigen::indexing::all);
+        return footprintOf(trial).flash();
+    };
+    const Rows sizes = rowRange(1, most + 1);
+    const auto tooMany =
+        std::ranges::partition_point(sizes, [&](int count) { return flashWith(count) <= 1000 * kilobytes; });
+    if (tooMany == sizes.begin())
+        throw InputError(concat("Even with one node the model takes ", byteCount(flashWith(1)), ", more than ",
+                                mention("kilobytes", exactNumber(kilobytes)),
+                                " allows. Pruning shrinks only the last layer, and leaves every input in."));
+    return *std::prev(tooMany);
 }
 
 } // namespace
@@ -52,8 +72,13 @@ Trajectory pruningTrajectory(const Model& model, const Dataset& data, const Spli
     const auto rowsOf = [&](const Rows& rows) {
         return PruningRows{hiddenOutputs(model, data, rows), weightedTargets(data, rows, model.options), filters};
     };
-    return prune(rowsOf(inner.train), rowsOf(inner.test), options,
-                 ridgeOptionsOf(model.options, Index(inner.train.size()), model.preprocessor.width()), control, sink);
+    Trajectory trajectory =
+        prune(rowsOf(inner.train), rowsOf(inner.test), options,
+              ridgeOptionsOf(model.options, Index(inner.train.size()), model.preprocessor.width()), control, sink);
+    if (options.kilobytes && options.schedule == Schedule::Trajectory)
+        trajectory.chosen =
+            nodesThatFit(model, trajectory, options.keep.value_or(int(last.outputs())), *options.kilobytes);
+    return trajectory;
 }
 
 Model prunedModel(const Model& model, const Dataset& data, const Split& split, const Trajectory& trajectory, int nodes,

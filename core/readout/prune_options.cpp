@@ -16,6 +16,13 @@ const Options<PruneOptions>& pruneOptionTable() {
                  "error on held-back training rows is within half a standard error of the best.",
              .group = "Pruning",
              .least = 1}),
+        option(&O::kilobytes, {.name = "kilobytes",
+                               .label = "Kilobytes",
+                               .help = "Keep the most nodes with which the model, exported as a C header, fits in so "
+                                       "much of a microcontroller's flash. Automatic: no limit.",
+                               .group = "Pruning",
+                               .least = 0.1,
+                               .most = 1e6}),
         option(
             &O::criterion,
             {.name = "criterion",

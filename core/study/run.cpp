@@ -133,6 +133,7 @@ RunResult runStages(const Dataset& data, const Settings& settings, const RunRequ
 
 RunResult pruneTo(const Dataset& data, RunResult run, int nodes, const Control& control) {
     run.settings.pruning.keep = nodes;
+    run.settings.pruning.kilobytes.reset();
     const RunRequest request{.keepModel = true};
     Runner runner(data, std::move(run), request);
     runner.pruneStage(control);

@@ -69,8 +69,12 @@ std::string whyPruneOptionUnused(const std::string& option, const Settings& sett
         return concat(mention(option), " has no effect on a sweep, which prunes to its sizes by its criteria.");
     if (!stages.prune && (!stages.sweep || settings.sweep.criteria.empty()))
         return concat(mention(option), " has no effect without ", mention("criteria"), ".");
-    if ((option == "epsilon" || option == "epsilon-se") && pruning.keep && pruning.schedule == Schedule::Trajectory)
-        return concat(mention(option), " has no effect, since ", mention("keep"), " says where to stop.");
+    const bool stream = pruning.schedule == Schedule::Stream;
+    if ((option == "epsilon" || option == "epsilon-se") && (pruning.keep || pruning.kilobytes) && !stream)
+        return concat(mention(option), " has no effect, since ", mention(pruning.keep ? "keep" : "kilobytes"),
+                      " says where to stop.");
+    if (option == "kilobytes" && stream)
+        return concat(mention(option), " has no effect on ", mention("schedule", "stream"), ", which stops by itself.");
     return {};
 }
 

@@ -62,8 +62,8 @@ void ModelActions::addModelActions() {
     });
     add(m_modelActions, "saveModelWithSums", tr("Save Model &with Sums…"),
         tr("A larger file, to which rows can be added later"), Need::Readout, saver(true));
-    add(m_modelActions, "exportModel", tr("E&xport Model…"), tr("Write the model as ONNX or as NumPy arrays"),
-        Need::Model, [this] {
+    add(m_modelActions, "exportModel", tr("E&xport Model…"),
+        tr("Write the model as ONNX, as NumPy arrays or as a C header"), Need::Model, [this] {
             QStringList filters;
             for (const ModelExport& format : modelExports)
                 filters << filterOf(format.title, format.suffix);

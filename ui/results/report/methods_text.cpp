@@ -117,7 +117,9 @@ std::string pruningText(const RunResult& run) {
     if (trajectory.chosen)
         text += concat(
             " In the first split ", *trajectory.chosen, " of ", trajectory.points.front().nodes, " nodes were kept, ",
-            options.keep ? "as asked"
+            options.kilobytes && options.schedule != Schedule::Stream
+                ? concat("within ", *options.kilobytes, " kB of flash")
+            : options.keep ? "as asked"
             : thresholds
                 ? concat("by the thresholds (sensitivity ", roundedNumber(trajectory.epsilonSe, 3),
                          trajectory.epsilon ? ", squared error " + roundedNumber(*trajectory.epsilon, 3) : "", ")")
