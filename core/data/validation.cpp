@@ -32,6 +32,10 @@ void requireConsistent(const Dataset& data) {
         requireCount("values in an image", data.columns(), schema.image->values());
     if (!data.groups.empty())
         requireCount("group codes", std::ssize(data.groups), data.rows());
+    if (!data.weights.empty())
+        requireCount("weights of rows", std::ssize(data.weights), data.rows());
+    if (!std::ranges::all_of(data.weights, [](double weight) { return weight > 0 && std::isfinite(weight); }))
+        throw UsageError("A row's weight is not a positive number.");
     if (data.testRows < 0 || data.testRows > data.rows())
         throw UsageError(
             concat("The data has ", data.rows(), " rows, so ", data.testRows, " cannot be its test split."));

@@ -12,6 +12,7 @@
 #include <vector>
 
 #ifdef __linux__
+#include <pthread.h>
 #include <sched.h>
 #endif
 
@@ -50,6 +51,13 @@ public:
     static Pool& instance() {
         // Never destroyed: a stopped job may still be inside a factorisation when the program exits.
         static auto* const pool = new Pool;
+#ifdef __linux__
+        // A forked child, such as Python's multiprocessing makes, has none of the threads and starts afresh.
+        [[maybe_unused]] static const int forks = pthread_atfork(nullptr, nullptr, [] {
+            const int threads = pool->m_threads;
+            (new (pool) Pool)->m_threads = threads;
+        });
+#endif
         return *pool;
     }
 

@@ -68,7 +68,7 @@ public:
           m_training(fitted, trainingSample, m_state, control),
           m_validation(heldBack, validationSample, m_state, control), m_rechosenAt(m_moments.nodes),
           m_groups(fitted.groups) {
-        const bool weighted = fitted.targets.classes() && !fitted.targets.classWeights.isOnes();
+        const bool weighted = !fitted.targets.classWeights.isOnes() || fitted.targets.rowWeights.size() > 0;
         m_norms = normsOf(fitted.hidden, m_moments, options.q, weighted, control.quiet());
         if (options.criterion == Criterion::Sa || options.criterion == Criterion::Imsap) {
             m_meanSizes = normsOf(fitted.hidden, m_moments, 1, weighted, control.quiet());
