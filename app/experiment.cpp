@@ -170,6 +170,8 @@ void Experiment::checkFigureFlags() const {
         refuseFlag(*given, "format", "is for the folder of --figures; a file's suffix gives its format");
     if (std::ranges::count(formats, FigureFormat::Png) == 0)
         refuseFlag(*given, "dpi", "has no effect, since no PNG is written");
+    if (!json && formats.empty() && reportPath.empty() && projectPath.empty())
+        refuseFlag(*given, "dependence", "has no effect without --figures, --report, --project or --json");
     const bool drawn = !reportPath.empty() || std::ranges::count(formats, FigureFormat::Csv) < std::ssize(formats);
     for (const OptionInfo& style : exportOptionTable())
         if (!drawn && style.name != "format")

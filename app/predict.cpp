@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/io/export/prediction_table.h"
 #include "core/io/files/atomic_file.h"
+#include "core/model/confidence.h"
+#include "core/study/settings.h"
 
 #include <cstdio>
 
@@ -29,22 +31,39 @@ void printScore(const Dataset& data, const Score& score) {
                         roundedNumber(baselineScore(data, rows, rows)), "."));
 }
 
+void requireCalibrated(const Model& model, Task task) {
+    const std::string reason = whyUncalibrated(model, task);
+    if (model.schema.task != task)
+        throw UsageError(reason);
+    if (!reason.empty())
+        throw InputError(reason);
+}
+
 struct Prediction {
     ModelInput input;
     std::string path;
     bool scores = false;
+    bool probabilities = false;
+    std::string interval;
 
     void run() const {
         checkOutputs({{"output", path}});
+        const double level = interval.empty() ? 0 : findOption(evaluationOptionTable(), "interval").number(interval);
         const Model model = loadModel(input.modelPath);
+        if (probabilities)
+            requireCalibrated(model, Task::Classification);
+        if (!interval.empty())
+            requireCalibrated(model, Task::Regression);
         if (scores && model.schema.task != Task::Classification)
             throw UsageError("--scores needs a model that tells classes apart.");
         const Dataset data = input.dataFor(model);
         checkOutputs({{"output", path}});
         Score score;
         const auto produce = [&](const ByteSink& write) {
-            score = PredictionTable::write(model, data, scores, ProgressBar().control(),
-                                           [&write](std::string_view bytes) { write(QByteArrayView(bytes)); });
+            score = PredictionTable::write(
+                model, data, scores, ProgressBar().control(),
+                [&write](std::string_view bytes) { write(QByteArrayView(bytes)); }, probabilities || !interval.empty(),
+                level);
         };
         if (path.empty())
             produce(printBytes);
@@ -62,7 +81,10 @@ Command predictCommand() {
     Command command{"predict", "Apply a saved model to a table or to images, and write a row of CSV for each."};
     prediction->input.addFlags(command);
     command.addOutput("Write to this file, in place of standard output.", prediction->path);
-    command.add("scores", "Add each class's score. Scores are not probabilities.", prediction->scores);
+    command.add("probabilities", "Add each class's calibrated probability.", prediction->probabilities);
+    command.add("interval", "Add the ends of an interval that holds the target for this share of rows, such as 0.9.",
+                prediction->interval);
+    command.add("scores", "Add each class's raw score, as the readout gives it.", prediction->scores);
     command.run = [prediction] { prediction->run(); };
     return command;
 }

@@ -1,6 +1,7 @@
 #include "core/model/fit.h"
 
 #include "core/math/parallel.h"
+#include "core/model/confidence.h"
 #include "core/model/layer_kind.h"
 #include "core/model/layer_stack.h"
 #include "core/model/recorder.h"
@@ -40,7 +41,7 @@ std::vector<FamilyPlan> planFamilies(const Training& training, std::vector<int> 
 }
 
 Family fitFamily(const Dataset& data, const Training& training, const FamilyPlan& plan, const Control& control,
-                 const TraceSink& sink) {
+                 const TraceSink& sink, bool calibrated) {
     Family family{.widest = {data.schema, training.options, plan.widest, training.preprocessor}, .sizes = plan.sizes};
     Model& model = family.widest;
     model.options.nodes = plan.sizes.front();
@@ -58,25 +59,36 @@ Family fitFamily(const Dataset& data, const Training& training, const FamilyPlan
     for (const Recipe& recipe : plan.recipes)
         widths.push_back(recipe == plan.widest ? int(model.nodes()) : *recipe.back().nodes);
     const RowSource hidden = hiddenOutputs(model, data, training.rows);
-    const RidgeProblem problem(hidden, training.targets, widths, training.ridge, control.part(layersShare, 0.95));
+    RidgeOptions ridge = training.ridge;
+    ridge.heldOut = calibrated || calibrationMovesDecisions(model.options, classCounts(data, training.rows));
+    const RidgeProblem problem(hidden, training.targets, widths, ridge, control.part(layersShare, 0.95));
+    model.widenTargetRange(training.targets);
     family.readouts.resize(widths.size());
+    family.calibrations.resize(widths.size());
     const auto repeated = [&widths](size_t index) { return index > 0 && widths[index] == widths.front(); };
     parallelFor(Index(widths.size()), [&](Index index) {
-        if (!repeated(index))
-            family.readouts[index] = problem.solve(widths[index], control.quiet()).readout;
+        if (repeated(index))
+            return;
+        RidgeFit solved = problem.solve(widths[index], control.quiet());
+        if (ridge.heldOut)
+            family.calibrations[index] =
+                calibrate(model, data, training.rows, training.targets, solved, control.quiet());
+        family.readouts[index] = std::move(solved.readout);
     });
     for (size_t index = 0; index < widths.size(); ++index)
-        if (repeated(index))
+        if (repeated(index)) {
             family.readouts[index] = family.readouts.front();
+            family.calibrations[index] = family.calibrations.front();
+        }
     model.readout = family.readouts.front();
-    model.widenTargetRange(training.targets);
+    model.calibration = family.calibrations.front();
     return family;
 }
 
 } // namespace
 
 void fitSizes(const Dataset& data, const Split& split, const ModelOptions& options, std::vector<int> sizes,
-              const Control& control, const std::function<void(Family)>& take, const TraceSink& sink) {
+              const Control& control, const std::function<void(Family)>& take, const TraceSink& sink, bool calibrated) {
     const Training training(data, split, options, control.quiet());
     const std::vector<FamilyPlan> plans = planFamilies(training, std::move(sizes), control.part(0, 0.1));
     double total = 0;
@@ -86,7 +98,8 @@ void fitSizes(const Dataset& data, const Split& split, const ModelOptions& optio
     double done = 0;
     for (const FamilyPlan& plan : std::views::reverse(plans)) {
         const double from = std::exchange(done, done + plan.sizes.front());
-        take(fitFamily(data, training, plan, control.part(0.1 + 0.9 * from / total, 0.1 + 0.9 * done / total), sink));
+        take(fitFamily(data, training, plan, control.part(0.1 + 0.9 * from / total, 0.1 + 0.9 * done / total), sink,
+                       calibrated));
     }
 }
 

@@ -14,12 +14,15 @@ namespace hebb {
 /// Models of several sizes that are the first nodes of one layer, and so share one Gram matrix.
 struct Family {
     Model widest;
-    std::vector<int> sizes;        ///< Values of --nodes, the widest first.
-    std::vector<Readout> readouts; ///< One a size, on the first nodes of `widest`.
+    std::vector<int> sizes;                                       ///< Values of --nodes, the widest first.
+    std::vector<Readout> readouts;                                ///< One a size, on the first nodes of `widest`.
+    std::vector<std::shared_ptr<const Calibration>> calibrations; ///< One a size. Null where none was needed.
 };
 
 /// Fits what fit() would for each size, in as few families as the recipe allows, handing each over as it is done.
+/// Unless `calibrated`, a calibration is learned only where it can change a decision.
 void fitSizes(const Dataset& data, const Split& split, const ModelOptions& options, std::vector<int> sizes,
-              const Control& control, const std::function<void(Family)>& take, const TraceSink& sink = {});
+              const Control& control, const std::function<void(Family)>& take, const TraceSink& sink = {},
+              bool calibrated = true);
 
 } // namespace hebb

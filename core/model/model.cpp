@@ -85,6 +85,10 @@ OptionValues resolvedSettings(const Model& model) {
     }
     if (options.classWeights != ModelOptions().classWeights)
         add({"class-weights"});
+    if (!options.threshold.empty())
+        add({"threshold"});
+    if (!options.costs.empty())
+        add({"costs"});
     if (!model.layers.empty()) {
         options.activation = model.layers.back().activation;
         add({"nodes", "activation"});

@@ -1,7 +1,8 @@
 #include "core/model/model_graph.h"
 
 #include "core/layers/c_graph.h"
-#include "core/model/model.h"
+#include "core/model/confidence.h"
+#include "core/readout/calibration.h"
 
 #include <algorithm>
 
@@ -106,6 +107,34 @@ Value preprocessed(WholeGraph& graph, const Model& model) {
                         graph.scalar(-farthestInput, Graph::Float), graph.scalar(farthestInput, Graph::Float)});
 }
 
+Value probabilitiesOf(Graph& graph, const Calibration& calibration, const Value& scores) {
+    const auto perClass = [&graph](const MatrixD& values) { return graph.constant(MatrixD(values.transpose())); };
+    const Value zero = graph.scalar(0, Graph::Double);
+    // A broken line is a straight one, plus a hinge at each knot.
+    Value logits = graph.apply(
+        "Mul", {graph.apply("Sub", {scores, perClass(calibration.knots.col(0))}), perClass(calibration.slopes.col(0))});
+    for (int knot = 0; knot < Calibration::knotCount; ++knot) {
+        const Value past = graph.apply("Sub", {scores, perClass(calibration.knots.col(knot))});
+        const Value hinge = graph.apply("Where", {graph.apply("Less", {past, zero}), zero, past});
+        const Value bend = perClass(calibration.slopes.col(knot + 1) - calibration.slopes.col(knot));
+        logits = graph.apply("Add", {logits, graph.apply("Mul", {hinge, bend})});
+    }
+    return graph.apply("Softmax", {graph.apply("Add", {logits, graph.constant(MatrixD(calibration.biases))})});
+}
+
+/// The decided class has the greatest of these: see Decision.
+Value worthOf(Graph& graph, const Decision& decision, const Value& chances) {
+    Value worth = graph.apply("Mul", {chances, graph.constant(MatrixD(decision.costs))});
+    if (decision.label < 0)
+        return worth;
+    const Value own =
+        graph.cast(graph.constant(MatrixD(VectorD::Unit(decision.costs.size(), decision.label))), Graph::Boolean);
+    const Value verdict = graph.apply(
+        "Where", {graph.apply("Less", {chances, graph.scalar(decision.threshold, Graph::Double)}),
+                  graph.scalar(-1, Graph::Double), graph.scalar(2 * decision.costs.maxCoeff(), Graph::Double)});
+    return graph.apply("Where", {own, verdict, worth});
+}
+
 void addOutputs(WholeGraph& graph, const Model& model, const Value& hidden) {
     if (model.schema.task == Task::None)
         return graph.output("features", hidden, Graph::Float, {model.nodes()});
@@ -118,8 +147,12 @@ void addOutputs(WholeGraph& graph, const Model& model, const Value& hidden) {
     const bool classes = model.schema.task == Task::Classification;
     graph.output(classes ? "scores" : "prediction", outputs, Graph::Double, {model.schema.outputs()});
     if (classes) {
-        const Value best = graph.apply("ArgMax", {outputs}, {{"axis", {1}}, {"keepdims", {0}}});
+        const Value chances = model.calibration ? probabilitiesOf(graph, *model.calibration, outputs) : outputs;
+        const Value best =
+            graph.apply("ArgMax", {worthOf(graph, decisionOf(model), chances)}, {{"axis", {1}}, {"keepdims", {0}}});
         graph.output("prediction", graph.apply("Gather", {graph.texts(model.schema.classes), best}), Graph::Text, {});
+        if (model.calibration)
+            graph.output("probabilities", chances, Graph::Double, {model.schema.outputs()});
     }
 }
 

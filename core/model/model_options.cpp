@@ -240,6 +240,16 @@ const Options<ModelOptions>& modelOptionTable() {
                 .label = "Class weights",
                 .help = "equal: every row counts the same. balanced: every class does. Or CLASS=WEIGHT,...",
                 .group = "Readout"}),
+        option(&O::threshold, {.name = "threshold",
+                               .label = "Threshold",
+                               .help = "CLASS=P: choose that class when its probability reaches P, and only then. P "
+                                       "alone is for the second of two classes. Empty: choose the likeliest class.",
+                               .group = "Readout"}),
+        option(&O::costs, {.name = "costs",
+                           .label = "Costs of a miss",
+                           .help = "CLASS=COST,...: what it costs to miss a row of each class; the others cost 1. The "
+                                   "class with the least expected cost is chosen.",
+                           .group = "Readout"}),
         option(&O::seed, {.name = "seed",
                           .label = "Seed",
                           .help = "Decides every random draw, the folds too.",

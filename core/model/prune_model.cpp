@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/data/validation.h"
+#include "core/model/confidence.h"
 #include "core/model/fit.h"
 #include "core/model/layer_kind.h"
 #include "core/model/model_graph.h"
@@ -92,8 +93,11 @@ Model prunedModel(const Model& model, const Dataset& data, const Split& split, c
     const Targets targets = weightedTargets(data, rows, model.options);
     RidgeOptions ridge = ridgeOptionsOf(model.options, hidden.rows, model.preprocessor.width());
     ridge.folds = foldsOfRelatedRows(data, rows, split.timeOrder);
+    ridge.heldOut = true;
     const RidgeProblem problem(hidden, targets, std::array{int(hidden.columns)}, ridge, control);
-    pruned.readout = problem.solve(hidden.columns, control).readout;
+    const RidgeFit solved = problem.solve(hidden.columns, control);
+    pruned.readout = solved.readout;
+    pruned.calibration = calibrate(pruned, data, rows, targets, solved, control);
     return pruned;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/data/validation.h"
+#include "core/model/confidence.h"
 #include "core/model/layer_kind.h"
 
 #include <algorithm>
@@ -53,6 +54,7 @@ Training::Training(const Dataset& data, const Split& split, const ModelOptions& 
     : options(asked), random(streamOf(split, asked.seed)), rows(split.train), image(data.schema.image) {
     requireTrainable(data, rows);
     requireInRange(modelOptionTable(), options);
+    (void)decisionOf(data.schema, options); // Refuses a bad threshold before any work.
     const Recipe recipe = recipeOf(options);
     const Scaling scaling = scalingOf(recipe, options);
     if (scaling == Scaling::OneMean && !image)

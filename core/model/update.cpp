@@ -2,7 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/memory.h"
+#include "core/model/confidence.h"
 #include "core/model/training.h"
+#include "core/readout/calibration.h"
 
 namespace hebb {
 namespace {
@@ -12,6 +14,25 @@ Moments exactMoments(const Model& model, const Dataset& data, RowSpan rows, cons
     requireMemory(2 * RidgeProblem::memoryNeeded(INFINITY, double(model.nodes()), double(targets.outputs())),
                   concat("Keeping the sums of ", model.nodes(), " nodes"));
     return momentsOf(hiddenOutputs(model, data, rows), targets, true, control);
+}
+
+/// The old rows are gone, so the calibration is learned again only from enough new ones, with every class among them.
+std::shared_ptr<const Calibration> recalibrated(const Model& model, const Dataset& data, Rows rows, const RidgeFit& fit,
+                                                const Control& control) {
+    constexpr int enoughRows = 200;
+    const std::shared_ptr<const Calibration>& old = model.calibration;
+    const VectorD& weights = model.sums->classWeights;
+    if (std::ssize(rows) < std::min(enoughRows, old ? old->rows : enoughRows) ||
+        (classCounts(data, rows).array() == 0).any())
+        return old && old->classWeights.size() < weights.size()
+                   ? std::make_shared<const Calibration>(withClassesAdded(*old, weights))
+                   : old;
+    shuffleForLearning(rows, Random(model.options.seed).stream("added"));
+    Targets targets = Targets::of(data, rows);
+    targets.classWeights = weights;
+    const Moments& all = model.sums->moments;
+    return calibrate(model, data, rows, targets, fit, control,
+                     all.weight * all.mean.tail(weights.size()).cwiseQuotient(weights));
 }
 
 } // namespace
@@ -47,12 +68,16 @@ Model withRowsAdded(Model model, const Dataset& data, const Control& control) {
     ridge.C = model.readout.C;
     ridge.intercept = ridge.intercept || ridge.C == 0;
     const PenaltyChoice choice = model.readout.choice;
-    model.readout = solveFromMoments(all, rowRange(0, int(all.nodes)), targets.classes(), ridge).readout;
+    const RidgeFit solved = solveFromMoments(all, rowRange(0, int(all.nodes)), targets.classes(), ridge);
+    model.readout = solved.readout;
     model.readout.choice = choice;
     if (model.targetRange.size() > 0)
         model.widenTargetRange(targets);
+    if (const Decision decision = decisionOf(model); decision.label >= 0) // New classes must not make it ambiguous.
+        model.options.threshold = concat(model.schema.classes[decision.label], "=", exactNumber(decision.threshold));
     model.schema.classes = data.schema.classes;
     model.sums = std::make_shared<const RowSums>(RowSums{std::move(all), targets.classWeights});
+    model.calibration = recalibrated(model, data, rows, solved, control.quiet());
     return model;
 }
 

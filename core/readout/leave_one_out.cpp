@@ -80,6 +80,19 @@ std::vector<double> leaveOneOutErrors(const WeightedRows& rows, const SpectralFo
     return {errors.begin(), errors.end()};
 }
 
+/// Y less these residuals of weighted rows.
+MatrixD outputsFrom(MatrixD residuals, const Targets& targets) {
+    for (Index row = 0; row < residuals.rows(); ++row)
+        residuals.row(row) /= std::sqrt(targets.weight(row));
+    return targets.block(0, residuals.rows()) - residuals;
+}
+
+/// Leaving a row out divides its residual by 1 - leverage.
+MatrixD leftOutOutputs(const WeightedRows& rows, const Targets& targets, MatrixD residuals, const VectorD& free) {
+    residuals.array().colwise() /= (free - rows.interceptLeverage).cwiseMax(1e-14).transpose().array();
+    return outputsFrom(std::move(residuals), targets);
+}
+
 Targets rowsOf(const Targets& targets, const Rows& rows) {
     Targets some{.classWeights = targets.classWeights};
     if (targets.classes())
@@ -97,12 +110,12 @@ struct HeldOutFold {
     MatrixD t;
     MatrixD y;
     double meanEigenvalue = 0;
+    Rows held;
 
     HeldOutFold() = default;
 
     HeldOutFold(const ViewF& hidden, const Targets& targets, const RidgeOptions& options, int fold) {
         Rows kept;
-        Rows held;
         for (int row = 0; row < hidden.rows(); ++row)
             (options.folds[row] == fold ? held : kept).push_back(row);
         if (held.empty() || kept.empty())
@@ -126,11 +139,8 @@ struct HeldOutFold {
             t.array().rowwise() *= e.array().rsqrt();
     }
 
-    /// Per output.
-    [[nodiscard]] VectorD squaredErrors(double lambda) const {
-        return (y - times(t, MatrixD((e.array() + lambda).inverse().matrix().asDiagonal() * q)))
-            .colwise()
-            .squaredNorm();
+    [[nodiscard]] MatrixD residuals(double lambda) const {
+        return y - times(t, MatrixD((e.array() + lambda).inverse().matrix().asDiagonal() * q));
     }
 };
 
@@ -153,8 +163,14 @@ RidgeFit solveFromRows(const ViewF& hidden, const Targets& targets, const RidgeO
     if (options.C && dual && 1 / *options.C > 1e3 * noiseFloor(meanEigenvalue, true)) {
         MatrixD penalised = gram;
         penalised.diagonal().array() += 1 / *options.C;
-        if (const std::optional<Cholesky> factor = Cholesky::of(std::move(penalised)))
-            return fitOf(transposedTimes(rows.h, factor->solve(rows.y)), *options.C, 0);
+        if (const std::optional<Cholesky> factor = Cholesky::of(std::move(penalised))) {
+            const MatrixD alpha = factor->solve(rows.y);
+            RidgeFit fit = fitOf(transposedTimes(rows.h, alpha), *options.C, 0);
+            if (options.heldOut) // I - hat = (H H' + I/C)^-1 / C.
+                fit.heldOut = leftOutOutputs(rows, targets, alpha / *options.C,
+                                             factor->inverse().diagonal().transpose() / *options.C);
+            return fit;
+        }
     }
 
     const SpectralForm form(rows, std::move(gram), dual);
@@ -168,12 +184,18 @@ RidgeFit solveFromRows(const ViewF& hidden, const Targets& targets, const RidgeO
     if (dual) // V = H' U / S.
         scales.array() *= form.e.array().rsqrt();
     const MatrixD rotated = transposedTimes(form.vectors, MatrixD(scales.asDiagonal() * form.q));
-    return fitOf(dual ? transposedTimes(rows.h, rotated) : rotated, options.C.value_or(1 / penalty.lambda),
-                 penalty.error);
+    RidgeFit fit =
+        fitOf(dual ? transposedTimes(rows.h, rotated) : rotated, options.C.value_or(1 / penalty.lambda), penalty.error);
+    if (options.heldOut) {
+        // Without a penalty, both the residual and 1 - leverage of an interpolated row would be lost in rounding.
+        const VectorD shrinkage = form.shrinkage(std::max(penalty.lambda, 1e3 * noiseFloor(meanEigenvalue, true)));
+        fit.heldOut = leftOutOutputs(rows, targets, rows.y - times(form.t, MatrixD(shrinkage.asDiagonal() * form.q)),
+                                     1 - timesTransposed(shrinkage, MatrixD(form.t.cwiseAbs2())).array());
+    }
+    return fit;
 }
 
-Penalty penaltyByFolds(const ViewF& hidden, const Targets& targets, const RidgeOptions& options,
-                       const Control& control) {
+FoldedFit fitByFolds(const ViewF& hidden, const Targets& targets, const RidgeOptions& options, const Control& control) {
     std::vector<HeldOutFold> folds(std::ranges::max(options.folds) + 1);
     parallelFor(std::ssize(folds), [&](Index fold) {
         control.poll();
@@ -187,13 +209,20 @@ Penalty penaltyByFolds(const ViewF& hidden, const Targets& targets, const RidgeO
         meanEigenvalue = std::max(meanEigenvalue, fold.meanEigenvalue);
     }
     const VectorD weights = outputWeights(yy, targets.classes());
-    return searchPenalty(options.grid, meanEigenvalue, true, [&](const std::vector<double>& lambdas) {
+    FoldedFit fit{searchPenalty(options.grid, meanEigenvalue, true, [&](const std::vector<double>& lambdas) {
         std::vector<double> errors(lambdas.size(), 0);
         for (size_t index = 0; index < lambdas.size(); ++index)
             for (const HeldOutFold& fold : folds)
-                errors[index] += fold.squaredErrors(lambdas[index]).dot(weights);
+                errors[index] += fold.residuals(lambdas[index]).colwise().squaredNorm().dot(weights);
         return errors;
-    });
+    })};
+    if (options.heldOut && !folds.empty()) {
+        MatrixD residuals(hidden.rows(), targets.outputs());
+        for (const HeldOutFold& fold : folds)
+            residuals(fold.held, Eigen::indexing::all) = fold.residuals(fit.penalty.lambda);
+        fit.outputs = outputsFrom(std::move(residuals), targets);
+    }
+    return fit;
 }
 
 } // namespace hebb

@@ -10,9 +10,14 @@ namespace hebb {
 [[nodiscard]] RidgeFit solveFromRows(const ViewF& hidden, const Targets& targets, const RidgeOptions& options,
                                      const Control& control = {});
 
+struct FoldedFit {
+    Penalty penalty;
+    MatrixD outputs; ///< With RidgeOptions::heldOut: each row's at that penalty, from the other folds.
+};
+
 /// The penalty with the least error on each of the options' folds, when the readout is fitted on the others. The rows
 /// are the first of the targets'.
-[[nodiscard]] Penalty penaltyByFolds(const ViewF& hidden, const Targets& targets, const RidgeOptions& options,
-                                     const Control& control = {});
+[[nodiscard]] FoldedFit fitByFolds(const ViewF& hidden, const Targets& targets, const RidgeOptions& options,
+                                   const Control& control = {});
 
 } // namespace hebb

@@ -142,7 +142,8 @@ NormalEquations normalEquations(const Moments& moments, const std::vector<int>& 
                               .hy = moments.scatter(nodes, outputs),
                               .yy = moments.scatter.diagonal().tail(moments.outputs()).transpose(),
                               .hMean = moments.mean(nodes),
-                              .yMean = moments.mean.tail(moments.outputs())};
+                              .yMean = moments.mean.tail(moments.outputs()),
+                              .weight = moments.weight};
     if (!intercept) {
         const MatrixD pull = -moments.weight * equations.hMean;
         subtractTransposedTimes(equations.hh, pull, equations.hMean);

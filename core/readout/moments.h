@@ -33,6 +33,7 @@ struct NormalEquations {
     VectorD yy;    ///< The diagonal of Y'Y.
     VectorD hMean; ///< Zero without an intercept.
     VectorD yMean;
+    double weight = 0; ///< Of all the rows.
 };
 
 [[nodiscard]] NormalEquations normalEquations(const Moments& moments, const std::vector<int>& nodes, bool intercept);

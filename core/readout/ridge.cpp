@@ -3,6 +3,7 @@
 #include "core/math/decompositions.h"
 #include "core/math/parallel.h"
 #include "core/math/products.h"
+#include "core/math/random.h"
 #include "core/readout/leave_one_out.h"
 #include "core/readout/penalty_search.h"
 #include "core/readout/wide_gcv.h"
@@ -23,13 +24,15 @@ bool leaveOneOutPays(double rows, double nodes) {
     return rows < (nodes > widestLeaveOneOut ? 1 : 3) * nodes || rows * nodes <= 4e5;
 }
 
-RidgeFit fitOf(const NormalEquations& equations, MatrixD beta, double c) {
+/// `freedom` is the sum of e / (e + 1/C) over the eigenvalues e of H'H.
+RidgeFit fitOf(const NormalEquations& equations, MatrixD beta, double c, double freedom) {
     VectorD intercept = equations.yMean - times(equations.hMean, beta);
-    return {{std::move(beta), std::move(intercept), c}};
+    return {.readout = {std::move(beta), std::move(intercept), c}, .meanLeverage = (freedom + 1) / equations.weight};
 }
 
-RidgeFit gcvFitOf(const NormalEquations& equations, MatrixD beta, const Penalty& penalty, bool unresolved) {
-    RidgeFit fit = fitOf(equations, std::move(beta), 1 / penalty.lambda);
+RidgeFit gcvFitOf(const NormalEquations& equations, MatrixD beta, const Penalty& penalty, double freedom,
+                  bool unresolved) {
+    RidgeFit fit = fitOf(equations, std::move(beta), 1 / penalty.lambda, freedom);
     fit.readout.choice = PenaltyChoice::Gcv;
     fit.error = penalty.error;
     fit.unresolved = unresolved;
@@ -49,7 +52,12 @@ std::optional<RidgeFit> solveByCholesky(NormalEquations equations, double c, boo
     const std::optional<Cholesky> factor = Cholesky::of(std::move(equations.hh));
     if (!factor || factor->leastPivot() < floor)
         return std::nullopt;
-    return fitOf(equations, factor->solve(equations.hy), c);
+    // The trace of the inverse is the mean of z' inverse z over vectors of random signs.
+    MatrixD signs(equations.hy.rows(), 8);
+    Random random(1);
+    std::generate_n(signs.data(), signs.size(), [&random] { return 2.0 * random.below(2) - 1; });
+    const double trace = factor->forwardSolve(signs).squaredNorm() / double(signs.cols());
+    return fitOf(equations, factor->solve(equations.hy), c, std::max(0.0, double(signs.rows()) - trace / c));
 }
 
 RidgeFit solveByPseudoInverse(NormalEquations equations, double c, bool precise) {
@@ -57,7 +65,7 @@ RidgeFit solveByPseudoInverse(NormalEquations equations, double c, bool precise)
     const Spectrum spectrum = eigenDecomposition(std::move(equations.hh));
     const VectorD shrinkage = (spectrum.values.array() > floor).select((spectrum.values.array() + 1 / c).inverse(), 0);
     const MatrixD rotated = shrinkage.asDiagonal() * times(spectrum.vectors, equations.hy);
-    return fitOf(equations, transposedTimes(spectrum.vectors, rotated), c);
+    return fitOf(equations, transposedTimes(spectrum.vectors, rotated), c, shrinkage.dot(spectrum.values));
 }
 
 /// GCV = RSS / (1 - df / N)^2, with df = sum e / (e + lambda) and RSS = Y'Y - beta' H'Y - lambda beta' beta.
@@ -68,14 +76,16 @@ RidgeFit solveByGcv(NormalEquations equations, const Moments& moments, bool clas
     if (const Index nodes = equations.hh.rows();
         options.grid.empty() && nodes >= std::max(wideNodes, 20 * moments.outputs()))
         if (auto wide = solveWideByGcv(equations, moments, classes, options.intercept, control))
-            return gcvFitOf(equations, std::move(wide->beta), wide->penalty, wide->penalty.lambda < 2 * floor);
+            return gcvFitOf(equations, std::move(wide->beta), wide->penalty, wide->freedom,
+                            wide->penalty.lambda < 2 * floor);
     const Tridiagonal form(std::move(equations.hh));
     const MatrixD right = form.rotate(equations.hy);
     const VectorD e = form.eigenvalues().cwiseMax(0);
     const VectorD weights = outputWeights(equations.yy, classes);
+    const auto freedomAt = [&e](double lambda) { return (e.array() / (e.array() + lambda)).sum(); };
     const auto errorAt = [&](double lambda) {
         const std::optional<MatrixD> beta = form.solve(lambda, right);
-        const double free = 1 - ((e.array() / (e.array() + lambda)).sum() + double(options.intercept)) / moments.weight;
+        const double free = 1 - (freedomAt(lambda) + double(options.intercept)) / moments.weight;
         if (!beta || free < 1e-6)
             return std::numeric_limits<double>::infinity();
         const VectorD explained = beta->cwiseProduct(right + lambda * *beta).colwise().sum();
@@ -87,7 +97,7 @@ RidgeFit solveByGcv(NormalEquations equations, const Moments& moments, bool clas
             return lambdas;
         });
     const MatrixD beta = form.solve(penalty.lambda, right).value_or(MatrixD::Zero(right.rows(), right.cols()));
-    return gcvFitOf(equations, form.unrotate(beta), penalty, e.minCoeff() < floor);
+    return gcvFitOf(equations, form.unrotate(beta), penalty, freedomAt(penalty.lambda), e.minCoeff() < floor);
 }
 
 RidgeFit interceptAlone(const Targets& targets, Index nodes) {
@@ -142,18 +152,24 @@ RidgeFit RidgeProblem::solve(Index nodes, const Control& control) const {
     control.poll();
     if (m_options.C == 0)
         return interceptAlone(m_targets, nodes);
-    if (m_options.C || m_options.folds.empty())
+    if (m_options.folds.empty() || (m_options.C && !m_options.heldOut))
         return solveWith(nodes, m_options, control);
     const Index rows =
         std::min({std::ssize(m_options.folds), m_hidden.rows, std::max(fewestSampleRows, sampleValues / nodes)});
-    const Penalty penalty =
-        penaltyByFolds(gather(firstNodes(m_hidden, nodes).head(rows), control), m_targets, m_options, control);
-    RidgeOptions chosen = m_options;
+    RidgeOptions options = m_options;
+    if (options.C)
+        options.grid = {*options.C};
+    FoldedFit folded = fitByFolds(gather(firstNodes(m_hidden, nodes).head(rows), control), m_targets, options, control);
+    options.heldOut = false;
     // More rows of the same groups add to H'H, and little to what is known, so the penalty must keep up with them.
-    chosen.C = (m_options.grid.empty() ? double(rows) / double(m_hidden.rows) : 1) / penalty.lambda;
-    RidgeFit fit = solveWith(nodes, chosen, control);
-    fit.readout.choice = PenaltyChoice::Folds;
-    fit.error = penalty.error;
+    if (!options.C)
+        options.C = (options.grid.empty() ? double(rows) / double(m_hidden.rows) : 1) / folded.penalty.lambda;
+    RidgeFit fit = solveWith(nodes, options, control);
+    if (!m_options.C) {
+        fit.readout.choice = PenaltyChoice::Folds;
+        fit.error = folded.penalty.error;
+    }
+    fit.heldOut = std::move(folded.outputs);
     return fit;
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 
 // With G = H'H, its eigenvalues e, and b a column of H'Y, generalised cross-validation needs
 //     RSS(lambda) = y'y - b' f(G) b,  f(e) = (e + 2 lambda) / (e + lambda)^2,
@@ -75,18 +76,20 @@ std::optional<WideSolution> solveWideByGcv(const NormalEquations& equations, con
     const VectorD weights = outputWeights(equations.yy, classes);
     const double meanEigenvalue = std::max(equations.hh.diagonal().mean(), 1e-30);
 
+    const auto freedomAt = [outputs](const std::vector<GaussRule>& rules, double lambda) {
+        double freedom = 0;
+        for (const auto& [e, w] : std::span(rules).subspan(outputs))
+            freedom += (w * e / (e + lambda)).sum() / probes;
+        return freedom;
+    };
     const auto errorAt = [&](const std::vector<GaussRule>& rules, double lambda) {
         double residual = 0;
-        double freedom = intercept ? 1 : 0;
-        for (Index column = 0; column < starts.cols(); ++column) {
+        for (Index column = 0; column < outputs; ++column) {
             const auto& [e, w] = rules[column];
-            if (column < outputs)
-                residual += weights[column] *
-                            std::max(0.0, equations.yy[column] - (w * (e + 2 * lambda) / (e + lambda).square()).sum());
-            else
-                freedom += (w * e / (e + lambda)).sum() / probes;
+            residual += weights[column] *
+                        std::max(0.0, equations.yy[column] - (w * (e + 2 * lambda) / (e + lambda).square()).sum());
         }
-        const double free = 1 - freedom / moments.weight;
+        const double free = 1 - (freedomAt(rules, lambda) + double(intercept)) / moments.weight;
         return free < 1e-3 ? std::numeric_limits<double>::infinity() : residual / (free * free);
     };
 
@@ -100,7 +103,7 @@ std::optional<WideSolution> solveWideByGcv(const NormalEquations& equations, con
         const std::optional<Cholesky> factor = Cholesky::of(std::move(penalised));
         if (!factor)
             break;
-        solution = {factor->solve(equations.hy), penalty};
+        solution = {factor->solve(equations.hy), penalty, solution ? solution->freedom : 0};
         if (settled != 0)
             break;
         const std::vector<GaussRule> rules = gaussRules(*factor, shift, starts, control);
@@ -111,6 +114,7 @@ std::optional<WideSolution> solveWideByGcv(const NormalEquations& equations, con
             return lambdas;
         });
         solution->penalty.error = errorAt(rules, shift);
+        solution->freedom = freedomAt(rules, penalty.lambda);
         if (distance(penalty.lambda) < 1.01)
             break;
         settled = int(distance(penalty.lambda) < 0.7 * reach);

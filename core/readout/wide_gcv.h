@@ -10,6 +10,7 @@ namespace hebb {
 struct WideSolution {
     MatrixD beta;
     Penalty penalty;
+    double freedom = 0; ///< The trace of the hat matrix, without the intercept.
 };
 
 /// Ridge with lambda chosen by generalised cross-validation, for thousands of nodes. It takes two Cholesky factors as a

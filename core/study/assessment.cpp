@@ -1,6 +1,8 @@
 #include "core/study/assessment.h"
 
 #include "core/base/stopwatch.h"
+#include "core/model/confidence.h"
+#include "core/study/probability_metrics.h"
 
 #include <algorithm>
 
@@ -33,6 +35,21 @@ void addScoreOf(const Rows& wanted, const Dataset& data, RowSpan rows, const Mat
         }
     if (!found.empty())
         score.add(Targets::of(data, found), MatrixD(outputs(places, Eigen::indexing::all)));
+}
+
+/// Copies a part into the rows from `first` on. The first part, which comes alone, says what there is to keep.
+void insert(const Predictions& part, Index first, bool opening, Predictions& all) {
+    for (const auto field :
+         {&Predictions::outputs, &Predictions::probabilities, &Predictions::halfWidths, &Predictions::coveringLevels}) {
+        if (opening && (part.*field).cols() > 0)
+            (all.*field).setZero(std::ssize(all.rows), (part.*field).cols());
+        if ((part.*field).size() > 0 && (all.*field).size() > 0)
+            (all.*field).middleRows(first, (part.*field).rows()) = part.*field;
+    }
+    if (opening && part.probabilities.cols() > 0)
+        all.decided.resize(all.rows.size());
+    if (!all.decided.empty())
+        std::ranges::copy(part.decided, all.decided.begin() + first);
 }
 
 } // namespace
@@ -85,11 +102,21 @@ Assessment assess(const Dataset& data, const std::vector<PackedSplit>& splits, c
         Score independentScore;
         predictInParts(*model, model->readout, data, split.test, own.part(0.95, 1),
                        [&](RowSpan rows, const MatrixD& outputs) {
-                           score.add(Targets::of(data, rows), outputs);
-                           addScoreOf(independent, data, rows, outputs, independentScore);
-                           for (Index k = 0; k < outputs.rows() && split.repeat == 0; ++k)
-                               if (kept(rows[k]))
-                                   result.predictions.outputs.row(nextOutputRow[index]++) = outputs.row(k);
+                           const MatrixD given = answers(*model, outputs);
+                           score.add(Targets::of(data, rows), given);
+                           addScoreOf(independent, data, rows, given, independentScore);
+                           if (split.repeat > 0)
+                               return;
+                           Rows some;
+                           std::vector<Index> places;
+                           for (Index place = 0; place < outputs.rows(); ++place)
+                               if (kept(rows[place])) {
+                                   some.push_back(rows[place]);
+                                   places.push_back(place);
+                               }
+                           insert(predictionsOf(*model, data, some, outputs(places, Eigen::indexing::all), level),
+                                  nextOutputRow[index], index == 0 && nextOutputRow[0] == 0, result.predictions);
+                           nextOutputRow[index] += std::ssize(places);
                        });
         result.scores[index] = score.value();
         result.nodes[index] = model->layers.empty() ? 0 : int(model->nodes());

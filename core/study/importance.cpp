@@ -4,6 +4,7 @@
 #include "core/data/targets.h"
 #include "core/math/parallel.h"
 #include "core/math/random.h"
+#include "core/model/confidence.h"
 #include "core/study/statistics.h"
 
 #include <algorithm>
@@ -71,7 +72,7 @@ Importance permutationImportance(const Model& model, const Dataset& data, Rows r
         const MatrixD outputs = predict(model, shuffled(data, rows, columns, donors), all, control.quiet());
         if (model.schema.image)
             return std::sqrt((outputs - wanted).array().square().mean());
-        return truth.errorOf(truth.losses(outputs).mean());
+        return truth.errorOf(truth.losses(answers(model, outputs)).mean());
     };
     const double intact = errorOn({}, rows);
     result.rise.resize(groups.size());

@@ -1,6 +1,7 @@
 #include "core/study/metrics.h"
 
 #include "core/math/parallel.h"
+#include "core/study/probability_metrics.h"
 
 #include <algorithm>
 #include <ranges>
@@ -49,6 +50,7 @@ std::vector<ClassMetrics> classMetrics(const Predictions& predictions, const Con
         each.recall = ratio(each.correct, each.rows);
         each.f1 = ratio(2.0 * each.correct, double(each.rows) + each.predicted);
         each.rocArea = areaUnder(rocCurve(predictions, int(label)));
+        each.averagePrecision = averagePrecision(precisionRecallCurve(predictions, int(label)));
     });
     return classes;
 }
@@ -86,6 +88,10 @@ Metrics metricsOf(const Predictions& predictions, const Control& control) {
     for (Index target = 0; target < predictions.truth.values.cols(); ++target)
         metrics.targets.push_back(targetMetrics(predictions.truth.values.col(target), predictions.outputs.col(target),
                                                 predictions.periodStarts));
+    for (Index target = 0; target < predictions.halfWidths.cols(); ++target) {
+        metrics.targets[target].coverage = coverage(predictions, target, predictions.level);
+        metrics.targets[target].width = 2 * predictions.halfWidths.col(target).mean();
+    }
     for (const ClassMetrics& each : metrics.classes)
         metrics.mistakes += each.rows - each.correct;
     metrics.balancedAccuracy = meanOf(metrics.classes, &ClassMetrics::recall);
@@ -94,6 +100,13 @@ Metrics metricsOf(const Predictions& predictions, const Control& control) {
     metrics.rocArea = meanOf(metrics.classes, &ClassMetrics::rocArea);
     metrics.mae = meanOf(metrics.targets, &TargetMetrics::mae);
     metrics.r2 = meanOf(metrics.targets, &TargetMetrics::r2);
+    metrics.averagePrecision = meanOf(metrics.classes, &ClassMetrics::averagePrecision);
+    metrics.coverage = meanOf(metrics.targets, &TargetMetrics::coverage);
+    metrics.width = meanOf(metrics.targets, &TargetMetrics::width);
+    metrics.level = predictions.level;
+    metrics.logLoss = logLoss(predictions);
+    metrics.brierScore = brierScore(predictions);
+    metrics.calibrationError = calibrationError(predictions);
     return metrics;
 }
 
@@ -103,15 +116,16 @@ std::optional<double> balancedAccuracyIfUnequal(const Predictions& predictions) 
         ++rows[label];
     if (!areUnequal(rows))
         return std::nullopt;
-    Score score;
-    score.add(predictions.truth, predictions.outputs);
-    return balancedAccuracy(score.correct(), rows);
+    VectorD correct = VectorD::Zero(rows.size());
+    for (Index place = 0; const int label : predictions.truth.labels)
+        correct[label] += double(predictions.classAt(place++) == label);
+    return balancedAccuracy(correct, rows);
 }
 
 Confusion confusionOf(const Predictions& predictions) {
     Confusion counts;
     for (Index row = 0; row < predictions.outputs.rows(); ++row)
-        ++counts[{predictions.truth.labels[row], predictedClass(predictions.outputs, row)}];
+        ++counts[{predictions.truth.labels[row], predictions.classAt(row)}];
     return counts;
 }
 
@@ -137,16 +151,15 @@ std::vector<RocPoint> rocCurve(const Predictions& predictions, int label) {
 }
 
 Rows worstRows(const Predictions& predictions) {
-    const MatrixD& outputs = predictions.outputs;
+    const MatrixD& outputs = predictions.probabilities.size() > 0 ? predictions.probabilities : predictions.outputs;
     const VectorD losses = predictions.truth.losses(outputs);
     std::vector<std::pair<double, int>> ranked;
     for (Index row = 0; row < outputs.rows(); ++row) {
         if (!predictions.truth.classes()) {
             ranked.emplace_back(-losses[row], predictions.rows[row]);
-        } else if (losses[row] > 0) {
-            const int label = predictions.truth.labels[row];
+        } else if (const int label = predictions.truth.labels[row]; label != predictions.classAt(row)) {
             const double own = label < outputs.cols() ? outputs(row, label) : 0;
-            ranked.emplace_back(own - outputs.row(row).maxCoeff(), predictions.rows[row]);
+            ranked.emplace_back(own - outputs(row, predictions.classAt(row)), predictions.rows[row]);
         }
     }
     std::ranges::sort(ranked);

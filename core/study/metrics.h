@@ -13,12 +13,15 @@ struct ClassMetrics {
     std::optional<double> recall;    ///< Absent if no row has the class.
     std::optional<double> f1;        ///< Absent if both are.
     std::optional<double> rocArea;   ///< Against the rest. Absent unless there are rows on both sides, and a score.
+    std::optional<double> averagePrecision;
 };
 
 struct TargetMetrics {
     double rmse = 0;
     double mae = 0;
-    std::optional<double> r2; ///< Absent if the target is constant.
+    std::optional<double> r2;       ///< Absent if the target is constant.
+    std::optional<double> coverage; ///< Of the intervals, if there are any.
+    std::optional<double> width;    ///< Their mean.
 };
 
 struct Metrics {
@@ -33,6 +36,15 @@ struct Metrics {
     std::optional<double> rocArea;
     std::optional<double> mae;
     std::optional<double> r2;
+    std::optional<double> averagePrecision;
+    std::optional<double> coverage;
+    std::optional<double> width;
+    double level = 0; ///< Of the intervals.
+
+    // See probability_metrics.h.
+    std::optional<double> logLoss;
+    std::optional<double> brierScore;
+    std::optional<double> calibrationError;
 };
 
 /// The truth may have further classes, which the model has no score for. There must be at least one row.
@@ -54,8 +66,8 @@ struct RocPoint {
 /// step. Empty where ClassMetrics::rocArea is absent.
 [[nodiscard]] std::vector<RocPoint> rocCurve(const Predictions& predictions, int label);
 
-/// The rows that are worth a look, worst first: misclassified ones by how far the predicted class's score exceeds that
-/// of their own, or all of a regression's by their squared error.
+/// The rows that are worth a look, worst first: misclassified ones by how far the predicted class's probability exceeds
+/// that of their own, or all of a regression's by their squared error.
 [[nodiscard]] Rows worstRows(const Predictions& predictions);
 
 } // namespace hebb

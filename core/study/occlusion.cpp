@@ -1,6 +1,7 @@
 #include "core/study/occlusion.h"
 
 #include "core/data/targets.h"
+#include "core/model/confidence.h"
 
 #include <algorithm>
 
@@ -52,7 +53,7 @@ Occlusion occlusionOf(const Model& model, const Dataset& data, int row, const Co
     const MatrixD outputs = predict(model, {.schema = model.schema, .values = std::move(covered)}, rows, control);
 
     const bool classes = model.schema.task == Task::Classification;
-    Occlusion result{outputs.bottomRows(1), classes ? predictedClass(outputs, rows.back()) : 0, side,
+    Occlusion result{outputs.bottomRows(1), classes ? decidedClasses(model, outputs.bottomRows(1)).front() : 0, side,
                      MatrixD::Zero(shape.height, shape.width)};
     VectorD contrast =
         VectorD::Constant(outputs.cols(), classes ? -1.0 / double(std::max<Index>(1, outputs.cols() - 1)) : 0);

@@ -2,6 +2,8 @@
 
 #include "core/model/fit.h"
 #include "core/model/prune_model.h"
+#include "core/study/dependence.h"
+#include "core/study/reassess.h"
 #include "core/study/sweep_plan.h"
 
 #include <algorithm>
@@ -16,6 +18,8 @@ public:
     Runner(const Dataset& data, RunResult start, const RunRequest& request)
         : m_data(data), m_result(std::move(start)), m_request(request), m_settings(m_result.settings),
           m_splits(makeSplits(data, m_settings.protocol, m_settings.model.seed)) {
+        for (const std::string& names : m_settings.evaluation.dependence)
+            (void)dependenceInputs(data.schema, names); // Refuses a bad name before any work.
         m_result.protocol = describeProtocol(data, m_settings.protocol);
         if (const double share = keptShare(data, m_splits); share < 1 && (m_result.stages.fit || m_result.stages.prune))
             m_result.protocol += concat(" (other metrics: a random ", roundedNumber(100 * share, 2), "% of the rows)");
@@ -87,7 +91,8 @@ private:
         const double share = oneMore ? 1 - 2 / double(m_splits.size() + 3) : 1;
         const bool shuffles = m_settings.evaluation.importance && m_data.schema.task != Task::None;
         const double scoringShare = shuffles ? share / 2 : share;
-        Assessment assessment = assess(m_data, m_splits, trainer, control.part(0, scoringShare), bool(m_request.watch));
+        Assessment assessment = assess(m_data, m_splits, trainer, control.part(0, scoringShare), bool(m_request.watch),
+                                       m_settings.evaluation.interval);
         if (shuffles)
             assessment.importance =
                 permutationImportance(*assessment.firstModel, m_data, m_splits.front().unpacked().test,
@@ -99,7 +104,7 @@ private:
             });
         else if (m_request.keepModel)
             assessment.keptModel = assessment.firstModel;
-        return std::make_shared<const Assessment>(std::move(assessment));
+        return withDependences(std::move(assessment), m_data, m_settings.evaluation, control.quiet());
     }
 
     const Dataset& m_data;

@@ -99,9 +99,18 @@ void giveWayTo(std::string_view option, Settings& settings, const OptionValues& 
 }
 
 std::string whyUnused(const std::string& option, const Settings& settings, Stages stages, std::optional<Task> task) {
-    static const std::set<std::string> forScores{"folds", "holdout", "repeats", "importance", "C", "class-weights"};
+    static const std::set<std::string> forScores{"folds",         "holdout",   "repeats", "importance", "C",
+                                                 "class-weights", "threshold", "costs",   "interval",   "dependence"};
     if (task == Task::None && forScores.contains(option))
         return concat(mention(option), " has no effect, since the data has no target.");
+    if (task == Task::Classification && option == "interval")
+        return concat(mention(option), " has no effect, since the target is a class.");
+    if (option == "threshold" || option == "costs") {
+        if (task == Task::Regression)
+            return concat(mention(option), " has no effect, since the target is a number.");
+        if (!stages.fit && !stages.prune)
+            return concat(mention(option), " has no effect on a sweep, which scores the likeliest class.");
+    }
     if (option == "test" && (settings.protocol.folds || settings.protocol.holdout))
         return concat("Scores come from one of ", mention("test"), ", ", mention("folds"), " and ", mention("holdout"),
                       "; give only one.");
@@ -117,7 +126,10 @@ std::string whyUnused(const std::string& option, const Settings& settings, Stage
         return concat(mention(option), " has no effect, since ", mention("vary"), " gives the sizes.");
     if (option == "vary")
         for (const SweepAxis& axis : parseAxes(settings.sweep.vary))
-            if (std::string reason = whyNotBearing(axis.option, modelsOf(settings, stages)); !reason.empty())
+            if (std::string reason = axis.option == "threshold" || axis.option == "costs"
+                                         ? whyUnused(axis.option, settings, {.sweep = true})
+                                         : whyNotBearing(axis.option, modelsOf(settings, stages));
+                !reason.empty())
                 return concat(mention(option), ": ", reason);
     if (option == "criteria" && std::ranges::none_of(modelsOf(settings, stages), hasHiddenLayer, &ModelOptions::method))
         return concat(mention(option), " has no effect on methods without hidden nodes.");

@@ -58,6 +58,20 @@ const Options<EvaluationOptions>& evaluationOptionTable() {
                 .label = "Input importance",
                 .help = "Measure which inputs matter, by shuffling each among the first split's test rows.",
                 .group = protocolOptionTable().front().group}),
+        option(&EvaluationOptions::interval,
+               {.name = "interval",
+                .label = "Interval level",
+                .help = "The share of new rows that a regression's prediction intervals are to cover.",
+                .group = protocolOptionTable().front().group,
+                .least = 0.001,
+                .most = 0.99999}),
+        option(
+            &EvaluationOptions::dependence,
+            {.name = "dependence",
+             .label = "Partial dependence",
+             .help =
+                 "Inputs whose effect on the answer is to be drawn, with commas between them. A:B draws two together.",
+             .group = protocolOptionTable().front().group}),
     };
     return table;
 }

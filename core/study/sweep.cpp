@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
+#include "core/model/confidence.h"
 #include "core/model/fit.h"
 #include "core/model/prune_model.h"
 #include "core/study/assessment.h"
@@ -27,8 +28,10 @@ std::vector<Score> scoreFamily(const Family& family, const Dataset& data, const 
     std::vector<Score> sums(count);
     predictInParts(family.widest, joint, data, test, control, [&](RowSpan rows, const MatrixD& all) {
         const Targets targets = Targets::of(data, rows);
-        for (Index index = 0; index < count; ++index)
-            sums[index].add(targets, all.middleCols(index * outputs, outputs));
+        for (Index index = 0; index < count; ++index) {
+            const Model judge{.schema = family.widest.schema, .calibration = family.calibrations[index]};
+            sums[index].add(targets, answers(judge, all.middleCols(index * outputs, outputs)));
+        }
     });
     return sums;
 }
@@ -46,7 +49,7 @@ Seconds runCell(const Dataset& data, const Split& split, const Variant& variant,
         watch.lap();
     };
     if (!variant.pruning) {
-        fitSizes(data, split, variant.model, sizes, control, score);
+        fitSizes(data, split, variant.model, sizes, control, score, {}, /*calibrated=*/false);
         return seconds;
     }
     PruneOptions pruning = *variant.pruning;
@@ -57,7 +60,7 @@ Seconds runCell(const Dataset& data, const Split& split, const Variant& variant,
     const Trajectory trajectory = pruningTrajectory(model, data, split, pruning, control.part(0.4, 1));
     for (const int size : sizes) {
         const Model pruned = prunedModel(model, data, split, trajectory, size, control.quiet());
-        score({pruned, {size}, {pruned.readout}});
+        score({pruned, {size}, {pruned.readout}, {pruned.calibration}});
     }
     return seconds;
 }

@@ -36,14 +36,14 @@ std::array<ChartSpec, 2> predictionCharts(const Predictions& predictions, const 
 TableSpec metricsTable(const Metrics& metrics, const Schema& schema) {
     TableSpec table =
         schema.task == Task::Classification
-            ? TableSpec{"per-class", "Figures per class", {"Class", "Rows", "Precision", "Recall", "F1", "ROC area"}}
-            : TableSpec{"per-target", "Figures per target", {"Target", "RMSE", "MAE", "R²"}};
+            ? TableSpec{"per-class", "Figures per class", {"Class", "Rows", "Precision", "Recall", "F1", "ROC area", "Avg. precision"}}
+            : TableSpec{"per-target", "Figures per target", {"Target", "RMSE", "MAE", "R²", "Coverage", "Interval width"}};
     for (const ClassMetrics& each : metrics.classes)
         table.rows.push_back({QString::fromStdString(schema.classes[table.rows.size()]), each.rows,
-                              cellOf(each.precision), cellOf(each.recall), cellOf(each.f1), cellOf(each.rocArea)});
+                              cellOf(each.precision), cellOf(each.recall), cellOf(each.f1), cellOf(each.rocArea), cellOf(each.averagePrecision)});
     for (const TargetMetrics& each : metrics.targets)
         table.rows.push_back(
-            {QString::fromStdString(schema.targets[table.rows.size()]), each.rmse, each.mae, cellOf(each.r2)});
+            {QString::fromStdString(schema.targets[table.rows.size()]), each.rmse, each.mae, cellOf(each.r2), cellOf(each.coverage), cellOf(each.width)});
     return table;
 }
 
@@ -54,9 +54,11 @@ QString metricsText(const Metrics& metrics) {
     if (metrics.mae)
         parts << QString("MAE %1").arg(*metrics.mae, 0, 'g', 4);
     for (const auto& [name, value] :
-         {std::pair{"macro F1", metrics.macroF1}, std::pair{"ROC area", metrics.rocArea}, std::pair{"R²", metrics.r2}})
+         {std::pair{"macro F1", metrics.macroF1}, std::pair{"ROC area", metrics.rocArea}, std::pair{"R²", metrics.r2}, std::pair{"log loss", metrics.logLoss}, std::pair{"Brier score", metrics.brierScore}, std::pair{"calibration error", metrics.calibrationError}})
         if (value)
             parts << name + QString(" %1").arg(*value, 0, 'f', 3);
+    if (metrics.coverage && metrics.width)
+        parts << QString("%1% intervals cover %2% at a mean width of %3").arg(100 * metrics.level).arg(100 * *metrics.coverage, 0, 'f', 1).arg(*metrics.width, 0, 'g', 4);
     return parts.join(", ") +
            (metrics.targets.size() > 1 ? QString(" (means of %1 targets)").arg(metrics.targets.size()) : "");
 }

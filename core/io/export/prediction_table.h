@@ -9,37 +9,44 @@ namespace hebb {
 class PredictionTable {
 public:
     /// The data comes from readDatasetFor. Throws InputError if the model was learned without a target.
-    PredictionTable(const Model& model, const Dataset& data, const Control& control = {});
+    PredictionTable(const Model& model, const Dataset& data, const Control& control = {}, double level = 0.9);
 
     /// Writes the same CSV a part at a time, holding no more than a part, and scores the rows that have a target.
     static Score write(const Model& model, const Dataset& data, bool scores, const Control& control,
-                       const std::function<void(std::string_view)>& out);
+                       const std::function<void(std::string_view)>& out, bool confidence = false, double level = 0.9);
 
-    /// "prediction", or "prediction_TARGET" for each of several; "file" if the rows have names; and with `scores`,
-    /// "score_CLASS" for each class.
-    [[nodiscard]] std::vector<std::string> header(bool scores) const;
+    /// "prediction", or "prediction_TARGET" for each of several; "file" if the rows have names; with `confidence` and
+    /// a calibrated model, "probability_CLASS" for each class, or "lower" and "upper" for each target; and with
+    /// `scores`, "score_CLASS" for each class.
+    [[nodiscard]] std::vector<std::string> header(bool scores, bool confidence = false) const;
     [[nodiscard]] Index rows() const { return m_outputs.rows(); }
     using Cell = std::variant<std::string, double>;
-    [[nodiscard]] Cell cell(Index row, Index column) const;
-    [[nodiscard]] std::string csv(bool scores) const { return csv(scores, true); }
+    [[nodiscard]] Cell cell(Index row, Index column, bool confidence = false) const;
+    [[nodiscard]] std::string csv(bool scores, bool confidence = false) const { return csv(scores, confidence, true); }
 
     /// rows x outputs: a score per class, or the targets' values.
     [[nodiscard]] const MatrixD& outputs() const { return m_outputs; }
+    [[nodiscard]] const std::vector<int>& decided() const { return m_decided; }
+    /// Of the intervals.
+    [[nodiscard]] double level() const { return m_level; }
     /// The rows whose target the data gives, and the accuracy or RMSE on them if there are any.
     [[nodiscard]] const Rows& scoredRows() const { return m_scoredRows; }
     [[nodiscard]] std::optional<double> score() const;
 
 private:
     /// With no rows yet.
-    explicit PredictionTable(const Model& model);
+    PredictionTable(const Model& model, double level);
     /// Takes these rows in place of those before, and adds them to the score.
-    void setRows(const Dataset& data, RowSpan rows, MatrixD outputs);
-    [[nodiscard]] std::string csv(bool scores, bool withHeader) const;
+    void setRows(const Model& model, const Dataset& data, RowSpan rows, MatrixD outputs, bool confidence);
+    [[nodiscard]] std::string csv(bool scores, bool confidence, bool withHeader) const;
 
     std::vector<std::string> m_classes;
     std::vector<std::string> m_targets;
     std::vector<std::string> m_rowNames;
+    double m_level;
     MatrixD m_outputs;
+    std::vector<int> m_decided;
+    MatrixD m_confidence; ///< The probabilities, or the two ends of each target's interval.
     Rows m_scoredRows;
     Score m_score;
 };

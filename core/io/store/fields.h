@@ -2,6 +2,7 @@
 
 #include "core/data/date_order_names.h"
 #include "core/model/choice_names.h"
+#include "core/study/dependence.h"
 #include "core/study/project.h"
 
 // What model and project files hold of each type, by key. One list serves both writing and reading, where `io` fills
@@ -107,6 +108,22 @@ void fields(auto& io, Is<Predictions> auto& predictions) {
     io("class_weights", predictions.truth.classWeights);
     io("values", predictions.truth.values);
     io("period_starts", predictions.periodStarts, omitIfEmpty);
+    io("probabilities", predictions.probabilities);
+    io("decided", predictions.decided, omitIfEmpty);
+    io("half_widths", predictions.halfWidths);
+    io("covering_levels", predictions.coveringLevels);
+    io("level", predictions.level);
+}
+
+void fields(auto& io, Is<Dependence> auto& dependence) {
+    io("inputs", dependence.inputs);
+    io("grids", dependence.grids);
+    io("means", dependence.means);
+    io("rows", dependence.rows);
+}
+
+void fields(auto& io, Is<Dependences> auto& dependences) {
+    io("each", dependences.each);
 }
 
 void fields(auto& io, Is<Overlap> auto& overlap) {
@@ -132,6 +149,7 @@ void fields(auto& io, Is<Assessment> auto& assessment) {
     io("first_model", assessment.firstModel);
     io("kept_model", assessment.keptModel);
     io("importance", assessment.importance);
+    io("dependences", assessment.dependences, omitIfEmpty);
 }
 
 void fields(auto& io, Is<Variant> auto& variant) {

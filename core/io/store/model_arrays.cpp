@@ -1,9 +1,12 @@
 #include "core/io/store/model_arrays.h"
 
+#include "core/base/error.h"
 #include "core/io/files/archive.h"
 #include "core/io/files/npy.h"
 #include "core/model/choice_names.h"
+#include "core/model/confidence.h"
 #include "core/model/layer_kind.h"
+#include "core/readout/calibration.h"
 
 #include <algorithm>
 
@@ -165,6 +168,45 @@ Readout readReadout(const NpyReader& in, const Model& model) {
     return readout;
 }
 
+void writeCalibration(const ArrayWriter& out, const Model& model, bool derived) {
+    const Calibration& calibration = *model.calibration;
+    out.add("knots", calibration.knots);
+    out.add("slopes", calibration.slopes);
+    out.add("biases", calibration.biases);
+    out.add("rows", VectorI(VectorI::Constant(1, calibration.rows)));
+    if (model.schema.task == Task::Regression) {
+        out.add("log_scale_range", calibration.logScaleRange);
+        out.add("errors", calibration.errors);
+        if (calibration.inputSlopes.size() > 0)
+            out.add("input_slopes", calibration.inputSlopes);
+        return;
+    }
+    out.add("class_weights", calibration.classWeights);
+    const Decision decision = decisionOf(model);
+    if (derived)
+        out.add("costs", decision.costs);
+    if (derived && decision.label >= 0)
+        out.add("threshold", VectorD{{double(decision.label), decision.threshold}});
+}
+
+Calibration readCalibration(const NpyReader& in, const Model& model) {
+    const Index outputs = model.schema.outputs();
+    Calibration calibration{.knots = in.finite<double>("knots", outputs, Calibration::knotCount),
+                            .slopes = in.finite<double>("slopes", outputs, Calibration::knotCount + 1),
+                            .biases = in.finite<double>("biases", 1, outputs),
+                            .rows = in.indices("rows", 1, 1, 1, 1 << 30)(0, 0)};
+    if (model.schema.task == Task::Classification) {
+        calibration.classWeights = in.finite<double>("class_weights", 1, outputs);
+        in.require((calibration.classWeights.array() > 0).all(), "class_weights", "is not positive");
+        return calibration;
+    }
+    calibration.logScaleRange = in.finite<double>("log_scale_range", 2, outputs);
+    calibration.errors = in.finite<double>("errors", calibration.rows, outputs);
+    if (in.has("input_slopes"))
+        calibration.inputSlopes = in.finite<double>("input_slopes", 2 * model.preprocessor.width(), outputs);
+    return calibration;
+}
+
 RowSums readSums(const NpyReader& in, const Model& model) {
     const Index width = model.nodes() + model.schema.outputs();
     RowSums sums{{.nodes = model.nodes(),
@@ -194,6 +236,8 @@ std::vector<File> modelArrays(const Model& model, bool derived) {
         if (model.targetRange.size() > 0)
             out.add("target_range", model.targetRange);
     }
+    if (model.calibration)
+        writeCalibration({files, "calibration_"}, model, derived);
     return files;
 }
 
@@ -216,6 +260,13 @@ void readModelArrays(Model& model, const std::vector<File>& members) {
     model.readout = readReadout({members, "readout_"}, model);
     if (const NpyReader in{members, "readout_"}; in.has("target_range"))
         model.targetRange = in.finite<double>("target_range", 2, model.schema.outputs());
+    if (const NpyReader in{members, "calibration_"}; in.has("knots"))
+        model.calibration = std::make_shared<const Calibration>(readCalibration(in, model));
+    try {
+        (void)decisionOf(model);
+    } catch (const UsageError& error) {
+        throw InputError(error.what());
+    }
     if (const NpyReader in{members, "sums_"}; in.has("scatter"))
         model.sums = std::make_shared<const RowSums>(readSums(in, model));
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/io/store/json.h"
+#include "core/study/dependence.h"
 
 #include <algorithm>
 #include <set>
@@ -55,9 +56,18 @@ bool isSound(const LayerTrace& layer) {
 bool isSound(const Predictions& predictions, const Schema& schema) {
     const Targets& truth = predictions.truth;
     const Index rows = std::ssize(predictions.rows);
-    return within(predictions.rows, 0, 1 << 30) && predictions.outputs.rows() == rows &&
-           predictions.outputs.cols() == schema.outputs() && truth.rows() == rows &&
-           truth.outputs() == schema.outputs() && truth.classes() == (schema.task == Task::Classification) &&
+    const auto perOutputIfAny = [&](const MatrixD& values, bool ofClasses) {
+        return values.rows() + values.cols() == 0 ||
+               (values.rows() == rows && values.cols() == schema.outputs() && ofClasses == truth.classes());
+    };
+    const auto chances = predictions.probabilities.array();
+    return perOutputIfAny(predictions.probabilities, true) && (chances >= 0 && chances <= 1).all() &&
+           std::ssize(predictions.decided) == chances.rows() && within(predictions.decided, 0, schema.outputs()) &&
+           perOutputIfAny(predictions.halfWidths, false) && perOutputIfAny(predictions.coveringLevels, false) &&
+           predictions.halfWidths.size() == predictions.coveringLevels.size() && within(predictions.rows, 0, 1 << 30) &&
+           predictions.outputs.rows() == rows && predictions.outputs.cols() == schema.outputs() &&
+           truth.rows() == rows && truth.outputs() == schema.outputs() &&
+           truth.classes() == (schema.task == Task::Classification) &&
            (truth.classes() ? truth.values.cols() == 0 : truth.labels.empty()) &&
            within(truth.labels, 0, schema.outputs());
 }
@@ -72,7 +82,26 @@ bool isSound(const Importance& importance, const Schema& schema) {
     return importance.rise.size() == count && importance.deviation.size() == count;
 }
 
+bool isSound(const Dependence& dependence, const Schema& schema) {
+    const size_t axes = dependence.inputs.size();
+    if (axes < 1 || axes > 2 || dependence.grids.size() != axes ||
+        !within(dependence.inputs, 0, std::ssize(schema.inputs)))
+        return false;
+    double points = 1;
+    for (size_t axis = 0; axis < axes; ++axis) {
+        const auto categories = double(schema.inputs[dependence.inputs[axis]].categories.size());
+        const auto isCode = [categories](double value) { return value >= 0 && value < categories; };
+        if (categories > 0 && !std::ranges::all_of(dependence.grids[axis], isCode))
+            return false;
+        points *= double(dependence.grids[axis].size());
+    }
+    return points > 0 && double(dependence.means.rows()) == points && dependence.means.cols() == schema.outputs();
+}
+
 bool isSound(const Assessment& assessment, const Schema& schema) {
+    const auto isSoundHere = [&schema](const Dependence& each) { return isSound(each, schema); };
+    if (assessment.dependences && !std::ranges::all_of(assessment.dependences->each, isSoundHere))
+        return false;
     return assessment.firstModel && assessment.firstModel->schema == schema && assessment.model()->schema == schema &&
            assessment.scores.empty() == (schema.task == Task::None) && isSound(assessment.predictions, schema) &&
            (!assessment.importance || isSound(*assessment.importance, schema));
