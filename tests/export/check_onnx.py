@@ -96,6 +96,8 @@ def cases(folder: Path) -> Iterator[tuple[str, Path, Path]]:
         yield f"{model} --target kind --ignore amount,other", old, new
     for model in DENSE_MODELS:
         yield f"{model} --target amount --ignore kind,other", old, new
+    for decision in ("--threshold low=0.1", "--costs high=20", "--class-weights low=9"):
+        yield f"train --method elm --nodes 30 --target kind --ignore amount,other {decision}", old, new
     yield "train --nodes 30 --target amount,other --ignore kind", old, new
     for name, channels in (("grey", 1), ("colour", 3)):
         old, new = folder / f"{name}.npz", folder / f"{name}-new.npz"
@@ -140,15 +142,18 @@ def difference(program: str, command: str, old: Path, new: Path) -> float:
     results = session.run(None, {"input": inputs_of(new, session)})
     outputs = dict(zip((each.name for each in session.get_outputs()), results, strict=True))
     classes = "scores" in outputs
-    rows = list(csv.DictReader(io.StringIO(hebbench("predict", model, new, *(["--scores"] if classes else [])))))
+    flags = ["--scores", "--probabilities"] if classes else []
+    rows = list(csv.DictReader(io.StringIO(hebbench("predict", model, new, *flags))))
     prefix = "score_" if classes else "prediction"
     expected = np.array([[float(text) for name, text in row.items() if name.startswith(prefix)] for row in rows])
     found = outputs["scores" if classes else "prediction"]
     if found.shape != expected.shape:
         raise RuntimeError(f"ONNX gives {found.shape}, and predict {expected.shape}")
     if classes:
-        clear = np.diff(np.sort(expected)[:, -2:])[:, 0] > 2 * TOLERANCE
-        if (outputs["prediction"] != [row["prediction"] for row in rows])[clear].any():
+        chances = np.array([[float(text) for name, text in row.items() if name.startswith("prob")] for row in rows])
+        clear = np.diff(np.sort(chances)[:, -2:])[:, 0] > 2 * TOLERANCE
+        differs = outputs["prediction"] != [row["prediction"] for row in rows]
+        if differs[clear].any() or np.abs(outputs["probabilities"] - chances).max() > 10 * TOLERANCE:
             return np.inf
     # A far row may have a large output, which is then rounded in proportion.
     centred = np.abs(expected - np.median(expected))

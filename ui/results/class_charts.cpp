@@ -1,6 +1,9 @@
 #include "ui/results/class_charts.h"
 
 #include <algorithm>
+#include <functional>
+
+#include "core/study/probability_metrics.h"
 
 namespace hebb {
 namespace {
@@ -12,20 +15,48 @@ constexpr size_t namedAmongMany = 3;
 constexpr size_t mostCurves = 200;
 
 /// Leaves out points that are too close to the last one kept to be told from it.
-QList<QPointF> curvePoints(const std::vector<RocPoint>& curve) {
+QList<QPointF> thinned(const QList<QPointF>& curve) {
     constexpr double leastStep = 0.002;
-    QList<QPointF> points{{0, 0}};
-    QPointF before;
-    for (const RocPoint& each : curve) {
-        const QPointF point(each.falseRate, each.trueRate);
+    QList<QPointF> points{curve.front()};
+    QPointF before = curve.front();
+    for (const QPointF& point : curve) {
         if ((point - points.back()).manhattanLength() >= leastStep && before != points.back())
             points.append(before); // A corner stays sharp.
         if ((point - points.back()).manhattanLength() >= leastStep)
             points.append(point);
         before = point;
     }
-    points.back() = {1, 1};
+    points.back() = curve.back();
     return points;
+}
+
+/// Adds a curve for each class that has the figure. Of many, the worst are named. With `loneFigure`, the
+/// words after a single name, two classes get one curve.
+void addClassCurves(Plot& plot, const Metrics& metrics, const Schema& schema,
+                    std::optional<double> ClassMetrics::* figure, const QString& loneFigure,
+                    const std::function<QList<QPointF>(int)>& curveOf) {
+    const auto figureOf = [&](int label) { return (metrics.classes[label].*figure).value_or(-1); };
+    std::vector<int> labels = rowRange(0, int(metrics.classes.size()));
+    std::erase_if(labels, [&figureOf](int label) { return figureOf(label) < 0; });
+    if (!loneFigure.isEmpty() && metrics.classes.size() == 2 && labels.size() == 2)
+        labels = {1};
+    if (labels.size() > mostNamedCurves) {
+        std::ranges::stable_sort(labels, {}, figureOf);
+        labels.resize(std::min(labels.size(), mostCurves));
+        for (size_t index = namedAmongMany; index < labels.size(); ++index)
+            plot.series.push_back({.name = QString("%1 better classes").arg(labels.size() - namedAmongMany),
+                                   .points = thinned(curveOf(labels[index])),
+                                   .colour = mutedColour,
+                                   .weight = 0.5,
+                                   .opacity = 0.6});
+        labels.resize(namedAmongMany);
+    }
+    const QString form = labels.size() == 1 && !loneFigure.isEmpty() ? loneFigure : " (%1)";
+    for (int colour = 0; const int label : labels)
+        plot.series.push_back(
+            {.name = QString::fromStdString(schema.classes[label]) + form.arg(figureOf(label), 0, 'f', 3),
+             .points = thinned(curveOf(label)),
+             .colour = colour++});
 }
 
 } // namespace
@@ -86,36 +117,44 @@ ChartSpec rocChart(const Predictions& predictions, const Metrics& metrics, const
     ChartSpec chart{.id = "roc",
                     .title = "ROC curves and their areas",
                     .caption = "Each class against the rest as the threshold on its score falls, with the area under "
-                               "the curve. The diagonal is chance. Scores are not probabilities.",
+                               "the curve. The diagonal is chance.",
                     .placeholder = "ROC curves need rows of at least two classes."};
-    const auto areaOf = [&metrics](int label) { return metrics.classes[label].rocArea.value_or(-1); };
-    std::vector<int> labels = rowRange(0, int(metrics.classes.size()));
-    std::erase_if(labels, [&areaOf](int label) { return areaOf(label) < 0; });
-    if (labels.empty())
+    if (!metrics.rocArea)
         return chart;
-    if (metrics.classes.size() == 2 && labels.size() == 2)
-        labels = {1}; // The other curve is its mirror image.
-
     Plot plot{.x = {.title = "False positive rate", .least = -0.01, .most = 1.01},
               .y = {.title = "True positive rate", .least = -0.01, .most = 1.01},
               .series = {{.points = {{0, 0}, {1, 1}}, .colour = mutedColour, .dashed = true, .weight = 0.6}}};
-    if (labels.size() > mostNamedCurves) {
-        std::ranges::stable_sort(labels, {}, areaOf);
-        labels.resize(std::min(labels.size(), mostCurves));
-        for (size_t index = namedAmongMany; index < labels.size(); ++index)
-            plot.series.push_back({.name = QString("%1 better classes").arg(labels.size() - namedAmongMany),
-                                   .points = curvePoints(rocCurve(predictions, labels[index])),
-                                   .colour = mutedColour,
-                                   .weight = 0.5,
-                                   .opacity = 0.6});
-        labels.resize(namedAmongMany);
-    }
-    const QString area = labels.size() == 1 ? " against the rest (area %1)" : " (%1)";
-    for (int colour = 0; const int label : labels)
-        plot.series.push_back(
-            {.name = QString::fromStdString(schema.classes[label]) + area.arg(areaOf(label), 0, 'f', 3),
-             .points = curvePoints(rocCurve(predictions, label)),
-             .colour = colour++});
+    // Of two classes, one curve is the other's mirror image.
+    addClassCurves(plot, metrics, schema, &ClassMetrics::rocArea, " against the rest (area %1)", [&](int label) {
+        QList<QPointF> points;
+        for (const RocPoint& point : rocCurve(predictions, label))
+            points.append({point.falseRate, point.trueRate});
+        return points;
+    });
+    chart.panels.push_back({std::move(plot)});
+    return chart;
+}
+
+ChartSpec precisionRecallChart(const Predictions& predictions, const Metrics& metrics, const Schema& schema) {
+    ChartSpec chart{.id = "precision-recall",
+                    .title = "Precision against recall",
+                    .caption =
+                        "Each class against the rest as the threshold on its probability falls, with its average "
+                        "precision. By chance that would be the class's share of the rows.",
+                    .placeholder = "The model knows none of these rows' classes."};
+    if (!metrics.averagePrecision)
+        return chart;
+    Plot plot{.x = {.title = "Recall", .least = -0.01, .most = 1.01},
+              .y = {.title = "Precision", .least = -0.01, .most = 1.01}};
+    addClassCurves(plot, metrics, schema, &ClassMetrics::averagePrecision, {}, [&](int label) {
+        QList<QPointF> points;
+        for (const ThresholdPoint& point : precisionRecallCurve(predictions, label)) {
+            points.append(
+                {points.isEmpty() ? 0 : points.back().x(), point.precision}); // Steps, whose area is the average.
+            points.append({point.recall, point.precision});
+        }
+        return points;
+    });
     chart.panels.push_back({std::move(plot)});
     return chart;
 }

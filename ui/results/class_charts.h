@@ -14,5 +14,7 @@ namespace hebb {
 
 /// Each class against the rest. Two classes need one curve; of many, the worst are named.
 [[nodiscard]] ChartSpec rocChart(const Predictions& predictions, const Metrics& metrics, const Schema& schema);
+[[nodiscard]] ChartSpec precisionRecallChart(const Predictions& predictions, const Metrics& metrics,
+                                             const Schema& schema);
 
 } // namespace hebb

@@ -7,8 +7,9 @@
 
 namespace hebb {
 
-/// The confusion matrix and the ROC curves, or predicted against actual and the residuals.
-[[nodiscard]] std::array<ChartSpec, 2> predictionCharts(const Predictions& predictions, const Metrics& metrics,
+/// The confusion matrix, ROC, precision-recall and calibration; or predicted against actual, the residuals, the
+/// intervals and their coverage.
+[[nodiscard]] std::array<ChartSpec, 4> predictionCharts(const Predictions& predictions, const Metrics& metrics,
                                                         const Schema& schema);
 
 /// A row per class, or per target, in the schema's order.

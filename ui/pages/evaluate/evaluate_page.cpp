@@ -1,8 +1,11 @@
 #include "ui/pages/evaluate/evaluate_page.h"
 
 #include "core/io/files/names.h"
+#include "core/model/confidence.h"
+#include "ui/pages/evaluate/controls.h"
 #include "ui/pages/evaluate/evaluation_view.h"
 #include "ui/pages/evaluate/model_actions.h"
+#include "ui/pages/evaluate/what_if_view.h"
 #include "ui/results/option_words.h"
 #include "ui/theme/parts.h"
 
@@ -23,16 +26,6 @@ QLabel* plainLabel(TextRole role, const char* name) {
     QLabel* label = makeParagraph(role, name);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     return label;
-}
-
-QComboBox* chooser(const char* name, const QString& tip) {
-    auto* box = new QComboBox;
-    box->setObjectName(name);
-    box->setToolTip(tip);
-    box->setAccessibleName(tip);
-    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(16);
-    return box;
 }
 
 /// Leaves the box alone if it has these items, so that an open list stays open during a run.
@@ -75,8 +68,9 @@ EvaluatePage::EvaluatePage(Document& document, QWidget* parent)
       m_model(chooser("modelChoice", tr("The model to evaluate, save and predict with"))),
       m_rows(chooser("rowsChoice", tr("The rows on which it is evaluated"))),
       m_status(plainLabel(TextRole::Note, "modelStatus")), m_summary(plainLabel(TextRole::Body, "evaluationSummary")),
-      m_text(plainLabel(TextRole::Muted, "evaluationText")), m_view(new EvaluationView(document)),
-      m_body(new QStackedWidget) {
+      m_text(plainLabel(TextRole::Muted, "evaluationText")), m_view(new EvaluationView(document, m_models)),
+      m_body(new QStackedWidget), m_whatIf(new QPushButton(tr("What if"))),
+      m_whatIfView(new WhatIfView(document, m_models)) {
     m_text->setAlignment(Qt::AlignCenter);
     m_body->addWidget(new Card(m_text));
     m_body->addWidget(m_view);
@@ -88,6 +82,8 @@ EvaluatePage::EvaluatePage(Document& document, QWidget* parent)
     column->setSpacing(cardGap);
     column->addWidget(heading);
     column->addWidget(m_body, 1);
+    column->addWidget(m_whatIfView, 1);
+    m_whatIfView->hide();
 
     connect(m_model, &QComboBox::activated, this,
             [this] { m_models.choose(ModelChoice(m_model->currentData().toInt())); });
@@ -95,9 +91,11 @@ EvaluatePage::EvaluatePage(Document& document, QWidget* parent)
         m_wantsNewRows = m_rows->currentData().toBool();
         refresh();
     });
+    connect(m_whatIf, &QPushButton::clicked, this, &EvaluatePage::refresh);
     connect(&m_models, &ModelSession::changed, this, &EvaluatePage::refresh);
     connect(&m_models, &ModelSession::arrived, this, [this] {
         m_wantsNewRows = true;
+        m_whatIf->setChecked(m_whatIf->isChecked() && !m_models.newRows());
         refresh();
     });
     connect(&m_models, &ModelSession::done, m_status, &QLabel::setText);
@@ -114,6 +112,10 @@ QHBoxLayout* EvaluatePage::makeBar() {
     bar->addWidget(m_rows);
     bar->addWidget(m_status, 1);
     bar->addWidget(makeProgress());
+    m_whatIf->setObjectName("whatIf");
+    m_whatIf->setToolTip(tr("Type a case and see the answer move, beside the effect of each input. It is for tables"));
+    m_whatIf->setCheckable(true);
+    bar->addWidget(m_whatIf);
     const auto addMenuButton = [bar](const char* name, const QString& text, const QString& tip) -> QMenu& {
         auto* button = new QPushButton(text);
         button->setObjectName(name);
@@ -168,6 +170,12 @@ void EvaluatePage::hideEvent(QHideEvent* /*event*/) {
 void EvaluatePage::refresh() {
     if (!isVisible())
         return;
+    m_whatIf->setEnabled(WhatIfView::suits(m_models.model().get()));
+    const bool asking = m_whatIf->isEnabled() && m_whatIf->isChecked();
+    m_body->setVisible(!asking);
+    m_whatIfView->setVisible(asking);
+    if (asking)
+        m_whatIfView->refresh();
     const EvaluationInput input{m_wantsNewRows ? m_models.newRows() : nullptr, m_models.assessment(),
                                 m_document.shown(), m_models.choice() == ModelChoice::Pruned};
     const bool same = !input.empty() && !m_input.empty() && input.newRows == m_input.newRows &&
@@ -209,6 +217,8 @@ void EvaluatePage::showResult(const std::shared_ptr<const EvaluationResult>& res
     std::vector<std::string> notes;
     if (result->input.newRows)
         notes = result->input.newRows->data.notes;
+    if (const Model& model = result->input.model(); !model.calibration)
+        notes.insert(notes.begin(), whyUncalibrated(model, model.schema.task));
     m_summary->setToolTip(plainToolTip(
         result->input.newRows
             ? withLabels(QString::fromStdString(joinList(notes, "\n")))

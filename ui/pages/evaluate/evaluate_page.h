@@ -8,12 +8,14 @@ class QComboBox;
 class QHBoxLayout;
 class QLabel;
 class QMenu;
+class QPushButton;
 class QStackedWidget;
 
 namespace hebb {
 
 class EvaluationView;
 class ModelActions;
+class WhatIfView;
 
 /// How a model does on held-out or new rows, and the way to save, open and apply it. It costs nothing until shown.
 class EvaluatePage : public QWidget {
@@ -52,6 +54,8 @@ private:
     QLabel* m_text;
     EvaluationView* m_view;
     QStackedWidget* m_body;
+    QPushButton* m_whatIf;
+    WhatIfView* m_whatIfView;
 };
 
 } // namespace hebb

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/io/files/names.h"
+#include "core/study/probability_metrics.h"
 #include "ui/results/evaluation.h"
 #include "ui/results/score_text.h"
 
@@ -12,7 +13,9 @@ constexpr size_t mostConfusions = 500;
 
 Predictions scoredPart(const NewRows& rows) {
     const Rows& scored = rows.table.scoredRows();
-    return {scored, rows.table.outputs()(scored, Eigen::indexing::all), Targets::of(rows.data, scored)};
+    return scored.empty() ? Predictions()
+                          : predictionsOf(*rows.model, rows.data, scored,
+                                          rows.table.outputs()(scored, Eigen::indexing::all), rows.table.level());
 }
 
 QString scoreSentences(const EvaluationInput& input, const Predictions& predictions) {
@@ -21,7 +24,7 @@ QString scoreSentences(const EvaluationInput& input, const Predictions& predicti
     if (input.newRows) {
         const Rows& rows = predictions.rows;
         return name +
-               scoreWithBaseline(task, {predictions.truth.score(predictions.outputs)},
+               scoreWithBaseline(task, {input.newRows->table.score().value_or(0)},
                                  {baselineScore(input.newRows->data, rows, rows)}, std::nullopt) +
                QString::fromStdString(concat(" on the ", counted(std::ssize(rows), "row"), " with a target."));
     }
@@ -96,7 +99,8 @@ QString EvaluationResult::predictionFor(int row) const {
         return {};
     const MatrixD& outputs = input.newRows ? input.newRows->table.outputs() : predictions.outputs;
     if (input.schema().task == Task::Classification)
-        return QString::fromStdString(input.schema().classes[predictedClass(outputs, index)]);
+        return QString::fromStdString(
+            input.schema().classes[input.newRows ? input.newRows->table.decided()[index] : predictions.classAt(index)]);
     std::vector<std::string> numbers;
     for (const double value : outputs.row(index))
         numbers.push_back(roundedNumber(value, std::abs(value) < 1e4 ? 4 : 7));

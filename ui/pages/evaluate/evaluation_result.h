@@ -18,6 +18,7 @@ struct EvaluationInput {
     /// Null if the run's data is no longer at hand.
     [[nodiscard]] std::shared_ptr<const Dataset> data() const;
     [[nodiscard]] const Schema& schema() const { return newRows ? newRows->data.schema : *run->result.schema; }
+    [[nodiscard]] const Model& model() const { return newRows ? *newRows->model : *assessment->model(); }
     /// The run's own if it has it, or else worked out. Throws InputError if it cannot be.
     [[nodiscard]] Importance importance(const Control& control) const;
 };
@@ -37,7 +38,7 @@ struct EvaluationResult {
     Predictions predictions;
     Metrics metrics;
     QString summary;
-    std::array<ChartSpec, 2> charts;
+    std::array<ChartSpec, 4> charts;
     TableSpec table;
     TableSpec confusionTable;                    ///< The commonest mistakes first.
     std::vector<std::pair<int, int>> confusions; ///< The actual and the predicted class of each of its rows.

@@ -1,6 +1,8 @@
 #include "ui/pages/evaluate/evaluation_view.h"
 
 #include "ui/pages/data/sample_browser.h"
+#include "ui/pages/evaluate/controls.h"
+#include "ui/pages/evaluate/decision_panel.h"
 #include "ui/pages/evaluate/evaluation_result.h"
 #include "ui/pages/evaluate/prediction_model.h"
 #include "ui/results/class_charts.h"
@@ -11,6 +13,7 @@
 #include "ui/widgets/chart_card.h"
 #include "ui/widgets/table_view.h"
 
+#include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QTabWidget>
@@ -19,13 +22,15 @@
 namespace hebb {
 namespace {
 
-enum Tab { FiguresTab, ConfusionsTab, SecondChartTab, ImportanceTab, PredictionsTab };
+enum Tab { FiguresTab, ConfusionsTab, SecondChartTab, DecisionTab, ImportanceTab, PredictionsTab };
 
 } // namespace
 
-EvaluationView::EvaluationView(Document& document, QWidget* parent)
+EvaluationView::EvaluationView(Document& document, ModelSession& models, QWidget* parent)
     : QSplitter(parent), m_main(new ChartCard(document, "mainCard")), m_second(new ChartCard(document, "secondCard")),
-      m_importance(new ChartCard(document, "importanceCard")), m_table(new TableView), m_confusions(new TableView),
+      m_importance(new ChartCard(document, "importanceCard")),
+      m_curve(chooser("curveChoice", tr("The chart to show"), 12)), m_decision(new DecisionPanel(document)),
+      m_level(levelBox("predictionLevel")), m_table(new TableView), m_confusions(new TableView),
       m_predictionModel(new PredictionModel(this)), m_predictions(new QTableView), m_tabs(new QTabWidget),
       m_samples(new SampleBrowser), m_side(new QSplitter(Qt::Vertical)) {
     m_table->setObjectName("metricsTable");
@@ -34,7 +39,7 @@ EvaluationView::EvaluationView(Document& document, QWidget* parent)
     m_confusions->setToolTip(tr("The commonest mistakes. Click one to see its samples"));
     m_predictions->setObjectName("predictionTable");
     m_predictions->setAccessibleName(tr("Predictions"));
-    m_predictions->setToolTip(tr("Click a row to see its sample. Scores are not probabilities"));
+    m_predictions->setToolTip(tr("Click a row to see its sample"));
     m_predictions->setModel(m_predictionModel);
     m_predictions->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_predictions->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -47,9 +52,16 @@ EvaluationView::EvaluationView(Document& document, QWidget* parent)
     m_tabs->setObjectName("evaluationTabs");
     m_tabs->addTab(m_table, {});
     m_tabs->addTab(m_confusions, tr("Mistakes"));
-    m_tabs->addTab(m_second, {});
+    m_tabs->addTab(m_second, tr("Curves"));
+    m_tabs->addTab(m_decision, tr("Decision"));
     m_tabs->addTab(m_importance, tr("Inputs"));
-    m_tabs->addTab(m_predictions, tr("Predictions"));
+    auto* predictions = new QWidget;
+    auto* column = new QVBoxLayout(predictions);
+    column->setContentsMargins({});
+    column->addWidget(m_predictions);
+    column->addWidget(m_level, 0, Qt::AlignLeft);
+    m_tabs->addTab(predictions, tr("Predictions"));
+    m_tabs->setTabToolTip(DecisionTab, tr("Drag the threshold, or say what each mistake costs. The model keeps it"));
     m_tabs->setTabToolTip(ImportanceTab, tr("Which inputs matter: the loss when each is shuffled"));
     m_samples->setObjectName("evaluatedSamples");
     for (QFrame* page : std::initializer_list<QFrame*>{m_table, m_confusions, m_second, m_importance, m_predictions})
@@ -72,7 +84,8 @@ EvaluationView::EvaluationView(Document& document, QWidget* parent)
     hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_main->addControl(hint, 1);
     m_main->addControl(worst);
-    for (ChartCard* card : {m_main, m_second, m_importance}) {
+    m_second->addControl(m_curve);
+    for (ChartCard* card : {m_main, m_second, &m_decision->card(), m_importance}) {
         card->offerEnlarging();
         connect(card, &ChartCard::enlarged, this, [this, card](bool large) {
             (card == m_main ? static_cast<QWidget*>(m_side) : m_main)->setVisible(!large);
@@ -80,6 +93,11 @@ EvaluationView::EvaluationView(Document& document, QWidget* parent)
         });
     }
     connectSelections();
+    connect(m_curve, &QComboBox::activated, this, &EvaluationView::showCurve);
+    connect(m_decision, &DecisionPanel::previewed, m_main, &ChartCard::setSpec);
+    connect(m_decision, &DecisionPanel::decided, &models, &ModelSession::decide);
+    connect(m_level, &QDoubleSpinBox::valueChanged, &models,
+            [&models](double percent) { models.setLevel(percent / 100); });
 
     connect(m_tabs, &QTabWidget::currentChanged, this, &EvaluationView::measureIfNeeded);
     const auto say = [this](const QString& text) { m_importance->setPlaceholder(tr("Which inputs matter"), text); };
@@ -110,22 +128,22 @@ void EvaluationView::setResult(std::shared_ptr<const EvaluationResult> result) {
     m_importance->setPlaceholder(tr("Which inputs matter"), tr("Shuffling inputs…"));
     m_result = std::move(result);
     m_predictionModel->setRows(m_result ? m_result->input.newRows : nullptr);
+    m_decision->setResult(m_result);
     if (!m_result) {
         m_samples->setDataset(nullptr);
         return;
     }
-    for (ChartCard* card : {m_main, m_second, m_importance})
+    for (ChartCard* card : {m_main, m_second, &m_decision->card(), m_importance})
         card->setRun(m_result->input.newRows ? 0 : m_result->input.run->number);
-    for (int index = 0; ChartCard * card : {m_main, m_second}) {
-        card->setSpec(m_result->charts[index++]);
-        card->view().resetZoom();
-    }
+    m_main->setSpec(m_result->charts.front());
+    m_main->view().resetZoom();
     m_table->setSpec(m_result->table);
     m_confusions->setSpec(m_result->confusionTable);
     m_samples->setDataset(m_result->input.data(), [result = m_result](int row) { return result->predictionFor(row); });
     m_measured = true; // Not while tabs come and go.
     arrange();
     m_measured = false;
+    showCurve();
     showWorst();
     measureIfNeeded();
 }
@@ -133,17 +151,22 @@ void EvaluationView::setResult(std::shared_ptr<const EvaluationResult> result) {
 void EvaluationView::arrange() {
     const bool scored = m_result->scored();
     const bool classes = m_result->input.schema().task == Task::Classification;
-    for (ChartCard* card : {m_main, m_second, m_importance})
+    for (ChartCard* card : {m_main, m_second, &m_decision->card(), m_importance})
         card->findChild<QToolButton*>("enlarge")->setChecked(false);
-    for (ChartCard* card : {m_main, m_second})
-        card->view().setDragMode(classes ? ChartView::Pan : ChartView::Select);
+    m_main->view().setDragMode(classes ? ChartView::Pan : ChartView::Select);
     m_main->setVisible(scored);
     m_main->findChild<QLabel*>("hint")->setText(classes ? tr("Click a cell for its samples")
                                                         : tr("Drag over points for their samples"));
     const bool fresh =
         !m_tabs->isTabVisible(FiguresTab) || m_tabs->tabText(FiguresTab) != (classes ? tr("Classes") : tr("Targets"));
     m_tabs->setTabText(FiguresTab, classes ? tr("Classes") : tr("Targets"));
-    m_tabs->setTabText(SecondChartTab, classes ? tr("ROC") : tr("Residuals"));
+    if (fresh) {
+        m_curve->clear();
+        m_curve->addItems(classes ? QStringList{tr("ROC"), tr("Precision-recall"), tr("Calibration")}
+                                  : QStringList{tr("Residuals"), tr("Intervals"), tr("Coverage")});
+    }
+    m_level->setVisible(!classes && m_result->input.model().calibration);
+    m_tabs->setTabVisible(DecisionTab, m_result->predictions.probabilities.size() > 0);
     for (const Tab tab : {FiguresTab, SecondChartTab, ImportanceTab})
         m_tabs->setTabVisible(tab, scored);
     m_tabs->setTabVisible(ConfusionsTab, !m_result->confusions.empty());
@@ -159,6 +182,13 @@ void EvaluationView::arrange() {
         m_side->setSizes({scored ? 5800 : 4000, scored ? 4200 : 6000});
     }
     m_samples->setVisible(m_result->input.data() != nullptr);
+}
+
+void EvaluationView::showCurve() {
+    const bool residuals = m_result->input.schema().task == Task::Regression && m_curve->currentIndex() == 0;
+    m_second->view().setDragMode(residuals ? ChartView::Select : ChartView::Pan);
+    m_second->setSpec(m_result->charts[1 + m_curve->currentIndex()]);
+    m_second->view().resetZoom();
 }
 
 void EvaluationView::showWorst() {
@@ -180,7 +210,7 @@ void EvaluationView::showCell(int actual, int predicted) {
     const std::vector<std::string>& names = m_result->input.schema().classes;
     m_samples->showRows(
         m_result->rowsWhere([&](Index index) {
-            return predictions.truth.labels[index] == actual && predictedClass(predictions.outputs, index) == predicted;
+            return predictions.truth.labels[index] == actual && predictions.classAt(index) == predicted;
         }),
         tr("%1 predicted as %2").arg(QString::fromStdString(names[actual]), QString::fromStdString(names[predicted])));
 }

@@ -4,13 +4,17 @@
 
 #include <QSplitter>
 
+class QComboBox;
+class QDoubleSpinBox;
 class QTableView;
 class QTabWidget;
 
 namespace hebb {
 
 class ChartCard;
+class DecisionPanel;
 class Document;
+class ModelSession;
 class PredictionModel;
 class SampleBrowser;
 class TableView;
@@ -21,7 +25,7 @@ struct EvaluationResult;
 class EvaluationView : public QSplitter {
     Q_OBJECT
 public:
-    explicit EvaluationView(Document& document, QWidget* parent = nullptr);
+    EvaluationView(Document& document, ModelSession& models, QWidget* parent = nullptr);
 
     /// Null empties it.
     void setResult(std::shared_ptr<const EvaluationResult> result);
@@ -29,6 +33,7 @@ public:
 private:
     void connectSelections();
     void arrange();
+    void showCurve();
     void showWorst();
     void showClass(int actual);
     void showCell(int actual, int predicted);
@@ -43,6 +48,9 @@ private:
     ChartCard* m_main;
     ChartCard* m_second;
     ChartCard* m_importance;
+    QComboBox* m_curve;
+    DecisionPanel* m_decision;
+    QDoubleSpinBox* m_level;
     TableView* m_table;
     TableView* m_confusions;
     PredictionModel* m_predictionModel;

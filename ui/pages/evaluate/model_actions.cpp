@@ -81,10 +81,10 @@ void ModelActions::addPredictionActions() {
     const auto predictor = [this](const QString& filter) {
         return [=, this] { askToOpen(tr("Predict"), filter, [this](const auto& path) { m_models.predict(path); }); };
     };
-    const auto saver = [this](bool scores) {
+    const auto saver = [this](bool scores, bool confidence) {
         return [=, this] {
             askToSave(tr("Save predictions"), "predictions", {filterOf("CSV", "csv")},
-                      [=, this](const auto& path) { m_models.savePredictions(path, scores); });
+                      [=, this](const auto& path) { m_models.savePredictions(path, scores, confidence); });
         };
     };
     add(m_predictionActions, "predictFile", tr("Predict a &Table or Image…"),
@@ -96,9 +96,12 @@ void ModelActions::addPredictionActions() {
         tr("See and correct how the file is read first"), Need::Readout,
         [this] { askToImport(tr("Predict"), &ModelSession::predict); });
     add(m_predictionActions, "savePredictions", tr("Save Predi&ctions…"), tr("Write a row of CSV for each new row"),
-        Need::Predictions, saver(false));
-    add(m_predictionActions, "saveScores", tr("Save Predictions with &Scores…"),
-        tr("With each class's score. Scores are not probabilities"), Need::ClassScores, saver(true));
+        Need::Predictions, saver(false, false));
+    add(m_predictionActions, "saveConfidence", tr("Save with &Probabilities or Intervals…"),
+        tr("With each class's probability, or the ends of each interval. Models of earlier releases have none"),
+        Need::Confidence, saver(false, true));
+    add(m_predictionActions, "saveScores", tr("Save Predictions with &Scores…"), tr("With each class's raw score"),
+        Need::ClassScores, saver(true, false));
 }
 
 QAction* ModelActions::add(QList<QAction*>& list, const char* name, const QString& text, const QString& tip, Need need,
@@ -123,6 +126,8 @@ bool ModelActions::has(Need need) const {
     const Task task = m_models.model()->schema.task;
     if (need == Need::Model || need == Need::Readout)
         return need == Need::Model || task != Task::None;
+    if (need == Need::Confidence)
+        return m_models.newRows() && m_models.model()->calibration;
     return m_models.newRows() && (need == Need::Predictions || task == Task::Classification);
 }
 
@@ -161,7 +166,7 @@ void ModelActions::askAboutUnsaved(const std::function<void()>& then) {
                   [this, then](const std::string& path) { m_models.saveOpened(path, then); });
     };
     ask(m_owner->window(), "unsavedModel", tr("Unsaved model"),
-        tr("The model “%1” has added rows, and is not saved.").arg(m_models.openedName()),
+        tr("The model “%1” has changes that are not saved.").arg(m_models.openedName()),
         {{"save", tr("&Save…"), save}, {"discard", tr("&Discard"), then}, {"cancel", tr("Cancel")}});
 }
 

@@ -24,7 +24,7 @@ public:
     void addPredictionActionsTo(QMenu& menu) const;
 
 private:
-    enum class Need { Nothing, Model, Readout, Predictions, ClassScores };
+    enum class Need { Nothing, Model, Readout, Predictions, ClassScores, Confidence };
     using PathHandler = std::function<void(const std::string& path)>;
 
     void addModelActions();

@@ -7,6 +7,7 @@
 #include "core/io/read_dataset.h"
 #include "core/model/unusual_rows.h"
 #include "core/model/update.h"
+#include "core/study/reassess.h"
 #include "ui/results/addition_text.h"
 
 #include <QFileInfo>
@@ -22,10 +23,21 @@ QString savedText(const QString& what, const std::string& path) {
     return QObject::tr("Saved %1: %2.").arg(fileOf(path).fileName(), what);
 }
 
+/// The same rows under another model or level. Null if there are no rows.
+std::shared_ptr<const NewRows> predictedAgain(const std::shared_ptr<const NewRows>& rows,
+                                              const std::shared_ptr<const Model>& model, double level,
+                                              const Control& control) {
+    if (!rows)
+        return nullptr;
+    return std::make_shared<const NewRows>(
+        NewRows{rows->source, model, rows->data, PredictionTable(*model, rows->data, control, level)});
+}
+
 } // namespace
 
 ModelSession::ModelSession(Document& document, QObject* parent) : QObject(parent), m_document(document) {
     connect(&m_jobs, &JobRunner::failed, &document, &Document::problem);
+    connect(&m_jobs, &JobRunner::stateChanged, this, [this] { m_adjusting = false; });
     connect(this, &ModelSession::done, &document, &Document::notice);
     connect(&document, &Document::shownChanged, this, [this] {
         if (const int number = m_document.shownNumber(); number > 0 && std::exchange(m_runNumber, number) != number)
@@ -82,6 +94,12 @@ std::shared_ptr<const NewRows> ModelSession::newRows() const {
     return m_newRows && m_newRows->model == model() ? m_newRows : nullptr;
 }
 
+std::shared_ptr<const Dataset> ModelSession::data() const {
+    if (assessment() && m_document.shown()->data)
+        return m_document.shown()->data;
+    return newRows() ? std::shared_ptr<const Dataset>(m_newRows, &m_newRows->data) : nullptr;
+}
+
 std::function<Model(const Control&)> ModelSession::modelWithSums() const {
     return [model = model(), run = assessment() ? m_document.shown() : nullptr](const Control& control) {
         if (model->sums)
@@ -102,6 +120,21 @@ void ModelSession::start(JobRunner::Work work) {
     emit m_document.problem(model() ? QString() : tr("There is no model yet. Wait for the run, or open one."));
     if (model())
         m_jobs.start(std::move(work));
+}
+
+void ModelSession::adjust(JobRunner::Work work) {
+    if (m_jobs.state() != JobRunner::State::Idle && !m_adjusting)
+        return emit m_document.problem(tr("The model is busy. Try again when that work is done."));
+    start(std::move(work));
+    m_adjusting = m_jobs.state() != JobRunner::State::Idle;
+}
+
+RunPointer ModelSession::runToChange() {
+    RunPointer run = m_document.shown();
+    if (run && run != m_document.live() && run->data)
+        return run;
+    emit m_document.problem(tr("This needs a run that has ended, and its data."));
+    return nullptr;
 }
 
 void ModelSession::write(const QString& what, const std::string& path, std::function<void(const Control&)> work) {
@@ -166,10 +199,10 @@ void ModelSession::exportTo(const std::string& path) {
 
 void ModelSession::predict(const std::string& source, const ReadOptions& options) {
     m_chosen = choice(); // The page is to show these rows when it appears.
-    start([this, source, options, model = model()](const Job& job) -> Delivery {
+    start([this, source, options, model = model(), level = m_level](const Job& job) -> Delivery {
         Dataset data = readDatasetFor(model->schema, source, options, job.control.part(0, 0.5));
         std::ranges::move(describeUnusualRows(*model, data, job.control.quiet()), std::back_inserter(data.notes));
-        PredictionTable table(*model, data, job.control.part(0.5, 1));
+        PredictionTable table(*model, data, job.control.part(0.5, 1), level);
         return
             [this, rows = std::make_shared<const NewRows>(NewRows{source, model, std::move(data), std::move(table)})] {
                 m_newRows = rows;
@@ -179,12 +212,56 @@ void ModelSession::predict(const std::string& source, const ReadOptions& options
     });
 }
 
-void ModelSession::savePredictions(const std::string& path, bool scores) {
-    write(tr("the predictions of %1").arg(description()), path, [path, scores, rows = m_newRows](const Control&) {
-        if (fileOf(path) == fileOf(rows->source))
-            throw InputError(path + " holds the rows that were predicted; choose another name.");
-        writeFileAtomically(QString::fromStdString(path), rows->table.csv(scores));
-    });
+void ModelSession::savePredictions(const std::string& path, bool scores, bool confidence) {
+    write(tr("the predictions of %1").arg(description()), path,
+          [path, scores, confidence, rows = m_newRows](const Control&) {
+              if (fileOf(path) == fileOf(rows->source))
+                  throw InputError(path + " holds the rows that were predicted; choose another name.");
+              writeFileAtomically(QString::fromStdString(path), rows->table.csv(scores, confidence));
+          });
+}
+
+void ModelSession::setLevel(double level) {
+    m_level = level;
+    if (newRows())
+        adjust([this, level, before = m_newRows](const Job& job) -> Delivery {
+            return [this, rows = predictedAgain(before, before->model, level, job.control)] {
+                m_newRows = rows;
+                emit changed();
+            };
+        });
+}
+
+void ModelSession::decide(const std::string& threshold, const std::string& costs) {
+    if (choice() == ModelChoice::Opened)
+        return adjust([this, threshold, costs, before = m_opened, shown = newRows(),
+                       level = m_level](const Job& job) -> Delivery {
+            const std::shared_ptr<const Model> after = withDecision(*before, threshold, costs);
+            return [this, after, rows = predictedAgain(shown, after, level, job.control)] {
+                m_newRows = rows;
+                takeOpened(after, m_openedName, true);
+            };
+        });
+    if (const RunPointer run = runToChange())
+        adjust([this, threshold, costs, run, pruned = choice() == ModelChoice::Pruned, shown = newRows(),
+                level = m_level](const Job& job) -> Delivery {
+            const RunResult after = withDecision(*run->data, run->result, threshold, costs, job.control);
+            return [this, after, number = run->number,
+                    rows = predictedAgain(shown, (pruned ? after.pruned : after.fitted)->model(), level, job.control)] {
+                m_newRows = rows;
+                m_document.reassessRun(number, after, tr("Threshold and costs"));
+            };
+        });
+}
+
+void ModelSession::addDependence(const std::string& names) {
+    if (const RunPointer run = runToChange())
+        adjust([this, names, run](const Job& job) -> Delivery {
+            return [this, number = run->number, after = withDependence(*run->data, run->result, names, job.control)] {
+                m_document.reassessRun(number, after, tr("Partial dependence"));
+                emit done(tr("The chart is now among the run's figures."));
+            };
+        });
 }
 
 void ModelSession::addRows(const std::string& source, const ReadOptions& options) {

@@ -38,8 +38,10 @@ public:
     [[nodiscard]] std::shared_ptr<const Assessment> assessment() const { return assessmentOf(choice()); }
     /// The last rows that this model predicted.
     [[nodiscard]] std::shared_ptr<const NewRows> newRows() const;
+    /// Rows like those that this model was trained on: its run's, or else the new ones. Null if there are none.
+    [[nodiscard]] std::shared_ptr<const Dataset> data() const;
     [[nodiscard]] const QString& openedName() const { return m_openedName; }
-    /// Whether the opened model has added rows that are in no file.
+    /// Whether the opened model has changes that are in no file.
     [[nodiscard]] bool unsaved() const { return m_unsaved; }
     /// Calls it now, or when an unsaved model has been saved or given up.
     void whenOpenedIsSafe(const std::function<void()>& then);
@@ -50,7 +52,13 @@ public:
     void save(const std::string& path, bool addSums);
     void exportTo(const std::string& path);
     void predict(const std::string& source, const ReadOptions& options = {});
-    void savePredictions(const std::string& path, bool scores);
+    void savePredictions(const std::string& path, bool scores, bool confidence = false);
+    /// Of the new rows' intervals.
+    void setLevel(double level);
+    /// Gives the model this threshold and these costs. A run's scores follow, and it can be undone.
+    void decide(const std::string& threshold, const std::string& costs);
+    /// Adds the partial dependence on "A" or "A:B" to the run's figures.
+    void addDependence(const std::string& names);
     /// The result takes the opened model's place.
     void addRows(const std::string& source, const ReadOptions& options = {});
     [[nodiscard]] JobRunner& jobs() { return m_jobs; }
@@ -69,6 +77,10 @@ private:
     [[nodiscard]] std::function<Model(const Control&)> modelWithSums() const;
     /// For work on the current model.
     void start(JobRunner::Work work);
+    /// For a change that a later one may overtake. It is refused while other work goes on.
+    void adjust(JobRunner::Work work);
+    /// The shown run, if it can be changed. Otherwise it says why not.
+    [[nodiscard]] RunPointer runToChange();
     void write(const QString& what, const std::string& path, std::function<void(const Control&)> work);
     void noteSaved(const std::shared_ptr<const Model>& model, const QString& what, const std::string& path);
     void takeOpened(std::shared_ptr<const Model> model, const QString& name, bool unsaved);
@@ -81,6 +93,8 @@ private:
     QString m_openedName;
     bool m_unsaved = false;
     std::shared_ptr<const NewRows> m_newRows;
+    double m_level = 0.9;
+    bool m_adjusting = false;
     JobRunner m_jobs;
 };
 

@@ -7,7 +7,7 @@ namespace hebb {
 void PredictionModel::setRows(std::shared_ptr<const NewRows> rows) {
     beginResetModel();
     m_rows = std::move(rows);
-    m_header = m_rows ? m_rows->table.header(true) : std::vector<std::string>();
+    m_header = m_rows ? m_rows->table.header(true, true) : std::vector<std::string>();
     endResetModel();
 }
 
@@ -22,7 +22,7 @@ int PredictionModel::columnCount(const QModelIndex& parent) const {
 QVariant PredictionModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::TextAlignmentRole))
         return {};
-    const PredictionTable::Cell cell = m_rows->table.cell(index.row(), index.column());
+    const PredictionTable::Cell cell = m_rows->table.cell(index.row(), index.column(), true);
     const double* number = std::get_if<double>(&cell);
     if (role == Qt::TextAlignmentRole)
         return int(Qt::AlignVCenter | (number ? Qt::AlignRight : Qt::AlignLeft));

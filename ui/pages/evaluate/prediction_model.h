@@ -8,7 +8,7 @@ namespace hebb {
 
 struct NewRows;
 
-/// The table that Save Predictions writes, scores included, with each cell made when it is asked for.
+/// The table that Save Predictions writes, with all its columns, with each cell made when it is asked for.
 class PredictionModel : public QAbstractTableModel {
     Q_OBJECT
 public:

@@ -85,6 +85,15 @@ std::string modelText(const Model& model, const Settings& settings, bool ofAllRo
                        ? ""
                        : ", with the class weights " + settings.model.classWeights,
                    ".");
+    if (model.calibration)
+        text +=
+            model.schema.task == Task::Regression
+                ? " Prediction intervals were conformal, from the errors of held-out training rows over a fitted scale."
+                : " Probabilities were calibrated on the scores of held-out training rows.";
+    if (!model.options.threshold.empty())
+        text += concat(" Classes were decided with the threshold ", model.options.threshold, ".");
+    if (!model.options.costs.empty())
+        text += concat(" The costs of a miss were ", model.options.costs, ".");
     return text +
            " Automatic choices were made anew in each split, without its test rows; the values given are those of the "
            "model " +

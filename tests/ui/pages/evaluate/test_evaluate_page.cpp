@@ -1,9 +1,11 @@
 #include "core/io/model_export.h"
 #include "core/io/model_file.h"
+#include "core/io/store/project_file.h"
 #include "tests/core/io/reader_test.h"
 #include "tests/support/synthetic.h"
 #include "tests/ui/window/files_by_hand.h"
 #include "ui/pages/data/import_dialog.h"
+#include "ui/pages/evaluate/decision_panel.h"
 #include "ui/pages/evaluate/evaluate_page.h"
 #include "ui/results/run_charts.h"
 #include "ui/results/run_tables.h"
@@ -14,11 +16,15 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QComboBox>
+#include <QDoubleSpinBox>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSignalSpy>
+#include <QSlider>
 #include <QTabWidget>
+#include <QToolButton>
 
 using namespace hebb;
 
@@ -173,6 +179,64 @@ private slots:
 
         bench.use("predictFile", scratch.write("short.csv", "x1,other\n1,2\n3,4\n"));
         VERIFY_HAS(bench.problem(), "x2");
+    }
+
+    void aDraggedThresholdStaysWithTheModel() {
+        Bench bench;
+        const Scratch scratch;
+        QVERIFY(bench.run(synthetic::blobs(300, 2, 2)));
+        const std::vector<double> before = bench.document.shown()->result.fitted->scores;
+        const auto matrix = [&bench] { return bench.plot("mainCard").heatMap.value_or(HeatMap()).cellTexts; };
+        const QStringList first = matrix();
+        bench.get<QTabWidget>("evaluationTabs").setCurrentWidget(bench.page->findChild<DecisionPanel*>());
+        ChartView& chart = bench.view("thresholdCard");
+        QTRY_VERIFY(!chart.spec().panels.empty());
+        QTest::mousePress(&chart, Qt::LeftButton, {}, chart.pixelOf(0, {0.5, 0.2}));
+        QTest::mouseMove(&chart, chart.pixelOf(0, {0.05, 0.2}));
+        QTRY_VERIFY(matrix() != first);
+        const QStringList dragged = matrix();
+        QTest::mouseRelease(&chart, Qt::LeftButton, {}, chart.pixelOf(0, {0.05, 0.2}));
+        QTRY_VERIFY(bench.get<QToolButton>("resetDecision").isEnabled());
+        QCOMPARE(matrix(), dragged);
+        QVERIFY(bench.document.runs().size() == 1 && bench.document.shown()->result.fitted->scores != before);
+        bench.use("saveModel", scratch.path("kept"));
+        QCOMPARE_LT(std::abs(decisionOf(loadModel(scratch.path("kept.hbmodel"))).threshold - 0.05), 0.01);
+
+        auto& cost = bench.get<QDoubleSpinBox>("decisionCost");
+        cost.selectAll();
+        QTest::keyClicks(&cost, "3\r");
+        QTRY_COMPARE(bench.get<QDoubleSpinBox>("decisionThreshold").value(), 0.25);
+        bench.document.undoStack().undo();
+        bench.document.undoStack().undo();
+        QCOMPARE(bench.document.shown()->result.fitted->scores, before);
+        QTRY_COMPARE(matrix(), first);
+    }
+
+    void aTypedCaseMovesTheAnswer() {
+        Bench bench;
+        const Scratch scratch;
+        QVERIFY(bench.run(synthetic::surface(600, 3)));
+        QTest::mouseClick(&bench.get<QPushButton>("whatIf"), Qt::LeftButton);
+        QTRY_COMPARE_WITH_TIMEOUT(bench.view("dependenceCard").spec().title, "Effect of x2", patience);
+        const auto answer = [&bench] { return bench.get<QLabel>("caseAnswer").text().toDouble(); };
+        const auto type = [&bench](const char* text) {
+            bench.get<QLineEdit>("caseNumber1").selectAll();
+            QTest::keyClicks(&bench.get<QLineEdit>("caseNumber1"), text);
+            return bench.get<QLabel>("caseDetail").text();
+        };
+        QCOMPARE_LT(std::abs(answer()), 0.6);
+        QVERIFY(type("1.5").startsWith("y from"));
+        QCOMPARE_LT(std::abs(answer() - 2.25), 0.6);
+        QVERIFY(type("1,5x").startsWith("x2 needs a number"));
+        QTest::keyClick(&bench.get<QSlider>("caseSlider1"), Qt::Key_Home);
+        QCOMPARE_GT(answer(), 2.5);
+
+        QTest::keyClick(&bench.get<QComboBox>("dependenceSecond"), Qt::Key_Down);
+        QTRY_COMPARE_WITH_TIMEOUT(bench.view("dependenceCard").spec().title, "Effect of x2 and x1", patience);
+        QTest::mouseClick(&bench.get<QToolButton>("keepDependence"), Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(bench.document.shown()->result.fitted->dependences, patience);
+        saveProject(bench.document.project(), scratch.path("p.hbproj"));
+        QCOMPARE(runCharts(loadProject(scratch.path("p.hbproj")).runs.at(0)->result).back().id, "dependence-2-1");
     }
 
     void savesExportsOpensAndAddsRows() {
