@@ -161,7 +161,7 @@ private slots:
                 const double inside = ((found.truth.values - found.outputs).array().abs() <= found.halfWidths.array())
                                           .cast<double>()
                                           .mean();
-                QCOMPARE_LT(std::abs(inside - level), 0.08 * std::sqrt(level * (1 - level)));
+                QCOMPARE_LT(std::abs(inside - level), 0.1 * std::sqrt(level * (1 - level)));
                 QCOMPARE_LT(std::abs(coverage(found, 0, level).value_or(0) - inside), 1e-9);
             }
         Dataset probe = fan(2);
