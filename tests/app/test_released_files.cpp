@@ -118,9 +118,9 @@ private slots:
     void aLessonOpensWhole() {
         const LessonFile lesson = loadLesson(released("week.hblesson").toStdString());
         QCOMPARE(lesson.title, "Oja's rule on four points");
-        QCOMPARE(lesson.start.settings.size(), 1U);
+        QCOMPARE(lesson.demonstrationAt(0).start.settings.size(), 1U);
         QCOMPARE(lesson.steps.at(0).settings.size(), 1U);
-        QVERIFY(lesson.start.points);
+        QVERIFY(lesson.demonstrationAt(0).start.points);
     }
 };
 

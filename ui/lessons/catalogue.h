@@ -13,10 +13,26 @@ namespace hebb {
 /// Null if there is none.
 [[nodiscard]] const LessonKind* findLessonKind(std::string_view name);
 
-/// A bundled lesson by name, or a lesson file, with its kind and every setting checked. Throws InputError.
+/// Throws InputError or UsageError at the first kind, setting, text or question that is not fit for a reader.
+void checkLesson(const LessonFile& lesson);
+
+/// A bundled lesson by name, or a lesson file, checked. Throws InputError.
 [[nodiscard]] LessonFile loadLesson(const std::string& nameOrPath);
 
-/// Every knob's value at a step of a loaded lesson: the step's own, or else the file's, or else the knob's default.
+/// These take a loaded lesson.
+[[nodiscard]] const LessonKind& kindAt(const LessonFile& lesson, int step);
+
+/// Every knob's value at a step: the step's own, or else its demonstration's, or else the knob's default.
 [[nodiscard]] OptionValues settingsAt(const LessonFile& lesson, int step);
+
+/// Those of the settings that choose the data.
+[[nodiscard]] OptionValues dataSettings(const LessonKind& kind, OptionValues settings);
+
+/// The file's own points, if these settings choose the data that they stand in for: that of the bookmark, or else of
+/// the first step of their demonstration.
+[[nodiscard]] std::optional<PointList> pointsAt(const LessonFile& lesson, int step, const OptionValues& settings);
+
+/// How a step starts for a reader who has changed nothing.
+[[nodiscard]] LessonState stateAt(const LessonFile& lesson, int step);
 
 } // namespace hebb

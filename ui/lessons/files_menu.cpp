@@ -1,10 +1,14 @@
 #include "ui/lessons/files_menu.h"
 
 #include "core/base/error.h"
+#include "ui/charts/export/chart_export.h"
+#include "ui/lessons/answers/answer_dialogs.h"
 #include "ui/lessons/catalogue.h"
+#include "ui/lessons/columns_dialog.h"
 #include "ui/lessons/lesson_player.h"
 #include "ui/lessons/material/own_data.h"
 #include "ui/widgets/export_dialog.h"
+#include "ui/widgets/question.h"
 #include "ui/widgets/save_dialogs.h"
 
 #include <QFileDialog>
@@ -26,13 +30,14 @@ std::vector<ChartSpec> chartsOf(const Scene& scene) {
 FilesMenu::FilesMenu(LessonPlayer& player, QWidget* parent) : QMenu(parent), m_player(player) {
     setObjectName("lessonFiles");
     connect(this, &QMenu::aboutToShow, this, &FilesMenu::fill);
-    connect(&m_photographJob, &JobRunner::failed, this, &FilesMenu::showError);
-    connect(&player, &LessonPlayer::opened, &m_photographJob, &JobRunner::stop);
+    connect(&m_readingJob, &JobRunner::failed, this, &FilesMenu::showError);
+    connect(&player, &LessonPlayer::opened, &m_readingJob, &JobRunner::stop);
 }
 
 bool FilesMenu::openLesson(const QString& nameOrPath) {
     try {
         m_player.open(loadLesson(nameOrPath.toStdString()));
+        emit lessonOpened(nameOrPath, QString::fromStdString(m_player.file().title));
         return true;
     } catch (const InputError& error) {
         showError(error.what());
@@ -44,17 +49,34 @@ void FilesMenu::saveLesson(const QString& path) {
     try {
         writeLessonFile(path.toStdString(), m_player.bookmarked());
         m_player.notePaintingSaved();
+        emit lessonSaved(path, QString::fromStdString(m_player.file().title));
     } catch (const InputError& error) {
         showError(error.what());
     }
 }
 
 void FilesMenu::usePhotograph(const QString& path) {
-    m_photographJob.start([this, path](const Job& /*job*/) -> Delivery {
+    m_readingJob.start([this, path](const Job& /*job*/) -> Delivery {
         return [this, picture = std::make_shared<const Picture>(readPicture(path.toStdString()))] {
             m_player.setPicture(picture);
         };
     });
+}
+
+void FilesMenu::useTable(const QString& path) {
+    m_readingJob.start([this, path, whole = !m_player.kind().ownTable.empty()](const Job& job) -> Delivery {
+        const OwnTable table = readOwnTable(path.toStdString(), job.control);
+        if (whole)
+            return
+                [this, scaled = std::make_shared<const LessonTable>(scaledTable(table))] { m_player.setTable(scaled); };
+        return [this, table] {
+            askForPoints(parentWidget(), table, [this](const PointList& points) { m_player.setPoints(points); });
+        };
+    });
+}
+
+void FilesMenu::askToSaveAnswers() {
+    openHandIn(parentWidget(), m_player.file(), m_player.answers().answers());
 }
 
 void FilesMenu::exportFigures() {
@@ -78,7 +100,7 @@ void FilesMenu::fill() {
         askToOpen(tr("Open a lesson"), lessonFilter, [this](const QString& path) { openLesson(path); });
     });
     add("saveLesson", tr("&Save this lesson as it stands…"), true, [this, lessonFilter] {
-        askForSavePath(parentWidget(), tr("Save the lesson"), QString::fromStdString(m_player.file().kind),
+        askForSavePath(parentWidget(), tr("Save the lesson"), fileStem(QString::fromStdString(m_player.file().title)),
                        {lessonFilter}, [this](const QString& path) { saveLesson(path); });
     });
     add("restartLesson", tr("Start this lesson &afresh"), true, [this] {
@@ -87,13 +109,27 @@ void FilesMenu::fill() {
     });
 
     addSeparator();
+    const bool asks = !m_player.answers().questions().empty();
+    add("saveAnswers", tr("Save my a&nswers…"), asks, [this] { askToSaveAnswers(); });
+    add("clearAnswers", tr("&Clear my answers…"), m_player.answers().answered() > 0, [this] {
+        ask(parentWidget(), "clearAnswers", tr("Clear the answers"),
+            tr("Clear your answers to this lesson? A file that you saved them in stays as it is."),
+            {{"clear", tr("&Clear"), [this] { m_player.answers().clear(); }}, {"cancel", tr("Cancel")}});
+    });
+    add("markClass", tr("&Mark a folder of answers…"), asks, [this] { openMarking(parentWidget(), m_player.file()); });
+
+    addSeparator();
+    const std::shared_ptr<const Dataset> points = lesson && !lesson->points().empty() ? lesson->dataset() : nullptr;
+    add("useTable", tr("Use your &table…"), points || !m_player.kind().ownTable.empty(), [this] {
+        askToOpen(tr("Open a table"), tr("Tables (*.csv *.tsv *.txt *.xlsx);;All files (*)"),
+                  [this](const QString& path) { useTable(path); });
+    });
     add("usePhotograph", tr("Use your &photograph…"), !m_player.kind().ownPicture.empty(), [this] {
         askToOpen(tr("Open a photograph"), tr("Images (*.jpg *.jpeg *.png *.bmp *.gif *.pgm *.ppm);;All files (*)"),
                   [this](const QString& path) { usePhotograph(path); });
     });
     add("dropPoints", tr("&Undo all painting"), m_player.state().points.has_value(),
         [this] { m_player.dropPaintedPoints(); });
-    const std::shared_ptr<const Dataset> points = lesson && !lesson->points().empty() ? lesson->dataset() : nullptr;
     add("sendPoints", tr("Send the points to the &workbench"), points != nullptr, [this, points] {
         m_player.notePaintingSaved();
         emit datasetSent(points);

@@ -9,7 +9,7 @@ namespace hebb {
 struct Dataset;
 class LessonPlayer;
 
-/// All that goes into or out of a lesson: lesson files, photographs, figures, animations and painted data.
+/// All that goes into or out of a lesson: lesson files, answers, data, figures and animations.
 class FilesMenu : public QMenu {
     Q_OBJECT
 public:
@@ -19,9 +19,13 @@ public:
     bool openLesson(const QString& nameOrPath);
     void saveLesson(const QString& path);
     void usePhotograph(const QString& path);
+    void useTable(const QString& path);
     void exportFigures();
+    void askToSaveAnswers();
 
 signals:
+    void lessonOpened(const QString& nameOrPath, const QString& title);
+    void lessonSaved(const QString& path, const QString& title);
     void datasetSent(std::shared_ptr<const hebb::Dataset> data);
 
 private:
@@ -30,7 +34,7 @@ private:
     void showError(const QString& message);
 
     LessonPlayer& m_player;
-    JobRunner m_photographJob;
+    JobRunner m_readingJob;
 };
 
 } // namespace hebb

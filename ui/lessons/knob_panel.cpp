@@ -62,7 +62,6 @@ void KnobPanel::rebuild() {
         m_cells.append(makeCell(knob));
         m_row->insertWidget(m_row->count() - 1, m_cells.last(), 1);
     }
-    m_more->setVisible(std::ranges::any_of(m_player.kind().knobs, &Knob::folded));
     m_textStep = -1;
 }
 
@@ -105,16 +104,19 @@ QWidget* KnobPanel::makeCell(const Knob& knob) {
 
 void KnobPanel::showState() {
     const std::vector<Knob>& knobs = m_player.kind().knobs;
-    if (std::exchange(m_textStep, m_player.textStep()) != m_player.textStep()) {
+    m_more->setVisible(std::ranges::any_of(knobs, [this](const Knob& knob) { return m_player.folds(knob); }));
+    const bool moved = std::exchange(m_presenting, m_player.presenting()) != m_player.presenting();
+    if (std::exchange(m_textStep, m_player.textStep()) != m_player.textStep() || moved) {
         const OptionValues& ofStep = m_player.file().steps[m_textStep].settings;
         m_more->setChecked(
+            (!m_presenting || !m_player.currentStep().controls) &&
             std::ranges::any_of(knobs, [&](const Knob& knob) { return knob.folded && ofStep.contains(knob.name); }));
     }
     for (size_t index = 0; index < knobs.size(); ++index) {
         const Knob& knob = knobs[index];
         const std::string& text = m_player.state().settings.at(knob.name);
         QWidget* cell = m_cells[qsizetype(index)];
-        cell->setVisible(!knob.folded || m_more->isChecked());
+        cell->setVisible(!m_player.folds(knob) || m_more->isChecked());
         if (auto* list = cell->findChild<QComboBox*>()) {
             list->setCurrentIndex(knob.choice(text));
             continue;

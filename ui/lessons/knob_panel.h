@@ -26,6 +26,7 @@ private:
     QToolButton* m_more;
     QList<QWidget*> m_cells; ///< One a knob.
     int m_textStep = -1;
+    bool m_presenting = false;
 };
 
 } // namespace hebb

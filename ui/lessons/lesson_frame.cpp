@@ -1,17 +1,16 @@
 #include "ui/lessons/lesson_frame.h"
 
-#include "ui/lessons/catalogue.h"
 #include "ui/lessons/files_menu.h"
 #include "ui/lessons/knob_panel.h"
+#include "ui/lessons/lesson_picker.h"
 #include "ui/lessons/lesson_stage.h"
+#include "ui/lessons/text/markup_label.h"
 #include "ui/lessons/text_panel.h"
 #include "ui/lessons/transport_bar.h"
 
 #include <QApplication>
 #include <QBoxLayout>
 #include <QCloseEvent>
-#include <QComboBox>
-#include <QLabel>
 #include <QScreen>
 #include <QShortcut>
 #include <QToolButton>
@@ -19,8 +18,10 @@
 namespace hebb {
 
 LessonFrame::LessonFrame(QWidget* parent)
-    : QWidget(parent), m_files(new FilesMenu(m_player, this)), m_picker(new QComboBox), m_text(new TextPanel(m_player)),
-      m_stage(new LessonStage(m_player)), m_formula(new QLabel), m_numbers(new QLabel) {
+    : QWidget(parent), m_files(new FilesMenu(m_player, this)), m_picker(new LessonPicker),
+      m_text(new TextPanel(m_player)), m_stage(new LessonStage(m_player)),
+      m_formula(new MarkupLabel("formula", MarkupLabel::Fit::Line)),
+      m_numbers(new MarkupLabel("numbers", MarkupLabel::Fit::Line)) {
     setObjectName("lessonFrame");
     setWindowTitle(tr("Hebbench lessons"));
     setAttribute(Qt::WA_WindowPropagation);
@@ -36,37 +37,28 @@ LessonFrame::LessonFrame(QWidget* parent)
     column->addWidget(makeEquation());
     column->addWidget(new KnobPanel(m_player));
 
-    connect(&m_player, &LessonPlayer::opened, this, &LessonFrame::showTitle);
+    connect(m_files, &FilesMenu::lessonOpened, m_picker, &LessonPicker::showOpened);
+    connect(m_files, &FilesMenu::lessonSaved, m_picker, &LessonPicker::showOpened);
+    connect(m_text, &TextPanel::handInRequested, m_files, &FilesMenu::askToSaveAnswers);
     connect(&m_player, &LessonPlayer::sceneChanged, this, [this] {
-        m_formula->setText(m_player.scene().formula);
-        m_numbers->setText(m_player.scene().numbers);
+        m_formula->setMarkup(m_player.scene().formula);
+        m_numbers->setMarkup(m_player.scene().numbers);
     });
     connect(m_files, &FilesMenu::datasetSent, this, [this] { setPresenting(false); });
 }
 
 QLayout* LessonFrame::makeTopRow() {
-    for (const LessonKind& kind : lessonKinds()) {
-        const LessonFile lesson = loadLesson(kind.name);
-        m_picker->addItem(QString::fromStdString(concat(m_picker->count() + 1, ". ", lesson.title)),
-                          QString::fromStdString(kind.name));
-        m_picker->setItemData(m_picker->count() - 1, QString::fromStdString(lesson.summary), Qt::ToolTipRole);
-    }
-    m_picker->setObjectName("lessonPicker");
-    m_picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_picker->setMinimumContentsLength(21);
-    m_picker->setAccessibleName(tr("Lesson"));
-    m_picker->setToolTip(tr("Choose a lesson (L)"));
-    connect(m_picker, &QComboBox::activated, this,
-            [this](int index) { m_files->openLesson(m_picker->itemData(index).toString()); });
+    connect(m_picker, &LessonPicker::chosen, m_files, &FilesMenu::openLesson);
     new QShortcut(Qt::Key_L, this, m_picker, &QComboBox::showPopup);
 
-    auto* files = new QToolButton;
+    QToolButton* files = m_filesButton = new QToolButton;
     files->setObjectName("lessonFilesButton");
     files->setText(tr("Files"));
     files->setToolTip(tr("Open, save, export, or send points to the workbench (F)"));
     files->setMenu(m_files);
     files->setPopupMode(QToolButton::InstantPopup);
-    new QShortcut(Qt::Key_F, this, files, &QToolButton::showMenu);
+    new QShortcut(Qt::Key_F, this, files,
+                  [this] { m_files->popup(m_filesButton->mapToGlobal(m_filesButton->rect().bottomLeft())); });
 
     m_present = addAction(tr("Present"), this, [this] { setPresenting(!isWindow()); });
     m_present->setObjectName("present");
@@ -91,25 +83,9 @@ QWidget* LessonFrame::makeEquation() {
     auto* lines = new QVBoxLayout(box);
     lines->setContentsMargins(6, 3, 6, 3);
     lines->setSpacing(0);
-    m_formula->setObjectName("formula");
-    m_numbers->setObjectName("numbers");
-    for (QLabel* line : {m_formula, m_numbers}) {
-        line->setTextFormat(Qt::RichText);
-        line->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        lines->addWidget(line);
-    }
-    m_formula->setAlignment(Qt::AlignCenter);
-    m_numbers->setAlignment(Qt::AlignCenter);
+    lines->addWidget(m_formula);
+    lines->addWidget(m_numbers);
     return box;
-}
-
-void LessonFrame::showTitle() {
-    // A lesson from a file has no place in the list, and shows as its placeholder.
-    const LessonFile& file = m_player.file();
-    const bool bundled = !file.bookmark && file.title == loadLesson(file.kind).title;
-    m_picker->setPlaceholderText(m_picker->fontMetrics().elidedText(QString::fromStdString(file.title), Qt::ElideRight,
-                                                                    21 * m_picker->fontMetrics().averageCharWidth()));
-    m_picker->setCurrentIndex(bundled ? m_picker->findData(QString::fromStdString(file.kind)) : -1);
 }
 
 void LessonFrame::setPresenting(bool presenting) {
@@ -129,6 +105,8 @@ void LessonFrame::setPresenting(bool presenting) {
         qApp->removeEventFilter(this);
         show();
     }
+    m_filesButton->setVisible(!presenting);
+    m_player.setPresenting(presenting);
     fitText();
     activateWindow();
     m_stage->setFocus();
@@ -145,10 +123,12 @@ void LessonFrame::fitText() {
     larger.setPixelSize(int(isWindow() ? size : 1.1 * size));
     m_text->setFont(larger);
     m_stage->setTextScale(isWindow() ? 1.05 : 0.92);
-    m_text->setFixedWidth(std::min(int(21 * size), width() * 3 / 10));
+    m_text->setFixedWidth(std::min(int(24 * size), width() * 3 / 10));
 
-    for (QLabel* line : {m_formula, m_numbers})
-        line->setFixedHeight(int(1.55 * size));
+    larger.setPixelSize(int(1.2 * size));
+    m_formula->setFont(larger);
+    m_formula->setFixedHeight(int(2.3 * size));
+    m_numbers->setFixedHeight(int(1.55 * size));
 }
 
 bool LessonFrame::eventFilter(QObject* /*watched*/, QEvent* event) {

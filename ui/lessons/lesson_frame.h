@@ -4,13 +4,14 @@
 
 #include <QWidget>
 
-class QComboBox;
-class QLabel;
+class QToolButton;
 
 namespace hebb {
 
 class FilesMenu;
+class LessonPicker;
 class LessonStage;
+class MarkupLabel;
 class TextPanel;
 
 /// What every lesson is shown in. To present, it leaves its page and fills the screen.
@@ -33,17 +34,17 @@ protected:
 private:
     [[nodiscard]] QLayout* makeTopRow();
     [[nodiscard]] QWidget* makeEquation();
-    void showTitle();
     void fitText();
 
     LessonPlayer m_player;
     FilesMenu* m_files;
-    QComboBox* m_picker;
+    LessonPicker* m_picker;
+    QToolButton* m_filesButton = nullptr;
     QAction* m_present = nullptr;
     TextPanel* m_text;
     LessonStage* m_stage;
-    QLabel* m_formula;
-    QLabel* m_numbers;
+    MarkupLabel* m_formula;
+    MarkupLabel* m_numbers;
 };
 
 } // namespace hebb

@@ -2,6 +2,10 @@
 
 #include "ui/lessons/catalogue.h"
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 namespace hebb {
 namespace {
 
@@ -20,6 +24,8 @@ LessonPlayer::LessonPlayer(QObject* parent) : QObject(parent) {
     m_timer.setTimerType(Qt::PreciseTimer);
     m_clock.start();
     connect(&m_timer, &QTimer::timeout, this, &LessonPlayer::tick);
+    connect(&m_answers, &AnswerBook::changed, this, &LessonPlayer::tick);
+    connect(&m_answers, &AnswerBook::changed, this, &LessonPlayer::stateChanged);
     connect(&m_runner, &JobRunner::failed, this, [this](const QString& message) {
         m_playing = false;
         m_scene.warning = {message, tr("Back to this step's settings"), settingsAt(m_file, m_textStep)};
@@ -29,44 +35,99 @@ LessonPlayer::LessonPlayer(QObject* parent) : QObject(parent) {
 }
 
 void LessonPlayer::open(LessonFile file) {
+    const LessonBookmark mark = file.bookmark.value_or(LessonBookmark());
+    m_previewing = false;
+    m_answers.open(file, false);
+    begin(std::move(file), mark);
+}
+
+void LessonPlayer::preview(LessonFile file, int step) {
+    m_previewing = true;
+    m_answers.open(file, true);
+    begin(std::move(file), {step});
+}
+
+void LessonPlayer::revise(LessonFile file) {
+    m_file = std::move(file);
+    m_answers.open(m_file, true);
+    m_state.hints = currentStep().hints;
+    emit stepChanged();
+    refresh();
+}
+
+void LessonPlayer::begin(LessonFile file, const LessonBookmark& mark) {
     m_runner.stop();
     m_file = std::move(file);
-    m_kind = findLessonKind(m_file.kind);
+    m_textStep = mark.step;
+    m_kind = &kindAt(m_file, m_textStep);
     m_lesson.reset();
     m_scene = {};
-    LessonBookmark mark = m_file.bookmark.value_or(LessonBookmark());
-    m_textStep = mark.step;
-    m_state = m_file.start;
-    mark.settings.merge(settingsAt(m_file, mark.step));
-    m_state.settings = mark.settings;
-    takePainting();
-    m_pendingSteps = mark.position;
-    m_rewind = false;
-    m_playing = true;
+    m_state = stateAt(m_file, m_textStep);
+    for (const auto& [name, value] : mark.settings)
+        m_state.settings[name] = value;
+    m_state.points = pointsAt(m_file, m_textStep, m_state.settings);
+    if (!isFixed())
+        takePainting();
+    m_pendingSteps = held() ? 0 : mark.position;
+    m_rewind = m_restarting = false;
+    m_playing = !currentStep().paused;
     emit opened();
+    emit stepChanged();
     refresh();
     emit sceneChanged();
 }
 
+bool LessonPlayer::isFixed() const {
+    return m_previewing || currentStep().stop > 0 || !currentStep().questions.empty();
+}
+
 LessonFile LessonPlayer::bookmarked() const {
     LessonFile file = m_file;
-    file.start = m_state;
-    file.start.settings = m_file.start.settings;
-    file.bookmark = {m_textStep, m_lesson ? m_lesson->position() : 0, m_state.settings};
+    LessonState& start = file.demonstrations[currentStep().demonstration].start;
+    start = {start.settings, m_state.seed, m_state.points, m_state.picture, m_state.table};
+    file.bookmark = {m_textStep, position(), m_state.settings};
     return file;
+}
+
+bool LessonPlayer::ended() const {
+    return m_lesson && !m_restarting &&
+           (m_lesson->ended() || (currentStep().stop > 0 && position() >= currentStep().stop));
+}
+
+void LessonPlayer::setPresenting(bool presenting) {
+    m_presenting = presenting;
+    emit stateChanged();
+}
+
+bool LessonPlayer::folds(const Knob& knob) const {
+    const auto& controls = currentStep().controls;
+    return m_presenting && controls ? std::ranges::count(*controls, knob.name) == 0 : knob.folded;
 }
 
 void LessonPlayer::goToTextStep(int step) {
     if (step < 0 || step >= int(m_file.steps.size()))
         return;
+    if (m_file.steps[step].demonstration != currentStep().demonstration)
+        return begin(m_file, {step});
+    const LessonState given = stateAt(m_file, m_textStep);
+    const LessonState left = std::exchange(m_state, stateAt(m_file, step));
     m_textStep = step;
-    OptionValues settings = settingsAt(m_file, step);
-    // The data stays as it is, painted points and all, unless the step asks for its own.
-    const auto makesData = [this](const auto& setting) { return m_kind->knob(setting.first).makesData; };
-    if (std::ranges::none_of(m_file.steps[step].settings, makesData))
-        std::erase_if(settings, makesData);
+    if (!isFixed()) {
+        // The reader's seed and files stay. So does data that they chose or painted, unless the step asks for its own.
+        m_state = {m_state.settings, left.seed, m_state.points, left.picture, left.table, m_state.hints};
+        const OptionValues data = dataSettings(*m_kind, left.settings);
+        if ((data != dataSettings(*m_kind, given.settings) || left.points != given.points) &&
+            dataSettings(*m_kind, currentStep().settings).empty()) {
+            for (const auto& [name, value] : data)
+                m_state.settings[name] = value;
+            m_state.points = pointsAt(m_file, step, m_state.settings);
+        }
+        takePainting();
+    }
     replay();
-    set(settings);
+    m_playing = !currentStep().paused;
+    emit stepChanged();
+    refresh();
 }
 
 void LessonPlayer::set(const OptionValues& settings) {
@@ -74,24 +135,23 @@ void LessonPlayer::set(const OptionValues& settings) {
     for (const auto& [name, value] : settings)
         m_state.settings[name] = value;
     if (dataKey() != before) {
-        m_state.points.reset();
+        m_state.points = pointsAt(m_file, m_textStep, m_state.settings);
         takePainting();
     }
     refresh();
 }
 
 std::string LessonPlayer::dataKey() const {
-    std::string key = concat(m_file.kind, " ", m_file.title);
-    for (const auto& [name, value] : m_state.settings)
-        if (m_kind->knob(name).makesData)
-            key += concat(" ", name, "=", value);
+    std::string key = concat(m_kind->name, " ", currentStep().demonstration, " ", m_file.title);
+    for (const auto& [name, value] : dataSettings(*m_kind, m_state.settings))
+        key += concat(" ", name, "=", value);
     return key;
 }
 
 /// Brings back what was painted on this data, unless that is saved and the file has points of its own.
 void LessonPlayer::takePainting() {
     if (const auto found = m_paintings.find(dataKey());
-        found != m_paintings.end() && !(found->second.saved && m_state.points))
+        !m_previewing && found != m_paintings.end() && (!found->second.saved || !m_state.points))
         m_state.points = found->second.points;
 }
 
@@ -100,14 +160,16 @@ void LessonPlayer::drag(const Stroke& stroke) {
         return;
     const std::optional<PointList> before = m_state.points;
     m_lesson->drag(stroke, m_state);
-    if (m_state.points && m_state.points != before)
+    if (m_state.points && m_state.points != before && !m_previewing)
         m_paintings[dataKey()] = {*m_state.points};
     refresh();
 }
 
 void LessonPlayer::dropPaintedPoints() {
     m_paintings.erase(dataKey());
-    m_state.points.reset();
+    // Back to the file's own points, and from those to the generated ones.
+    const std::optional<PointList> given = pointsAt(m_file, m_textStep, m_state.settings);
+    m_state.points = m_state.points == given ? std::nullopt : given;
     refresh();
 }
 
@@ -124,6 +186,19 @@ void LessonPlayer::setPicture(std::shared_ptr<const Picture> picture) {
     m_state.picture = std::move(picture);
     replay();
     set(m_kind->ownPicture);
+}
+
+void LessonPlayer::setTable(std::shared_ptr<const LessonTable> table) {
+    m_state.table = std::move(table);
+    replay();
+    set(m_kind->ownTable);
+}
+
+void LessonPlayer::setPoints(const PointList& points) {
+    m_state.points = points;
+    if (!m_previewing)
+        m_paintings[dataKey()] = {points};
+    rewind();
 }
 
 void LessonPlayer::newSeed() {
@@ -146,20 +221,26 @@ void LessonPlayer::applyRemedy() {
 }
 
 void LessonPlayer::setPlaying(bool playing) {
-    if (playing && m_lesson && m_lesson->ended())
+    if (playing && held())
+        return;
+    if (playing && ended())
         replay();
     m_playing = playing;
     refresh();
 }
 
 void LessonPlayer::step(int steps) {
+    if (held())
+        return;
     m_playing = false;
     m_pendingSteps = std::floor(m_pendingSteps) + steps;
     refresh();
 }
 
 void LessonPlayer::rewind() {
-    m_rewind = true;
+    if (ended() && currentStep().paused)
+        m_playing = false;
+    m_rewind = m_restarting = true;
     m_pendingSteps = 0;
     refresh();
 }
@@ -170,7 +251,7 @@ void LessonPlayer::setShown(bool shown) {
 }
 
 void LessonPlayer::replay() {
-    m_rewind = m_playing = true;
+    m_rewind = m_restarting = m_playing = true;
     m_pendingSteps = 0;
 }
 
@@ -188,7 +269,7 @@ void LessonPlayer::tick() {
         m_pendingSteps = std::max(m_pendingSteps, headStart);
         return m_timer.start();
     }
-    const double perSecond = m_pace * m_lesson->timing().perSecond;
+    const double perSecond = m_pace * currentStep().pace * m_lesson->timing().perSecond;
     m_pendingSteps =
         std::min(m_pendingSteps + seconds * perSecond, std::max(m_pendingSteps, 1 + longestTick * perSecond));
     makeFrame();
@@ -200,16 +281,20 @@ void LessonPlayer::makeFrame() {
     const int steps = int(m_pendingSteps);
     m_pendingSteps -= steps;
     m_stale = false;
-    m_runner.start([this, kind = m_kind, before = m_lesson, state = m_state, steps,
+    m_runner.start([this, kind = m_kind, before = m_lesson, state = m_state, steps, stop = currentStep().stop,
                     fromStart = std::exchange(m_rewind, false)](const Job& job) -> Delivery {
         const std::shared_ptr<Lesson> next = before ? before->clone() : kind->make(*kind);
         next->apply(state, job.control);
         if (fromStart)
             next->rewind(job.control);
-        next->advance(std::min(steps, mostLengthsReplayed * next->timing().length), job.control);
+        const int most = stop > 0 ? stop - next->position() : mostLengthsReplayed * next->timing().length;
+        next->advance(std::min(steps, most), job.control);
         return [this, next, scene = next->scene()]() mutable {
             m_lesson = next;
             m_scene = std::move(scene);
+            m_restarting = m_rewind;
+            if (!m_state.hints)
+                m_scene.warning.reset();
             if (!m_timer.isActive())
                 tick();
             makeFrame();

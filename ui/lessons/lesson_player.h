@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/job_runner.h"
+#include "ui/lessons/answers/answer_book.h"
 #include "ui/lessons/kinds/lesson.h"
 #include "ui/lessons/material/lesson_file.h"
 
@@ -17,19 +18,36 @@ public:
 
     /// Takes what loadLesson gave. Nothing else may be called before this.
     void open(LessonFile file);
+    /// Previews a lesson that is being written, from the start of a step. Every step is then just as the file has it.
+    void preview(LessonFile file, int step);
+    /// Takes an edit of the previewed lesson that lets the demonstration go on.
+    void revise(LessonFile file);
     [[nodiscard]] const LessonFile& file() const { return m_file; }
     /// The file with the present data, and a bookmark here.
     [[nodiscard]] LessonFile bookmarked() const;
     [[nodiscard]] const LessonKind& kind() const { return *m_kind; }
     [[nodiscard]] const LessonState& state() const { return m_state; }
     [[nodiscard]] int textStep() const { return m_textStep; }
+    [[nodiscard]] const LessonStep& currentStep() const { return m_file.steps[m_textStep]; }
+    [[nodiscard]] AnswerBook& answers() { return m_answers; }
 
     /// As of the latest frame; null before the first.
     [[nodiscard]] std::shared_ptr<const Lesson> lesson() const { return m_lesson; }
     [[nodiscard]] const Scene& scene() const { return m_scene; }
     /// Whether a frame is being made or has been asked for.
     [[nodiscard]] bool busy() const { return m_stale || m_runner.state() != JobRunner::State::Idle; }
-    [[nodiscard]] bool running() const { return m_playing && !(m_lesson && m_lesson->ended()); }
+    [[nodiscard]] bool running() const { return m_playing && !ended() && !held(); }
+    /// Whether it has come to its own end, or to the step's stop.
+    [[nodiscard]] bool ended() const;
+    /// Whether it will not run until the reader has made a prediction.
+    [[nodiscard]] bool held() const { return !m_previewing && m_answers.awaitsPrediction(m_textStep); }
+    /// 0 from the moment that a new start is asked for.
+    [[nodiscard]] int position() const { return m_lesson && !m_restarting ? m_lesson->position() : 0; }
+
+    void setPresenting(bool presenting);
+    [[nodiscard]] bool presenting() const { return m_presenting; }
+    /// Whether a knob is kept under "More": when presenting, all are but those that the step needs.
+    [[nodiscard]] bool folds(const Knob& knob) const;
 
     void goToTextStep(int step);
     void set(const OptionValues& settings);
@@ -39,6 +57,9 @@ public:
     [[nodiscard]] bool hasUnsavedPainting() const;
     void notePaintingSaved();
     void setPicture(std::shared_ptr<const Picture> picture);
+    void setTable(std::shared_ptr<const LessonTable> table);
+    /// As if they had been painted.
+    void setPoints(const PointList& points);
     void newSeed();
     /// Applies the remedy that the scene's warning offers.
     void applyRemedy();
@@ -54,7 +75,10 @@ public:
     void setShown(bool shown);
 
 signals:
+    /// A lesson was opened, or has come to another of its demonstrations.
     void opened();
+    /// The step's words or questions may have changed.
+    void stepChanged();
     void stateChanged();
     void sceneChanged();
 
@@ -62,6 +86,10 @@ private:
     /// Names the data that the lesson would have if nothing were painted.
     [[nodiscard]] std::string dataKey() const;
     void takePainting();
+    /// Starts on the demonstration of a step.
+    void begin(LessonFile file, const LessonBookmark& mark);
+    /// Whether the step starts the same for every reader, whatever was changed before it.
+    [[nodiscard]] bool isFixed() const;
     void replay();
     void refresh();
     void tick();
@@ -78,9 +106,13 @@ private:
     int m_textStep = 0;
     std::shared_ptr<const Lesson> m_lesson;
     Scene m_scene;
+    AnswerBook m_answers;
 
     bool m_stale = false;
     bool m_rewind = false;
+    bool m_restarting = false; ///< The latest frame is from before a rewind.
+    bool m_previewing = false;
+    bool m_presenting = false;
     double m_pendingSteps = 0;
     bool m_playing = false;
     bool m_shown = false;

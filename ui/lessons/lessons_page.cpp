@@ -22,7 +22,7 @@ bool LessonsPage::openLesson(const QString& nameOrPath) {
     connect(&m_frame->files(), &FilesMenu::datasetSent, this, &LessonsPage::datasetSent);
     const bool opened = m_frame->files().openLesson(nameOrPath);
     if (!opened)
-        m_frame->files().openLesson(QString::fromStdString(lessonKinds().front().name));
+        m_frame->files().openLesson(QString::fromStdString(bundledLessons().front()));
     m_frame->show();
     return opened;
 }
@@ -47,7 +47,7 @@ void LessonsPage::whenPaintingIsSafe(const std::function<void()>& then) {
 
 void LessonsPage::showEvent(QShowEvent* /*event*/) {
     if (m_frame == nullptr)
-        openLesson(QString::fromStdString(lessonKinds().front().name));
+        openLesson(QString::fromStdString(bundledLessons().front()));
 }
 
 } // namespace hebb

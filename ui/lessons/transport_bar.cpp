@@ -14,7 +14,7 @@ TransportBar::TransportBar(LessonPlayer& player, QWidget* parent)
     : QWidget(parent), m_player(player), m_pace(new QComboBox), m_status(new QLabel) {
     QAction* rewind =
         addKey("rewind", tr("Rewind"), tr("Go back to the same start"), Qt::Key_R, [this] { m_player.rewind(); });
-    m_play = addKey("play", tr("Pause"), tr("Play or pause"), Qt::Key_Space,
+    m_play = addKey("play", tr("Pause"), tr("Run or pause"), Qt::Key_Space,
                     [this] { m_player.setPlaying(!m_player.running()); });
     m_step = addKey("step", {}, tr("Pause, and take one step"), Qt::Key_S, [this] { m_player.step(1); });
     m_jump = addKey("jump", {}, tr("Pause, and take many steps"), Qt::Key_E, [this] {
@@ -65,17 +65,22 @@ QAction* TransportBar::addKey(const char* name, const QString& text, const QStri
 void TransportBar::showState() {
     auto* button = findChild<QToolButton*>("playButton");
     button->setMinimumWidth(button->fontMetrics().horizontalAdvance(tr("Pause") + "MM")); // Its neighbours stay put.
-    m_play->setText(m_player.running() ? tr("Pause") : tr("Play"));
+    m_play->setText(m_player.running() ? tr("Pause") : tr("Run"));
+    m_play->setEnabled(!m_player.held());
+    for (const char* name : {"jumpButton", "newSeedButton", "pace"}) // Their keys still work.
+        findChild<QWidget*>(name)->setVisible(!m_player.presenting());
     const std::shared_ptr<const Lesson> lesson = m_player.lesson();
     if (!lesson)
         return m_status->clear();
     const Timing timing = lesson->timing();
     m_step->setText("+ " + timing.step);
     m_jump->setText("+ " + timing.jump);
-    m_step->setEnabled(!lesson->ended());
-    m_jump->setEnabled(!lesson->ended());
+    m_step->setEnabled(!m_player.ended() && !m_player.held());
+    m_jump->setEnabled(m_step->isEnabled());
+    const int stop = m_player.currentStep().stop;
+    const int end = timing.ends && (stop == 0 || stop > timing.length) ? timing.length : stop;
     m_status->setText(tr("seed %1, at %2").arg(m_player.state().seed).arg(timing.atStart + lesson->position()) +
-                      (timing.ends ? QString("/%1").arg(timing.atStart + timing.length) : ""));
+                      (timing.ends || end > 0 ? QString("/%1").arg(timing.atStart + end) : ""));
 }
 
 } // namespace hebb

@@ -19,6 +19,7 @@ struct LessonDriver {
     explicit LessonDriver(const QString& lesson, QSize size = {1280, 660}) {
         page.resize(size);
         page.openLesson(lesson);
+        player().answers().clear();
         page.show();
         (void)QTest::qWaitForWindowActive(&page);
     }
@@ -49,8 +50,17 @@ struct LessonDriver {
         }
     }
 
+    /// Commits to any prediction that the step waits for.
+    void predict() const {
+        AnswerBook& book = player().answers();
+        for (size_t index = 0; index < book.questions().size(); ++index)
+            if (book.questions()[index].step == player().textStep() && book.questions()[index].question.predict)
+                book.set(index, {"1", true});
+    }
+
     /// Pauses at the start.
     void rewind() const {
+        predict();
         QTRY_VERIFY_WITH_TIMEOUT(player().lesson(), 120'000);
         press(Qt::Key_R);
         player().setPlaying(false);

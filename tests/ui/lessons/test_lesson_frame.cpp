@@ -7,6 +7,7 @@
 #include "ui/document/document.h"
 #include "ui/lessons/catalogue.h"
 #include "ui/lessons/files_menu.h"
+#include "ui/lessons/text/paragraphs.h"
 #include "ui/widgets/export_dialog.h"
 #include "ui/widgets/node_inspector.h"
 #include "ui/window/main_window.h"
@@ -111,7 +112,7 @@ private slots:
         const QString path = m_folder.filePath("painted.json");
         lesson.frame().files().saveLesson(path);
         QVERIFY(!lesson.page.hasUnsavedPainting());
-        QVERIFY(loadLesson(path.toStdString()).start.points == painted);
+        QVERIFY(loadLesson(path.toStdString()).demonstrationAt(0).start.points == painted);
 
         std::shared_ptr<const Dataset> sent;
         connect(&lesson.page, &LessonsPage::datasetSent,
@@ -166,7 +167,8 @@ private slots:
 
         const QString path = m_folder.filePath("photograph.json");
         lesson.frame().files().saveLesson(path);
-        QCOMPARE(loadLesson(path.toStdString()).start.picture->pixels, lesson.player().state().picture->pixels);
+        QCOMPARE(loadLesson(path.toStdString()).demonstrationAt(0).start.picture->pixels,
+                 lesson.player().state().picture->pixels);
         lesson.frame().files().usePhotograph(path);
         QTRY_VERIFY(lesson.page.findChild<QMessageBox*>());
         QVERIFY(lesson.find<QMessageBox>()->text().startsWith("photograph.json: it cannot be read as an image"));
@@ -216,7 +218,7 @@ private slots:
             "settings": {"rate": 0.1, "nodes": "2"}, "points": [[0, 0], [1, 1], [2, 2], [-1, -1.2]], "try": "<i>x</i>",
             "steps": [{"title": "a<b", "text": "<img src=x> & so on", "settings": {"nodes": 3}}]})"));
         lesson.rewind();
-        QCOMPARE(lesson.text("stepText"), "<img src=x> & so on");
+        QCOMPARE(paragraphsOf(lesson.text("stepText")).at(0).runs.at(0).text, "<img src=x> & so on");
         for (const char* label : {"stepTitle", "stepText", "note"})
             QCOMPARE(lesson.find<QLabel>(label)->textFormat(), Qt::PlainText);
         QCOMPARE(lesson.find<QComboBox>("lessonPicker")->placeholderText(), "<b>Mine");
@@ -234,8 +236,8 @@ private slots:
         };
         const QByteArray steps = R"("steps": [{}], )";
         QTest::newRow("other JSON") << QByteArray("[1]") << "mine.json: this is not a lesson";
-        QTest::newRow("newer") << QByteArray(R"({"format": "hebbench-lesson", "version": 2})") << "A newer Hebbench";
-        QTest::newRow("huge") << QByteArray(5 << 20, ' ') << "at most";
+        QTest::newRow("newer") << QByteArray(R"({"format": "hebbench-lesson", "version": 3})") << "A newer Hebbench";
+        QTest::newRow("huge") << QByteArray(17 << 20, ' ') << "at most";
         QTest::newRow("kind") << QByteArray(R"({"format": "hebbench-lesson", "version": 1, "steps": [{}]})")
                               << "\"kind\" takes one of hebb";
         row("syntax", "\n\n\"steps\": [{}] oops", "mine.json, line 3");
@@ -256,7 +258,7 @@ private slots:
         QVERIFY(!page.openLesson(written(json)));
         const QString said = page.findChild<QMessageBox*>()->text();
         QVERIFY2(said.contains(message), qPrintable(said));
-        QCOMPARE(page.findChild<LessonFrame*>()->player().file().kind, "hebb");
+        QCOMPARE(page.findChild<LessonFrame*>()->player().kind().name, "hebb");
     }
 };
 

@@ -2,27 +2,31 @@
 
 #include "core/io/files/atomic_file.h"
 #include "core/io/files/file.h"
-#include "core/io/import/images/image_rows.h"
-#include "ui/lessons/material/own_data.h"
+#include "ui/lessons/text/markup.h"
 
 #include <QFileInfo>
-#include <QImageReader>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace hebb {
 namespace {
 
 constexpr auto formatName = "hebbench-lesson";
-constexpr int formatVersion = 1;
-constexpr size_t mostBytes = 4 << 20;
-constexpr int mostSteps = 50;
-constexpr int longestTitle = 200;
-constexpr int longestText = 5000;
+constexpr int formatVersion = 2;
+constexpr size_t mostBytes = 16 << 20;
+constexpr double largestValue = 1000; ///< In a table, whose columns have a variance near 1.
+constexpr double largestNumber = std::numeric_limits<double>::max();
+
+const QStringList& questionTypes() {
+    static const QStringList names{"choice", "number", "text"};
+    return names;
+}
 
 /// One JSON object of a file, which knows its place for messages.
 class Section {
@@ -39,13 +43,48 @@ public:
     [[nodiscard]] bool has(const QString& key) const { return m_object.contains(key); }
 
     [[nodiscard]] Section section(const QString& key, const QStringList& keys) const {
-        return {m_file, m_object[key], key.toStdString() + ": ", keys};
+        return {m_file, m_object[key], concat(m_place, key.toStdString(), ": "), keys};
     }
 
-    [[nodiscard]] std::string text(const QString& key, size_t longest) const {
-        if (has(key) && (!m_object[key].isString() || size_t(m_object[key].toString().size()) > longest))
-            refuse(key, concat("must be text of at most ", longest, " characters"));
+    /// The items of a list, each of which is called a `noun` in messages.
+    [[nodiscard]] std::vector<Section> sections(const QString& key, const char* noun, int least, int most,
+                                                const QStringList& keys) const {
+        const QJsonArray items = list(key, least, most);
+        std::vector<Section> all;
+        all.reserve(items.size());
+        for (const QJsonValueConstRef item : items)
+            all.emplace_back(m_file, item, concat(m_place, noun, ' ', all.size() + 1, ": "), keys);
+        return all;
+    }
+
+    [[nodiscard]] std::string text(const QString& key) const {
+        if (has(key) && !m_object[key].isString())
+            refuse(key, "must be text");
         return m_object[key].toString().toStdString();
+    }
+
+    [[nodiscard]] std::vector<std::string> texts(const QString& key, int least, int most) const {
+        std::vector<std::string> all;
+        for (const QJsonValueConstRef item : list(key, least, most)) {
+            if (!item.isString())
+                refuse(key, "must be a list of texts");
+            all.push_back(item.toString().toStdString());
+        }
+        return all;
+    }
+
+    [[nodiscard]] bool flag(const QString& key, bool absent) const {
+        if (has(key) && !m_object[key].isBool())
+            refuse(key, "must be true or false");
+        return m_object[key].toBool(absent);
+    }
+
+    [[nodiscard]] double number(const QString& key, double absent, double least, double most = largestNumber) const {
+        const double value = has(key) ? m_object[key].toDouble(NAN) : absent;
+        if (std::isnan(value) || value < least || value > most)
+            refuse(key, concat("must be a number", least > -largestNumber ? concat(" from ", least) : "",
+                               most < largestNumber ? concat(" to ", most) : ""));
+        return value;
     }
 
     [[nodiscard]] int whole(const QString& key, int least, int most) const {
@@ -57,7 +96,7 @@ public:
 
     [[nodiscard]] QJsonArray list(const QString& key, int least, int most) const {
         QJsonArray items = m_object[key].toArray();
-        if (!m_object[key].isArray() || items.size() < least || items.size() > most)
+        if ((has(key) && !m_object[key].isArray()) || items.size() < least || items.size() > most)
             refuse(key, concat("must be a list of ", least, " to ", most, " items"));
         return items;
     }
@@ -78,7 +117,7 @@ public:
     }
 
     [[noreturn]] void refuse(const QString& key, const std::string& rule) const {
-        m_file.fail(m_place, '"', key.left(longestTitle).toStdString(), "\" ", rule, '.');
+        m_file.fail(m_place, '"', key.left(longestLessonTitle).toStdString(), "\" ", rule, '.');
     }
 
 private:
@@ -100,8 +139,8 @@ QJsonObject parse(const File& file) {
             R"(. A lesson is JSON, saved as UTF-8. Inside a text, write a quotation mark as \" and a new line as \n.)");
     if (top["format"] != formatName)
         file.fail("this is not a lesson: its \"format\" is not \"", formatName, "\".");
-    if (top["version"] != formatVersion)
-        file.fail("this program reads lessons whose \"version\" is ", formatVersion,
+    if (top["version"] != 1 && top["version"] != formatVersion)
+        file.fail("this program reads lessons whose \"version\" is 1 or ", formatVersion,
                   ". A newer Hebbench may read this one.");
     return top;
 }
@@ -125,18 +164,163 @@ PointList pointsOf(const Section& lesson) {
 Picture pictureOf(const Section& section) {
     const int width = section.whole("width", leastPictureSide, mostPictureSide);
     const int height = section.whole("height", leastPictureSide, mostPictureSide);
-    const QByteArray bytes = QByteArray::fromBase64(QByteArray::fromStdString(section.text("pixels", mostBytes)),
+    const QByteArray bytes = QByteArray::fromBase64(QByteArray::fromStdString(section.text("pixels")),
                                                     QByteArray::AbortOnBase64DecodingErrors);
     if (bytes.size() != width * height)
         section.refuse("pixels", concat("must be ", width, " x ", height, " bytes in Base64"));
     return {width, height, {bytes.begin(), bytes.end()}};
 }
 
+LessonTable tableOf(const Section& section) {
+    LessonTable table{section.texts("columns", 2, mostLessonColumns)};
+    for (const QJsonValueConstRef item : section.list("rows", 3, mostLessonPoints)) {
+        const QJsonArray row = item.toArray();
+        const auto inReach = [](const QJsonValue& cell) { return std::abs(cell.toDouble(NAN)) <= largestValue; };
+        if (row.size() != std::ssize(table.columns) || !std::all_of(row.begin(), row.end(), inReach))
+            section.refuse("rows", concat("takes lists of a number for each column, within ±", largestValue));
+        for (const QJsonValueConstRef cell : row)
+            table.values.push_back(float(cell.toDouble()));
+    }
+    return table;
+}
+
+Demonstration demonstrationOf(const Section& section) {
+    Demonstration shown{section.text("kind"), {section.settings(), section.whole("seed", 1, mostLessonSeed)}};
+    if (section.has("points"))
+        shown.start.points = pointsOf(section);
+    if (section.has("picture"))
+        shown.start.picture =
+            std::make_shared<Picture>(pictureOf(section.section("picture", {"width", "height", "pixels"})));
+    if (section.has("table"))
+        shown.start.table = std::make_shared<LessonTable>(tableOf(section.section("table", {"columns", "rows"})));
+    return shown;
+}
+
+Question questionOf(const Section& section) {
+    const qsizetype type = questionTypes().indexOf(QString::fromStdString(section.text("type")));
+    if (type < 0 && section.has("type"))
+        section.refuse("type", "must be choice, number or text");
+    Question question{.type = type < 0 ? Question::Type::Text : Question::Type(type),
+                      .ask = section.text("ask"),
+                      .predict = section.flag("predict", false),
+                      .choices = section.texts("choices", 0, mostChoices),
+                      .tolerance = section.number("tolerance", 0, 0),
+                      .explanation = section.text("explanation")};
+    if (section.has("answer") && question.type == Question::Type::Text)
+        section.refuse("answer", "needs the \"type\" choice or number; a model answer goes in \"explanation\"");
+    if (section.has("answer"))
+        question.answer = question.type == Question::Type::Choice
+                              ? section.whole("answer", 1, int(question.choices.size()))
+                              : section.number("answer", 0, -largestNumber);
+    return question;
+}
+
+LessonStep stepOf(const Section& section, int demonstrations) {
+    LessonStep step{.title = section.text("title"),
+                    .text = section.text("text"),
+                    .settings = section.settings(),
+                    .demonstration = section.whole("demonstration", 1, demonstrations) - 1,
+                    .paused = section.flag("paused", true),
+                    .stop = section.whole("stop", 0, latestStop),
+                    .pace = section.number("pace", 1, slowestPace, fastestPace),
+                    .hints = section.flag("hints", true)};
+    if (section.has("controls"))
+        step.controls = section.texts("controls", 0, 100);
+    for (const Section& question :
+         section.sections("questions", "question", 0, mostStepQuestions,
+                          {"type", "ask", "predict", "choices", "answer", "tolerance", "explanation"}))
+        step.questions.push_back(questionOf(question));
+    return step;
+}
+
+/// Version 1 had plain text, and its steps played at once.
+void upgrade(LessonFile& lesson) {
+    static const QRegularExpression indent(R"(^[ \t]+)", QRegularExpression::MultilineOption);
+    static const QRegularExpression sign(R"(^(?=[-+=]))", QRegularExpression::MultilineOption);
+    const auto asMarkdown = [](std::string& text) {
+        QString escaped = literal(QString::fromStdString(text));
+        text = escaped.remove(indent).replace(sign, "\\").replace('\n', "  \n").toStdString();
+    };
+    asMarkdown(lesson.challenge);
+    for (LessonStep& step : lesson.steps) {
+        asMarkdown(step.text);
+        step.paused = false;
+    }
+}
+
+QString jsonOf(const std::string& text) {
+    return QString::fromStdString(text);
+}
+
 QJsonObject jsonOf(const OptionValues& settings) {
     QJsonObject object;
     for (const auto& [name, value] : settings) {
         const std::optional<double> number = parseNumber(value);
-        object[QString::fromStdString(name)] = number ? QJsonValue(*number) : QJsonValue(QString::fromStdString(value));
+        const bool isNumber = number && std::isfinite(*number) && exactNumber(*number) == value;
+        object[jsonOf(name)] = isNumber ? QJsonValue(*number) : QJsonValue(jsonOf(value));
+    }
+    return object;
+}
+
+template <class Item, class Convert>
+QJsonArray listOf(const std::vector<Item>& items, const Convert& convert) {
+    QJsonArray list;
+    for (const Item& item : items)
+        list.append(convert(item));
+    return list;
+}
+
+QJsonArray jsonOf(const std::vector<std::string>& texts) {
+    return listOf(texts, &QString::fromStdString);
+}
+
+QJsonObject questionJson(const Question& question) {
+    QJsonObject object{{"type", questionTypes()[int(question.type)]},
+                       {"ask", jsonOf(question.ask)},
+                       {"predict", question.predict},
+                       {"explanation", jsonOf(question.explanation)}};
+    if (question.type == Question::Type::Choice)
+        object["choices"] = jsonOf(question.choices);
+    if (question.type == Question::Type::Number)
+        object["tolerance"] = question.tolerance;
+    if (question.answer)
+        object["answer"] = *question.answer;
+    return object;
+}
+
+QJsonObject stepJson(const LessonStep& step) {
+    QJsonObject object{{"title", jsonOf(step.title)},
+                       {"text", jsonOf(step.text)},
+                       {"settings", jsonOf(step.settings)},
+                       {"demonstration", step.demonstration + 1},
+                       {"paused", step.paused},
+                       {"stop", step.stop},
+                       {"pace", step.pace},
+                       {"hints", step.hints},
+                       {"questions", listOf(step.questions, questionJson)}};
+    if (step.controls)
+        object["controls"] = jsonOf(*step.controls);
+    return object;
+}
+
+QJsonObject demonstrationJson(const Demonstration& shown) {
+    const LessonState& start = shown.start;
+    QJsonObject object{{"kind", jsonOf(shown.kind)}, {"settings", jsonOf(start.settings)}, {"seed", start.seed}};
+    if (start.points)
+        object["points"] = listOf(*start.points, [](const Point& at) { return QJsonArray{at.x, at.y, at.label}; });
+    if (const auto& picture = start.picture)
+        object["picture"] = QJsonObject{{"width", picture->width},
+                                        {"height", picture->height},
+                                        {"pixels", QString(QByteArrayView(picture->pixels).toByteArray().toBase64())}};
+    if (const auto& table = start.table) {
+        QJsonArray rows;
+        for (auto cell = table->values.begin(); cell != table->values.end();) {
+            QJsonArray row;
+            while (row.size() < std::ssize(table->columns))
+                row.append(std::round(double(*cell++) * 1e4) / 1e4);
+            rows.append(row);
+        }
+        object["table"] = QJsonObject{{"columns", jsonOf(table->columns)}, {"rows", rows}};
     }
     return object;
 }
@@ -152,23 +336,22 @@ bool isLessonFile(const std::string& path) {
 
 LessonFile readLessonFile(const std::string& path) {
     const File file = File::open(path);
-    const Section top(file, parse(file), "",
-                      {"format", "version", "kind", "title", "summary", "steps", "try", "settings", "seed", "points",
-                       "picture", "bookmark"});
-    LessonFile lesson{.kind = top.text("kind", longestTitle),
-                      .title = top.text("title", longestTitle),
-                      .summary = top.text("summary", longestText),
-                      .challenge = top.text("try", longestText),
-                      .start = {top.settings(), top.whole("seed", 1, mostLessonSeed)}};
-    for (const QJsonValueConstRef item : top.list("steps", 1, mostSteps)) {
-        const Section step(file, item, concat("step ", lesson.steps.size() + 1, ": "), {"title", "text", "settings"});
-        lesson.steps.push_back({step.text("title", longestTitle), step.text("text", longestText), step.settings()});
-    }
-    if (top.has("points"))
-        lesson.start.points = pointsOf(top);
-    if (top.has("picture"))
-        lesson.start.picture =
-            std::make_shared<Picture>(pictureOf(top.section("picture", {"width", "height", "pixels"})));
+    const QJsonObject object = parse(file);
+    const QStringList shown{"kind", "settings", "seed", "points", "picture", "table"};
+    const Section top(file, object, "",
+                      QStringList{"format", "version", "title", "summary", "steps", "try", "bookmark"} +
+                          (object.contains("demonstrations") ? QStringList{"demonstrations"} : shown));
+    LessonFile lesson{.title = top.text("title"), .summary = top.text("summary"), .challenge = top.text("try")};
+    for (const Section& section : top.has("demonstrations")
+                                      ? top.sections("demonstrations", "demonstration", 1, mostLessonSteps, shown)
+                                      : std::vector{top})
+        lesson.demonstrations.push_back(demonstrationOf(section));
+    for (const Section& section : top.sections("steps", "step", 1, mostLessonSteps,
+                                               {"title", "text", "settings", "demonstration", "paused", "stop", "pace",
+                                                "hints", "controls", "questions"}))
+        lesson.steps.push_back(stepOf(section, int(lesson.demonstrations.size())));
+    if (object["version"] == 1)
+        upgrade(lesson);
     if (top.has("bookmark")) {
         const Section mark = top.section("bookmark", {"step", "position", "settings"});
         lesson.bookmark = {mark.whole("step", 1, int(lesson.steps.size())) - 1,
@@ -178,51 +361,22 @@ LessonFile readLessonFile(const std::string& path) {
 }
 
 void writeLessonFile(const std::string& path, const LessonFile& lesson) {
-    const auto text = &QString::fromStdString;
-    QJsonArray steps;
-    for (const LessonStep& step : lesson.steps)
-        steps.append(
-            QJsonObject{{"title", text(step.title)}, {"text", text(step.text)}, {"settings", jsonOf(step.settings)}});
     QJsonObject top{{"format", formatName},
                     {"version", formatVersion},
-                    {"kind", text(lesson.kind)},
-                    {"title", text(lesson.title)},
-                    {"summary", text(lesson.summary)},
-                    {"steps", steps},
-                    {"try", text(lesson.challenge)},
-                    {"settings", jsonOf(lesson.start.settings)},
-                    {"seed", lesson.start.seed}};
-    if (lesson.start.points) {
-        QJsonArray points;
-        for (const Point& point : *lesson.start.points)
-            points.append(QJsonArray{point.x, point.y, point.label});
-        top["points"] = points;
-    }
-    if (const auto& picture = lesson.start.picture)
-        top["picture"] = QJsonObject{{"width", picture->width},
-                                     {"height", picture->height},
-                                     {"pixels", QString(QByteArrayView(picture->pixels).toByteArray().toBase64())}};
+                    {"title", jsonOf(lesson.title)},
+                    {"summary", jsonOf(lesson.summary)},
+                    {"demonstrations", listOf(lesson.demonstrations, demonstrationJson)},
+                    {"steps", listOf(lesson.steps, stepJson)},
+                    {"try", jsonOf(lesson.challenge)}};
     if (const auto& mark = lesson.bookmark)
         top["bookmark"] =
             QJsonObject{{"step", mark->step + 1}, {"position", mark->position}, {"settings", jsonOf(mark->settings)}};
-    saveDocument(path, QJsonDocument(top).toJson(), isLessonFile(path));
-}
-
-Picture readPicture(const std::string& path) {
-    const File file = File::open(path);
-    QImageReader reader(QString::fromStdString(path));
-    reader.setAutoTransform(true);
-    const QImage image = reader.read();
-    if (image.isNull())
-        file.fail("it cannot be read as an image: ", reader.errorString().toStdString(), '.');
-    const QSize size =
-        image.size().boundedTo(image.size().scaled(mostPictureSide, mostPictureSide, Qt::KeepAspectRatio));
-    if (std::min(size.width(), size.height()) < leastPictureSide)
-        file.fail("at ", image.width(), " x ", image.height(),
-                  " pixels it is too small or too thin to cut patches from.");
-    Picture picture{size.width(), size.height(), std::vector<std::uint8_t>(size_t(size.width()) * size.height())};
-    writePixels(image, {size.width(), size.height()}, picture.pixels.data());
-    return picture;
+    QByteArray bytes = QJsonDocument(top).toJson();
+    if (size_t(bytes.size()) > mostBytes / 16) // Indents would be most of a table.
+        bytes = QJsonDocument(top).toJson(QJsonDocument::Compact);
+    if (size_t(bytes.size()) > mostBytes)
+        throw InputError(concat("A lesson takes at most ", byteCount(mostBytes), ". Use fewer tables in it."));
+    saveDocument(path, bytes, isLessonFile(path));
 }
 
 } // namespace hebb

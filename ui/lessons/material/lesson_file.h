@@ -11,6 +11,13 @@
 namespace hebb {
 
 inline constexpr std::string_view lessonSuffix = "hblesson";
+inline constexpr int mostLessonSteps = 50;
+inline constexpr int mostStepQuestions = 10;
+inline constexpr int mostChoices = 8;
+inline constexpr int longestLessonTitle = 200;
+inline constexpr int latestStop = 10'000'000;
+inline constexpr double slowestPace = 0.001;
+inline constexpr double fastestPace = 100;
 
 struct Question {
     enum class Type { Choice, Number, Text };
@@ -48,19 +55,28 @@ struct LessonBookmark {
     OptionValues settings;
 };
 
-struct LessonFile {
-    std::string kind; ///< The demonstration that it drives.
-    std::string title;
-    std::string summary;
-    std::vector<LessonStep> steps; ///< At least one.
-    std::string challenge;         ///< "Try this".
+struct Demonstration {
+    std::string kind;
     LessonState start;
-    std::optional<LessonBookmark> bookmark;
+};
+
+struct LessonFile {
+    std::string title; ///< "title": plain text, as is "summary".
+    std::string summary;
+    std::vector<Demonstration> demonstrations; ///< At least one.
+    std::vector<LessonStep> steps;             ///< "steps": at least one.
+    std::string challenge;                     ///< "try": Markdown.
+    std::optional<LessonBookmark> bookmark;    ///< "bookmark"
+
+    [[nodiscard]] const Demonstration& demonstrationAt(int step) const {
+        return demonstrations.at(steps.at(step).demonstration);
+    }
 };
 
 /// By its suffix, or because it is a .json file that names the format.
 [[nodiscard]] bool isLessonFile(const std::string& path);
-/// Throws InputError, naming the file and the line or key. What the kind and the settings mean is not checked here.
+/// Throws InputError, naming the file and the line or key. Only the form is checked here, so that a draft can be read:
+/// see checkLesson.
 [[nodiscard]] LessonFile readLessonFile(const std::string& path);
 void writeLessonFile(const std::string& path, const LessonFile& lesson);
 
