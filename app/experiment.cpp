@@ -43,6 +43,8 @@ void addScores(QJsonObject& json, const Assessment& assessment, Task task) {
     json["std"] = score.deviation;
     json["scores"] = scores;
     json["baseline"] = spreadOf(assessment.baselines).mean;
+    if (!assessment.seasonalBaselines.empty())
+        json["seasonal_baseline"] = spreadOf(assessment.seasonalBaselines).mean;
     if (const std::optional<double> balanced = balancedAccuracyIfUnequal(assessment.predictions))
         json["balanced_accuracy"] = *balanced;
     QJsonArray nodes;

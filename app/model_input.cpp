@@ -10,7 +10,8 @@ void ModelInput::addFlags(Command& command) {
     command.addPositional("MODEL", "A model that train, prune or update saved.", modelPath);
     command.addPositional("DATA", "A file, a folder or sample:NAME.", source);
     command.addOptions(readOptionTable(), options,
-                       {"target", "task", "ignore", "group", "group-copies", "test", "numeric", "categorical"});
+                       {"target", "task", "ignore", "group", "group-copies", "test", "numeric", "categorical",
+                        "horizon", "time", "lags", "known-ahead", "date-parts"});
     command.addMachineFlags();
 }
 

@@ -27,8 +27,11 @@ void printScore(const Dataset& data, const Score& score) {
                         areUnequal(counts) ? concat("Balanced accuracy ",
                                                     roundedNumber(balancedAccuracy(score.correct(), counts)), ". ")
                                            : "",
-                        "Baseline, their ", classes ? "commonest class" : "mean", ": ",
-                        roundedNumber(baselineScore(data, rows, rows)), "."));
+                        "Baseline, ",
+                        data.timeline ? "the last known value"
+                        : classes     ? "their commonest class"
+                                      : "their mean",
+                        ": ", roundedNumber(baselineScore(data, rows, rows)), "."));
 }
 
 void requireCalibrated(const Model& model, Task task) {

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/data/row_source.h"
+#include "core/data/timeline.h"
 #include "core/data/validation.h"
 
 #include <algorithm>
@@ -11,6 +12,8 @@
 
 namespace hebb {
 namespace {
+
+constexpr size_t fewestToForecastFrom = 4;
 
 /// Divides rows into stratified parts. A unit is a group, or a row by itself. Units are assigned class by class, and
 /// within a class in random order.
@@ -142,7 +145,8 @@ void requireUnits(const Dataset& data, size_t found, int needed, const std::stri
 }
 
 bool inTimeOrder(const Dataset& data, const Protocol& protocol) {
-    return protocol.timeOrder.value_or(std::ranges::count(data.findings, Finding::Kind::TimeOrder, &Finding::kind) > 0);
+    return data.timeline ||
+           protocol.timeOrder.value_or(std::ranges::count(data.findings, Finding::Kind::TimeOrder, &Finding::kind) > 0);
 }
 
 /// Without dates, the order of the file is that of time.
@@ -190,6 +194,30 @@ void separateGroups(const Dataset& data, Split& split, size_t turn) {
                                 mention("time-order", "false"), " keeps only the groups apart."));
 }
 
+/// A forecast may only be trained on values that were known when the first scored one was made.
+void dropUnknownTargets(const Dataset& data, Split& split) {
+    if (!data.timeline || split.test.empty())
+        return;
+    const auto origin = [&data](int row) { return data.timeline->origins[row]; };
+    const double first = origin(std::ranges::min(split.test, {}, origin));
+    std::erase_if(split.train, [&](int row) { return data.times[row] > first; });
+}
+
+/// Whether a row's forecast is made before the end of the values that its lags were chosen from.
+bool shapedDesign(const Dataset& data, int row) {
+    return data.timeline && data.timeline->origins[row] < data.timeline->designedUntil;
+}
+
+/// The first place at which forecasts can be scored: the lags have been chosen, and some targets are known.
+size_t firstScorable(const Dataset& data, const Rows& ordered) {
+    if (!data.timeline)
+        return 0;
+    const double trained = data.times[ordered[std::min(ordered.size() - 1, fewestToForecastFrom)]];
+    return std::ranges::find_if(
+               ordered, [&](int row) { return !shapedDesign(data, row) && data.timeline->origins[row] >= trained; }) -
+           ordered.begin();
+}
+
 Split cutInTime(const Dataset& data, const Rows& ordered, size_t testFirst, size_t testEnd, size_t turn) {
     Split split{.train = Rows(ordered.begin(), ordered.begin() + Index(testFirst)),
                 .test = Rows(ordered.begin() + Index(testFirst), ordered.begin() + Index(testEnd))};
@@ -207,8 +235,13 @@ void cutFolds(const Dataset& data, const Rows& rows, int folds, bool timeOrder, 
     if (timeOrder) {
         requireUnits(data, rows.size(), folds + 1, concat(folds, " folds in time order"));
         const Rows ordered = earliestFirst(data, rows);
+        const size_t first = firstScorable(data, ordered);
+        requireUnits(data, rows.size(), int(first) + folds, concat(folds, " folds at this ", mention("horizon")));
         const auto start = [&](size_t period) {
-            return dateBoundary(data, ordered, rows.size() * period / (folds + 1));
+            const size_t evenly = rows.size() * period / (folds + 1);
+            return dateBoundary(data, ordered,
+                                first > rows.size() / (folds + 1) ? first + (rows.size() - first) * (period - 1) / folds
+                                                                  : evenly);
         };
         for (size_t fold = 1; fold <= size_t(folds); ++fold)
             if (start(fold) < start(fold + 1)) // There may be fewer dates than folds.
@@ -307,7 +340,10 @@ Split holdOut(const Dataset& data, const Rows& rows, double fraction, bool timeO
     if (timeOrder) {
         const auto held = std::clamp<size_t>(std::lround(fraction * double(rows.size())), 1, rows.size() - 1);
         const Rows ordered = earliestFirst(data, rows);
-        return cutInTime(data, ordered, dateBoundary(data, ordered, rows.size() - held), rows.size(), 0);
+        const Split whole = cutInTime(data, ordered, dateBoundary(data, ordered, rows.size() - held), rows.size(), 0);
+        Split split = whole;
+        dropUnknownTargets(data, split);
+        return 2 * split.train.size() > whole.train.size() ? split : whole; // makeSplits is strict where it scores.
     }
     Partition partition(data, rows, true, random);
     requireUnits(data, partition.units(), 2, "holding some back");
@@ -326,6 +362,9 @@ std::vector<PackedSplit> makeSplits(const Dataset& data, const Protocol& protoco
     requireInRange(protocolOptionTable(), protocol);
     if (protocol.folds && protocol.holdout)
         throw UsageError(concat("Give either ", mention("folds"), " or ", mention("holdout"), ", not both."));
+    if (data.timeline && protocol.timeOrder == false)
+        throw UsageError(concat("A forecast is always scored in time order, so ", mention("time-order", "false"),
+                                " does not go with ", mention("horizon"), "."));
     if (data.schema.task == Task::None)
         return {PackedSplit(finalSplit(data, protocol, seed))};
 
@@ -337,6 +376,13 @@ std::vector<PackedSplit> makeSplits(const Dataset& data, const Protocol& protoco
         const Random random = repeatStream(seed, repeat);
         int fold = 0;
         const auto take = [&](Split split) {
+            std::erase_if(split.test, [&data](int row) { return shapedDesign(data, row); });
+            dropUnknownTargets(data, split);
+            if (data.timeline && (split.train.size() < 2 || split.test.empty()))
+                throw InputError(concat(data.name,
+                                        " has too few values that are known before the scored forecasts are made. "
+                                        "Score later rows, or give a shorter ",
+                                        mention("horizon"), "."));
             if (split.test.empty())
                 throw InputError(
                     "No test row has a target, so there is nothing to score. To predict such rows, use predict.");

@@ -2,6 +2,7 @@
 
 #include "core/data/column_sums.h"
 #include "core/data/duplicates.h"
+#include "core/data/timeline.h"
 
 #include <algorithm>
 
@@ -52,7 +53,7 @@ double variableValue(const Dataset& data, int row, int variable) {
     if (variable < data.columns())
         return data.value(row, variable);
     if (data.schema.task == Task::Regression)
-        return data.targets(row, variable - data.columns());
+        return actualTarget(data, row, variable - data.columns());
     return data.labels[row] < 0 ? none : data.labels[row];
 }
 

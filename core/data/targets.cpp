@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/data/timeline.h"
 
 #include <algorithm>
 
@@ -74,6 +75,8 @@ double baselineScore(const Dataset& data, RowSpan train, RowSpan test) {
         const int commonest = predictedClass(classCounts(data, train), 0);
         return classCounts(data, test)[commonest] / double(test.size());
     }
+    if (data.timeline)
+        return naiveScore(data, data.timeline->lastValues, test);
     VectorD mean = VectorD::Zero(data.targets.cols());
     for (double seen = 0; const int row : train)
         mean += (data.targets.row(row) - mean) / ++seen;

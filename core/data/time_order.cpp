@@ -18,49 +18,6 @@ struct TimeColumn {
     Index changes = 0; ///< From one row to the next.
 };
 
-bool isNamedAsTime(std::string name, bool onlyInput = false) {
-    static const std::set<std::string> units{"s",       "ms", "sec",   "seconds", "min",
-                                             "minutes", "h",  "hours", "days",    "utc"};
-    static const std::set<std::string> clocks{"t", "ts", "time", "zeit", "temps", "tiempo"};
-    static const std::set<std::string> periods{"hour", "day", "week", "month", "quarter", "period", "epoch"};
-    for (char& letter : name)
-        letter = std::ispunct(std::uint8_t(letter)) != 0 ? ' ' : char(std::tolower(std::uint8_t(letter)));
-    std::vector<std::string> words = splitList(name, ' ');
-    std::erase(words, "");
-    if (words.size() > 1 && units.contains(words.back())) // As in "time (s)".
-        words.pop_back();
-    if (words.empty())
-        return false;
-    // "Delivery time" and "cost per day" are no clocks, so most words count only alone. With a clock as the only input,
-    // the task is to fit a curve and not to forecast.
-    return (words.size() == 1 && (periods.contains(words[0]) || (clocks.contains(words[0]) && !onlyInput))) ||
-           words.back() == "date" || words.back() == "datetime" || words.back() == "timestamp";
-}
-
-/// The ways in which a plain number can be a date.
-enum class Calendar { None, Year, YearMonth, YearMonthDay, UnixSeconds, UnixMilliseconds };
-
-Calendar calendarOf(double value) {
-    const auto within = [](double number, double least, double most) { return number >= least && number <= most; };
-    const auto isYearMonth = [&](double number) {
-        return within(number, 190001, 210012) && within(std::fmod(number, 100), 1, 12);
-    };
-    constexpr double unix2001 = 1e9;
-    constexpr double unix2040 = 2.2e9;
-    return within(value, 1700, 2200)                                                      ? Calendar::Year
-           : isYearMonth(value)                                                           ? Calendar::YearMonth
-           : isYearMonth(std::floor(value / 100)) && within(std::fmod(value, 100), 1, 31) ? Calendar::YearMonthDay
-           : within(value, unix2001, unix2040)                                            ? Calendar::UnixSeconds
-           : within(value / 1000, unix2001, unix2040)                                     ? Calendar::UnixMilliseconds
-                                                                                          : Calendar::None;
-}
-
-bool areCalendarNumbers(std::span<const double> values) {
-    const Calendar first = calendarOf(values.front());
-    return first != Calendar::None &&
-           std::ranges::all_of(values, [first](double value) { return calendarOf(value) == first; });
-}
-
 /// How often the values change, negative if they fall, or 0 if they are in no order. Where `mayRestart`, the table may
 /// hold one series below another, or a few rows that were added late.
 Index orderedChanges(std::span<const double> values, bool mayRestart) {
@@ -258,6 +215,46 @@ bool isSortedByClass(const Dataset& data, Rows series) {
 }
 
 } // namespace
+
+bool isNamedAsTime(std::string name, bool onlyInput) {
+    static const std::set<std::string> units{"s",       "ms", "sec",   "seconds", "min",
+                                             "minutes", "h",  "hours", "days",    "utc"};
+    static const std::set<std::string> clocks{"t", "ts", "time", "zeit", "temps", "tiempo"};
+    static const std::set<std::string> periods{"hour", "day", "week", "month", "quarter", "period", "epoch"};
+    for (char& letter : name)
+        letter = std::ispunct(std::uint8_t(letter)) != 0 ? ' ' : char(std::tolower(std::uint8_t(letter)));
+    std::vector<std::string> words = splitList(name, ' ');
+    std::erase(words, "");
+    if (words.size() > 1 && units.contains(words.back())) // As in "time (s)".
+        words.pop_back();
+    if (words.empty())
+        return false;
+    // "Delivery time" and "cost per day" are no clocks, so most words count only alone. With a clock as the only input,
+    // the task is to fit a curve and not to forecast.
+    return (words.size() == 1 && (periods.contains(words[0]) || (clocks.contains(words[0]) && !onlyInput))) ||
+           words.back() == "date" || words.back() == "datetime" || words.back() == "timestamp";
+}
+
+Calendar calendarOf(double value) {
+    const auto within = [](double number, double least, double most) { return number >= least && number <= most; };
+    const auto isYearMonth = [&](double number) {
+        return within(number, 190001, 210012) && within(std::fmod(number, 100), 1, 12);
+    };
+    constexpr double unix2001 = 1e9;
+    constexpr double unix2040 = 2.2e9;
+    return within(value, 1700, 2200)                                                      ? Calendar::Year
+           : isYearMonth(value)                                                           ? Calendar::YearMonth
+           : isYearMonth(std::floor(value / 100)) && within(std::fmod(value, 100), 1, 31) ? Calendar::YearMonthDay
+           : within(value, unix2001, unix2040)                                            ? Calendar::UnixSeconds
+           : within(value / 1000, unix2001, unix2040)                                     ? Calendar::UnixMilliseconds
+                                                                                          : Calendar::None;
+}
+
+bool areCalendarNumbers(std::span<const double> values) {
+    const Calendar first = calendarOf(values.front());
+    return first != Calendar::None &&
+           std::ranges::all_of(values, [first](double value) { return calendarOf(value) == first; });
+}
 
 void findTimeOrder(Dataset& data, const Control& control) {
     TimeColumn column = timeColumnOf(data, control);

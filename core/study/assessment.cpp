@@ -1,7 +1,9 @@
 #include "core/study/assessment.h"
 
 #include "core/base/stopwatch.h"
+#include "core/data/timeline.h"
 #include "core/model/confidence.h"
+#include "core/study/forecasts.h"
 #include "core/study/probability_metrics.h"
 
 #include <algorithm>
@@ -131,6 +133,10 @@ Assessment assess(const Dataset& data, const std::vector<PackedSplit>& splits, c
         runCells(Index(splits.size()) - 1, "Scoring the other folds", data, control.part(firstShare, 1),
                  [&run](Index cell, const Control& own) { return run(cell + 1, own); });
     result.seconds = {first.fit + rest.fit, first.predict + rest.predict};
+    placeInTime(result.predictions, data);
+    for (size_t index = 0; index < splits.size() && data.timeline && data.schema.forecast->season > 0; ++index)
+        result.seasonalBaselines.push_back(
+            naiveScore(data, data.timeline->seasonalValues, splits[index].unpacked().test));
     return result;
 }
 

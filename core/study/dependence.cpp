@@ -60,6 +60,8 @@ std::vector<double> gridOf(const Column& column, const std::vector<double>& valu
 } // namespace
 
 std::vector<int> dependenceInputs(const Schema& schema, const std::string& names) {
+    if (schema.forecast)
+        throw UsageError(mention("dependence") + " does not apply to a forecast, whose lags cannot vary one by one.");
     const auto find = [&schema](std::string_view name) {
         const auto found = std::ranges::find(schema.inputs, trimmed(name), &Column::name);
         return found == schema.inputs.end() ? -1 : int(found - schema.inputs.begin());

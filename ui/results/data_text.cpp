@@ -2,7 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/data/check.h"
+#include "core/data/timeline.h"
 #include "core/io/files/names.h"
+#include "core/io/import/series/clock.h"
 #include "ui/results/option_words.h"
 
 namespace hebb {
@@ -18,6 +20,9 @@ QString describeShape(const Dataset& data) {
     if (schema.task == Task::Classification)
         text += concat(". Target: ", schema.targets[0], ", with ", schema.classes.size(),
                        schema.classes.size() == 1 ? " class." : " classes.");
+    else if (schema.forecast)
+        text += concat(". Forecast of ", shortList(schema.targets, 4), ", ",
+                       stepText(schema.forecast->horizon, *schema.forecast), " ahead.");
     else
         text += schema.task == Task::Regression ? concat(". Regression on ", shortList(schema.targets, 4), ".")
                                                 : ". No target.";
@@ -42,7 +47,7 @@ QString targetText(const Dataset& data, int row) {
     if (data.schema.task == Task::None || !data.hasTarget(row))
         return {};
     return QString::fromStdString(data.schema.task == Task::Classification ? data.schema.classes[data.labels[row]]
-                                                                           : roundedNumber(data.targets(row, 0)));
+                                                                           : roundedNumber(actualTarget(data, row, 0)));
 }
 
 } // namespace hebb

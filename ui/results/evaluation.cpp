@@ -4,6 +4,7 @@
 #include "ui/results/class_charts.h"
 #include "ui/results/confidence_charts.h"
 #include "ui/results/dependence_chart.h"
+#include "ui/results/forecast_chart.h"
 #include "ui/results/importance_chart.h"
 #include "ui/results/regression_charts.h"
 
@@ -33,7 +34,8 @@ std::array<ChartSpec, 4> predictionCharts(const Predictions& predictions, const 
     if (schema.task == Task::Classification)
         return {confusionChart(predictions, metrics, schema), rocChart(predictions, metrics, schema),
                 precisionRecallChart(predictions, metrics, schema), calibrationChart(predictions, metrics, schema)};
-    return {regressionChart(RegressionView::Predicted, predictions, schema),
+    return {schema.forecast ? forecastChart(predictions, schema)
+                            : regressionChart(RegressionView::Predicted, predictions, schema),
             regressionChart(RegressionView::Residual, predictions, schema), intervalChart(predictions, schema),
             calibrationChart(predictions, metrics, schema)};
 }

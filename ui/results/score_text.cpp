@@ -1,5 +1,6 @@
 #include "ui/results/score_text.h"
 
+#include "core/io/import/series/clock.h"
 #include "core/study/metrics.h"
 #include "ui/results/chart_words.h"
 
@@ -31,8 +32,18 @@ QString scoredNodes(const Assessment& assessment) {
     return least == most ? QString::number(least) : QString("%1 to %2").arg(least).arg(most);
 }
 
+QString seasonText(const Assessment& assessment) {
+    const Forecasting design = assessment.firstModel->schema.forecast.value_or(Forecasting());
+    return QString::fromStdString(stepText(seasonsAhead(design.horizon, design.season), design)) + " ago";
+}
+
 QStringList scoreRemarks(Task task, const Assessment& assessment) {
     QStringList remarks;
+    if (assessment.firstModel && assessment.firstModel->schema.forecast)
+        remarks << "The baseline is the last known value.";
+    if (!assessment.seasonalBaselines.empty())
+        remarks << QString("The same time %1 gives %2.")
+                       .arg(seasonText(assessment), scoreText(task, {spreadOf(assessment.seasonalBaselines).mean}));
     if (std::ranges::adjacent_find(assessment.nodes, std::not_equal_to()) != assessment.nodes.end()) {
         QStringList sizes;
         for (const int nodes : assessment.nodes)

@@ -16,6 +16,9 @@ namespace hebb {
 /// The sizes that the score belongs to: "300", or "23 to 41" if each split was pruned to its own.
 [[nodiscard]] QString scoredNodes(const Assessment& assessment);
 
+/// Of a forecast with a season, when its seasonal baseline is taken from: "7 days ago".
+[[nodiscard]] QString seasonText(const Assessment& assessment);
+
 /// Sentences on the sizes, if they differ, and on test rows that overlap the training rows. Most often there are none.
 [[nodiscard]] QStringList scoreRemarks(Task task, const Assessment& assessment);
 

@@ -25,6 +25,7 @@ std::string factsOf(const Dataset& data) {
     return concat(counted(data.rows(), schema.image ? "image" : "row"), ", ",
                   schema.task == Task::Classification
                       ? concat(schema.classes.size(), schema.classes.size() == 1 ? " class" : " classes")
+                  : schema.forecast                 ? "forecast"
                   : schema.task == Task::Regression ? "regression"
                                                     : "no target");
 }

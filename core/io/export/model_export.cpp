@@ -28,6 +28,8 @@ std::string encodeNpz(const Model& model) {
 }
 
 void exportModel(const Model& model, const std::string& path) {
+    if (model.schema.forecast)
+        throw InputError("A model that forecasts cannot be exported, since an export does not make its lags.");
     std::vector<std::string> endings;
     for (const ModelExport& format : modelExports)
         if (folded(path).ends_with(endings.emplace_back(concat(".", format.suffix))))

@@ -15,16 +15,18 @@ public:
     static Score write(const Model& model, const Dataset& data, bool scores, const Control& control,
                        const std::function<void(std::string_view)>& out, bool confidence = false, double level = 0.9);
 
-    /// "prediction", or "prediction_TARGET" for each of several; "file" if the rows have names; with `confidence` and
-    /// a calibrated model, "probability_CLASS" for each class, or "lower" and "upper" for each target; and with
-    /// `scores`, "score_CLASS" for each class.
+    /// "prediction", or "prediction_TARGET" for each of several; "file" if the rows have names, or "time" and "series"
+    /// for forecasts; with `confidence` and a calibrated model, "probability_CLASS" for each class, or "lower" and
+    /// "upper" for each target; and with `scores`, "score_CLASS" for each class.
     [[nodiscard]] std::vector<std::string> header(bool scores, bool confidence = false) const;
     [[nodiscard]] Index rows() const { return m_outputs.rows(); }
     using Cell = std::variant<std::string, double>;
     [[nodiscard]] Cell cell(Index row, Index column, bool confidence = false) const;
     [[nodiscard]] std::string csv(bool scores, bool confidence = false) const { return csv(scores, confidence, true); }
 
-    /// rows x outputs: a score per class, or the targets' values.
+    /// rows x targets: the predicted numbers. Those of forecasts include their anchors.
+    [[nodiscard]] const MatrixD& values() const { return m_values; }
+    /// rows x outputs, as predict() gives them.
     [[nodiscard]] const MatrixD& outputs() const { return m_outputs; }
     [[nodiscard]] const std::vector<int>& decided() const { return m_decided; }
     /// Of the intervals.
@@ -42,9 +44,12 @@ private:
 
     std::vector<std::string> m_classes;
     std::vector<std::string> m_targets;
-    std::vector<std::string> m_rowNames;
+    std::vector<std::string> m_rowNames; ///< Of forecasts, their times.
+    std::vector<std::string> m_seriesNames;
     double m_level;
+    bool m_forecasts;
     MatrixD m_outputs;
+    MatrixD m_values;
     std::vector<int> m_decided;
     MatrixD m_confidence; ///< The probabilities, or the two ends of each target's interval.
     Rows m_scoredRows;

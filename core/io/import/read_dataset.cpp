@@ -6,6 +6,8 @@
 #include "core/io/import/label_table.h"
 #include "core/io/import/plan/interpret.h"
 #include "core/io/import/samples.h"
+#include "core/io/import/series/date_parts.h"
+#include "core/io/import/series/forecast_rows.h"
 #include "core/io/import/tables/column_names.h"
 #include "core/io/import/tables/value_collector.h"
 #include "core/io/import/unused_option.h"
@@ -140,8 +142,8 @@ Dataset readTestData(const Dataset& data, ReadRequest request) {
 /// Throws if an option was given that no reader took. Readers record each option that applies to them.
 void requireAllUsed(const ReadOptions& options, const OptionValues& used, const Dataset& data) {
     for (const auto& [name, value] : changedOptions(readOptionTable(), options)) {
-        const bool anySource =
-            findOption(readOptionTable(), name).group == "Data" || isOneOf(name, {"numeric", "categorical"});
+        const bool anySource = isOneOf(findOption(readOptionTable(), name).group, {"data", "forecast"}) ||
+                               isOneOf(name, {"numeric", "categorical", "date-parts"});
         const bool asksForNothing = value == "none" || value == "auto" || (name == "stored-split" && value == "false");
         // These settle cells of text, whether or not a file turns out to have any that need them.
         const bool forText =
@@ -159,19 +161,26 @@ Dataset readDataset(const std::string& source, const ReadOptions& options, const
     if (options.task == Task::None && !options.target.empty() && !isNone(options.target))
         throw UnusedOption(concat(mention("target"), " has no effect with ", mention("task", "none"), "."), "target");
     const double share = options.test.empty() ? 1 : 0.7;
-    const ReadRequest request{options, control.part(0, share)};
+    const ReadRequest request{forecastOptions(options), control.part(0, share)};
     Dataset data = readSource(source, request);
     OptionValues used = data.reading.settings;
     if (!options.test.empty()) {
-        Dataset test =
-            readTestData(data, {.options = options, .control = control.part(share, 1), .groups = request.groups});
+        Dataset test = readTestData(
+            data, {.options = request.options, .control = control.part(share, 1), .groups = request.groups});
         used.merge(test.reading.settings);
         appendTestSplit(data, std::move(test));
     }
     requireAllUsed(options, used, data);
     if (data.testRows == data.rows())
         data.testRows = 0;
-    checkData(data, options, control.quiet());
+    if (options.horizon) {
+        data = forecastsOf(std::move(data), request.groups->names, options, control.quiet());
+    } else {
+        checkData(data, options, control.quiet());
+        if (options.dateParts != false)
+            chooseDateParts(data);
+        addDateParts(data);
+    }
     if (data.stored)
         data.notes.emplace_back("The data is large for the memory at hand, so it is streamed from a temporary file.");
     return data;
@@ -180,7 +189,10 @@ Dataset readDataset(const std::string& source, const ReadOptions& options, const
 Dataset readDatasetFor(const Schema& schema, const std::string& source, const ReadOptions& options,
                        const Control& control) {
     const ReadOptions stored = storedOptions(&schema);
-    ReadRequest request{.options = options, .control = control, .schema = &schema, .everyRow = true};
+    const Schema table = schema.forecast ? tableSchemaOf(schema) : withoutDateParts(schema);
+    ReadRequest request{.options = options, .control = control, .schema = &table, .everyRow = !schema.forecast};
+    if (schema.forecast)
+        request.options.group = schema.forecast->series;
     if (options.encoding.empty())
         request.options.encoding = stored.encoding;
     Dataset data = readSource(source, request);
@@ -192,6 +204,9 @@ Dataset readDatasetFor(const Schema& schema, const std::string& source, const Re
             (!schema.reading || (training.contains(name) && training.at(name) == folded(value))))
             used.emplace(name, value);
     requireAllUsed(options, used, data);
+    if (schema.forecast)
+        return forecastsFor(schema, std::move(data), request.groups->names, control.quiet());
+    addDateParts(data);
     return data;
 }
 

@@ -35,6 +35,24 @@ void fields(auto& io, Is<ColumnReading> auto& column) {
     io("unit", column.unit);
     io("missing_codes", column.missingCodes, omitIfEmpty);
     io("verbatim", column.verbatim);
+    io("cycles", column.cycles, omitIfEmpty);
+}
+
+void fields(auto& io, Is<Forecasting> auto& design) {
+    io("horizon", design.horizon);
+    io("time", design.time);
+    io("dates", design.dates);
+    io("unit", design.unit);
+    io("step", design.step);
+    io("series", design.series);
+    io("lags", design.lags);
+    io("window", design.window);
+    io("season", design.season);
+    io("anchor", design.anchor);
+    io("cycles", design.cycles);
+    io("columns", design.columns);
+    io("known_ahead", design.knownAhead);
+    io("trending", design.trending);
 }
 
 void fields(auto& io, Is<StoredReading> auto& reading) {
@@ -51,6 +69,7 @@ void fields(auto& io, Is<Schema> auto& schema) {
     io("classes", schema.classes);
     io("file_columns", schema.fileColumns);
     io("reading", schema.reading, omitIfEmpty);
+    io("forecast", schema.forecast, omitIfEmpty);
 }
 
 /// model.json. The learned numbers are in model_arrays.cpp.
@@ -108,6 +127,9 @@ void fields(auto& io, Is<Predictions> auto& predictions) {
     io("class_weights", predictions.truth.classWeights);
     io("values", predictions.truth.values);
     io("period_starts", predictions.periodStarts, omitIfEmpty);
+    io("times", predictions.times, omitIfEmpty);
+    io("series", predictions.series, omitIfEmpty);
+    io("series_names", predictions.seriesNames, omitIfEmpty);
     io("probabilities", predictions.probabilities);
     io("decided", predictions.decided, omitIfEmpty);
     io("half_widths", predictions.halfWidths);
@@ -142,6 +164,7 @@ void fields(auto& io, Is<Importance> auto& importance) {
 void fields(auto& io, Is<Assessment> auto& assessment) {
     io("scores", assessment.scores);
     io("baselines", assessment.baselines);
+    io("seasonal_baselines", assessment.seasonalBaselines, omitIfEmpty);
     io("nodes", assessment.nodes);
     io("overlap", assessment.overlap);
     io("predictions", assessment.predictions);
@@ -286,6 +309,16 @@ inline const std::vector<std::string>& namesOf(DateOrder) {
 
 inline const std::vector<std::string>& namesOf(RunOrder) {
     static const std::vector<std::string> names{"oldest", "newest", "best", "name", "starred"};
+    return names;
+}
+
+inline const std::vector<std::string>& namesOf(TimeUnit) {
+    static const std::vector<std::string> names{"row", "fixed", "business_day", "month"};
+    return names;
+}
+
+inline const std::vector<std::string>& namesOf(Anchor) {
+    static const std::vector<std::string> names{"last", "mean", "drift", "season", "season_and_change"};
     return names;
 }
 

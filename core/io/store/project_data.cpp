@@ -140,6 +140,15 @@ std::vector<DataProblem> findData(Project& project, const Control& control) {
             unused.set(link.settings.read, unused.get({}));
             found = read(link.settings);
         }
+        // Dates once gave no further inputs.
+        if (found->data && !isSame(link, *found) && found->data->reading.settings.contains("date-parts")) {
+            Settings plain = link.settings;
+            plain.read.dateParts = false;
+            if (const Found* asThen = read(plain); isSame(link, *asThen) || (link.otherRelease && link.run)) {
+                link.settings.read = plain.read;
+                found = asThen;
+            }
+        }
         // Its runs may also have had a row counter, a code or an id as an input. New runs will not.
         if (link.otherRelease && link.run && found->data && !isSame(link, *found))
             if (const Found* asThen = read(withFindingsUndone(link.settings, *found->data)); isSame(link, *asThen)) {

@@ -23,6 +23,15 @@ bool holds(const ImageShape& image, Index values) {
            double(image.width) * image.height * image.channels == double(values);
 }
 
+bool isSound(const Forecasting& design) {
+    constexpr int most = 10'000'000;
+    return within({design.horizon}, 1, most) && within({design.window, design.season}, 0, most) &&
+           !design.lags.empty() && within(design.lags, 1, most) && std::ranges::is_sorted(design.lags) &&
+           design.step > 0 && std::isfinite(design.step) && design.time.size() <= design.columns.size() &&
+           (design.dates ? !design.time.empty() : design.unit <= TimeUnit::Fixed && design.cycles.empty()) &&
+           std::ranges::all_of(design.columns, areDistinct, &Column::categories);
+}
+
 bool isSound(const ResponseTrace& responses) {
     const auto perNode = [&responses](const VectorF& values) {
         return values.size() == responses.quantiles.rows() && values.allFinite();
@@ -69,7 +78,9 @@ bool isSound(const Predictions& predictions, const Schema& schema) {
            truth.rows() == rows && truth.outputs() == schema.outputs() &&
            truth.classes() == (schema.task == Task::Classification) &&
            (truth.classes() ? truth.values.cols() == 0 : truth.labels.empty()) &&
-           within(truth.labels, 0, schema.outputs());
+           within(truth.labels, 0, schema.outputs()) && std::ssize(predictions.times) == (schema.forecast ? rows : 0) &&
+           (predictions.series.empty() || predictions.series.size() == predictions.times.size()) &&
+           within(predictions.series, 0, std::ssize(predictions.seriesNames));
 }
 
 bool isSound(const Importance& importance, const Schema& schema) {
@@ -194,6 +205,7 @@ void requireSound(const Schema& schema) {
     const std::vector<Column>& inputs = schema.inputs;
     const bool classification = schema.task == Task::Classification;
     require(!inputs.empty(), "inputs");
+    require(!schema.forecast || (isSound(*schema.forecast) && schema.task == Task::Regression), "forecast");
     require(std::ranges::all_of(inputs, areDistinct, &Column::categories), "categories");
     require(!schema.image ||
                 (holds(*schema.image, std::ssize(inputs)) && std::ranges::none_of(inputs, &Column::categorical)),

@@ -56,7 +56,7 @@ ReadOptions withColumnUse(ReadOptions options, const Reading& reading, int colum
 }
 
 bool namesColumns(const std::string& option) {
-    return isOneOf(option, {"target", "ignore", "group", "numeric", "categorical"});
+    return isOneOf(option, {"target", "ignore", "group", "numeric", "categorical", "time", "known-ahead"});
 }
 
 ReadOptions ColumnChoices::appliedTo(ReadOptions other) const {

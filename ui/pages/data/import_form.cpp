@@ -32,7 +32,8 @@ ImportForm::ImportForm(bool forModel, QWidget* parent) : QWidget(parent), m_layo
     m_layout->setContentsMargins(0, 0, 6, 0);
     m_layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     for (const Option<ReadOptions>& option : readOptionTable())
-        if (!forModel || !(option.group == "Data" || isOneOf(option.name, {"numeric", "categorical"})))
+        if (!forModel || !(isOneOf(option.group, {"data", "forecast"}) ||
+                           isOneOf(option.name, {"numeric", "categorical", "date-parts"})))
             addRow(option);
 }
 
@@ -82,11 +83,12 @@ void ImportForm::display(const ReadOptions& options, const Reading* reading) {
         const Option<ReadOptions>& option = *row.option;
         const std::string value = given.contains(option.name) ? given.at(option.name) : std::string();
         const bool guessed = reading && reading->settings.contains(option.name);
-        const bool always = option.group == "Data" || option.name == "image-size";
+        const bool always = option.group == "Data" || isOneOf(option.name, {"image-size", "horizon"});
         m_layout->setRowVisible(row.holder, !reading || guessed || always || !value.empty());
 
         const QString automatic = guessed && value.empty()
                                       ? tr("%1 (guessed)").arg(valueLabel(option, reading->settings.at(option.name)))
+                                  : option.name == "horizon"                    ? tr("No forecast")
                                   : guessed || option.automatic || option.basic ? tr("Automatic")
                                                                                 : QString();
         const std::vector<std::string> choices = option.kind == OptionKind::Flag

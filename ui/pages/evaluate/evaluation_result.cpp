@@ -2,8 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/io/files/names.h"
+#include "core/study/forecasts.h"
 #include "core/study/probability_metrics.h"
 #include "ui/results/evaluation.h"
+#include "ui/results/forecast_chart.h"
 #include "ui/results/score_text.h"
 
 namespace hebb {
@@ -13,9 +15,12 @@ constexpr size_t mostConfusions = 500;
 
 Predictions scoredPart(const NewRows& rows) {
     const Rows& scored = rows.table.scoredRows();
-    return scored.empty() ? Predictions()
-                          : predictionsOf(*rows.model, rows.data, scored,
-                                          rows.table.outputs()(scored, Eigen::indexing::all), rows.table.level());
+    if (scored.empty())
+        return {};
+    Predictions predictions = predictionsOf(*rows.model, rows.data, scored,
+                                            rows.table.outputs()(scored, Eigen::indexing::all), rows.table.level());
+    placeInTime(predictions, rows.data);
+    return predictions;
 }
 
 QString scoreSentences(const EvaluationInput& input, const Predictions& predictions) {
@@ -67,6 +72,12 @@ EvaluationResult::EvaluationResult(EvaluationInput evaluated, const Control& con
     metrics = metricsOf(predictions, control);
     summary = scoreSentences(input, predictions) + ' ' + metricsText(metrics) + '.';
     charts = predictionCharts(predictions, metrics, schema);
+    if (const auto rows = input.data(); rows && rows->timeline) {
+        const Model& model = input.newRows ? *input.newRows->model : *input.assessment->model();
+        const Predictions next = continuationOf(model, *rows, predictions.level, control);
+        charts[0] = forecastChart(predictions, schema, next);
+        continuation = continuationTable(next, *rows);
+    }
     for (ChartSpec& chart : charts)
         chart = ofPruned(std::move(chart), input.pruned);
     table = ofPruned(metricsTable(metrics, schema), input.pruned);
@@ -97,7 +108,7 @@ QString EvaluationResult::predictionFor(int row) const {
     const int index = input.newRows ? row : row < std::ssize(m_indexOfRow) ? m_indexOfRow[row] : -1;
     if (index < 0)
         return {};
-    const MatrixD& outputs = input.newRows ? input.newRows->table.outputs() : predictions.outputs;
+    const MatrixD& outputs = input.newRows ? input.newRows->table.values() : predictions.outputs;
     if (input.schema().task == Task::Classification)
         return QString::fromStdString(
             input.schema().classes[input.newRows ? input.newRows->table.decided()[index] : predictions.classAt(index)]);

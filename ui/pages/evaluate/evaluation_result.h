@@ -40,6 +40,7 @@ struct EvaluationResult {
     QString summary;
     std::array<ChartSpec, 4> charts;
     TableSpec table;
+    TableSpec continuation;                      ///< Of a forecast.
     TableSpec confusionTable;                    ///< The commonest mistakes first.
     std::vector<std::pair<int, int>> confusions; ///< The actual and the predicted class of each of its rows.
     Rows worst;

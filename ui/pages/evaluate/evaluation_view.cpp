@@ -7,6 +7,7 @@
 #include "ui/pages/evaluate/prediction_model.h"
 #include "ui/results/class_charts.h"
 #include "ui/results/evaluation.h"
+#include "ui/results/forecast_chart.h"
 #include "ui/results/importance_chart.h"
 #include "ui/results/regression_charts.h"
 #include "ui/theme/parts.h"
@@ -22,7 +23,7 @@
 namespace hebb {
 namespace {
 
-enum Tab { FiguresTab, ConfusionsTab, SecondChartTab, DecisionTab, ImportanceTab, PredictionsTab };
+enum Tab { FiguresTab, ConfusionsTab, SecondChartTab, DecisionTab, ImportanceTab, PredictionsTab, NextTab };
 
 } // namespace
 
@@ -30,7 +31,7 @@ EvaluationView::EvaluationView(Document& document, ModelSession& models, QWidget
     : QSplitter(parent), m_main(new ChartCard(document, "mainCard")), m_second(new ChartCard(document, "secondCard")),
       m_importance(new ChartCard(document, "importanceCard")),
       m_curve(chooser("curveChoice", tr("The chart to show"), 12)), m_decision(new DecisionPanel(document)),
-      m_level(levelBox("predictionLevel")), m_table(new TableView), m_confusions(new TableView),
+      m_level(levelBox("predictionLevel")), m_table(new TableView), m_confusions(new TableView), m_next(new TableView),
       m_predictionModel(new PredictionModel(this)), m_predictions(new QTableView), m_tabs(new QTabWidget),
       m_samples(new SampleBrowser), m_side(new QSplitter(Qt::Vertical)) {
     m_table->setObjectName("metricsTable");
@@ -61,6 +62,10 @@ EvaluationView::EvaluationView(Document& document, ModelSession& models, QWidget
     column->addWidget(m_predictions);
     column->addWidget(m_level, 0, Qt::AlignLeft);
     m_tabs->addTab(predictions, tr("Predictions"));
+    m_tabs->addTab(m_next, tr("Next"));
+    m_next->setObjectName("continuationTable");
+    m_next->setToolTip(tr("The forecasts past the last known value. Right-click to copy or export"));
+    m_next->setFrameShape(QFrame::NoFrame);
     m_tabs->setTabToolTip(DecisionTab, tr("Drag the threshold, or say what each mistake costs. The model keeps it"));
     m_tabs->setTabToolTip(ImportanceTab, tr("Which inputs matter: the loss when each is shuffled"));
     m_samples->setObjectName("evaluatedSamples");
@@ -139,6 +144,7 @@ void EvaluationView::setResult(std::shared_ptr<const EvaluationResult> result) {
     m_main->view().resetZoom();
     m_table->setSpec(m_result->table);
     m_confusions->setSpec(m_result->confusionTable);
+    m_next->setSpec(m_result->continuation);
     m_samples->setDataset(m_result->input.data(), [result = m_result](int row) { return result->predictionFor(row); });
     m_measured = true; // Not while tabs come and go.
     arrange();
@@ -170,10 +176,12 @@ void EvaluationView::arrange() {
     for (const Tab tab : {FiguresTab, SecondChartTab, ImportanceTab})
         m_tabs->setTabVisible(tab, scored);
     m_tabs->setTabVisible(ConfusionsTab, !m_result->confusions.empty());
+    m_tabs->setTabVisible(NextTab, !m_result->continuation.rows.empty());
     m_tabs->setTabVisible(PredictionsTab, m_result->input.newRows != nullptr);
     // A table of a row or two would leave the place empty.
     if (!scored || fresh || !m_tabs->isTabVisible(m_tabs->currentIndex()))
         m_tabs->setCurrentIndex(!scored                           ? PredictionsTab
+                                : m_tabs->isTabVisible(NextTab)   ? NextTab
                                 : m_result->table.rows.size() > 2 ? FiguresTab
                                                                   : SecondChartTab);
     if (const auto orientation = scored ? Qt::Vertical : Qt::Horizontal;
@@ -217,6 +225,8 @@ void EvaluationView::showCell(int actual, int predicted) {
 
 void EvaluationView::showRegion(RegressionView view, int target, const QRectF& region) {
     m_samples->showRows(m_result->rowsWhere([&](Index index) {
+        if (view == RegressionView::Predicted && m_result->input.schema().forecast)
+            return isInForecastRegion(m_result->predictions, index, target, region);
         return region.contains(regressionPoint(view, m_result->predictions, index, target));
     }),
                         tr("selected"));

@@ -53,6 +53,7 @@ private:
     QDoubleSpinBox* m_level;
     TableView* m_table;
     TableView* m_confusions;
+    TableView* m_next;
     PredictionModel* m_predictionModel;
     QTableView* m_predictions;
     QTabWidget* m_tabs;

@@ -144,7 +144,7 @@ QWidget* WhatIfView::makeCaseCard() {
 }
 
 bool WhatIfView::suits(const Model* model) {
-    return model != nullptr && model->schema.task != Task::None && !model->schema.image;
+    return model != nullptr && model->schema.task != Task::None && !model->schema.image && !model->schema.forecast;
 }
 
 void WhatIfView::refresh() {

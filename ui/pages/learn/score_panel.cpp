@@ -48,9 +48,13 @@ std::vector<Rival> rivalsOf(const RunResult& result, const Assessment& headline)
     if (const std::optional<double> plain = plainScore(result))
         rivals.push_back({QString::fromStdString(infoOf(Method::Elm).label), *plain});
     if (!headline.baselines.empty())
-        rivals.push_back({result.schema->task == Task::Regression ? ScorePanel::tr("Always the mean")
-                                                                  : ScorePanel::tr("Commonest class"),
+        rivals.push_back({result.schema->forecast                   ? ScorePanel::tr("Last known value")
+                          : result.schema->task == Task::Regression ? ScorePanel::tr("Always the mean")
+                                                                    : ScorePanel::tr("Commonest class"),
                           spreadOf(headline.baselines).mean});
+    if (!headline.seasonalBaselines.empty())
+        rivals.push_back(
+            {ScorePanel::tr("Same as %1").arg(seasonText(headline)), spreadOf(headline.seasonalBaselines).mean});
     return rivals;
 }
 

@@ -34,7 +34,7 @@ private:
     QLabel* m_spread;
     QLabel* m_note;
     QPushButton* m_run;
-    std::array<Row, 3> m_rows{};
+    std::array<Row, 4> m_rows{};
     /// What the scores on show were made from.
     std::tuple<std::shared_ptr<const Assessment>, std::shared_ptr<const Assessment>, std::shared_ptr<const Sweep>>
         m_scored;

@@ -176,10 +176,16 @@ private:
                     key->second = looseKey(table.texts.spell(cell));
                 name.append(key->second).push_back('\0');
             }
-            const int next = m_groupCodes.count;
+            const int next = int(m_groupCodes.names.size());
             const int code =
                 name.size() == m_plan.groups.size() ? next : m_groupCodes.byName.try_emplace(name, next).first->second;
-            m_groupCodes.count += code == next;
+            if (code == next) {
+                std::vector<std::string> parts;
+                parts.reserve(m_plan.groups.size());
+                for (const int c : m_plan.groups)
+                    parts.push_back(table.texts.spell(table.cells(row, c)));
+                m_groupCodes.names.push_back(joinList(parts));
+            }
             m_data.groups.push_back(code);
         }
     }

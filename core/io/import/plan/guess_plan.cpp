@@ -28,10 +28,17 @@ public:
         std::ranges::sort(m_plan.groups);
         for (const int c : m_plan.groups)
             use(c, ColumnRole::Group);
+        const std::vector<int> time = setTimeAside();
         chooseTargets();
         for (const int c : m_plan.targets)
             use(c, ColumnRole::Target);
         settleIds();
+        if (m_options.horizon) {
+            keepAsInputs(time, "time");
+            keepAsInputs(isNone(m_options.knownAhead) ? std::vector<int>()
+                                                      : findColumns(m_table, m_options.knownAhead, "known-ahead"),
+                         "known-ahead");
+        }
         m_plan.inputs = usable();
         if (m_table.hasPixels() || (m_table.image && std::ssize(m_plan.inputs) == m_table.image->values()))
             m_plan.image = m_table.image;
@@ -59,6 +66,37 @@ private:
             if (m_plan.columns[c].role == ColumnRole::Input)
                 columns.push_back(c);
         return columns;
+    }
+
+    /// The time of a forecast takes no part in the guesses of its target and its series.
+    std::vector<int> setTimeAside() {
+        if (!m_options.horizon || isNone(m_options.time))
+            return {};
+        for (const int c : findColumns(m_table, m_options.target))
+            use(c, ColumnRole::Target);
+        std::vector<int> time =
+            m_options.time.empty() ? guessTime(m_table, m_plan) : findColumns(m_table, m_options.time, "time");
+        for (const int c : time)
+            leaveOut(c, "the time");
+        return time;
+    }
+
+    /// Records the columns of one of a forecast's options.
+    void keepAsInputs(const std::vector<int>& columns, const std::string& option) {
+        std::vector<std::string> names;
+        for (const int c : columns) {
+            const SourceColumn& column = m_plan.columns[c];
+            if (column.role == ColumnRole::Target || column.role == ColumnRole::Group ||
+                column.type == ColumnType::Text)
+                throw InputError(concat(m_table.source, ": ", mention(option), " cannot take ", inQuotes(column.name),
+                                        ", which is ",
+                                        column.role == ColumnRole::Target  ? "the target."
+                                        : column.role == ColumnRole::Group ? "a group column."
+                                                                           : "free text."));
+            use(c, ColumnRole::Input);
+            names.push_back(column.name);
+        }
+        m_table.reading.settings[option] = names.empty() ? "none" : joinList(names, ",");
     }
 
     void describeColumns() {
@@ -178,7 +216,7 @@ private:
         const bool others = std::ranges::any_of(m_plan.columns, [](const SourceColumn& column) {
             return column.type == ColumnType::Text || column.reason == aCounter;
         });
-        return columns.size() < (others ? 1 : 2) ? std::vector<int>() : columns;
+        return columns.size() < (others || m_options.horizon ? 1 : 2) ? std::vector<int>() : columns;
     }
 
     void chooseTargets() {
@@ -280,9 +318,9 @@ private:
         }
         for (const auto& [reason, names] : leftOut)
             notes.push_back(concat("Left out ", shortList(names), ": ", reason, "."));
-        if (!dates.empty())
+        if (!dates.empty() && !m_options.horizon)
             notes.push_back(concat("Read the dates of ", shortList(dates), " as numbers of days."));
-        if (m_plan.inputs.empty() && !m_table.hasPixels())
+        if (m_plan.inputs.empty() && !m_table.hasPixels() && !m_options.horizon)
             notes.emplace_back("No column is left as an input.");
         m_table.record(&ReadOptions::target, targets.empty() ? std::vector<std::string>{"none"} : targets);
         m_table.record(&ReadOptions::task, m_plan.task);

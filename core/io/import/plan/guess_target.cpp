@@ -1,5 +1,6 @@
 #include "core/io/import/plan/guess_target.h"
 
+#include "core/data/time_order.h"
 #include "core/io/files/names.h"
 #include "core/io/import/images/pixel_layout.h"
 
@@ -99,6 +100,43 @@ bool isClassLike(const Table& table, const Plan& plan, int column) {
 bool allNumeric(const Plan& plan, const std::vector<int>& columns) {
     return std::ranges::all_of(
         columns, [&plan](int c) { return plan.counts[c].texts == 0 && plan.columns[c].type == ColumnType::Number; });
+}
+
+std::vector<int> guessTime(const Table& table, const Plan& plan) {
+    std::vector<int> time;
+    const auto take = [&](ColumnType type, const auto& holds) {
+        for (int c = 0; c < table.columns(); ++c)
+            if (const SourceColumn& column = plan.columns[c];
+                column.type == type && column.role != ColumnRole::Group && column.role != ColumnRole::Target &&
+                column.reason != askedToLeaveOut && plan.counts[c].present() > 0 && holds(c)) {
+                time.push_back(c);
+                return true;
+            }
+        return false;
+    };
+    const auto takeNamed = [&](std::initializer_list<std::string_view> names) {
+        return take(ColumnType::Number, [&](int c) { return isOneOf(plan.columns[c].name, names); });
+    };
+    const auto isClock = [&](int c) {
+        return c == time[0] + 1 &&
+               (holdsClockTimes(table, plan, c) || (isNamedAsTime(plan.columns[c].name) && plan.counts[c].texts == 0 &&
+                                                    plan.counts[c].fractions > 0 && plan.counts[c].most < 1));
+    };
+    if (take(ColumnType::Date, [&](int c) { return plan.counts[c].texts > 0 || plan.counts[c].most >= 1; })) {
+        if (take(ColumnType::Number, isClock) || take(ColumnType::Date, isClock))
+            return time;
+    } else if (!takeNamed({"year"})) {
+        (void)take(ColumnType::Number, [&](int c) { return isNamedAsTime(plan.columns[c].name); });
+        return time;
+    } else if (!takeNamed({"month"})) {
+        (void)takeNamed({"quarter"});
+        return time;
+    } else if (!takeNamed({"day"})) {
+        return time;
+    }
+    if (takeNamed({"hour", "hr"}))
+        (void)takeNamed({"minute"});
+    return time;
 }
 
 std::vector<int> guessTargets(const Table& table, const Plan& plan, std::vector<int> columns,

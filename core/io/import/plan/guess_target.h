@@ -17,4 +17,8 @@ namespace hebb {
 [[nodiscard]] std::vector<int> guessTargets(const Table& table, const Plan& plan, std::vector<int> columns,
                                             const ReadOptions& options);
 
+/// The columns that give the time of a series: a date, or a year, with the columns for its finer parts; or else one
+/// that is named as a time.
+[[nodiscard]] std::vector<int> guessTime(const Table& table, const Plan& plan);
+
 } // namespace hebb

@@ -115,7 +115,7 @@ void shrinkInPlace(MatrixD& matrix, Index rows, Index columns);
 /// Numbers the groups of a source and of its test data alike.
 struct GroupCodes {
     std::unordered_map<std::string, int> byName;
-    int count = 0; ///< A row with no name is a group of its own.
+    std::vector<std::string> names; ///< Of each code, as first spelt. A row with no name is a group of its own.
 };
 
 /// What a reader is asked for.
