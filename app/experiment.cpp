@@ -230,6 +230,8 @@ void Experiment::print(const RunResult& result, const Assessment& assessment, QJ
         more["nodes"] = qint64(model.layers.empty() ? 0 : model.nodes());
         if (const auto& fit = model.plasticity)
             more["plasticity"] = QJsonObject{{"before", fit->before}, {"after", fit->after}};
+        if (!model.reasons.empty())
+            more["reasons"] = QString::fromStdString(joinList(model.reasons, " "));
         more["parameters"] = qint64(model.parameters());
         more["settings"] = settingsJson(resolved);
         more["seconds"] = secondsJson(assessment.seconds);
@@ -246,6 +248,8 @@ void Experiment::print(const RunResult& result, const Assessment& assessment, QJ
     for (const QString& remark : scoreRemarks(task, assessment))
         printResult(remark.toStdString());
     printEvaluation(assessment, *result.schema, perClass);
+    for (const std::string& reason : model.reasons)
+        printResult(reason);
     std::vector<std::string> pieces;
     for (const auto& [name, text] : resolved)
         if (text != "auto")

@@ -49,6 +49,10 @@ VectorD Targets::losses(const ViewD& outputs) const {
     return result;
 }
 
+std::string Targets::errorText(double error) const {
+    return classes() ? roundedNumber(100 * error, 2) + "%" : roundedNumber(error, 3);
+}
+
 double Targets::score(const ViewD& outputs) const {
     Score sum;
     sum.add(*this, outputs);

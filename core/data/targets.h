@@ -30,6 +30,8 @@ struct Targets {
     [[nodiscard]] VectorD losses(const ViewD& outputs) const;
     /// The error rate, or the RMSE, that a mean loss stands for.
     [[nodiscard]] double errorOf(double meanLoss) const { return classes() ? meanLoss : std::sqrt(meanLoss); }
+    /// Such an error in a sentence: "4.2%" or "0.31".
+    [[nodiscard]] std::string errorText(double error) const;
     /// Accuracy from 0 to 1, or RMSE.
     [[nodiscard]] double score(const ViewD& outputs) const;
 };

@@ -32,6 +32,48 @@ HWY_INLINE void forLanes(Index count, Body body) {
         body(hn::CappedTag<float, 1>(), index);
 }
 
+/// Beyond 30 the exponential would only breed slow denormals in the products that follow.
+template <class D, class V>
+HWY_INLINE V boundedExp(D d, V x) {
+    return hn::Exp(d, hn::Clamp(x, hn::Set(d, -30), hn::Set(d, 30)));
+}
+
+template <class D, class V>
+HWY_INLINE V sigmoid(D d, V x) {
+    return hn::Div(hn::Set(d, 1), hn::Add(hn::Set(d, 1), boundedExp(d, hn::Neg(x))));
+}
+
+void exponentials(float* values, Index count) {
+    forLanes(count,
+             [=](auto d, Index i) HWY_ATTR { hn::StoreU(boundedExp(d, hn::LoadU(d, values + i)), d, values + i); });
+}
+
+/// A row is a lane.
+void cascade(FloatRows rows, RampArrays ramps, Index wanted, float* out) {
+    const hn::ScalableTag<float> d;
+    const hn::RebindToSigned<decltype(d)> whole;
+    const auto lanes = Index(hn::Lanes(d));
+    const auto values = hwy::AllocateAligned<float>((ramps.count + 1) * lanes);
+    if (!values)
+        throw std::bad_alloc();
+    hn::Store(hn::Set(d, 1), d, values.get());
+    const auto slot = [&](Index ramp) { return values.get() + (ramp + 1) * lanes; };
+    for (Index first = 0; first < rows.count; first += lanes) {
+        const Index count = std::min(lanes, rows.count - first);
+        const auto offsets =
+            hn::Mul(hn::Min(hn::Iota(whole, 0), hn::Set(whole, int(count - 1))), hn::Set(whole, int(rows.stride)));
+        for (Index ramp = 0; ramp < ramps.count; ++ramp) {
+            const auto x = hn::GatherIndex(d, rows.values + first * rows.stride + ramps.inputs[ramp], offsets);
+            const auto own = sigmoid(d, hn::MulAdd(x, hn::Set(d, ramps.slopes[ramp]), hn::Set(d, ramps.biases[ramp])));
+            const auto value = hn::Mul(own, hn::Load(d, slot(ramps.parents[ramp])));
+            hn::Store(hn::IfThenZeroElse(hn::Lt(value, hn::Set(d, 1e-12F)), value), d, slot(ramp));
+        }
+        for (Index lane = 0; lane < count; ++lane)
+            for (Index ramp = ramps.count - wanted; ramp < ramps.count; ++ramp)
+                *out++ = slot(ramp)[lane];
+    }
+}
+
 void activate(float* values, const float* slope, const float* bias, Index count, Activation activation) {
     const auto apply = [=](auto function) HWY_ATTR {
         forLanes(count, [=](auto d, Index i) HWY_ATTR {
@@ -39,14 +81,11 @@ void activate(float* values, const float* slope, const float* bias, Index count,
             hn::StoreU(function(d, input), d, values + i);
         });
     };
-    // Beyond 30 the exponential would only breed slow denormals in the products that follow.
-    const auto exp = [](auto d, auto x) HWY_ATTR { return hn::Exp(d, hn::Clamp(x, hn::Set(d, -30), hn::Set(d, 30))); };
     switch (activation) {
     case Activation::Relu:
         return apply([](auto d, auto x) HWY_ATTR { return hn::Max(x, hn::Zero(d)); });
     case Activation::Sigmoid:
-        return apply([exp](auto d, auto x)
-                         HWY_ATTR { return hn::Div(hn::Set(d, 1), hn::Add(hn::Set(d, 1), exp(d, hn::Neg(x)))); });
+        return apply([](auto d, auto x) HWY_ATTR { return sigmoid(d, x); });
     case Activation::Tanh:
         return apply([](auto d, auto x) HWY_ATTR { return hn::Tanh(d, x); });
     case Activation::Sine:
@@ -54,7 +93,7 @@ void activate(float* values, const float* slope, const float* bias, Index count,
             return hn::Sin(d, hn::Clamp(x, hn::Set(d, -farthestSine), hn::Set(d, farthestSine)));
         });
     case Activation::Rbf:
-        return apply(exp);
+        return apply([](auto d, auto x) HWY_ATTR { return boundedExp(d, x); });
     }
 }
 
@@ -234,6 +273,8 @@ HWY_EXPORT(sum);
 HWY_EXPORT(accumulate);
 HWY_EXPORT(sanger);
 HWY_EXPORT(dots);
+HWY_EXPORT(cascade);
+HWY_EXPORT(exponentials);
 
 void activateRow(float* values, const float* slope, const float* bias, std::ptrdiff_t count, Activation activation) {
     HWY_DYNAMIC_DISPATCH(activate)(values, slope, bias, count, activation);
@@ -265,6 +306,14 @@ void sangerSteps(float* weights, std::ptrdiff_t nodes, std::ptrdiff_t width, con
 
 void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out, std::ptrdiff_t outStride) {
     HWY_DYNAMIC_DISPATCH(dots)(a, b, width, out, outStride);
+}
+
+void cascadeRows(FloatRows rows, RampArrays ramps, std::ptrdiff_t wanted, float* out) {
+    HWY_DYNAMIC_DISPATCH(cascade)(rows, ramps, wanted, out);
+}
+
+void exponentiate(float* values, std::ptrdiff_t count) {
+    HWY_DYNAMIC_DISPATCH(exponentials)(values, count);
 }
 
 void sortAscending(float* values, std::ptrdiff_t count) {

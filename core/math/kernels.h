@@ -46,6 +46,21 @@ struct FloatRows {
 /// out = A B', for rows of `width` values. Every entry is summed from the first term to the last.
 void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out, std::ptrdiff_t outStride);
 
+/// Sigmoids of single inputs, each multiplied by the value of an earlier one, its parent, unless that is -1.
+struct RampArrays {
+    std::ptrdiff_t count = 0;
+    const int* parents = nullptr;
+    const int* inputs = nullptr;
+    const float* slopes = nullptr;
+    const float* biases = nullptr;
+};
+
+/// For each row of inputs, a row of `out` with the values of the last so many ramps.
+void cascadeRows(FloatRows rows, RampArrays ramps, std::ptrdiff_t wanted, float* out);
+
+/// values = exp(values), within exp(-30) and exp(30).
+void exponentiate(float* values, std::ptrdiff_t count);
+
 void sortAscending(float* values, std::ptrdiff_t count);
 
 } // namespace hebb

@@ -21,6 +21,7 @@ struct Family {
 
 /// Fits what fit() would for each size, in as few families as the recipe allows, handing each over as it is done.
 /// Unless `calibrated`, a calibration is learned only where it can change a decision.
+/// Under the method auto, a size of 0 is the width that it chooses.
 void fitSizes(const Dataset& data, const Split& split, const ModelOptions& options, std::vector<int> sizes,
               const Control& control, const std::function<void(Family)>& take, const TraceSink& sink = {},
               bool calibrated = true);

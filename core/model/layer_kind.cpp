@@ -15,10 +15,13 @@ const LayerKind& plasticKind();
 const LayerKind& constrainedKind();
 const LayerKind& subspaceKind();
 const LayerKind& convolutionKind();
+const LayerKind& relevantKind();
+const LayerKind& grownKind();
 
 const std::vector<const LayerKind*>& layerKinds() {
-    static const std::vector<const LayerKind*> table{&randomKind(), &plasticKind(), &constrainedKind(), &subspaceKind(),
-                                                     &convolutionKind()};
+    static const std::vector<const LayerKind*> table{&randomKind(),   &plasticKind(),     &constrainedKind(),
+                                                     &subspaceKind(), &convolutionKind(), &relevantKind(),
+                                                     &grownKind()};
     return table;
 }
 

@@ -5,7 +5,9 @@
 
 namespace hebb {
 
+class Folds;
 class Recorder;
+struct Committee;
 struct Training;
 
 /// The learning of one layer of a recipe that has no open choices.
@@ -16,7 +18,10 @@ struct LayerTask {
     /// The outputs of the layer before. If the nodes see something else, such as patches, the kind puts that here.
     RowSource seen;
     Control control;
-    Recorder* recorder = nullptr; ///< Null unless the fit is watched.
+    Recorder* recorder = nullptr; ///< Null unless the fit is watched. A layer with no trace of its own clears it.
+    /// A kind that follows the targets learns on these folds, and adds its committee.
+    const Folds* folds = nullptr;
+    std::vector<Committee>& committees;
 
     [[nodiscard]] LayerRecipe& layer() const { return recipe[index]; }
     [[nodiscard]] Activation activation() const;
@@ -40,6 +45,10 @@ public:
     [[nodiscard]] virtual Activation usualActivation() const;
     /// Whether its weights are learned, and not drawn.
     [[nodiscard]] virtual bool learnsWeights() const { return false; }
+    /// Whether its nodes are shaped by the targets, in groups that each leave out a fold: see committee.h.
+    [[nodiscard]] virtual bool followsTargets() const { return false; }
+    /// What a picture of the network calls its weights.
+    [[nodiscard]] virtual std::string title() const { return learnsWeights() ? "Hebbian weights" : "Drawn weights"; }
     /// Whether its nodes slide over an image, and so must see a pixel alike wherever it lies.
     [[nodiscard]] virtual bool slides() const { return false; }
 

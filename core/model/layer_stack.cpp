@@ -1,5 +1,6 @@
 #include "core/model/layer_stack.h"
 
+#include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/layers/dense.h"
 #include "core/layers/plasticity.h"
@@ -56,27 +57,33 @@ VectorF makePlastic(Layer& layer, const ViewF& sorted, const LayerRecipe& recipe
     return recipe.spread == true ? spreadBends(layer, sorted, recipe.rank.value_or(1), random) : VectorF();
 }
 
-void learnLayers(Model& model, const Training& training, const Control& control, Recorder* recorder) {
+std::vector<Committee> learnLayers(Model& model, const Training& training, const Folds* folds, const Control& control,
+                                   Recorder* recorder) {
+    std::vector<Committee> committees;
     Recipe& recipe = model.recipe;
     std::vector<Layer>& layers = model.layers;
     for (size_t index = 0; index < recipe.size(); ++index) {
         const auto share = [&](double fraction) { return (double(index) + fraction) / double(recipe.size()); };
         RowSource inputs = outputsOf(layers, training.inputs);
-        if (index > 0 && inputs.rows <= plasticityRows * 2 && inputs.rows * inputs.columns <= cachedValues)
+        if (index > 0 && !recipe[index].kind->followsTargets() && inputs.rows <= plasticityRows * 2 &&
+            inputs.rows * inputs.columns <= cachedValues)
             inputs = sourceOf(gather(inputs, control));
-        LayerTask task{training, recipe, index, inputs, control.part(share(0), share(0.9)), recorder};
+        LayerTask task{training, recipe, index,     inputs, control.part(share(0), share(0.9)),
+                       recorder, folds,  committees};
         Layer layer = recipe[index].kind->learn(task);
-        if (recipe[index].direct)
-            layer = withDirectLinks(layer, nodesBesideLinks(recipe[index], inputs.columns));
-        if (recipe[index].plastic() || recorder != nullptr) {
+        if (recipe[index].direct && !recipe[index].kind->followsTargets())
+            layer = withOutputsBeside(keepOutputs(layer, rowRange(0, nodesBesideLinks(recipe[index], inputs.columns))),
+                                      -1, int(inputs.columns));
+        if (recipe[index].plastic() || task.recorder != nullptr) {
             const ResponseTrace trace = applyPlasticity(layer, task, control.part(share(0.9), share(1)));
             if (recipe[index].plastic() && !model.plasticity)
                 model.plasticity = fitOf(trace);
-            if (recorder != nullptr)
-                recorder->endLayer(layer, trace);
+            if (task.recorder != nullptr)
+                task.recorder->endLayer(layer, trace);
         }
         layers.push_back(std::move(layer));
     }
+    return committees;
 }
 
 Recipe withSizesSet(Recipe recipe, const Training& training) {
@@ -96,7 +103,11 @@ void requireMemoryFor(const Training& training, const Recipe& recipe) {
         inputs = layer.kind->outputs(recipe, index++, training.options) + (layer.direct ? inputs : 0);
         widest = std::max(widest, *layer.nodes);
     }
-    if (training.targets.outputs() > 0 && training.options.method != Method::Majority)
+    if (!recipe.empty() && recipe.front().kind->followsTargets() && training.targets.outputs() == 0)
+        throw InputError(
+            concat("A ", recipe.front().kind->name, " layer learns from a target, and the data has none."));
+    const bool blended = !recipe.empty() && recipe.back().kind->followsTargets();
+    if (!blended && training.targets.outputs() > 0 && training.options.method != Method::Majority)
         bytes += RidgeProblem::memoryNeeded(rows, inputs, double(training.targets.outputs()));
     requireMemory(bytes, recipe.empty() ? concat("A readout on ", training.inputs.columns, " inputs")
                                         : concat("A model of ", widest, " nodes on ", training.inputs.rows, " rows"));

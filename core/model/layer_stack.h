@@ -1,15 +1,16 @@
 #pragma once
 
-#include "core/model/model.h"
-#include "core/model/training.h"
+#include "core/model/committee.h"
 
 namespace hebb {
 
 class Recorder;
 
 /// Learns the layers of a model whose recipe has no open choices, each from the outputs of the one before (Algorithms 4
-/// and 5 of Chen et al.). A rank that the data does not reach is lowered in the recipe. The recorder may be null.
-void learnLayers(Model& model, const Training& training, const Control& control, Recorder* recorder);
+/// and 5 of Chen et al.). A rank that the data does not reach is lowered in the recipe. The recorder may be null, and
+/// so may the folds unless a layer follows the targets. Returns the committees of the layers that do.
+std::vector<Committee> learnLayers(Model& model, const Training& training, const Folds* folds, const Control& control,
+                                   Recorder* recorder);
 
 /// Fits a plastic layer's slopes and biases to its sorted responses. Returns the shifts of the targets, if it has any.
 VectorF makePlastic(Layer& layer, const ViewF& sorted, const LayerRecipe& recipe, const Random& random);

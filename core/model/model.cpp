@@ -79,7 +79,7 @@ OptionValues resolvedSettings(const Model& model) {
     const auto add = [&names](std::initializer_list<const char*> more) {
         names.insert(names.end(), more.begin(), more.end());
     };
-    if (model.readout.C > 0) {
+    if (model.readout.C > 0 && (model.readout.choice != PenaltyChoice::Blend || options.C)) {
         options.C = model.readout.C;
         add({"C"});
     }
@@ -102,11 +102,13 @@ OptionValues resolvedSettings(const Model& model) {
         }
         std::ranges::copy(layer.kind->resolve(options, model.recipe, index), std::back_inserter(names));
     }
-    if (model.recipe.size() > 1)
+    if (model.recipe.size() > 1 && !model.recipe.back().kind->followsTargets())
         add({"lambda", "merge"});
-    if (model.recipe.size() > 1 || std::ranges::any_of(model.recipe, [](const LayerRecipe& layer) {
-            return layer.direct || layer.spread == true;
-        })) {
+    if (options.method == Method::Auto)
+        add({"effort"});
+    if (model.recipe.size() > 1 || options.method == Method::Auto ||
+        std::ranges::any_of(model.recipe,
+                            [](const LayerRecipe& layer) { return layer.direct || layer.spread == true; })) {
         options.layers = printLayers(model.recipe);
         add({"layers"});
     }

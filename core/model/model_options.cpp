@@ -11,8 +11,8 @@ namespace hebb {
 
 const std::vector<MethodInfo>& methods() {
     static const std::vector<MethodInfo> table{
-        {Method::Auto, "auto", "Auto", "psl", "layers and width chosen from the training rows", "Automatic",
-         "Chooses the layers and their width from your data."},
+        {Method::Auto, "auto", "Auto", "relevant,grown", "layers, width and C chosen from the training rows",
+         "Automatic", "Chooses the layers and their width from your data."},
         {Method::Elm, "elm", "ELM", "random", "random weights", "Plain ELM",
          "Keeps random weights, and fits only the readout."},
         {Method::Iplelm, "iplelm", "IPLELM", "ipl", "random weights, then intrinsic plasticity",
@@ -213,10 +213,10 @@ const Options<ModelOptions>& modelOptionTable() {
              .label = "Layers",
              .help =
                  "The layers of the method stack, as KIND[:NODES][:rank=R][:shape=K] with commas between them. KIND is "
-                 "psl, ipl, random, constrained or conv; without NODES it is " +
+                 "psl, ipl, random, constrained, conv, relevant or grown; without NODES it is " +
                  mention("nodes") +
                  " wide. psl and ipl also take "
-                 ":spread and :direct, and conv :filters=, "
+                 ":spread and :direct, grown :early and :direct, and conv :filters=, "
                  ":patch=, :stride=, :grid= and :mirror.",
              .group = "Stacks"}),
         option(&O::middleNodes, {.name = "middle-nodes",

@@ -81,6 +81,11 @@ bool bearsOn(std::string_view option, const ModelOptions& model) {
         {"merge", joinsLayers},
     };
     const auto rule = rules.find(option);
+    // Auto settles for itself all that describes layers.
+    if (model.method == Method::Auto && option == "preset")
+        return model.preset == Preset::Tuned;
+    if (model.method == Method::Auto && rule != rules.end())
+        return option == "nodes" || option == "effort" || option == "C";
     return rule == rules.end() || rule->second(option, model);
 }
 

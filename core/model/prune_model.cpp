@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/data/validation.h"
+#include "core/layers/skips.h"
 #include "core/model/confidence.h"
 #include "core/model/fit.h"
 #include "core/model/layer_kind.h"
@@ -49,11 +50,16 @@ Model modelToPrune(const Model& model, const Dataset& data, const Split& split, 
     const auto remembers = [&split](const LayerRecipe& layer) {
         return 20 * size_t(layer.kind->fittedDirections(layer)) > split.train.size();
     };
-    if (data.schema.task == Task::None || std::ranges::none_of(model.recipe, remembers))
+    ModelOptions options = model.options;
+    if (options.method == Method::Auto && !options.nodes) // Pruning takes the cube of the width.
+        options.nodes = int(std::min<Index>(model.nodes(), 600));
+    else if (std::ranges::none_of(model.recipe, remembers))
+        return model;
+    if (data.schema.task == Task::None)
         return model;
     Split unseen = split;
     unseen.train = holdBack(data, split, model.options.seed).train;
-    return fit(data, unseen, model.options, control);
+    return fit(data, unseen, options, control);
 }
 
 Trajectory pruningTrajectory(const Model& model, const Dataset& data, const Split& split, const PruneOptions& options,
@@ -87,6 +93,8 @@ Model prunedModel(const Model& model, const Dataset& data, const Split& split, c
     Model pruned = model;
     pruned.sums.reset();
     pruned.layers.back() = keepOutputs(model.layers.back(), trajectory.nodesLeft(nodes));
+    dropUnusedOutputs(pruned.layers);
+    pruned.reasons.clear();
     Rows rows = split.train;
     shuffleForLearning(rows, streamOf(split, model.options.seed).stream("order"));
     const RowSource hidden = hiddenOutputs(pruned, data, rows);

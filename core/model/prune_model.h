@@ -7,7 +7,8 @@
 namespace hebb {
 
 /// The model whose nodes to prune: this one or, if its layers are large enough to remember single rows, one that was
-/// fitted without the rows that pruning holds back. Otherwise those rows would not stand for new ones.
+/// fitted without the rows that pruning holds back. Otherwise those rows would not stand for new ones. A width that the
+/// method auto chose gives way to at most 600 nodes.
 [[nodiscard]] Model modelToPrune(const Model& model, const Dataset& data, const Split& split,
                                  const Control& control = {});
 

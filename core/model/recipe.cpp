@@ -91,8 +91,8 @@ Recipe recipeOf(const ModelOptions& options) {
         if (const Activation activation = activationOf(options, layer); !layer.kind->suits(activation))
             throw UsageError(concat("The activation ", nameOf(activation), " is for the plain ELM: ",
                                     infoOf(options.method).name, " takes relu, sigmoid or tanh."));
-        if (layer.direct && recipe.size() > 1)
-            throw UsageError(concat(mention("layers"), ": only a lone layer can be direct."));
+        if (layer.direct && (index + 1 < recipe.size() || (index > 0 && !layer.kind->followsTargets())))
+            throw UsageError(concat(mention("layers"), ": only a lone layer, or a last grown one, can be direct."));
         layer.kind->takeOptions(recipe, index, options);
     }
     return recipe;

@@ -15,6 +15,8 @@ constexpr Index frameBytes = Index(64) << 20;
 constexpr Index probeRows = 1024;
 constexpr Index mostNodes = 2000;
 constexpr Index mostQuantiles = 1024;
+constexpr Index mostDirections = 12;
+constexpr int beatsPerRound = 4; // Rounds are few, so each is shown several times, and a watcher can follow them.
 
 } // namespace
 
@@ -54,6 +56,40 @@ void Recorder::addCompetitiveFrame(const MatrixF& filters, Index samplesSeen) {
                     .filters = filters.topRows(std::min(mostFilters, filters.rows())).cast<Eigen::half>(),
                     .captured = winnersShare(filters, m_probe)}));
     show();
+}
+
+void Recorder::beginRelevance(const LayerRecipe& recipe, Index rows) {
+    m_trace.push_back({.recipe = recipe,
+                       .image = m_image,
+                       .inputNames = m_image ? std::vector<std::string>() : m_inputNames,
+                       .trainingRows = rows,
+                       .framesOf = "relevance"});
+}
+
+void Recorder::addRelevance(const MatrixF& directions, double explained) {
+    auto& frames = m_trace.back().frames;
+    MatrixF shown = MatrixF::Zero(std::min(mostDirections, directions.cols()), directions.cols());
+    const float largest = directions.cwiseAbs().maxCoeff();
+    for (Index row = 0; row < std::min(shown.rows(), directions.rows()); ++row) {
+        // A direction has no sign of its own, so it keeps that of the round before.
+        const bool turned =
+            !frames.empty() && directions.row(row).dot(frames.back()->filters.row(row).cast<float>()) < 0;
+        shown.row(row) = directions.row(row) / (turned ? -largest : largest);
+    }
+    frames.push_back(std::make_shared<FilterFrame>(
+        FilterFrame{.samplesSeen = std::ssize(frames), .filters = shown.cast<Eigen::half>(), .captured = explained}));
+    for (int beat = 0; beat < 3 * beatsPerRound; ++beat)
+        show();
+}
+
+void Recorder::keepRounds(size_t count) {
+    m_trace.back().frames.resize(count);
+}
+
+void Recorder::addGrowth(const GrowthPoint& point) {
+    m_trace.back().growth.push_back(point);
+    for (int beat = 0; beat < beatsPerRound; ++beat)
+        show();
 }
 
 SubspaceWatcher Recorder::watcher() {

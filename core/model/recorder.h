@@ -21,6 +21,13 @@ public:
     /// Starts a layer whose filters compete for these whitened patches, and records a frame of all its filters.
     void beginCompetition(const LayerRecipe& recipe, const ImageShape& patch, const RowSource& patches);
     void addCompetitiveFrame(const MatrixF& filters, Index samplesSeen);
+    /// Starts a layer whose weights follow relevance, and records a round: its leading directions, and the share of the
+    /// targets' variance that they explain. keepRounds forgets those after the one that was taken.
+    void beginRelevance(const LayerRecipe& recipe, Index rows);
+    void addRelevance(const MatrixF& directions, double explained);
+    void keepRounds(size_t count);
+    /// Records a round of growth with the latest layer.
+    void addGrowth(const GrowthPoint& point);
     /// Records a finished layer, with what all its nodes responded with.
     void endLayer(const Layer& layer, const ResponseTrace& responses);
 

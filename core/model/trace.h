@@ -68,8 +68,8 @@ struct LayerTrace {
     Index referenceRows = 0;                                ///< The rows that the true components are of.
     double bestCaptured = 0;                                ///< By as many true components as there are filters.
     std::vector<std::shared_ptr<const FilterFrame>> frames; ///< One only, if the weights are not learned.
-    std::string framesOf;                                   ///< What the frames show, if not the layer's own filters.
-    std::vector<GrowthPoint> growth;
+    std::string framesOf;                                   ///< "relevance" if the frames are rounds of that.
+    std::vector<GrowthPoint> growth; ///< Of the layer, or of one that grew beside it and has no trace of its own.
     std::shared_ptr<const ResponseTrace> responses;
     int plasticityStep = plasticitySteps; ///< Less only while plasticity is being shown.
 };

@@ -51,7 +51,8 @@ Targets weightedTargets(const Dataset& data, RowSpan rows, const ModelOptions& o
 }
 
 Training::Training(const Dataset& data, const Split& split, const ModelOptions& asked, const Control& control)
-    : options(asked), random(streamOf(split, asked.seed)), rows(split.train), image(data.schema.image) {
+    : schema(data.schema), options(asked), random(streamOf(split, asked.seed)), rows(split.train),
+      image(data.schema.image) {
     requireTrainable(data, rows);
     requireInRange(modelOptionTable(), options);
     (void)decisionOf(data.schema, options); // Refuses a bad threshold before any work.

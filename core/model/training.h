@@ -14,6 +14,7 @@ struct Training {
     Training(const Training&) = delete; // `inputs` refers to the other members.
     Training& operator=(const Training&) = delete;
 
+    const Schema& schema;
     ModelOptions options;
     Random random; ///< Keyed by seed, repeat and fold.
     Rows rows;     ///< In random order.

@@ -4,8 +4,8 @@
 
 namespace hebb {
 
-/// How C was chosen.
-enum class PenaltyChoice { Unrecorded, LeaveOneOut, Gcv, Folds };
+/// How C was chosen. A blend is of several readouts, each with its own C, and its class scores are logits.
+enum class PenaltyChoice { Unrecorded, LeaveOneOut, Gcv, Folds, Blend };
 
 /// Y = H beta + intercept.
 struct Readout {

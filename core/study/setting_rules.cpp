@@ -1,6 +1,7 @@
 #include "core/study/setting_rules.h"
 
 #include "core/base/error.h"
+#include "core/model/automatic.h"
 #include "core/model/option_use.h"
 #include "core/study/sweep_plan.h"
 
@@ -96,6 +97,11 @@ void giveWayTo(std::string_view option, Settings& settings, const OptionValues& 
         settings.protocol.folds.reset();
     else if (option == "layers" && !settings.model.layers.empty() && !given.contains("method"))
         settings.model.method = Method::Stack;
+    else if (option == "method" && settings.model.method == Method::Auto && given.empty())
+        settings.model = withOptions(modelOptionTable(), {{"nodes", "auto"}}, autoOptions(settings.model));
+    else if (settings.model.method == Method::Auto && !given.contains("method") && !bearsOn(option, settings.model) &&
+             bearsOn(option, {.method = Method::Pslelm}))
+        settings.model.method = Method::Pslelm;
 }
 
 std::string whyUnused(const std::string& option, const Settings& settings, Stages stages, std::optional<Task> task) {
@@ -137,7 +143,7 @@ std::string whyUnused(const std::string& option, const Settings& settings, Stage
 }
 
 Settings defaultsOf(Stages stage) {
-    return stage.prune ? Settings{.model = {.method = Method::Elm}} : Settings();
+    return {.model = {.method = stage.prune ? Method::Elm : stage.fit ? Method::Auto : Method::Pslelm}};
 }
 
 void completeSettings(Settings& settings, Stages stage, const OptionValues& given, std::optional<Task> task) {

@@ -109,6 +109,8 @@ std::vector<Method> sweptMethods(const Settings& settings, bool withBaselines) {
     if (asked.empty()) {
         asked = {settings.model.method};
         if (options.vary.empty() && options.criteria.empty()) {
+            if (asked.front() == Method::Auto)
+                asked.push_back(Method::Pslelm);
             asked.push_back(Method::Elm);
             if (withBaselines)
                 asked.insert(asked.end(), {Method::Linear, Method::Majority});

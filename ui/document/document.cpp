@@ -58,6 +58,7 @@ Document::Document(QObject* parent) : QObject(parent) {
 }
 
 void Document::editSettings(const Settings& settings, const QString& description) {
+    m_demonstrating = m_demonstrating && changedOptions(modelOptionTable(), settings.model, m_settings.model).empty();
     m_undoStack.push(new SwapCommand(description, [this, other = settings]() mutable {
         other.source = m_settings.source;
         other.read = m_settings.read;
@@ -141,6 +142,7 @@ void Document::setProject(const Project& project) {
     m_runner.stop();
     m_loader.stop();
     m_undoStack.clear();
+    m_demonstrating = false;
     m_settings = project.settings;
     m_data = project.data;
     m_checksum = project.checksum;
@@ -198,6 +200,11 @@ void Document::setData(std::shared_ptr<const Dataset> data, const std::string& s
     m_watching = false;
     m_settings.source = source;
     m_settings.read = options;
+    // The opening demonstration is of PSLELM. Other data gets auto, unless the user has chosen.
+    if (source != openingSettings().source && std::exchange(m_demonstrating, false)) {
+        m_settings.model = defaultsOf({.fit = true}).model;
+        emit settingsChanged();
+    }
     emit problem({});
     emit dataChanged();
     emit shownChanged();

@@ -133,6 +133,7 @@ private:
     std::vector<RunPointer> m_runs;
     RunOrder m_runOrder = RunOrder::Oldest;
     RunPointer m_live;
+    bool m_demonstrating = true;
     bool m_watching = false; ///< False once other data has been opened while a run goes on.
     RunPointer m_selected;
     RunPointer m_compared;

@@ -94,7 +94,7 @@ std::vector<Plot> fixedPlots(const LayerTrace& layer, Index filters) {
 }
 
 /// A row for each input and a column for each filter. Of many inputs, those with the most weight in the last frame.
-Plot loadingsPlot(const LayerTrace& layer, const MatrixF& filters, size_t mostRows) {
+Plot loadingsPlot(const LayerTrace& layer, const MatrixF& filters, size_t mostRows, const QString& noun) {
     const MatrixF last = layer.frames.back()->filters.topRows(filters.rows()).cast<float>();
     const VectorF ranks = VectorF::LinSpaced(last.rows(), 1, float(last.rows())); // Leading filters count for more.
     const std::vector<int> inputs = largestOf(ranks.cwiseInverse() * last.cwiseAbs2(), mostRows);
@@ -102,11 +102,12 @@ Plot loadingsPlot(const LayerTrace& layer, const MatrixF& filters, size_t mostRo
                 .columns = int(filters.rows()),
                 .scale = ColourScale::Diverging,
                 .barTitle = "Weight"};
-    Plot plot{.x = {.title = inputs.size() < layer.inputNames.size()
-                                 ? QString("Filter, on %1 of %2 inputs").arg(inputs.size()).arg(layer.inputNames.size())
-                                 : "Filter",
-                    .integer = true},
-              .y = {.reversed = true}};
+    Plot plot{
+        .x = {.title = inputs.size() < layer.inputNames.size()
+                           ? QString("%1, on %2 of %3 inputs").arg(noun).arg(inputs.size()).arg(layer.inputNames.size())
+                           : noun,
+              .integer = true},
+        .y = {.reversed = true}};
     map.extent = QRectF(0.5, -0.5, map.columns, map.rows);
     for (const int input : inputs) {
         plot.y.categories.append(QString::fromStdString(layer.inputNames[input]));
@@ -157,6 +158,31 @@ QString captionOf(const LayerTrace& layer, Index shown, const FilterFrame& now, 
         .arg(layer.referenceRows);
 }
 
+/// The leading directions of a round of relevance, and what the rounds so far explained.
+ChartSpec relevanceChart(const LayerTrace& layer, size_t round, const FilterView& view) {
+    const MatrixF directions = layer.frames[round]->filters.cast<float>();
+    Series explained{.mark = Mark::LinePoints, .colour = 3};
+    for (size_t index = 0; index <= round; ++index)
+        explained.points.append({double(index), 100 * layer.frames[index]->captured});
+    const Plot rounds{
+        .x = {.title = "Round", .integer = true, .least = 0, .most = std::max(1.0, double(layer.frames.size() - 1))},
+        .y = {.title = "Explained", .least = 0, .most = 100, .unit = "%"},
+        .series = {explained}};
+    constexpr double left = 0.65;
+    Panel weights{weightTiles(directions, layer.image), QRectF(0, 0, left, 1)};
+    if (!layer.inputNames.empty())
+        weights.content = loadingsPlot(layer, directions, view.compact ? compactInputs : mostInputs, "Direction");
+    return {.id = "filters",
+            .title = "Relevant directions",
+            .caption = QString("The directions in which the target changes most, the strongest first, after %1; and "
+                               "the share of the target's variance on held-out training rows that a small network "
+                               "drawn along them explains. Round 0 has random directions.")
+                           .arg(QString::fromStdString(counted(Index(round), "round"))),
+            .panels = {std::move(weights), {rounds, QRectF(left, 0, 1 - left, 1)}},
+            .summary = round == 0 ? "These are random: all inputs count alike."
+                                  : "The target changes most along these; the nodes mix them."};
+}
+
 } // namespace
 
 Tiles weightTiles(const ViewF& weights, const std::optional<ImageShape>& shape) {
@@ -186,11 +212,19 @@ Plot weightBars(const VectorF& weights, const std::vector<std::string>& names) {
 
 ChartSpec filterChart(const LayerTrace& layer, const FilterView& view) {
     const size_t frame = view.frame.value_or(layer.frames.size() - 1);
+    if (!layer.framesOf.empty())
+        return relevanceChart(layer, frame, view);
     const FilterFrame& now = *layer.frames[frame];
     const Index shown = std::min(now.filters.rows(), !view.compact              ? now.filters.rows()
                                                      : layer.inputNames.empty() ? compactFilters
                                                                                 : compactColumns);
     const MatrixF filters = now.filters.topRows(shown).cast<float>();
+    if (layer.recipe.kind->followsTargets() && !layer.inputNames.empty())
+        return {.id = "filters",
+                .title = QString::fromStdString(layer.recipe.kind->title()),
+                .caption = "The inputs that each of the first nodes wants high (+1) or low (-1).",
+                .panels = {{loadingsPlot(layer, filters, view.compact ? compactInputs : mostInputs, "Node")}},
+                .summary = "Each node wants some inputs high and some low."};
     const bool learned = layer.recipe.kind->learnsWeights() || layer.frames.size() > 1;
     ChartSpec chart{.id = "filters",
                     .title = competes(layer) ? "Competitive Hebbian filters"
@@ -203,7 +237,7 @@ ChartSpec filterChart(const LayerTrace& layer, const FilterView& view) {
         chart.panels.push_back({filterTiles(layer, now, filters, view), QRectF(0, 0, left, 1)});
     else
         chart.panels.push_back(
-            {loadingsPlot(layer, filters, view.compact ? compactInputs : mostInputs), QRectF(0, 0, left, 1)});
+            {loadingsPlot(layer, filters, view.compact ? compactInputs : mostInputs, "Filter"), QRectF(0, 0, left, 1)});
 
     std::vector<Plot> plots = competes(layer) ? std::vector{capturedPlot(layer, frame)}
                               : learned ? std::vector{anglePlot(layer, frame, shown, view), capturedPlot(layer, frame)}

@@ -111,6 +111,29 @@ ChartSpec pruningChart(const Trajectory& trajectory, Task task, const PruningVie
     return chart;
 }
 
+std::optional<ChartSpec> growthChart(const FitTrace& trace, Task task) {
+    if (trace.empty() || trace.back().growth.empty())
+        return std::nullopt;
+    const std::vector<GrowthPoint>& points = trace.back().growth;
+    const Mark mark = points.size() < 4 ? Mark::LinePoints : Mark::Line;
+    Series training{.name = "Training", .mark = mark};
+    Series heldOut{.name = "Held out", .mark = mark, .colour = 1};
+    for (const GrowthPoint& point : points) {
+        training.points.append({double(point.nodes), scoreScale(task) * point.trainingError});
+        heldOut.points.append({double(point.nodes), scoreScale(task) * point.heldOutError});
+    }
+    const Plot plot{.x = {.title = "Nodes grown", .integer = true, .least = 0},
+                    .y = {.title = task == Task::Regression ? "RMSE" : "Error (%)", .least = 0},
+                    .series = {heldOut, training}};
+    return ChartSpec{.id = "growth",
+                     .title = "Growth",
+                     .caption = "Error on the fitted and on held-out training rows as nodes are added. Several groups "
+                                "of nodes grow side by side, and these are their mean errors; together they do better.",
+                     .panels = {{plot}},
+                     .summary = QString("%1 so far, each added where the error was.")
+                                    .arg(QString::fromStdString(counted(points.back().nodes, "node")))};
+}
+
 int nodesAt(const Trajectory& trajectory, int panel, double x) {
     if (panel != stepPanel)
         return pointAt(trajectory.points, x).nodes;

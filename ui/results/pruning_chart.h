@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/trace.h"
 #include "core/readout/pruning.h"
 #include "ui/charts/spec/chart_spec.h"
 
@@ -14,6 +15,9 @@ struct PruningView {
 /// Errors against nodes left (panel 0), and the nodes' sensitivities (1). Where not every step removes a node, also
 /// nodes against step (2).
 [[nodiscard]] ChartSpec pruningChart(const Trajectory& trajectory, Task task, const PruningView& view = {});
+
+/// The errors as nodes were added, if a layer of the trace grew. It is the mirror of pruning.
+[[nodiscard]] std::optional<ChartSpec> growthChart(const FitTrace& trace, Task task);
 
 /// The size of the model at a position in a panel of that chart.
 [[nodiscard]] int nodesAt(const Trajectory& trajectory, int panel, double x);

@@ -26,6 +26,8 @@ std::vector<ChartSpec> runCharts(const RunResult& run) {
         if (layer.responses)
             charts.push_back(ofLayer(plasticityChart(layer), index, run.trace.size()));
     }
+    if (std::optional<ChartSpec> growth = growthChart(run.trace, run.schema->task))
+        charts.push_back(*std::move(growth));
     if (run.sweep)
         std::ranges::move(sweepCharts(*run.sweep, referenceOf(run.sweep->variants, run.settings.sweep.against)),
                           std::back_inserter(charts));

@@ -99,7 +99,7 @@ LayerEditor::LayerEditor(const std::string& layers, int middleNodes, QWidget* pa
 void LayerEditor::showLayers(const QStringList& layers, int current) {
     const QStringList tips{tr("How the layer gets its weights"), tr("Its width; empty for the run's hidden nodes"),
                            tr("How many principal components it learns"), tr("The shape that plasticity aims at"),
-                           tr("Any of filters=K:patch=P:stride=S:grid=G:mirror")};
+                           tr("Any of filters=K:patch=P:stride=S:grid=G:mirror:spread:direct:early")};
     QWidget* previous = m_table;
     m_table->setRowCount(int(layers.size()));
     for (int row = 0; row < layers.size(); ++row) {

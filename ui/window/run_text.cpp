@@ -42,7 +42,9 @@ QString runTitle(const Run& run) {
                    : QObject::tr("Comparison");
     const QString method = QString::fromStdString(infoOf(model.method).label).section(" (", 0, 0);
     const Index nodes = result.fitted ? result.fitted->model()->nodes() : model.width();
-    return hasHiddenLayer(model.method) ? method + ", " + QString::fromStdString(counted(nodes, "node")) : method;
+    const bool open = !result.fitted && model.method == Method::Auto && !model.nodes;
+    return hasHiddenLayer(model.method) && !open ? method + ", " + QString::fromStdString(counted(nodes, "node"))
+                                                 : method;
 }
 
 QString runSubtitle(const Run& run, bool withData) {
@@ -83,6 +85,9 @@ QString runDetails(const Run& run) {
     const QString score =
         assessment != nullptr ? scoreWithBaseline(result.schema->task, *assessment) + " on " : QObject::tr("on ");
     return ((result.protocol.empty() ? QString() : score + QString::fromStdString(result.protocol) + ". ") +
+            (result.fitted
+                 ? QString::fromStdString(joinList(result.fitted->firstModel->reasons, " ") + " ").trimmed() + ' '
+                 : QString()) +
             describeSettings(values))
         .trimmed();
 }

@@ -83,6 +83,7 @@ void fields(auto& io, Is<Model> auto& model) {
     io("options", model.options);
     io("layers", model.recipe);
     io("plasticity", model.plasticity, omitIfEmpty);
+    io("reasons", model.reasons, omitIfEmpty);
 }
 
 void fields(auto& io, Is<FilterFrame> auto& frame) {
@@ -104,6 +105,12 @@ void fields(auto& io, Is<ResponseTrace> auto& responses) {
     io("shifts", responses.shifts);
 }
 
+void fields(auto& io, Is<GrowthPoint> auto& point) {
+    io("nodes", point.nodes);
+    io("training_error", point.trainingError);
+    io("held_out_error", point.heldOutError);
+}
+
 void fields(auto& io, Is<LayerTrace> auto& layer) {
     io("recipe", layer.recipe);
     io("image", layer.image);
@@ -112,6 +119,8 @@ void fields(auto& io, Is<LayerTrace> auto& layer) {
     io("reference_rows", layer.referenceRows);
     io("best_captured", layer.bestCaptured);
     io("frames", layer.frames);
+    io("frames_of", layer.framesOf);
+    io("growth", layer.growth, omitIfEmpty);
     io("responses", layer.responses);
 }
 

@@ -164,7 +164,7 @@ Readout readReadout(const NpyReader& in, const Model& model) {
                     in.finite<double>("intercept", 1, model.schema.outputs()), in.numbers<double>("C", 1, 1)(0, 0)};
     in.require(readout.C >= 0, "C", "is negative or no number");
     if (in.has("choice"))
-        readout.choice = PenaltyChoice(in.indices("choice", 1, 1, 0, int(PenaltyChoice::Folds) + 1)(0, 0));
+        readout.choice = PenaltyChoice(in.indices("choice", 1, 1, 0, int(PenaltyChoice::Blend) + 1)(0, 0));
     return readout;
 }
 

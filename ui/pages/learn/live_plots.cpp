@@ -48,6 +48,7 @@ LivePlots::LivePlots(Document& document, QWidget* parent)
       m_moment(makeLabel(TextRole::Note)),
       m_node(control<QSpinBox>("node", tr("The node whose histogram is shown large"))),
       m_plasticityTimeline(control<QSlider>("plasticityTimeline", tr("Move between before and after plasticity"))),
+      m_sizeStage(control<QComboBox>("sizeStage", tr("Show how the nodes were grown, or how they were pruned"))),
       m_featureMaps(control<QToolButton>(
           "featureMaps", tr("Show an image's feature maps, and the regions that spoke for its class"))) {
     auto* grid = new QGridLayout(this);
@@ -86,6 +87,10 @@ void LivePlots::addControls() {
     m_filters->addControl(m_featureMaps);
     m_filters->addControl(m_timeline, 1);
     m_filters->addControl(m_moment);
+    m_sizeStage->addItems({tr("Growth"), tr("Pruning")});
+    m_sizeStage->setCurrentIndex(1);
+    m_pruning->addControl(m_sizeStage);
+    connect(m_sizeStage, &QComboBox::activated, this, &LivePlots::showPruning);
     m_plasticity->addControl(m_node);
     m_plasticity->addControl(m_plasticityTimeline, 1);
 
@@ -109,7 +114,8 @@ void LivePlots::connectCharts() {
     connect(&m_plasticity->view(), &ChartView::pointClicked, this,
             [this](int panel) { chooseNode(nodeOfPanel(panel, m_node->value() - 1)); });
     const auto sizeChosen = [this](int panel, double x, bool take) {
-        if (m_document.live() || !m_run || !m_run->result.trajectory || !m_run->result.trajectory->chosen)
+        if (m_document.live() || !m_run || !m_run->result.trajectory || !m_run->result.trajectory->chosen ||
+            m_pruning->view().spec().id != "pruning")
             return;
         const int nodes = nodesAt(*m_run->result.trajectory, panel, x);
         if (take)
@@ -233,7 +239,9 @@ void LivePlots::showRun() {
     }
     if (!same || before->result.sweep != m_run->result.sweep)
         showSweep();
-    if (!same || before->result.trajectory != m_run->result.trajectory)
+    const auto rounds = [](const FitTrace& trace) { return trace.empty() ? 0 : trace.back().growth.size(); };
+    if (!same || before->result.trajectory != m_run->result.trajectory ||
+        rounds(before->result.trace) != rounds(m_run->result.trace))
         showPruning();
 }
 
@@ -261,7 +269,9 @@ void LivePlots::showFilters() {
                                              false, tr("Weights will sharpen into principal components here.")));
 
     const FilterFrame& frame = *layer->frames[m_timeline->value()];
-    m_moment->setText(tr("epoch %1").arg(double(frame.samplesSeen) / double(layer->trainingRows), 0, 'f', 2));
+    m_moment->setText(layer->framesOf.empty()
+                          ? tr("epoch %1").arg(double(frame.samplesSeen) / double(layer->trainingRows), 0, 'f', 2)
+                          : tr("round %1").arg(frame.samplesSeen));
     const FilterView view{.frame = m_timeline->value(),
                           .chosen = m_node->value() - 1,
                           .compact = m_filters->view().height() < 20 * fontMetrics().height()};
@@ -310,7 +320,13 @@ void LivePlots::showSweep() {
 }
 
 void LivePlots::showPruning() {
-
+    const std::optional<ChartSpec> growth =
+        m_run && m_run->result.schema ? growthChart(m_run->result.trace, m_run->result.schema->task) : std::nullopt;
+    m_sizeStage->setVisible(growth && m_run->result.trajectory);
+    if (growth && (!m_run->result.trajectory || m_sizeStage->currentIndex() == 0)) {
+        m_pruning->setSpec(*growth);
+        return m_pruning->offerAnimation(0);
+    }
     if (!m_run || !m_run->result.trajectory)
         return m_pruning->setPlaceholder(tr("Pruning trajectory"),
                                          reasonFor(m_run && m_run->result.stages.prune, true, true,

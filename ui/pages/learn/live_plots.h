@@ -66,6 +66,7 @@ private:
     QLabel* m_moment;
     QSpinBox* m_node;
     QSlider* m_plasticityTimeline;
+    QComboBox* m_sizeStage;
     QToolButton* m_featureMaps;
 
     std::optional<int> m_draggedSize;

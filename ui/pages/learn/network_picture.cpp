@@ -89,7 +89,10 @@ private:
             return m_model->recipe;
         Recipe recipe;
         try {
-            recipe = recipeOf(m_run.settings.model);
+            ModelOptions options = m_run.settings.model;
+            if (options.method == Method::Auto && (m_schema.image || m_schema.task == Task::None))
+                options.method = Method::Pslelm; // One layer, whose kind the trace will tell.
+            recipe = recipeOf(options);
         } catch (const UsageError&) {
             return {}; // A run will say what is wrong.
         }
@@ -101,10 +104,14 @@ private:
 
     [[nodiscard]] QString numbered(const QString& stage) { return QString("%1 %2").arg(++m_stages).arg(stage); }
 
+    [[nodiscard]] bool growsBeside() const {
+        return !m_run.trace.empty() && m_run.trace.back().responses && !m_run.trace.back().growth.empty();
+    }
+
     /// Whether the fit that is being watched has come to this layer, and no further.
     [[nodiscard]] bool isLearning(size_t layer) const {
         return m_subject.running && !m_model && (m_run.stages.fit || m_run.stages.prune) &&
-               layer + 1 == std::max<size_t>(1, m_run.trace.size());
+               layer + 1 == std::max<size_t>(1, m_run.trace.size()) + size_t(growsBeside());
     }
 
     static void light(Column& column, const MatrixF& outputs) {
@@ -135,7 +142,7 @@ private:
                                   : m_subject.untrained && m_subject.untrained->layer ? &*m_subject.untrained->layer
                                                                                       : nullptr;
         Column column{.part = Column::Filters,
-                      .title = numbered(first.kind->learnsWeights() ? tr("Hebbian weights") : tr("Drawn weights")),
+                      .title = numbered(QString::fromStdString(first.kind->title())),
                       .running = isLearning(0) && !(traced && trace->responses)};
         if (trace != nullptr) {
             const auto& filters = trace->frames.back()->filters;
@@ -143,7 +150,9 @@ private:
             m_picture.filters = m_leading.topRows(std::min(shownFilters, m_leading.rows()));
             m_picture.filterShape = trace->image;
             const Index inModel = m_model ? m_model->layers.front().nodes() : filters.rows();
-            const Index all = first.rank ? std::min<Index>(*first.rank, filters.cols()) : inModel;
+            const Index all = !trace->framesOf.empty() ? filters.cols()
+                              : first.rank             ? std::min<Index>(*first.rank, filters.cols())
+                                                       : inModel;
             column.caption = traced && (first.rank || m_model) ? shownOf(m_picture.filters.rows(), all)
                              : traced                          ? QString()
                                                                : tr("untrained");
@@ -155,7 +164,8 @@ private:
 
     /// Until there is a model, the first nodes are known by their filters, if those see all the inputs.
     void lightByFilters(Column& column) const {
-        if (m_run.trace.empty() || m_signals.empty() || m_leading.cols() != m_signals.front().cols())
+        if (m_run.trace.empty() || m_run.trace.front().recipe.kind->followsTargets() || m_signals.empty() ||
+            m_leading.cols() != m_signals.front().cols())
             return;
         const LayerTrace& trace = m_run.trace.front();
         const Activation activation = activationOf(m_run.settings.model, trace.recipe);
@@ -186,7 +196,8 @@ private:
                 weights.row(place) = own.normalized() * m_picture.filters.rowwise().normalized().transpose();
             else if (index == 0 && node < weights.cols())
                 weights(place, node) = 1;
-            else if (index > 0 && seesAll && own.cols() == m_signals[index].cols())
+            else if (index > 0 && seesAll && !layer.weights.row(node).isZero(0) &&
+                     own.cols() == m_signals[index].cols())
                 weights.row(place) = own(Eigen::indexing::all, before);
             else if (index > 0)
                 return {};
@@ -223,12 +234,16 @@ private:
                                                                      : rowRange(0, int(std::min(width, shownNodes))));
         if (m_trajectory != nullptr && index + 1 == recipe.size() && m_trajectory->points.front().nodes == width)
             showPruning();
+        const bool open =
+            layer == nullptr && m_run.settings.model.method == Method::Auto && index >= m_run.trace.size();
         Column column{.layer = int(index),
-                      .title = index > 0                 ? numbered(tr("Layer %1").arg(index + 1))
+                      .title = index > 0 && recipe[index].kind->followsTargets() ? numbered(tr("Growth"))
+                               : index > 0               ? numbered(tr("Layer %1").arg(index + 1))
                                : recipe[index].plastic() ? numbered(tr("Plasticity"))
                                                          : tr("Hidden nodes"),
-                      .caption = m_left.empty() ? shownOf(m_places.size(), width)
-                                                : tr("%1 of %2 kept").arg(m_left.size()).arg(width),
+                      .caption = open             ? tr("size to be chosen")
+                                 : m_left.empty() ? shownOf(m_places.size(), width)
+                                                  : tr("%1 of %2 kept").arg(m_left.size()).arg(width),
                       .running = isLearning(index) && (index > 0 || !m_picture.columns.front().running)};
         for (const int place : m_places)
             column.nodes.push_back({.index = layer != nullptr ? int(layer->wiring->nodeOf(*layer, place)) : place,

@@ -32,7 +32,10 @@ std::optional<double> plainScore(const RunResult& result) {
         return std::nullopt;
     const Sweep& sweep = *result.sweep;
     const auto isPlain = [](const Variant& variant) { return variant.model.method == Method::Elm && !variant.pruning; };
-    const size_t size = std::ranges::find(sweep.sizes, result.settings.model.width()) - sweep.sizes.begin();
+    const size_t size = std::ranges::find(sweep.sizes, result.settings.model.method == Method::Auto
+                                                           ? result.settings.model.nodes.value_or(0)
+                                                           : result.settings.model.width()) -
+                        sweep.sizes.begin();
     if (size == sweep.sizes.size() || std::ranges::count_if(sweep.variants, isPlain) != 1)
         return std::nullopt;
     const Spread spread = sweep.spread(std::ranges::find_if(sweep.variants, isPlain) - sweep.variants.begin(), size);

@@ -45,6 +45,7 @@ const char* choiceText(const Model& model) {
         return ", chosen by generalised cross-validation on the training rows";
     case PenaltyChoice::Folds:
         return ", chosen by cross-validation over whole groups or stretches of time among the training rows";
+    case PenaltyChoice::Blend:
     case PenaltyChoice::Unrecorded:
         break;
     }
@@ -61,7 +62,9 @@ std::string layerText(const Model& model, size_t index) {
                                *layer.shape,
                                layer.spread == true ? " and then shifted to bend at a random training row" : "")
                       : "",
-                  layer.direct ? ", of which the last gave way to direct links from the inputs to the readout" : "");
+                  layer.direct && layer.kind->followsTargets() ? ", with direct links from the inputs to the readout"
+                  : layer.direct ? ", of which the last gave way to direct links from the inputs to the readout"
+                                 : "");
 }
 
 std::string modelText(const Model& model, const Settings& settings, bool ofAllRows) {
@@ -79,8 +82,12 @@ std::string modelText(const Model& model, const Settings& settings, bool ofAllRo
                               joinList(layers, "; "), ".");
     if (model.schema.task == Task::None)
         return text + " The data has no target, so no readout was fitted and nothing was scored.";
-    text += concat(" The readout was fitted by ridge regression with the penalty 1/C and C = ",
-                   roundedNumber(model.readout.C), choiceText(model),
+    text += concat(model.readout.choice == PenaltyChoice::Blend
+                       ? concat(" Groups of nodes each left out a fold of the training rows, and got a readout by ",
+                                model.schema.task == Task::Regression ? "ridge" : "penalised logistic",
+                                " regression; those were blended by their errors on the rows left out")
+                       : concat(" The readout was fitted by ridge regression with the penalty 1/C and C = ",
+                                roundedNumber(model.readout.C), choiceText(model)),
                    settings.model.classWeights == ModelOptions().classWeights
                        ? ""
                        : ", with the class weights " + settings.model.classWeights,
@@ -94,6 +101,8 @@ std::string modelText(const Model& model, const Settings& settings, bool ofAllRo
         text += concat(" Classes were decided with the threshold ", model.options.threshold, ".");
     if (!model.options.costs.empty())
         text += concat(" The costs of a miss were ", model.options.costs, ".");
+    for (const std::string& reason : model.reasons)
+        text += " " + reason;
     return text +
            " Automatic choices were made anew in each split, without its test rows; the values given are those of the "
            "model " +
