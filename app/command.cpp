@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/memory.h"
+#include "core/data/steps.h"
 #include "core/math/parallel.h"
 
 namespace hebb {
@@ -42,6 +43,27 @@ void Command::addMachineFlags() {
                              .most = 1024,
                              .kind = OptionKind::Integer};
     flags.push_back({threads, [threads](std::string_view text) { setThreadCount(int(threads.number(text))); }, "0"});
+}
+
+void Command::addSteps(std::vector<std::string>& steps) {
+    const auto appending = [&](const OptionInfo& info, const std::string& verb) {
+        const auto append = [&steps, verb, values = given](std::string_view text) {
+            std::string line = concat(verb, trimmed(text));
+            std::ranges::replace(line, '\n', ' ');
+            steps.push_back(DataStep(std::move(line)).text);
+            (*values)["step"] = joinList(steps, "\n");
+        };
+        return Flag{.info = info, .set = append, .repeats = true};
+    };
+    flag("step") = appending(flag("step").info, "");
+    flags.push_back(appending({.name = "filter",
+                               .help = "Keep the rows for which this holds, such as \"age >= 18 and sex == 'F'\". A "
+                                       "name with spaces goes in square brackets.",
+                               .group = "Data"},
+                              "filter "));
+    flags.push_back(appending(
+        {.name = "derive", .help = "Add or replace a column, such as \"bmi = weight / height^2\".", .group = "Data"},
+        "derive "));
 }
 
 Flag& Command::flag(std::string_view flagName) {

@@ -15,6 +15,7 @@ struct Flag {
     std::string alias; ///< Another spelling, with its dashes.
     bool positional = false;
     bool required = false;
+    bool repeats = false; ///< `set` is called for each value, in the order of the command line.
 };
 
 /// A command as a value, so that only main.cpp sees the parser. `run` owns what the flags write to.
@@ -33,6 +34,9 @@ struct Command {
     Flag& addOutput(const std::string& help, std::string& path);
     /// --memory and --threads, for a command that reads data.
     void addMachineFlags();
+
+    /// Lets --step, which the read options have, be repeated, and adds --filter and --derive to the same list.
+    void addSteps(std::vector<std::string>& steps);
 
     template <class Owner>
     void addOptions(const Options<Owner>& table, Owner& owner, std::initializer_list<std::string_view> except = {}) {

@@ -4,6 +4,7 @@
 #include "app/evaluation_output.h"
 #include "core/base/error.h"
 #include "core/data/check.h"
+#include "core/data/steps.h"
 #include "core/io/model_file.h"
 #include "core/io/read_dataset.h"
 #include "core/io/store/project_file.h"
@@ -58,6 +59,8 @@ void addScores(QJsonObject& json, const Assessment& assessment, Task task) {
 
 Dataset readWithNotes(const Settings& settings) {
     Dataset data = readDataset(settings.source, settings.read, ProgressBar().control());
+    for (const std::string& step : describeSteps(settings.read, data))
+        printMessage(step);
     for (const std::string& note : data.notes)
         printMessage(note);
     for (const Finding& finding : findingsUnder(data, settings.protocol))
@@ -75,6 +78,7 @@ void Experiment::addFlags(Command& command, Stages stage, const std::string& cha
     command.add("chart", chartHelp + " to this .svg, .pdf, .png or .csv file.", chartPath);
     command.add("project", "Save the run as a project (.hbproj), for the window or the command run.", projectPath);
     command.addOptions(readOptionTable(), settings.read);
+    command.addSteps(settings.read.steps);
     addOutputFlags(command);
     command.addOptions(chartEditOptionTable(), chartEdits);
 }

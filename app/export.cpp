@@ -18,6 +18,8 @@ Command exportCommand() {
         const Model model = loadModel(paths->model);
         checkOutputs({{"output", paths->output}});
         exportModel(model, paths->output);
+        if (const std::string steps = stepsNotExported(model); !steps.empty())
+            printMessage(steps);
     };
     return command;
 }

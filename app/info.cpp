@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "app/console.h"
+#include "core/data/steps.h"
 #include "core/data/targets.h"
 #include "core/io/read_dataset.h"
 
@@ -119,9 +120,12 @@ Command infoCommand() {
     command.addPositional("DATA", "A file, a folder or sample:NAME.", info->source);
     command.add("json", "Print one JSON object.", info->json);
     command.addOptions(readOptionTable(), info->options);
+    command.addSteps(info->options.steps);
     command.addMachineFlags();
     command.run = [info] {
-        const Dataset data = readDataset(info->source, info->options, ProgressBar().control());
+        Dataset data = readDataset(info->source, info->options, ProgressBar().control());
+        const std::vector<std::string> steps = describeSteps(info->options, data);
+        data.notes.insert(data.notes.begin(), steps.begin(), steps.end());
         (info->json ? printAsJson : printAsText)(data);
     };
     return command;

@@ -69,6 +69,7 @@ void declare(CLI::App& parser, const Command& command) {
             option->type_name(flag.positional ? "" : valueName(info))->default_str(flag.defaultValue);
             if (info.list)
                 option->join(',');
+            option->trigger_on_parse(flag.repeats);
         }
         option->required(flag.required);
         if (!flag.positional && !info.group.empty())

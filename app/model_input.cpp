@@ -12,6 +12,7 @@ void ModelInput::addFlags(Command& command) {
     command.addOptions(readOptionTable(), options,
                        {"target", "task", "ignore", "group", "group-copies", "test", "numeric", "categorical",
                         "horizon", "time", "lags", "known-ahead", "date-parts"});
+    command.addSteps(options.steps);
     command.addMachineFlags();
 }
 

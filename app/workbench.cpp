@@ -19,6 +19,7 @@ Command workbenchCommand() {
                           arguments->source);
     command.flag("DATA").required = false;
     command.addOptions(readOptionTable(), arguments->read);
+    command.addSteps(arguments->read.steps);
     command.add("lesson", "Open on this lesson: a name that `hebbench lessons` lists, or a lesson file.",
                 arguments->lesson);
     command.run = [arguments, given = command.given] {

@@ -1,6 +1,7 @@
 #include "core/data/preprocessor.h"
 
 #include "core/base/text.h"
+#include "core/data/steps.h"
 #include "core/math/kernels.h"
 
 #include <algorithm>
@@ -50,6 +51,7 @@ std::vector<std::string> Preprocessor::names(const Schema& schema) const {
     for (const Feature& feature : m_features) {
         const Column& column = schema.inputs[feature.column];
         result.push_back(feature.category >= 0 ? concat(column.name, " = ", column.categories[feature.category])
+                         : feature.isBin()     ? concat(column.name, " ", rangeName(feature.least, feature.most))
                          : feature.category == Feature::gap ? column.name + " is missing"
                          : feature.unit > 0                 ? "log " + column.name
                                                             : column.name);

@@ -3,6 +3,8 @@
 #include "core/data/preprocessor.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace hebb {
 namespace {
@@ -92,6 +94,12 @@ private:
         ColumnSums sums = m_sums[column];
         if (isConstant(sums))
             return addGaps({column}, sums.count, true);
+        if (const Column& asked = m_data.schema.inputs[column]; asked.bins > 0 || asked.clippedShare > 0) {
+            std::vector<double> sorted = sampleOf(column);
+            std::ranges::sort(sorted);
+            return asked.bins > 0 ? addBins(column, sorted, asked.bins)
+                                  : addClipped(column, std::move(sorted), asked.clippedShare);
+        }
         const bool reachesFar =
             std::max(sums.most - sums.mean(), sums.mean() - sums.least) > farDeviations * std::sqrt(sums.variance());
         std::vector<double> sample;
@@ -123,6 +131,40 @@ private:
         feature.least = feature.origin == tails.least ? tails.least : feature.least;
         feature.most = feature.origin == tails.most ? tails.most : feature.most;
         addStandardised(feature, sumsOf(sample));
+    }
+
+    void addClipped(int column, std::vector<double> sorted, double share) {
+        const size_t cut = std::min(size_t(share * double(sorted.size())), (sorted.size() - 1) / 2);
+        const Feature feature{.column = column, .least = sorted[cut], .most = sorted[sorted.size() - 1 - cut]};
+        addGaps(feature, m_sums[column].count, feature.least == feature.most);
+        for (double& value : sorted)
+            value = std::clamp(value, feature.least, feature.most);
+        if (feature.least < feature.most)
+            addStandardised(feature, sumsOf(sorted));
+    }
+
+    /// Equal values share a bin, so there may be fewer than were asked for. An edge lies halfway between two values,
+    /// where rounding cannot move either across it. A missing number is in no bin.
+    void addBins(int column, const std::vector<double>& sorted, int bins) {
+        const double weight = m_sums[column].count / double(m_rows.size()) / double(sorted.size());
+        double edge = -INFINITY;
+        for (auto first = sorted.begin(); first != sorted.end(); --bins) {
+            const auto even = first + std::max<std::ptrdiff_t>(1, (sorted.end() - first) / bins);
+            auto end = std::upper_bound(first, sorted.end(), even[-1]);
+            // A run of equal values that reaches the top would leave a single bin.
+            if (const auto run = std::lower_bound(first, end, even[-1]); end == sorted.end() && bins > 1 && run > first)
+                end = run;
+            Feature bin{.column = column, .category = Feature::gap, .least = edge, .tolerance = 0};
+            if (end != sorted.end()) {
+                edge = std::max(std::midpoint(end[-1], *end), std::nextafter(end[-1], *end));
+                bin.most = std::nextafter(edge, end[-1]);
+            }
+            const size_t before = m_features.size();
+            addSwitch(bin, 1 - weight * double(end - first));
+            if (m_features.size() > before)
+                m_features.back().scale *= -1;
+            first = end;
+        }
     }
 
     void addStandardised(Feature feature, const ColumnSums& sums) {
@@ -169,7 +211,7 @@ private:
 Preprocessor Preprocessor::learn(const Dataset& data, RowSpan rows, Scaling scaling, const Control& control) {
     Learner learner(data, rows, scaling, control);
     std::vector<Feature> features = data.schema.image ? learner.ofImages() : learner.ofTable();
-    if (std::ranges::none_of(features, [](const Feature& feature) { return feature.scale > 0; }))
+    if (std::ranges::none_of(features, [](const Feature& feature) { return feature.scale != 0; }))
         throw InputError(concat(data.name, " has no usable input column: ",
                                 data.columns() == 0
                                     ? "all are left out, or are the target. " + joinList(data.notes, " ")

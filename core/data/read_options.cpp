@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/data/date_order_names.h"
+#include "core/data/steps.h"
 
 #include <cmath>
 
@@ -48,6 +49,19 @@ const Options<ReadOptions>& readOptionTable() {
              .help =
                  "Further values that mean missing, such as -1 or unknown; none keeps codes such as -999 as numbers.",
              .group = "Data"}),
+        {{.name = "step",
+          .label = "Steps",
+          .help = "A step that prepares the data, such as \"log income\", \"clip age 0 to 100\", \"clip income 1%\", "
+                  "\"bin age 4\", \"cut age 18, 65\", \"rename x to width\", \"merge kind a, b into other\", "
+                  "\"drop 3, 7-9\" or \"keep 1-500\". Steps, filters and derived columns apply in the order given.",
+          .group = "Data"},
+         [](const O& options) { return joinList(options.steps, "\n"); },
+         [](O& options, std::string_view lines) {
+             std::vector<std::string> steps = splitList(lines, '\n');
+             for (const std::string& step : steps)
+                 (void)DataStep(step);
+             options.steps = std::move(steps);
+         }},
         option(&O::horizon, {.name = "horizon",
                              .label = "Forecast horizon",
                              .help = "Forecast the target so many steps of time ahead, from its own past. Automatic: "

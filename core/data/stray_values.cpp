@@ -1,5 +1,6 @@
 #include "core/data/stray_values.h"
 
+#include "core/data/steps.h"
 #include "core/data/tails.h"
 
 #include <algorithm>
@@ -39,10 +40,10 @@ void report(Dataset& data, Fence fence, const std::string& column, std::string_v
     if (count == 0 || count > mostStrays(data.rows() - data.testRows) ||
         size_t(std::ranges::count(data.findings, Finding::Kind::StrayValue, &Finding::kind)) >= mostFindings)
         return;
-    std::string message = concat(inQuotes(column), " is ", fence.first, " in row ", fence.rows.front() + 1,
-                                 count > 1 ? concat(", and as far out in ", count - 1, " more") : "",
-                                 ", where it is otherwise about ", roundedNumber(fence.usual.least), " to ",
-                                 roundedNumber(fence.usual.most), ". Is that mistyped? ", action);
+    std::string message = concat(
+        inQuotes(column), " is ", fence.first, " in row ", sourceRow(data, fence.rows.front()) + 1,
+        count > 1 ? concat(", and as far out in ", count - 1, " more") : "", ", where it is otherwise about ",
+        roundedNumber(fence.usual.least), " to ", roundedNumber(fence.usual.most), ". Is that mistyped? ", action);
     data.findings.push_back({Finding::Kind::StrayValue, std::move(message), {column}, std::move(fence.rows)});
 }
 

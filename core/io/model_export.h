@@ -19,6 +19,9 @@ inline constexpr std::array modelExports{ModelExport{"ONNX", "onnx", encodeOnnx}
                                          ModelExport{"NumPy arrays", "npz", encodeNpz},
                                          ModelExport{"C header", "h", encodeCHeader}};
 
+/// Says which of the model's steps no export includes. Empty if there are none.
+[[nodiscard]] std::string stepsNotExported(const Model& model);
+
 /// Writes atomically, in the format that the path's ending names. Throws UsageError if it names none.
 void exportModel(const Model& model, const std::string& path);
 

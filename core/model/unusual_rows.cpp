@@ -84,7 +84,8 @@ std::vector<std::string> describeTable(const Model& model, const Dataset& data, 
     for (int column = -1; const Feature& feature : model.preprocessor.features()) {
         if (std::exchange(column, feature.column) != feature.column && feature.category != Feature::gap)
             whole.push_back(feature.column);
-        if (feature.category == Feature::number && feature.unit == 0)
+        if (feature.category == Feature::number && feature.unit == 0 &&
+            model.schema.inputs[feature.column].clippedShare == 0)
             numbers.push_back(&feature);
     }
     std::vector<RowList> outside(numbers.size());

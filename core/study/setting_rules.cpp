@@ -169,7 +169,10 @@ std::vector<StageOptions> optionsToRepeat(const RunResult& run) {
             const bool always = each.name == "method" || each.name == "nodes" || each.name == "seed" ||
                                 (each.name == "activation" && stage.prune);
             std::string value = each.get(settings);
-            if ((always || value != each.get({})) && whyUnused(each.name, settings, stage, task).empty())
+            if (each.name == "step")
+                for (const std::string& step : settings.read.steps)
+                    entry.options.emplace_back(&each, step);
+            else if ((always || value != each.get({})) && whyUnused(each.name, settings, stage, task).empty())
                 entry.options.emplace_back(&each, std::move(value));
         }
     };

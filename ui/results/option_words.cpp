@@ -1,5 +1,6 @@
 #include "ui/results/option_words.h"
 
+#include "core/data/steps.h"
 #include "core/study/settings.h"
 #include "ui/charts/export/export_options.h"
 #include "ui/charts/spec/chart_edits.h"
@@ -37,6 +38,11 @@ QString valueLabel(const OptionInfo& option, const std::string& value) {
         return QObject::tr("Automatic");
     if (option.kind == OptionKind::Flag)
         return value == "true" || value == "yes" ? QObject::tr("Yes") : QObject::tr("No");
+    if (option.name == "step") {
+        std::vector<std::string> steps = splitList(value, '\n');
+        std::ranges::transform(steps, steps.begin(), shortStep);
+        return steps.empty() ? QObject::tr("None") : QString::fromStdString(joinList(steps, "; "));
+    }
     std::vector<std::string> words = option.list ? splitList(value) : std::vector{value};
     for (std::string& word : words)
         if (const auto index = size_t(std::ranges::find(option.choices, word) - option.choices.begin());

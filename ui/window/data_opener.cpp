@@ -53,8 +53,12 @@ void DataOpener::import(const std::string& source, const ReadOptions& options) {
     }
     auto* dialog = new ImportDialog(source, options, m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this,
-            [this, dialog] { m_document.setData(dialog->dataset(), dialog->source(), dialog->options()); });
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        if (dialog->source() == m_document.settings().source && dialog->options() != m_document.settings().read)
+            m_document.editReading(dialog->options(), tr("Target and Columns"), dialog->dataset());
+        else
+            m_document.setData(dialog->dataset(), dialog->source(), dialog->options());
+    });
     dialog->open();
 }
 

@@ -34,7 +34,8 @@ void ProblemBanner::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void ProblemBanner::setMessage(const QString& message) {
-    m_text->setText(withLabels(message));
+    // A ^ under a formula finds its place only in a terminal's font.
+    m_text->setText(withLabels(message.endsWith(" ^") ? message.section(u'\n', 0, -2) : message));
     setVisible(!message.isEmpty());
 }
 

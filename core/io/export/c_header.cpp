@@ -35,7 +35,7 @@ constexpr std::string_view pattern =
 
 #include <math.h>
 #include <stdint.h>
-
+$STEPS$
 #define HEBBENCH_INPUTS $INPUT_COUNT$
 #define HEBBENCH_OUTPUTS $OUTPUT_COUNT$
 #define HEBBENCH_WORK $WORK$
@@ -185,24 +185,27 @@ std::string encodeCHeader(const Model& model) {
     const Schema& schema = model.schema;
     const Footprint size = graph.program().footprint();
     const auto work = std::max(1LL, std::llround(size.ram / sizeof(float)));
+    const std::string steps = stepsNotExported(model);
     std::string results;
     for (const CGraph::End& result : graph.outputs())
         results += concat(",\n                                hebbench_real *", result.name);
-    return filled({{"PROGRAM", programName()},
-                   {"FLASH", concat(std::llround(size.flash()))},
-                   {"CONSTANTS", concat(std::llround(size.constants))},
-                   {"RAM", concat(work * sizeof(float))},
-                   {"WORK", concat(work)},
-                   {"INPUTS", inputsInWords(schema)},
-                   {"PRECISION", precisionNote(model)},
-                   {"INPUT_COUNT", concat(graph.inputs().front().size)},
-                   {"OUTPUT_COUNT", concat(graph.outputs().front().size)},
-                   {"INPUT_NAMES", inputNames(schema)},
-                   {"OUTPUT_NAMES", listed(schema.task == Task::Classification ? schema.classes : schema.targets)},
-                   {"CATEGORIES", categories(schema)},
-                   {"RESULTS", results},
-                   {"BODY", graph.program().body()},
-                   {"FUNCTIONS", functions(graph.outputs())}});
+    return filled(
+        {{"PROGRAM", programName()},
+         {"FLASH", concat(std::llround(size.flash()))},
+         {"CONSTANTS", concat(std::llround(size.constants))},
+         {"RAM", concat(work * sizeof(float))},
+         {"WORK", concat(work)},
+         {"INPUTS", inputsInWords(schema)},
+         {"STEPS", steps.empty() ? "" : concat("\n#define HEBBENCH_STEPS_NOT_INCLUDED ", stringLiteral(steps), "\n")},
+         {"PRECISION", precisionNote(model)},
+         {"INPUT_COUNT", concat(graph.inputs().front().size)},
+         {"OUTPUT_COUNT", concat(graph.outputs().front().size)},
+         {"INPUT_NAMES", inputNames(schema)},
+         {"OUTPUT_NAMES", listed(schema.task == Task::Classification ? schema.classes : schema.targets)},
+         {"CATEGORIES", categories(schema)},
+         {"RESULTS", results},
+         {"BODY", graph.program().body()},
+         {"FUNCTIONS", functions(graph.outputs())}});
 }
 
 } // namespace hebb

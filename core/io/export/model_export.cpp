@@ -1,10 +1,13 @@
 #include "core/io/model_export.h"
 
+#include "core/data/steps.h"
 #include "core/io/files/archive.h"
 #include "core/io/files/atomic_file.h"
 #include "core/io/files/names.h"
 #include "core/io/files/npy.h"
 #include "core/io/store/model_arrays.h"
+
+#include <algorithm>
 
 namespace hebb {
 
@@ -22,9 +25,19 @@ std::string encodeNpz(const Model& model) {
     arrays.emplace_back("targets.npy", encodeNpy(schema.targets));
     if (!schema.classes.empty())
         arrays.emplace_back("classes.npy", encodeNpy(schema.classes));
+    if (schema.reading && !schema.reading->steps.empty())
+        arrays.emplace_back("steps.npy", encodeNpy(schema.reading->steps));
     if (const auto& image = schema.image)
         arrays.emplace_back("image_shape.npy", encodeNpy(Vector<int>{{image->height, image->width, image->channels}}));
     return writeZip(arrays, false);
+}
+
+std::string stepsNotExported(const Model& model) {
+    const std::vector<std::string> steps = model.schema.reading.value_or(StoredReading()).steps;
+    if (std::ranges::all_of(steps, [](const std::string& step) { return DataStep(step).kind == DataStep::Rename; }))
+        return {};
+    return concat("The export cannot include these steps, so its inputs must have been through them: ",
+                  joinList(steps, "; "), ".");
 }
 
 void exportModel(const Model& model, const std::string& path) {

@@ -1,10 +1,12 @@
 #include "core/io/read_dataset.h"
 
 #include "core/data/check.h"
+#include "core/data/steps.h"
 #include "core/io/files/names.h"
 #include "core/io/import/formats.h"
 #include "core/io/import/label_table.h"
 #include "core/io/import/plan/interpret.h"
+#include "core/io/import/plan/preparation.h"
 #include "core/io/import/samples.h"
 #include "core/io/import/series/date_parts.h"
 #include "core/io/import/series/forecast_rows.h"
@@ -31,16 +33,21 @@ const Sample& findSample(const std::string& name) {
     throw InputError(concat("There is no sample ", inQuotes(name), ". The samples are ", joinList(names), "."));
 }
 
-Dataset datasetOf(Table table, const ReadRequest& request) {
+/// Readers look for the columns that a model's file had, which its steps may have changed since.
+Dataset datasetOf(const std::function<Table(const ReadRequest&)>& read, const ReadRequest& request) {
+    const Schema before = request.schema ? schemaBeforeSteps(*request.schema) : Schema();
+    ReadRequest raw = request;
+    raw.schema = request.schema ? &before : nullptr;
+    Table table = read(raw);
     // Readers of arrays and images find their own labels.
     const std::string& labels = request.options.labels;
     if (!labels.empty() && labels != "none" && !table.reading.settings.contains("labels"))
-        attachLabelTable(table, File::open(labels), request);
+        attachLabelTable(table, File::open(labels), raw);
     return interpret(std::move(table), request);
 }
 
 Dataset readSample(const Sample& sample, const ReadRequest& request) {
-    Dataset data = datasetOf(readFile(File::open(sample.path), request), request);
+    Dataset data = datasetOf([&](const ReadRequest& raw) { return readFile(File::open(sample.path), raw); }, request);
     if (request.options.target.empty()) // A sample's last column is its target for certain.
         std::erase_if(data.notes,
                       [](const std::string& note) { return note.find(mention("target")) != std::string::npos; });
@@ -53,10 +60,11 @@ Dataset readSource(const std::string& source, const ReadRequest& request) try {
         return readSample(findSample(source.substr(samplePrefix.size())), request);
     const QFileInfo info(QDir::cleanPath(QDir().absoluteFilePath(QString::fromStdString(source))));
     const std::string name = info.fileName().toStdString();
-    Dataset data =
-        datasetOf(info.isDir() && !source.empty() ? readCollection(name, listFolder(source, request.control), request)
-                                                  : readFile(File::open(source), request),
-                  request);
+    const auto read = [&](const ReadRequest& raw) {
+        return info.isDir() && !source.empty() ? readCollection(name, listFolder(source, raw.control), raw)
+                                               : readFile(File::open(source), raw);
+    };
+    Dataset data = datasetOf(read, request);
     data.name = name;
     return data;
 } catch (const std::bad_alloc&) {
@@ -102,6 +110,10 @@ void appendTestSplit(Dataset& data, Dataset test) {
         data.groups.insert(data.groups.end(), test.groups.begin(), test.groups.end());
         std::generate_n(std::back_inserter(data.groups), added - std::ssize(test.groups), [&next] { return next++; });
     }
+    Rows places = rowRange(0, kept + added);
+    for (int& row : places)
+        row = row < kept ? sourceRow(data, row) : -1 - sourceRow(test, row - kept);
+    data.sourceRows = std::move(places);
     if (!data.rowNames.empty() || !test.rowNames.empty()) {
         data.rowNames.resize(kept);
         test.rowNames.resize(added);
@@ -125,6 +137,7 @@ Dataset readTestData(const Dataset& data, ReadRequest request) {
         if (column.role == ColumnRole::Group)
             options.group.push_back(column.name);
     request.schema = &data.schema;
+    request.testSplit = true;
     Dataset test = readSource(given.test, request);
 
     const ReadOptions guessed = options;

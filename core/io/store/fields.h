@@ -26,6 +26,8 @@ void fields(auto& io, Is<ImageShape> auto& image) {
 void fields(auto& io, Is<Column> auto& column) {
     io("name", column.name);
     io("categories", column.categories, omitIfEmpty);
+    io("clipped_share", column.clippedShare);
+    io("bins", column.bins);
 }
 
 void fields(auto& io, Is<ColumnReading> auto& column) {
@@ -59,6 +61,8 @@ void fields(auto& io, Is<StoredReading> auto& reading) {
     io("options", reading.options);
     io("columns", reading.columns);
     io("unit_rows", reading.unitRows);
+    io("steps", reading.steps, omitIfEmpty);
+    io("step_columns", reading.stepColumns, omitIfEmpty);
 }
 
 void fields(auto& io, Is<Schema> auto& schema) {

@@ -32,8 +32,8 @@ ImportForm::ImportForm(bool forModel, QWidget* parent) : QWidget(parent), m_layo
     m_layout->setContentsMargins(0, 0, 6, 0);
     m_layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     for (const Option<ReadOptions>& option : readOptionTable())
-        if (!forModel || !(isOneOf(option.group, {"data", "forecast"}) ||
-                           isOneOf(option.name, {"numeric", "categorical", "date-parts"})))
+        if (option.name != "step" && (!forModel || !(isOneOf(option.group, {"data", "forecast"}) ||
+                                                     isOneOf(option.name, {"numeric", "categorical", "date-parts"}))))
             addRow(option);
 }
 

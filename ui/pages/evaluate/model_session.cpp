@@ -194,7 +194,12 @@ void ModelSession::save(const std::string& path, bool addSums) {
 }
 
 void ModelSession::exportTo(const std::string& path) {
-    write(description(), path, [path, model = model()](const Control&) { exportModel(*model, path); });
+    start([this, what = description(), path, model = model()](const Job&) -> Delivery {
+        exportModel(*model, path);
+        return [this, what, path, model] {
+            emit done((savedText(what, path) + u' ' + QString::fromStdString(stepsNotExported(*model))).trimmed());
+        };
+    });
 }
 
 void ModelSession::predict(const std::string& source, const ReadOptions& options) {

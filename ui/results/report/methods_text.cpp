@@ -1,5 +1,6 @@
 #include "ui/results/report/methods_text.h"
 
+#include "core/data/steps.h"
 #include "core/model/choice_names.h"
 #include "core/model/layer_kind.h"
 
@@ -28,7 +29,11 @@ std::string preprocessingText(const Model& model) {
                                " was subtracted and all pixels were divided by one standard deviation"));
     if (any([](const Feature& feature) { return feature.category >= 0; }))
         steps.emplace_back("categories were coded one-hot");
-    if (any([](const Feature& feature) { return feature.category == Feature::gap; }))
+    if (any([](const Feature& feature) { return feature.isBin(); }))
+        steps.emplace_back("binned inputs were cut at quantiles and coded one-hot");
+    if (std::ranges::any_of(model.schema.inputs, [](const Column& input) { return input.clippedShare > 0; }))
+        steps.emplace_back("clipped inputs were held between quantiles");
+    if (any([](const Feature& feature) { return feature.category == Feature::gap && !feature.isBin(); }))
         steps.emplace_back("missing and stray values were set to the mean and marked by an input of their own");
     if (any([](const Feature& feature) { return feature.unit > 0; }))
         steps.emplace_back("inputs with heavy tails also entered as logarithms");
@@ -170,6 +175,10 @@ QString methodsText(const Run& run) {
                                               ", which implements [1] and [2], under its preset \"",
                                               valueOf(settings, "preset"), "\" and with seed ", settings.model.seed,
                                               ", from which every split and random weight is drawn.")};
+    if (std::vector<std::string> steps = settings.read.steps; !steps.empty()) {
+        std::ranges::transform(steps, steps.begin(), shortStep);
+        sentences.push_back(concat("The data was prepared by these steps, in order: ", joinList(steps, "; "), "."));
+    }
     if (const auto& assessment = result.fitted ? result.fitted : result.pruned)
         sentences.insert(sentences.end(),
                          {preprocessingText(*assessment->model()),

@@ -1,6 +1,5 @@
 #include "core/io/files/names.h"
 #include "core/io/import/images/image_rows.h"
-#include "core/io/import/plan/missing_codes.h"
 #include "core/io/import/plan/number_reader.h"
 #include "core/io/import/tables/cell_text.h"
 #include "core/io/import/tables/value_collector.h"
@@ -241,7 +240,6 @@ void addPieces(Builder& builder, Table& table, const ReadRequest& request) {
         const std::string place = piece.place(0);
         piece.fields = table.fields;
         piece.reading.settings = table.reading.settings;
-        blankValues(piece, request.options.missing);
         builder.add(piece, countCells(piece));
         for (const std::string& note : piece.notes)
             ++subjects.try_emplace(subjectOf(note), Subject{place, note, -1}).first->second.laterParts;

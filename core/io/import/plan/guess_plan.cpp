@@ -6,6 +6,8 @@
 #include "core/math/parallel.h"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
 namespace hebb {
 namespace {
@@ -39,6 +41,7 @@ public:
                                                       : findColumns(m_table, m_options.knownAhead, "known-ahead"),
                          "known-ahead");
         }
+        leaveOutLeaks();
         m_plan.inputs = usable();
         if (m_table.hasPixels() || (m_table.image && std::ssize(m_plan.inputs) == m_table.image->values()))
             m_plan.image = m_table.image;
@@ -116,7 +119,8 @@ private:
                 const std::optional<ColumnType> given = asked[c] ? asked[c] : m_table.fields[c].type;
                 types[c] = given ? *given : guessType(m_table, c, m_plan.counts[c]);
                 if (!asked[c] && !m_table.fields[c].role)
-                    m_ids[c] = identifierIn(m_table, c, types[c], m_plan.counts[c]);
+                    m_ids[c] = m_table.preparedColumn(c).counter ? Identifier{IdKind::Counter}
+                                                                 : identifierIn(m_table, c, types[c], m_plan.counts[c]);
             }
         });
         for (int c = 0; c < m_table.columns(); ++c) {
@@ -136,6 +140,26 @@ private:
                 leaveOut(c, freeText);
             else if (m_ids[c].kind == IdKind::Counter && !isTargetName(field.name))
                 leaveOut(c, aCounter);
+        }
+    }
+
+    /// Leaves out the inputs that steps computed from a target, and those that they computed a target from. One of the
+    /// latter stays if its type is given, which says that it will be known.
+    void leaveOutLeaks() {
+        std::set<int> secret(m_plan.targets.begin(), m_plan.targets.end());
+        for (const int target : m_plan.targets)
+            if (const std::set<int>& sources = m_table.preparedColumn(target).sources; !sources.contains(target))
+                std::ranges::copy_if(sources, std::inserter(secret, secret.end()),
+                                     [this](int c) { return !m_typeAsked[c]; });
+        for (const int c : usable()) {
+            const PreparedColumn& column = m_table.preparedColumn(c);
+            if (secret.contains(c))
+                leaveOut(c, concat("the target is computed from it; ", mention("numeric"),
+                                   " keeps a column that will be known"));
+            else if (std::ranges::any_of(column.sources, [&secret](int source) { return secret.contains(source); }))
+                leaveOut(c, "it is computed from the target, and would give it away");
+            else if (column.added && m_table.image)
+                leaveOut(c, "images take no further inputs");
         }
     }
 
@@ -200,9 +224,13 @@ private:
     [[nodiscard]] std::vector<int> possibleTargets() const {
         const std::vector<int> inputs = usable();
         std::vector<int> columns = inputs;
+        // A derived column comes last only because it was added.
+        std::erase_if(columns, [this](int c) {
+            return m_table.preparedColumn(c).added && !isTargetName(m_plan.columns[c].name);
+        });
         for (int c = 0; c < m_table.columns(); ++c) {
             const SourceColumn& column = m_plan.columns[c];
-            const bool last = c + 1 == m_table.columns();
+            const bool last = c + 1 == m_table.columns() || m_table.preparedColumn(c + 1).added;
             if (column.reason == freeText && !m_ids[c].calledId && (last || isTargetName(column.name))) {
                 const auto classes = std::ssize(tallyColumn(m_table, c, mostClasses + 1));
                 if (classes <= mostClasses && 2 * classes <= m_plan.counts[c].present())

@@ -3,6 +3,7 @@
 #include "core/io/import/images/image_rows.h"
 #include "core/io/import/plan/missing_codes.h"
 #include "core/io/import/plan/plan.h"
+#include "core/io/import/plan/preparation.h"
 #include "core/io/import/plan/table_sample.h"
 
 #include <utility>
@@ -87,12 +88,22 @@ Dataset interpret(Table table, const ReadRequest& request) {
     rest.options.missing.insert(rest.options.missing.end(), training.missing.begin(), training.missing.end());
     table.decimal = table.decimal ? table.decimal : training.decimal;
     blankValues(table, rest.options.missing);
-    if (!schema)
-        return withOwnSchema(std::move(table), rest);
-    if (table.hasPixels() || (schema->image && (table.image || schema->fileColumns.empty())))
-        return imagesFor(*schema, std::move(table), rest);
-    Plan plan = matchPlan(table, *schema, request.options);
-    return buildDataset(std::move(table), std::move(plan), rest);
+    const bool images =
+        schema && (table.hasPixels() || (schema->image && (table.image || schema->fileColumns.empty())));
+    if (schema && !images)
+        nameByPosition(table, schemaBeforeSteps(*schema));
+    Preparation preparation(table, rest);
+    Dataset data;
+    if (!schema) {
+        data = withOwnSchema(std::move(table), rest);
+    } else if (images) {
+        data = imagesFor(*schema, std::move(table), rest);
+    } else {
+        Plan plan = matchPlan(table, *schema, request.options);
+        data = buildDataset(std::move(table), std::move(plan), rest);
+    }
+    preparation.record(data);
+    return data;
 }
 
 } // namespace hebb

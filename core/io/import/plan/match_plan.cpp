@@ -97,6 +97,18 @@ Names namesByPosition(const Table& table, const std::vector<ColumnCounts>& count
 
 } // namespace
 
+void nameByPosition(Table& table, const Schema& schema) {
+    const auto isUnmatched = [&table](const Column& input) {
+        return input.name.starts_with("column ") && std::ranges::count(table.fields, input.name, &Field::name) == 0;
+    };
+    if (!table.positional && (schema.inputs.empty() || !std::ranges::all_of(schema.inputs, isUnmatched)))
+        return;
+    const Names names = namesByPosition(table, countCells(table), schema);
+    for (int c = 0; c < table.columns(); ++c)
+        table.fields[c].name = names[c].empty() ? table.fields[c].name : names[c];
+    table.notes.emplace_back("The columns are matched by position, for want of names.");
+}
+
 Plan matchPlan(Table& table, const Schema& schema, const ReadOptions& options) {
     Plan plan{.counts = countCells(table), .task = schema.task, .image = schema.image};
     Names names;
@@ -104,16 +116,7 @@ Plan matchPlan(Table& table, const Schema& schema, const ReadOptions& options) {
         names.push_back(field.name);
         plan.columns.push_back({field.name, ColumnType::Text, ColumnRole::LeftOut, "the model does not use it"});
     }
-    bool unnamedModel = !schema.inputs.empty();
     const std::unordered_set<std::string> modelNames(schema.fileColumns.begin(), schema.fileColumns.end());
-    for (const Column& input : schema.inputs)
-        unnamedModel =
-            unnamedModel && input.name.starts_with("column ") && std::ranges::find(names, input.name) == names.end();
-    if (table.positional || unnamedModel) {
-        names = namesByPosition(table, plan.counts, schema);
-        table.notes.emplace_back("The columns are matched by position, for want of names.");
-    }
-
     const NameIndex index(names);
     const auto use = [&plan](int c, bool categorical, ColumnRole role) {
         plan.columns[c] = {plan.columns[c].name, categorical ? ColumnType::Category : ColumnType::Number, role};

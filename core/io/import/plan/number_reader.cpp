@@ -30,7 +30,7 @@ void NumberReader::convert(Table& table, const std::vector<ColumnCounts>& counts
     const bool training = m_known && m_known->reading;
     const ColumnReading plain;
     for (int c = 0; c < table.columns(); ++c) {
-        if (!isUsed(c))
+        if (!isUsed(c) || table.preparedColumn(c).computed)
             continue;
         const ColumnType type = m_plan.columns[c].type;
         const auto found = m_columns.find(c);
@@ -60,9 +60,11 @@ void NumberReader::findCodes(const Table& table, const std::vector<ColumnCounts>
                              counts[c].texts == 0 && !table.fields[c].type;
         if (!isQuantity(c) && !classes)
             continue;
-        for (const double code : findMissingCodes(table, c, counts[c]))
+        const PreparedColumn& prepared = table.preparedColumn(c);
+        for (const double code : prepared.missingCodes ? *prepared.missingCodes : findMissingCodes(table, c, counts[c]))
             if (!classes || code <= -99 || code >= 999) { // Class 99 is usually "other".
-                m_columns[c].missingCodes.push_back(code);
+                if (!prepared.computed)
+                    m_columns[c].missingCodes.push_back(code);
                 columnsOfCode[code].push_back(m_plan.columns[c].name);
             }
     }
@@ -71,7 +73,8 @@ void NumberReader::findCodes(const Table& table, const std::vector<ColumnCounts>
     for (const auto& [code, names] : columnsOfCode) {
         // New rows may have the file's code in a column that had no gaps so far.
         for (int c = 0; c < table.columns() && std::abs(code) >= 99; ++c)
-            if (isQuantity(c) && counts[c].texts == 0 && liesFarOutside(code, counts[c].least, counts[c].most))
+            if (isQuantity(c) && !table.preparedColumn(c).computed && counts[c].texts == 0 &&
+                liesFarOutside(code, counts[c].least, counts[c].most))
                 m_columns[c].missingCodes.push_back(code);
         m_findings.push_back({.kind = Finding::Kind::MissingCode,
                               .message = concat("In ", shortList(names), ", ", roundedNumber(code, 10),

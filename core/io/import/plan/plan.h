@@ -22,6 +22,9 @@ struct Plan {
 /// Follows the options, then what the file declares, and guesses the rest, with a note for each guess.
 [[nodiscard]] Plan guessPlan(Table& table, const ReadOptions& options);
 
+/// Gives a table that has no names of its own those of a schema's file. Throws InputError if its width fits no order.
+void nameByPosition(Table& table, const Schema& schema);
+
 /// Finds a schema's columns in a table. Throws InputError, naming them, if inputs are missing.
 [[nodiscard]] Plan matchPlan(Table& table, const Schema& schema, const ReadOptions& options);
 

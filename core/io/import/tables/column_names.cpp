@@ -31,6 +31,9 @@ std::vector<int> findColumns(const Table& table, const std::vector<std::string>&
         if (found == table.fields.end())
             found =
                 std::ranges::find(table.fields, folded(name), [](const Field& field) { return folded(field.name); });
+        for (const auto& [c, column] : table.prepared)
+            if (found == table.fields.end() && !column.fileName.empty() && folded(column.fileName) == folded(name))
+                return c;
         return found == table.fields.end() ? -1 : int(found - table.fields.begin());
     };
     const auto byNumber = [&table](const std::string& text) {

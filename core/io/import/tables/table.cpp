@@ -24,20 +24,39 @@ void Table::allocate(double rowCount) {
 }
 
 void Table::keepRows(const std::function<bool(int)>& keep) {
+    const int firstTest = rows() - testRows;
+    const int firstTotal = rows() - totalsRows;
     int kept = 0;
     for (int row = 0; row < rows(); ++row) {
-        if (!keep(row))
+        if (!keep(row)) {
+            testRows -= row >= firstTest;
+            totalsRows -= row >= firstTotal;
             continue;
+        }
         if (kept != row) {
             cells.row(kept) = cells.row(row);
             if (!lines.empty())
                 lines[kept] = lines[row];
+            if (!rowNames.empty())
+                rowNames[kept] = std::move(rowNames[row]);
+            if (hasPixels())
+                pixels.row(kept) = pixels.row(row);
         }
         ++kept;
     }
     shrinkInPlace(cells, kept, cells.cols());
     if (!lines.empty())
         lines.resize(kept);
+    if (!rowNames.empty())
+        rowNames.resize(kept);
+    if (hasPixels())
+        pixels.conservativeResize(kept, pixels.cols());
+}
+
+const PreparedColumn& Table::preparedColumn(int column) const {
+    static const PreparedColumn untouched;
+    const auto found = prepared.find(column);
+    return found == prepared.end() ? untouched : found->second;
 }
 
 std::string Table::place(int row) const {

@@ -8,6 +8,8 @@
 
 #include <bit>
 #include <deque>
+#include <map>
+#include <set>
 #include <unordered_map>
 
 namespace hebb {
@@ -55,6 +57,16 @@ struct Field {
     bool keepsNA = false;  ///< NA is one of its categories.
 };
 
+/// What steps did to a column, or found out about it.
+struct PreparedColumn {
+    std::string fileName;                            ///< If it was renamed.
+    bool added = false;                              ///< The file does not have it.
+    bool computed = false;                           ///< Its cells are a step's results.
+    std::set<int> sources;                           ///< The columns that went into those, directly or not.
+    bool counter = false;                            ///< It numbered the rows, before any were left out.
+    std::optional<std::vector<double>> missingCodes; ///< Of the file's own cells, if a step looked for them.
+};
+
 /// What every reader returns: a file's contents, before it is decided what they mean.
 struct Table {
     std::string source; ///< For messages.
@@ -76,6 +88,7 @@ struct Table {
     int testRows = 0;
     std::vector<std::string> notes;
     Reading reading;
+    std::map<int, PreparedColumn> prepared; ///< By column.
 
     /// Set if the file is not read at once. It hands over every row in order, in tables of the same fields. The cells
     /// of this one are then at most a sample: see takeSample.
@@ -85,6 +98,7 @@ struct Table {
     [[nodiscard]] int rows() const { return int(cells.rows()); }
     [[nodiscard]] int columns() const { return int(fields.size()); }
     [[nodiscard]] bool hasPixels() const { return pixels.cols() > 0; }
+    [[nodiscard]] const PreparedColumn& preparedColumn(int column) const;
     /// Makes room for so many rows of the fields, or throws InputError if they are past the limits.
     void allocate(double rowCount);
     /// Keeps the rows for which `keep` is true, in place.
@@ -125,6 +139,7 @@ struct ReadRequest {
     const Schema* schema = nullptr; ///< Of the model that the data is for, if any.
     int depth = 0;                  ///< How many archives deep the file lies.
     bool everyRow = false;          ///< Blank rows and totals are rows too, since each is owed a prediction.
+    bool testSplit = false; ///< The rows are test data, which has the steps of the options and not the schema's.
     std::shared_ptr<GroupCodes> groups = std::make_shared<GroupCodes>();
 };
 
