@@ -5,6 +5,7 @@
 #include "core/io/files/atomic_file.h"
 
 #include <QFileInfo>
+#include <QJsonArray>
 #include <QJsonDocument>
 
 namespace hebb {
@@ -32,6 +33,11 @@ std::string writePackage(const PackageFormat& format, QJsonObject manifest, std:
     manifest[u"format"] = formatName(format);
     manifest[u"version"] = format.version;
     manifest[u"program"] = QString::fromStdString(programName());
+    // A zip's checksums cover the contents alone, so a damaged name would pass for a member that is absent.
+    QJsonArray names;
+    for (const File& member : members)
+        names.append(QString::fromStdString(member.name()));
+    manifest[u"members"] = names;
     members.emplace(members.begin(), format.kind + ".json",
                     QJsonDocument(manifest).toJson(QJsonDocument::Compact).toStdString());
     return writeZip(members, false); // Learned weights hardly compress.
@@ -56,6 +62,10 @@ void readPackage(const PackageFormat& format, const File& file,
                   ". Open it with a newer release.");
     try {
         take(manifest, members);
+        const QJsonArray names = manifest[u"members"].toArray();
+        for (const QJsonValue name : names)
+            if (!findMember(members, name.toString().toStdString()))
+                throw InputError(name.toString().toStdString() + ": is missing.");
     } catch (const std::runtime_error& fault) { // A bad option is the file's fault too.
         file.fail("cannot be opened: ", fault.what());
     }
