@@ -1,8 +1,10 @@
 #include "app/command.h"
 #include "app/console.h"
+#include "app/experiment.h"
 #include "core/data/steps.h"
 #include "core/data/targets.h"
 #include "core/io/read_dataset.h"
+#include "ui/results/explore/overview_charts.h"
 
 #include <QJsonArray>
 
@@ -17,6 +19,7 @@ struct Info {
     std::string source;
     ReadOptions options;
     bool json = false;
+    Experiment output; ///< Only for its figures.
 };
 
 Index missingValues(const Dataset& data) {
@@ -122,11 +125,22 @@ Command infoCommand() {
     command.addOptions(readOptionTable(), info->options);
     command.addSteps(info->options.steps);
     command.addMachineFlags();
+    Experiment& output = info->output;
+    output.given = command.given;
+    command.add("figures", "Write charts of the data into this folder.", output.figuresFolder);
+    command.addOptions(exportOptionTable(), output.figureOptions);
     command.run = [info] {
-        Dataset data = readDataset(info->source, info->options, ProgressBar().control());
-        const std::vector<std::string> steps = describeSteps(info->options, data);
-        data.notes.insert(data.notes.begin(), steps.begin(), steps.end());
-        (info->json ? printAsJson : printAsText)(data);
+        info->output.checkFigureFlags();
+        info->output.checkFiles();
+        const auto data = std::make_shared<Dataset>(readDataset(info->source, info->options, ProgressBar().control()));
+        const std::vector<std::string> steps = describeSteps(info->options, *data);
+        data->notes.insert(data->notes.begin(), steps.begin(), steps.end());
+        if (!info->output.figuresFolder.empty()) {
+            const std::vector<ChartSpec> charts = dataCharts(Survey(data), ProgressBar().control());
+            info->output.checkFiles(charts);
+            info->output.writeFigures(charts, {});
+        }
+        (info->json ? printAsJson : printAsText)(*data);
     };
     return command;
 }

@@ -1,7 +1,7 @@
 find_package(FastFloat REQUIRED)
 
 # The mathematics and the learning, with no Qt.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/* math/* data/* layers/* readout/* model/* study/*)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/* math/* data/* layers/* readout/* model/* explore/* study/*)
 list(FILTER sources INCLUDE REGEX "\\.(cpp|h)$")
 add_custom_command(OUTPUT version.cpp DEPENDS version.cmake ${sources} VERBATIM
     COMMAND ${CMAKE_COMMAND} -Doutput=version.cpp -Dversion=${PROJECT_VERSION} "-Dfiles=${sources}"

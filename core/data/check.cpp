@@ -52,12 +52,16 @@ void findSmallClasses(const Dataset& data, const Protocol& protocol, std::vector
     for (Index label = 0; label < counts.size(); ++label)
         if (const int rows = int(counts[label]); rows > 0 && rows < folds)
             small.push_back(concat(inQuotes(data.schema.classes[label]), " (", counted(rows, "row"), ")"));
-    if (!small.empty())
-        findings.push_back({.kind = Kind::SmallClass,
-                            .message = concat(small.size() == 1 ? "The class " : "The classes ", shortList(small),
-                                              small.size() == 1 ? " is" : " are", " too small to be in each of ", folds,
-                                              " folds. Figures for so few rows are rough."),
-                            .columns = data.schema.targets});
+    if (small.empty())
+        return;
+    Rows theirs = rowRange(0, data.rows() - data.testRows);
+    std::erase_if(theirs, [&](int row) { return data.labels[row] < 0 || counts[data.labels[row]] >= folds; });
+    findings.push_back({.kind = Kind::SmallClass,
+                        .message = concat(small.size() == 1 ? "The class " : "The classes ", shortList(small),
+                                          small.size() == 1 ? " is" : " are", " too small to be in each of ", folds,
+                                          " folds. Figures for so few rows are rough."),
+                        .columns = data.schema.targets,
+                        .rows = std::move(theirs)});
 }
 
 } // namespace

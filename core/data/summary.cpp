@@ -57,6 +57,20 @@ double variableValue(const Dataset& data, int row, int variable) {
     return data.labels[row] < 0 ? none : data.labels[row];
 }
 
+std::vector<double> variableValues(const Dataset& data, int variable) {
+    std::vector<double> values;
+    values.reserve(data.rows());
+    if (variable < data.columns())
+        data.forBlocks(0, data.rows(), [&](const auto& block) {
+            for (Index row = 0; row < block.rows(); ++row)
+                values.push_back(block(row, variable));
+        });
+    else
+        for (int row = 0; row < data.rows(); ++row)
+            values.push_back(variableValue(data, row, variable));
+    return values;
+}
+
 const std::string& variableName(const Dataset& data, int variable) {
     return variable < data.columns() ? data.schema.inputs[variable].name
                                      : data.schema.targets[variable - data.columns()];
@@ -80,10 +94,8 @@ ValueCounts countValues(const Dataset& data, const Summary& summary, int variabl
     const double range = column.most - column.least;
     if (!std::isfinite(range))
         return {};
-    std::vector<double> values;
-    for (int row = 0; row < data.rows(); ++row)
-        if (const double value = variableValue(data, row, variable); !std::isnan(value))
-            values.push_back(value);
+    std::vector<double> values = variableValues(data, variable);
+    std::erase_if(values, [](double value) { return std::isnan(value); });
 
     const double bins = std::clamp(std::ceil(2 * std::cbrt(double(values.size()))), 5.0, 64.0); // Rice's rule.
     ValueCounts result;
@@ -97,7 +109,7 @@ ValueCounts countValues(const Dataset& data, const Summary& summary, int variabl
         result = {column.least, range / bins, std::vector<int>(std::size_t(bins))};
     }
     for (const double value : values)
-        ++result.counts[std::min(std::size_t((value - result.first) / result.width), result.counts.size() - 1)];
+        ++result.counts[result.binOf(value)];
     return result;
 }
 

@@ -37,6 +37,8 @@ struct Summary {
 /// The inputs and then the targets are a data set's variables. A class is a category.
 [[nodiscard]] int variableCount(const Dataset& data);
 [[nodiscard]] double variableValue(const Dataset& data, int row, int variable);
+/// Those of all rows.
+[[nodiscard]] std::vector<double> variableValues(const Dataset& data, int variable);
 [[nodiscard]] const std::string& variableName(const Dataset& data, int variable);
 /// Empty for a number.
 [[nodiscard]] const std::vector<std::string>& variableCategories(const Dataset& data, int variable);
@@ -48,6 +50,10 @@ struct ValueCounts {
     double first = 0;
     double width = 1;
     std::vector<int> counts;
+
+    [[nodiscard]] std::size_t binOf(double value) const {
+        return std::min(std::size_t((value - first) / width), counts.size() - 1);
+    }
 };
 
 /// Categories get a bin each, and whole numbers get bins that hold equally many of them.

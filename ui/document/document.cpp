@@ -5,6 +5,7 @@
 #include "core/io/read_dataset.h"
 #include "core/io/store/cell_store.h"
 #include "core/study/setting_rules.h"
+#include "ui/document/row_selection.h"
 
 #include <thread>
 
@@ -43,7 +44,9 @@ Settings Document::openingSettings() {
     return {.source = "sample:mnist", .model = {.solver = Solver::Sanger}};
 }
 
-Document::Document(QObject* parent) : QObject(parent) {
+Document::Document(QObject* parent) : QObject(parent), m_rowSelection(new RowSelection(this)) {
+    connect(this, &Document::dataChanged, m_rowSelection,
+            [this] { m_rowSelection->reset(m_data ? m_data->rows() : 0); });
     connect(&m_runner, &JobRunner::stopped, this, [this] { endRun(false); });
     connect(&m_runner, &JobRunner::failed, this, [this](const QString& message) {
         if (m_live && !m_live->result.fitted)

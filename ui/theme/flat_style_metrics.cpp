@@ -4,6 +4,7 @@
 
 #include <QAbstractScrollArea>
 #include <QApplication>
+#include <QComboBox>
 #include <QKeyEvent>
 #include <QMenu>
 #include <QScrollBar>
@@ -86,6 +87,10 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
     case SH_DialogButtonBox_ButtonsHaveIcons:
     case SH_EtchDisabledText:
         return 0;
+    case SH_ComboBox_Popup: // As a menu, a list measures every item, and there may be one for each of 100000 columns.
+        if (const auto* box = qobject_cast<const QComboBox*>(widget); box != nullptr && box->count() > 50)
+            return 0;
+        return QProxyStyle::styleHint(hint, option, widget, data);
     case SH_Table_GridLineColor:
         return int(colours().border.rgba());
     default:

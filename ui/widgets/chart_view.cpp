@@ -52,8 +52,8 @@ void ChartView::setTextScale(double scale) {
 }
 
 void ChartView::setDragMode(DragMode mode) {
-    m_dragMode = mode;
-    m_drag.reset();
+    if (std::exchange(m_dragMode, mode) != mode)
+        m_drag.reset();
 }
 
 void ChartView::resetZoom() {
@@ -66,6 +66,7 @@ void ChartView::invalidate() {
     m_shown.reset();
     m_layout.reset();
     update();
+    emit shownChanged();
 }
 
 ChartEdits ChartView::editsWithZoom() const {

@@ -51,12 +51,17 @@ signals:
     void pointClicked(int panel, QPointF dataPosition);
     void tileClicked(int panel, int tile);
     void cellClicked(int panel, int row, int column);
-    void regionSelected(int panel, QRectF dataRect);
+    /// While a region is being dragged out. regionSelected follows when it is let go.
+    void regionDragged(int panel, QRectF dataRect);
+    /// `adding` if it was dragged with Ctrl.
+    void regionSelected(int panel, QRectF dataRect, bool adding = false);
     void dragged(int panel, QPointF dataPosition, Qt::MouseButtons buttons, bool first);
     void dragFinished(int panel);
     /// While a draggable guide is moved, and once more when it is let go. It then stands where the spec has it again.
     void guideDragged(int panel, int guide, double value, bool finished);
     void edited(const QString& id, const hebb::ChartEdits& edits);
+    /// The spec, the zoom or the edits have changed.
+    void shownChanged();
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -183,6 +183,10 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
                      false);
     else if (m_drag->gesture == Gesture::Pan && m_drag->moved)
         zoomTo(m_drag->panel, m_drag->scales, m_drag->area.translated(-shift));
+    else if (m_drag->gesture == Gesture::Select && m_drag->moved)
+        emit regionDragged(m_drag->panel, QRectF(m_drag->scales.value(m_drag->start),
+                                                 m_drag->scales.value(heldWithin(*m_pointer, m_drag->area)))
+                                              .normalized());
 }
 
 void ChartView::mouseReleaseEvent(QMouseEvent* event) {
@@ -202,7 +206,8 @@ void ChartView::mouseReleaseEvent(QMouseEvent* event) {
     else if (!drag.moved && event->button() == Qt::LeftButton)
         click(event->position());
     else if (drag.gesture == Gesture::Select)
-        emit regionSelected(drag.panel, QRectF(drag.scales.value(drag.start), drag.scales.value(end)).normalized());
+        emit regionSelected(drag.panel, QRectF(drag.scales.value(drag.start), drag.scales.value(end)).normalized(),
+                            event->modifiers().testFlag(Qt::ControlModifier));
     else if (drag.gesture == Gesture::ZoomBox)
         zoomTo(drag.panel, drag.scales, QRectF(drag.start, end));
 }
@@ -294,7 +299,7 @@ void ChartView::contextMenuEvent(QContextMenuEvent* event) {
             });
             action->setCheckable(true);
             action->setChecked(axis.log);
-            action->setEnabled(axis.categories.isEmpty());
+            action->setEnabled(axis.categories.isEmpty() && !axis.dates);
         };
         addLog("logX", tr("Logarithmic &x axis"), plot->x, &ChartEdits::x);
         addLog("logY", tr("Logarithmic &y axis"), plot->y, &ChartEdits::y);

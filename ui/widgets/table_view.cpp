@@ -34,7 +34,31 @@ private:
     double m_value;
 };
 
+void askToExport(QWidget* owner, const TableSpec& table) {
+    askForSavePath(owner, TableView::tr("Export table"), fileStem(table.id),
+                   {TableView::tr("CSV (*.csv)"), TableView::tr("Markdown (*.md)"), TableView::tr("LaTeX (*.tex)"),
+                    TableView::tr("HTML (*.html)")},
+                   [owner, table](const QString& path) {
+                       try {
+                           exportTable(table, path);
+                       } catch (const InputError& error) {
+                           showExportError(owner, error.what());
+                       }
+                   });
+}
+
 } // namespace
+
+void addTableActions(QMenu& menu, QWidget* owner, const std::function<TableSpec()>& table) {
+    const auto addCopy = [&](const QString& text, QString (*write)(const TableSpec&)) {
+        menu.addAction(text, owner, [table, write] { QGuiApplication::clipboard()->setText(write(table())); });
+    };
+    addCopy(TableView::tr("&Copy table\tCtrl+C"), [](const TableSpec& spec) { return tableCsv(spec, '\t'); });
+    addCopy(TableView::tr("Copy as &Markdown"), [](const TableSpec& spec) { return tableMarkdown(spec); });
+    addCopy(TableView::tr("Copy as &LaTeX"), [](const TableSpec& spec) { return tableLatex(spec); });
+    menu.addSeparator();
+    menu.addAction(TableView::tr("&Export…"), owner, [owner, table] { askToExport(owner, table()); });
+}
 
 TableView::TableView(QWidget* parent) : QTableView(parent), m_model(new QStandardItemModel(this)) {
     QTableView::setModel(m_model);
@@ -95,15 +119,7 @@ void TableView::copyToClipboard() {
 }
 
 void TableView::openExportDialog() {
-    askForSavePath(this, tr("Export table"), fileStem(m_spec.id),
-                   {tr("CSV (*.csv)"), tr("Markdown (*.md)"), tr("LaTeX (*.tex)"), tr("HTML (*.html)")},
-                   [this](const QString& path) {
-                       try {
-                           exportTable(shownSpec(), path);
-                       } catch (const InputError& error) {
-                           showExportError(this, error.what());
-                       }
-                   });
+    askToExport(this, shownSpec());
 }
 
 void TableView::keyPressEvent(QKeyEvent* event) {
@@ -118,13 +134,7 @@ void TableView::contextMenuEvent(QContextMenuEvent* event) {
         return;
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction(tr("&Copy table\tCtrl+C"), this, &TableView::copyToClipboard);
-    menu->addAction(tr("Copy as &Markdown"), this,
-                    [this] { QGuiApplication::clipboard()->setText(tableMarkdown(shownSpec())); });
-    menu->addAction(tr("Copy as &LaTeX"), this,
-                    [this] { QGuiApplication::clipboard()->setText(tableLatex(shownSpec())); });
-    menu->addSeparator();
-    menu->addAction(tr("&Export…"), this, &TableView::openExportDialog);
+    addTableActions(*menu, this, [this] { return shownSpec(); });
     menu->popup(event->globalPos());
 }
 

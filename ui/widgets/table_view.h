@@ -4,9 +4,15 @@
 
 #include <QTableView>
 
+#include <functional>
+
+class QMenu;
 class QStandardItemModel;
 
 namespace hebb {
+
+/// Adds the entries that copy and export a table, which is made when one of them is chosen.
+void addTableActions(QMenu& menu, QWidget* owner, const std::function<TableSpec()>& table);
 
 /// Shows a table. A click on a heading sorts by it, and the context menu copies and exports.
 class TableView : public QTableView {

@@ -127,10 +127,8 @@ QWidget* MainWindow::makeSidebar() {
 
 void MainWindow::addPages() {
     m_pages->setObjectName("pages");
-    auto* dataPage = new DataPage;
+    auto* dataPage = new DataPage(m_document);
     dataPage->offerReading(m_opener->rereadAction());
-    connect(&m_document, &Document::dataChanged, dataPage,
-            [this, dataPage] { dataPage->setDataset(m_document.data()); });
     addPage(dataPage, tr("&Data"), "docs/data.md");
     auto* learn = new LearnPage(m_document);
     connect(learn, &LearnPage::optionsWanted, m_setup, &SetupPanel::goToOption);

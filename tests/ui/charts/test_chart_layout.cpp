@@ -196,7 +196,7 @@ private slots:
                .scale = ColourScale::Errors,
                .least = 0,
                .plainDiagonal = true};
-        const HeatColours colours(map, {});
+        const HeatColours colours(std::get<Plot>(chart.panels[0].content), {});
         QVERIFY(qGray(colours(1, 0)) < qGray(colours(0, 1)) - 40 && qGray(colours(0, 1)) < qGray(colours(0, 0)));
         QVERIFY(layoutChart(chart, {900, 700}, {}).panels[0].area.width() < 200);
     }

@@ -1,6 +1,7 @@
 #include "tests/app/project_fixtures.h"
 #include "tests/ui/window/files_by_hand.h"
 #include "ui/document/document.h"
+#include "ui/document/row_selection.h"
 #include "ui/help/help_window.h"
 #include "ui/lessons/catalogue.h"
 #include "ui/lessons/lesson_frame.h"
@@ -326,11 +327,13 @@ private slots:
         QCOMPARE(cells.value(0), (QVariantList{0, 1, 9}));
 
         bench.find<QTabWidget>("pages")->setCurrentIndex(0);
-        bench.find<QTabWidget>("dataTabs")->setCurrentIndex(2);
+        bench.find<QTabBar>("dataTabs")->setCurrentIndex(3);
         auto* scatter = bench.find<ChartView>("scatter");
         QTRY_VERIFY_WITH_TIMEOUT(!scatter->spec().panels.empty(), patience);
         const auto selected = [&] {
+            QSignalSpy changes(&bench.document.rowSelection(), &RowSelection::changed);
             QTest::keyClick(scatter, Qt::Key_A, Qt::ControlModifier);
+            changes.wait(patience);
             return bench.find<QWidget>("dataPage")
                 ->findChild<QLabel*>("sampleCount")
                 ->text()

@@ -1,6 +1,7 @@
 #include "core/io/export/csv_writer.h"
 #include "ui/charts/export/chart_export.h"
 #include "ui/charts/layout/chart_layout.h"
+#include "ui/charts/layout/ticks.h"
 
 #include <cmath>
 
@@ -47,10 +48,11 @@ public:
             const QRectF extent = extentOf(*map);
             for (int row = 0; row < map->rows; ++row)
                 for (int column = 0; column < map->columns; ++column)
-                    addRow(map->barTitle.toStdString(),
-                           {extent.left() + (column + 0.5) * (extent.width() / map->columns),
-                            extent.top() + (row + 0.5) * (extent.height() / map->rows)},
-                           none, map->values[size_t(row) * map->columns + column]);
+                    if (!isDensity(*map) || !std::isnan(map->values[size_t(row) * map->columns + column]))
+                        addRow(isDensity(*map) && map->barTitle.isEmpty() ? "rows" : map->barTitle.toStdString(),
+                               {extent.left() + (column + 0.5) * (extent.width() / map->columns),
+                                extent.top() + (row + 0.5) * (extent.height() / map->rows)},
+                               none, map->values[size_t(row) * map->columns + column]);
         }
         for (size_t k = 0; k < plot.series.size(); ++k) {
             const Series& series = plot.series[k];
@@ -93,6 +95,8 @@ private:
     void addCoordinate(const Axis& axis, double value) {
         if (value >= 0 && value < double(axis.categories.size()) && value == std::floor(value))
             m_csv.text(axis.categories[qsizetype(value)].toStdString());
+        else if (axis.dates && std::isfinite(value))
+            m_csv.text(dateLabel(value).toStdString());
         else
             m_csv.number(value);
     }

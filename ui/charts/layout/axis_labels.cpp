@@ -87,9 +87,10 @@ AxisLabels labelAxis(const Axis& axis, const Scale& scale, Qt::Orientation orien
     const auto extent = [&](const QString& text) {
         return horizontal ? face.width(text + axis.unit) + 0.7 * face.size : face.lineHeight();
     };
-    for (const Tick& tick : roundTicks(
-             scale, axis.integer,
-             std::max(face.size * (horizontal ? 3.2 : 2.4), scale.length() / (horizontal ? 8.5 : 6.5)), extent)) {
+    for (const Tick& tick :
+         roundTicks(scale, axis.integer,
+                    std::max(face.size * (horizontal ? 3.2 : 2.4), scale.length() / (horizontal ? 8.5 : 6.5)), extent,
+                    axis.dates)) {
         result.positions.push_back(scale.position(tick.value));
         result.labels.push_back(face.set(tick.text + axis.unit));
     }

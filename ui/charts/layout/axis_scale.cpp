@@ -170,8 +170,8 @@ std::vector<BarSlot> barSlots(const Plot& plot, const PlotScales& scales) {
     std::vector<double> places;
     for (size_t i = 0; i < plot.series.size(); ++i) {
         const Series& series = plot.series[i];
-        if (series.mark == Mark::Histogram) {
-            result[i].width = leastGap(barPlaces(series, scales));
+        if (series.mark == Mark::Histogram || series.behind) {
+            result[i].width = (series.mark == Mark::Histogram ? 1 : barShare) * leastGap(barPlaces(series, scales));
         } else if (standsOnAxis(series.mark) && !series.hidden) {
             members.push_back(i);
             std::ranges::copy(barPlaces(series, scales), std::back_inserter(places));

@@ -53,6 +53,9 @@ struct BarSlot {
 
 /// The plot's heat map if it has cells and a value for each, and otherwise null.
 [[nodiscard]] const HeatMap* heatMapOf(const Plot& plot);
+[[nodiscard]] inline bool isDensity(const HeatMap& map) {
+    return map.owners.size() == map.values.size();
+}
 [[nodiscard]] QRectF extentOf(const HeatMap& map);
 /// The values at the two ends of its colour scale.
 [[nodiscard]] Scale colourRange(const HeatMap& map);

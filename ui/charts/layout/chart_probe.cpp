@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "ui/charts/layout/mark_geometry.h"
+#include "ui/charts/layout/ticks.h"
 
 #include <QObject>
 
@@ -21,7 +22,9 @@ QString describe(const Axis& axis, const char* plainName, double value) {
     const double index = std::round(value);
     const bool named = index >= 0 && index < double(axis.categories.size());
     return (axis.title.isEmpty() ? plainName : axis.title) + ": " +
-           (named ? axis.categories[qsizetype(index)] : numberText(value) + axis.unit);
+           (named        ? axis.categories[qsizetype(index)]
+            : axis.dates ? dateLabel(value)
+                         : numberText(axis.integer && std::abs(value) > 1e4 ? index : value) + axis.unit);
 }
 
 /// The end of a bar, which may run off the plot.
@@ -61,6 +64,11 @@ void probeSeries(Probe& probe, const Plot& plot, const PanelLayout& layout, QPoi
     if (const double spread = spreadAt(*nearest, index); spread > 0)
         probe.description[nearest->mark == Mark::HorizontalBars ? 0 : 1] +=
             " ± " + QString::fromStdString(roundedNumber(spread, 3));
+    if (nearest->mark == Mark::Boxes)
+        probe.description.insert(1, QStringList{QObject::tr("End of the lower whisker"), QObject::tr("Lower quartile"),
+                                                QObject::tr("Median"), QObject::tr("Upper quartile"),
+                                                QObject::tr("End of the upper whisker")}
+                                        .at(index % 5));
     if (!nearest->name.isEmpty())
         probe.description.prepend(nearest->name);
 }
@@ -82,7 +90,7 @@ void probeContent(Probe& probe, const Plot& plot, const PanelLayout& layout, QPo
                                  describe(plot.y, "y", map->extent ? value.y() : row)};
             const double cell = map->values[size_t(row) * map->columns + column];
             if (map->scale != ColourScale::Classes && !std::isnan(cell))
-                probe.description.append(describe({.title = map->barTitle}, "Value", cell));
+                probe.description.append(describe({.title = map->barTitle}, isDensity(*map) ? "Rows" : "Value", cell));
         }
     }
     probeSeries(probe, plot, layout, position, reach);
@@ -115,7 +123,9 @@ void addMarkRows(std::vector<QList<QPointF>>& rows, const Plot& plot, const Pane
     for (int row = 0; map != nullptr && map->scale != ColourScale::Classes && row < map->rows; ++row) {
         rows.emplace_back();
         for (int column = 0; column < map->columns; ++column)
-            add(cellRect(*map, layout.scales, plot.y.reversed ? row : map->rows - 1 - row, column).center());
+            if (const int own = plot.y.reversed ? row : map->rows - 1 - row;
+                !isDensity(*map) || !std::isnan(map->values[size_t(own) * map->columns + column]))
+                add(cellRect(*map, layout.scales, own, column).center());
     }
     const std::vector<BarSlot> bars = barSlots(plot, layout.scales);
     for (size_t k = 0; k < plot.series.size(); ++k) {

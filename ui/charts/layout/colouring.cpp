@@ -34,9 +34,15 @@ QColor textColourOf(const Series& series, const ChartStyle& style) {
     return colour;
 }
 
-HeatColours::HeatColours(const HeatMap& map, const ChartStyle& style)
-    : m_map(map), m_style(style), m_range(colourRange(map)),
-      m_table(colourTable(style.greyscale ? ColourScale::Grey : map.scale)) {
+HeatColours::HeatColours(const Plot& plot, const ChartStyle& style)
+    : m_map(*plot.heatMap), m_style(style), m_range(colourRange(m_map)),
+      m_table(colourTable(style.greyscale ? ColourScale::Grey : m_map.scale)) {
+    const HeatMap& map = m_map;
+    if (isDensity(map)) {
+        m_owners.push_back(style.tone(0.24));
+        for (const Series& series : plot.series)
+            m_owners.push_back(series.hidden ? style.background : colourOf(series, style));
+    }
     if (style.greyscale && map.scale == ColourScale::Sequential)
         std::ranges::reverse(m_table); // On paper, more is darker.
     if (map.scale == ColourScale::Errors && (style.greyscale || style.dark())) {
@@ -54,6 +60,13 @@ QRgb HeatColours::operator()(int row, int column) const {
     const bool classes = m_map.scale == ColourScale::Classes;
     if (!std::isfinite(value) || (classes && value < 0))
         return m_style.background.rgb();
+    // Cells that belong to no series of the plot keep the colours of the scale.
+    if (const size_t owner = m_owners.empty() ? 0 : m_map.owners[size_t(row) * m_map.columns + column] + 1;
+        owner < m_owners.size()) {
+        constexpr double faintest = 0.32; // One point still shows beside thousands.
+        const double strength = std::sqrt(std::clamp(m_range.position(value), 0.0, 1.0));
+        return blend(m_style.background, m_owners[owner], std::lerp(faintest, 1.0, strength)).rgb();
+    }
     if (m_map.plainDiagonal && row == column)
         return blend(m_style.background, colourOf({}, m_style), m_style.greyscale ? 0.1 : 0.2).rgb();
     if (m_map.scale == ColourScale::Errors && value <= 0)

@@ -17,7 +17,8 @@ namespace hebb {
 /// The colour of each cell of a heat map, which must outlive it. A value that is not finite gets the background's.
 class HeatColours {
 public:
-    HeatColours(const HeatMap& map, const ChartStyle& style);
+    /// Of the plot's heat map, which it must have.
+    HeatColours(const Plot& plot, const ChartStyle& style);
 
     [[nodiscard]] QRgb operator()(int row, int column) const;
     [[nodiscard]] const ColourTable& table() const { return m_table; }
@@ -27,6 +28,7 @@ private:
     ChartStyle m_style;
     Scale m_range;
     ColourTable m_table;
+    std::vector<QColor> m_owners; ///< Of a density: the grey of no series, and then the colour of each.
 };
 
 /// One tile, scaled to its own range.

@@ -284,7 +284,7 @@ private:
         const Typeface face = faceFor(lines);
         if (face.size < 0.6 * m_em || face.size < 7)
             return;
-        const HeatColours colours(*m_map, m_style);
+        const HeatColours colours(m_plot, m_style);
         const LabelSet others = m_layout.text; // Cells cannot overlap each other.
         for (int i = 0; i < m_map->rows * m_map->columns; ++i) {
             const QRectF box = cellRect(*m_map, m_layout.scales, i / m_map->columns, i % m_map->columns);

@@ -136,8 +136,10 @@ public:
             break;
         case Mark::Arrows:
         case Mark::Segments:
-        case Mark::Boxes:
             addPairs(series, look);
+            break;
+        case Mark::Boxes:
+            addBoxes(series, look);
             break;
         }
     }
@@ -248,6 +250,24 @@ private:
                     fill(bar, look.colour, outline);
         }
         addErrorBars(series, slot, m_style.ink());
+    }
+
+    /// The weight scales a box's width, and not its lines.
+    void addBoxes(const Series& series, const Appearance& look) {
+        const QPolygonF at = positionsOf(series, m_scales);
+        const double half =
+            bounded(series.weight, 0.05, 1.5) *
+            std::min(0.3 * m_scales.x.length() / (m_scales.x.high - m_scales.x.low), 2.2 * m_style.fontSize);
+        const QPen thin = look.outline(m_style);
+        for (qsizetype i = 0; i + 4 < at.size(); i += 5) {
+            const QPointF side(half, 0);
+            if (isFinite(at[i + 1]) && isFinite(at[i + 3]))
+                fill(QRectF(at[i + 1] - side, at[i + 3] + side).normalized(), look.faded(0.3F), thin);
+            for (const auto& [end, edge] : {std::pair(at[i], at[i + 1]), std::pair(at[i + 4], at[i + 3])})
+                stroke(QPolygonF({edge, end, end - 0.4 * side, end + 0.4 * side}), thin);
+            stroke(QPolygonF({at[i + 2] - side, at[i + 2] + side}),
+                   QPen(look.colour, 0.18 * m_style.fontSize, Qt::SolidLine, Qt::FlatCap));
+        }
     }
 
     void addHistogram(const Series& series, BarSlot slot, const Appearance& look) {

@@ -1,5 +1,9 @@
 #include "ui/charts/layout/ticks.h"
 
+#include "core/io/import/tables/cell_text.h"
+
+#include <QDate>
+
 #include <algorithm>
 #include <cmath>
 
@@ -62,10 +66,44 @@ Ticks decades(const Scale& scale, const std::vector<int>& mantissas, int stride)
     return ticks;
 }
 
+QDate dayZero() {
+    return {1899, 12, 30};
+}
+
+/// Every so many minutes, from a Monday's midnight. A tick at midnight gives its day, and another its time.
+Ticks everyMinutes(const Scale& scale, int minutes) {
+    constexpr double monday = 2;
+    const double step = minutes / 1440.0;
+    const double first = std::ceil((scale.low - monday) / step);
+    Ticks ticks;
+    for (int k = 0; monday + (first + k) * step <= scale.high; ++k) {
+        const qint64 minute = qint64(first + k) * minutes;
+        const QDate day = dayZero().addDays(qint64(monday + std::floor(double(minute) / 1440)));
+        ticks.push_back({monday + (first + k) * step,
+                         minute % 1440 == 0 ? day.toString(ticks.empty() && step >= 1 ? u"d MMM yyyy" : u"d MMM")
+                                            : QTime(0, 0).addSecs(int(minute % 1440) * 60).toString(u"HH:mm")});
+    }
+    return ticks;
+}
+
+Ticks everyMonths(const Scale& scale, int months) {
+    const int years = std::max(1, months / 12);
+    const QDate start(std::max(1, dayZero().addDays(qint64(scale.low)).year() / years * years), 1, 1);
+    Ticks ticks;
+    for (QDate day = start; double(dayZero().daysTo(day)) <= scale.high; day = day.addMonths(months))
+        if (const auto value = double(dayZero().daysTo(day)); value >= scale.low)
+            ticks.push_back({value, day.toString(months >= 12 ? u"yyyy" : u"MMM yyyy")});
+    return ticks;
+}
+
 } // namespace
 
+QString dateLabel(double days) {
+    return QString::fromStdString(dateText(days));
+}
+
 std::vector<Tick> roundTicks(const Scale& scale, bool integer, double spacing,
-                             const std::function<double(const QString&)>& extent) {
+                             const std::function<double(const QString&)>& extent, bool dates) {
     // Candidates come from dense to sparse, and the search ends at the first that is roomy or has under two ticks.
     Ticks best;
     const auto settles = [&](const Ticks& ticks) {
@@ -86,6 +124,16 @@ std::vector<Tick> roundTicks(const Scale& scale, bool integer, double spacing,
     };
 
     const double span = scale.high - scale.low;
+    if (dates && !scale.log && scale.low > -6e5 && scale.high < 3e6 && span > 2.0 / 1440) {
+        constexpr double mostTicks = 14;
+        for (const int minutes : {1, 5, 15, 30, 60, 180, 360, 720, 1440, 2 * 1440, 7 * 1440, 14 * 1440})
+            if (span * 1440 / minutes < mostTicks && settles(everyMinutes(scale, minutes)))
+                return best;
+        for (const int months : {1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000, 24000})
+            if (span / 30.4 / months < mostTicks && settles(everyMonths(scale, months)))
+                break;
+        return best;
+    }
     if (scale.log && span >= 0.9) {
         if (span < 3 && (settles(decades(scale, {1, 2, 5}, 1)) || settles(decades(scale, {1, 3}, 1))))
             return best;

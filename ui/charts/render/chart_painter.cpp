@@ -40,8 +40,9 @@ void paintColourBar(QPainter& painter, const QRectF& bar, const ColourTable& tab
     paintFrame(painter, bar, style);
 }
 
-void paintHeatMap(QPainter& painter, const HeatMap& map, const PanelLayout& layout, const ChartStyle& style) {
-    const HeatColours colours(map, style);
+void paintHeatMap(QPainter& painter, const Plot& plot, const PanelLayout& layout, const ChartStyle& style) {
+    const HeatMap& map = *plot.heatMap;
+    const HeatColours colours(plot, style);
     const PlotScales& scales = layout.scales;
     const QRectF whole =
         (cellRect(map, scales, 0, 0) | cellRect(map, scales, map.rows - 1, map.columns - 1)) & layout.area;
@@ -77,7 +78,7 @@ void paintHeatMap(QPainter& painter, const HeatMap& map, const PanelLayout& layo
             if (std::exchange(previous, row) != row && row >= 0)
                 for (int x = 0; x < image.width(); ++x)
                     if (columns[x] >= 0)
-                        line[x] = colours(row, columns[x]);
+                        line[x] = x > 0 && columns[x] == columns[x - 1] ? line[x - 1] : colours(row, columns[x]);
             std::ranges::copy(line, reinterpret_cast<QRgb*>(image.scanLine(y)));
         }
         painter.drawImage(whole, image);
@@ -86,20 +87,43 @@ void paintHeatMap(QPainter& painter, const HeatMap& map, const PanelLayout& layo
         paintColourBar(painter, layout.colourBar, colours.table(), style);
 }
 
+void paintTile(QPainter& painter, const QRectF& box, QImage image, const ChartStyle& style) {
+    const double magnification = box.width() * resolutionOf(painter, style) / image.width();
+    // Viewers blur the bitmaps that they enlarge, so a vector file gets them enlarged already.
+    if (style.medium == Medium::Vector && magnification > 1)
+        image = image.scaled(image.size() * int(std::ceil(magnification)));
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, style.medium != Medium::Vector && magnification < 1.5);
+    painter.drawImage(box, image);
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
+}
+
+void paintThumbnails(QPainter& painter, const Plot& plot, const PanelLayout& layout, const ChartStyle& style) {
+    const Thumbnails& thumbnails = plot.thumbnails;
+    const Tiles tiles{.shape = thumbnails.shape, .pixels = thumbnails.pixels, .scale = ColourScale::Grey};
+    const double side = std::clamp(layout.area.height() / 12, 1.7 * style.fontSize, 3.5 * style.fontSize);
+    QRectF box(QPointF(), QSizeF(tiles.shape.width, tiles.shape.height).scaled(side, side, Qt::KeepAspectRatio));
+    const double gap = 0.55 * side; // The points show between them.
+    std::vector<QRectF> taken;
+    for (int i = 0; i < std::min(tileCount(tiles), int(thumbnails.places.size())); ++i) {
+        box.moveCenter(layout.scales.position(thumbnails.places[i]));
+        const Series& owner = plot.series.at(thumbnails.owners.at(i));
+        if (owner.hidden || !isFinite(box.center()) || !layout.area.contains(box) ||
+            std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
+            continue;
+        taken.push_back(box.adjusted(-gap, -gap, gap, gap));
+        const double frame = 1.5 * style.hairline();
+        painter.fillRect(box.adjusted(-frame, -frame, frame, frame), colourOf(owner, style));
+        paintTile(painter, box, tileImage(tiles, i, style.greyscale), style);
+    }
+}
+
 void paintTiles(QPainter& painter, const Tiles& tiles, const PanelLayout& layout, const ChartStyle& style) {
     for (auto [i, end] = shownTiles(tiles); i < end; ++i) {
         const QRectF& box = layout.tiles[i];
-        QImage image = tileImage(tiles, i, style.greyscale);
-        const double magnification = box.width() * resolutionOf(painter, style) / image.width();
-        // Viewers blur the bitmaps that they enlarge, so a vector file gets them enlarged already.
-        if (style.medium == Medium::Vector && magnification > 1)
-            image = image.scaled(image.size() * int(std::ceil(magnification)));
-        painter.setRenderHint(QPainter::SmoothPixmapTransform, style.medium != Medium::Vector && magnification < 1.5);
-        painter.drawImage(box, image);
+        paintTile(painter, box, tileImage(tiles, i, style.greyscale), style);
         if (box.width() > 2 * style.fontSize && !style.dark()) // The edges of pale tiles would be lost.
             paintFrame(painter, box, style);
     }
-    painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
     if (layout.colourBar.isValid())
         paintColourBar(painter, layout.colourBar, colourTable(style.greyscale ? ColourScale::Grey : tiles.scale),
                        style);
@@ -127,8 +151,8 @@ void paintLayout(QPainter& painter, const ChartSpec& spec, const ChartLayout& la
             continue;
         if (!plot) {
             paintTiles(painter, std::get<Tiles>(spec.panels[i].content), panel, style);
-        } else if (const HeatMap* map = heatMapOf(*plot)) {
-            paintHeatMap(painter, *map, panel, style);
+        } else if (heatMapOf(*plot)) {
+            paintHeatMap(painter, *plot, panel, style);
         } else if (isBare(*plot) && plot->x.title.isEmpty()) {
             painter.setPen(Qt::NoPen);
             painter.setBrush(style.tone(0.045));
@@ -136,6 +160,9 @@ void paintLayout(QPainter& painter, const ChartSpec& spec, const ChartLayout& la
         }
     }
     drawShapes(painter, plotShapes(spec, layout), style.medium);
+    for (size_t i = 0; i < layout.panels.size(); ++i)
+        if (const auto* plot = std::get_if<Plot>(&spec.panels[i].content); plot && !plot->thumbnails.places.isEmpty())
+            paintThumbnails(painter, *plot, layout.panels[i], style);
     for (const Label& label : layout.allLabels())
         paintLabel(painter, label, style.ink(), style.background);
 }

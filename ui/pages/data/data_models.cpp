@@ -1,5 +1,7 @@
 #include "ui/pages/data/data_models.h"
 
+#include "core/base/text.h"
+#include "core/data/steps.h"
 #include "core/io/import/tables/cell_text.h"
 #include "ui/theme/parts.h"
 
@@ -8,6 +10,9 @@
 #include <QGuiApplication>
 #include <QPalette>
 #include <QRegularExpression>
+
+#include <algorithm>
+#include <map>
 
 namespace hebb {
 namespace {
@@ -56,10 +61,36 @@ void SampleModel::setDataset(std::shared_ptr<const Dataset> data, std::function<
     endResetModel();
 }
 
-void SampleModel::setRows(std::optional<Rows> rows) {
+void SampleModel::setRows(std::shared_ptr<const Rows> rows) {
+    if (rows == m_rows || !m_data)
+        return;
     beginResetModel();
     m_rows = std::move(rows);
     endResetModel();
+}
+
+std::function<std::vector<double>()> SampleModel::sortKeys(int column) const {
+    return [source = m_data, variable = variableAt(column), prediction = m_prediction] {
+        const std::vector<std::string>& categories =
+            variable < 0 ? source->schema.classes : variableCategories(*source, variable);
+        std::vector<std::string> sorted = categories;
+        std::ranges::sort(
+            sorted, {}, [](const std::string& name) { return std::pair(parseNumber(name).value_or(INFINITY), name); });
+        std::map<std::string, double> ranks;
+        for (const std::string& name : sorted)
+            ranks.emplace(name, ranks.size());
+        std::vector<double> keys =
+            variable < 0 ? std::vector<double>(source->rows()) : variableValues(*source, variable);
+        for (int row = 0; row < source->rows(); ++row) {
+            if (variable < 0) {
+                const std::string text = prediction(row).toStdString();
+                keys[row] = ranks.contains(text) ? ranks[text] : parseNumber(text).value_or(NAN);
+            } else if (!categories.empty() && !std::isnan(keys[row])) {
+                keys[row] = ranks[categories[size_t(keys[row])]];
+            }
+        }
+        return keys;
+    };
 }
 
 int SampleModel::rowCount(const QModelIndex& parent) const {
@@ -93,8 +124,9 @@ QString SampleModel::text(int sample, int variable) const {
 }
 
 QString SampleModel::description(int sample) const {
-    QStringList lines{
-        (sample < m_data->rows() - m_data->testRows ? tr("Row %1") : tr("Row %1, of the test split")).arg(sample + 1)};
+    const int place = sourceRow(*m_data, sample);
+    QStringList lines{(sample < m_data->rows() - m_data->testRows ? tr("Row %1") : tr("Row %1, of the test split"))
+                          .arg(place < 0 ? -place : place + 1)};
     if (!m_data->rowNames.empty())
         lines << QString::fromStdString(m_data->rowNames[sample]);
     for (int variable = m_data->columns(); variable < std::min(variableCount(*m_data), m_data->columns() + 5);
@@ -140,8 +172,8 @@ QVariant SampleModel::headerData(int section, Qt::Orientation orientation, int r
     if (section < 0 || section >= (orientation == Qt::Vertical ? rowCount() : columnCount()))
         return {};
     if (orientation == Qt::Vertical) {
-        if (role == Qt::DisplayRole)
-            return sampleAt(section) + 1;
+        if (const int place = sourceRow(*m_data, sampleAt(section)); role == Qt::DisplayRole)
+            return place < 0 ? QVariant(QStringLiteral("t%1").arg(-place)) : place + 1;
         return role == Qt::ToolTipRole ? description(sampleAt(section)) : QVariant();
     }
     const int variable = variableAt(section);
@@ -160,66 +192,75 @@ QVariant SampleModel::headerData(int section, Qt::Orientation orientation, int r
     return role == Qt::FontRole && target ? boldFont() : QVariant();
 }
 
-void ColumnModel::setSummary(std::shared_ptr<const Dataset> data, std::shared_ptr<const Summary> summary) {
+void ColumnModel::setSurvey(std::shared_ptr<const Survey> survey) {
     beginResetModel();
-    m_data = std::move(data);
-    m_summary = std::move(summary);
-    if (m_data)
-        m_dates = dateVariables(*m_data);
+    m_survey = std::move(survey);
     endResetModel();
 }
 
 int ColumnModel::variableAt(int row) const {
-    return targetsFirst(*m_data, row);
+    return targetsFirst(*m_survey->data, row);
 }
 
 int ColumnModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() || !m_data ? 0 : variableCount(*m_data);
+    return parent.isValid() || !m_survey ? 0 : variableCount(*m_survey->data);
 }
 
 int ColumnModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : 7;
+    return parent.isValid() ? 0 : Sections;
+}
+
+double ColumnModel::number(int variable, int section) const {
+    const ColumnSummary& column = m_survey->summary.of(variable);
+    if (section == Explains)
+        return variable < std::ssize(m_survey->explained) ? 100 * m_survey->explained[variable] : NAN;
+    if (section > Missing && !variableCategories(*m_survey->data, variable).empty())
+        return NAN;
+    return std::array{double(column.missing), column.mean, column.deviation, column.least,
+                      column.most}[section - Missing];
 }
 
 QVariant ColumnModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
+    const Dataset& shown = *m_survey->data;
     const int variable = variableAt(index.row());
-    if (role == Qt::TextAlignmentRole && index.column() > 1)
+    const int section = index.column();
+    if (role == Qt::TextAlignmentRole && section > Type)
         return rightAligned;
-    if (role == Qt::FontRole && index.column() == 0 && variable >= m_data->columns())
+    if (role == Qt::FontRole && section == Name && variable >= shown.columns())
         return boldFont();
     if (role == Qt::ToolTipRole)
         return plainToolTip(data(index, Qt::DisplayRole).toString());
-    if (role != Qt::DisplayRole)
+    if (role != Qt::DisplayRole && role != sortRole)
         return {};
-    const ColumnSummary& column = m_summary->of(variable);
-    const std::size_t categories = variableCategories(*m_data, variable).size();
-    const bool date = m_dates[variable];
-    switch (index.column()) {
-    case 0:
-        return QString::fromStdString(variableName(*m_data, variable));
-    case 1:
-        return column.constant() ? tr("constant")
-               : categories > 0  ? tr("%1 values").arg(categories)
-               : date            ? tr("date")
-                                 : tr("number");
-    case 2:
-        return QString::number(column.missing);
-    default:
-        const double value = std::array{column.mean, column.deviation, column.least, column.most}[index.column() - 3];
-        return categories > 0 ? QString()
-                              : numberText(date ? std::floor(value) : value, date && index.column() != 4, 4);
-    }
+    const bool date = m_survey->dates[variable];
+    if (section == Name)
+        return QString::fromStdString(variableName(shown, variable));
+    if (const std::size_t categories = variableCategories(shown, variable).size(); section == Type)
+        return m_survey->summary.of(variable).missing == shown.rows() ? tr("empty")
+               : m_survey->summary.of(variable).constant()            ? tr("constant")
+               : categories > 0                                       ? tr("%1 values").arg(categories)
+               : date                                                 ? tr("date")
+                                                                      : tr("number");
+    const double value = number(variable, section);
+    if (role == sortRole)
+        return std::isnan(value) ? -HUGE_VAL : value;
+    if (section == Explains)
+        return std::isnan(value) ? QString() : QString::number(value, 'f', 0) + u'%';
+    return numberText(date ? std::floor(value) : value, date && section != Missing && section != Deviation, 4);
 }
 
 QVariant ColumnModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (role == Qt::TextAlignmentRole)
-        return section > 1 ? rightAligned : int(Qt::AlignLeft | Qt::AlignVCenter);
+        return section > Type ? rightAligned : int(Qt::AlignLeft | Qt::AlignVCenter);
+    if (orientation == Qt::Horizontal && role == Qt::ToolTipRole && section == Explains)
+        return tr("The share of the target's variance that this input explains alone");
     if (orientation == Qt::Vertical || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("Column"), tr("Type"), tr("Missing"), tr("Mean"), tr("SD"), tr("Min"), tr("Max")}.value(
-        section);
+    return QStringList{tr("Column"), tr("Type"), tr("Explains"), tr("Missing"),
+                       tr("Mean"),   tr("SD"),   tr("Min"),      tr("Max")}
+        .value(section);
 }
 
 } // namespace hebb

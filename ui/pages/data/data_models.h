@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/summary.h"
+#include "core/explore/survey.h"
 #include "ui/pages/data/sample_images.h"
 
 #include <QAbstractTableModel>
@@ -21,8 +21,13 @@ public:
     SampleModel(Form form, QObject* parent) : QAbstractTableModel(parent), m_form(form) {}
 
     void setDataset(std::shared_ptr<const Dataset> data, std::function<QString(int row)> prediction = {});
-    /// Shows only these rows, or all.
-    void setRows(std::optional<Rows> rows);
+    /// Shows only these rows, or with null all.
+    void setRows(std::shared_ptr<const Rows> rows);
+    /// Those on show, in their order.
+    [[nodiscard]] Rows rows() const { return m_rows ? *m_rows : rowRange(0, rowCount()); }
+    [[nodiscard]] int sampleAt(int row) const { return m_rows ? (*m_rows)[row] : row; }
+    /// Something to call on any thread for a number for each sample, by which a column sorts.
+    [[nodiscard]] std::function<std::vector<double>()> sortKeys(int column) const;
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
@@ -30,7 +35,6 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    [[nodiscard]] int sampleAt(int row) const { return m_rows ? (*m_rows)[row] : row; }
     /// -1 for the prediction's column.
     [[nodiscard]] int variableAt(int column) const;
     [[nodiscard]] QString caption(int sample) const;
@@ -39,7 +43,7 @@ private:
 
     Form m_form;
     std::shared_ptr<const Dataset> m_data;
-    std::optional<Rows> m_rows;
+    std::shared_ptr<const Rows> m_rows;
     std::function<QString(int)> m_prediction;
     SampleImages m_images;
     mutable QCache<int, QImage> m_thumbnails{1000};
@@ -50,10 +54,13 @@ private:
 class ColumnModel : public QAbstractTableModel {
     Q_OBJECT
 public:
+    enum Section { Name, Type, Explains, Missing, Mean, Deviation, Least, Most, Sections };
+    static constexpr int sortRole = Qt::UserRole;
+
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// Both or neither may be null.
-    void setSummary(std::shared_ptr<const Dataset> data, std::shared_ptr<const Summary> summary);
+    /// Null empties it.
+    void setSurvey(std::shared_ptr<const Survey> survey);
     [[nodiscard]] int variableAt(int row) const;
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
@@ -62,9 +69,10 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    std::shared_ptr<const Dataset> m_data;
-    std::shared_ptr<const Summary> m_summary;
-    std::vector<bool> m_dates;
+    /// NaN if it has none.
+    [[nodiscard]] double number(int variable, int section) const;
+
+    std::shared_ptr<const Survey> m_survey;
 };
 
 } // namespace hebb

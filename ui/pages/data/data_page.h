@@ -1,66 +1,53 @@
 #pragma once
 
-#include "core/data/summary.h"
 #include "ui/document/job_runner.h"
 
 #include <QWidget>
 
 class QAction;
-class QLabel;
-class QPlainTextEdit;
-class QTableView;
+class QMenu;
+class QTabBar;
 class QTabWidget;
-class QToolButton;
 
 namespace hebb {
 
-class ChartView;
-class ColumnModel;
+class DataView;
+class Document;
 class SampleBrowser;
-class ScatterPanel;
+struct Survey;
 
-/// What a data set holds: its samples, columns, classes and principal components.
+/// The open data: views that share one selection, over its rows and what can be done about them. It costs nothing until
+/// it is shown.
 class DataPage : public QWidget {
     Q_OBJECT
 public:
-    explicit DataPage(QWidget* parent = nullptr);
+    explicit DataPage(Document& document, QWidget* parent = nullptr);
 
-    /// Costs nothing until the page is shown. Null empties it.
-    void setDataset(std::shared_ptr<const Dataset> dataset);
     /// Adds a button for the action that reads the data in another way.
     void offerReading(QAction& action);
+    /// Adds a tab beside the findings.
+    void addPanel(QWidget* panel, const QString& title);
+
+signals:
+    /// For entries that act on a column, in its context menu.
+    void columnMenuOpened(QMenu& menu, const std::string& column);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    void addTabs();
+    void clear(const QString& message);
     void refresh();
-    void showSummary(std::shared_ptr<const Summary> summary, const MatrixF& means);
-    void showColumn(int row);
-    void showClass(int label);
-    /// Finds the principal components, once a tab needs them.
-    void projectIfNeeded();
+    void showSurvey(const std::shared_ptr<const Survey>& survey);
 
-    std::shared_ptr<const Dataset> m_data;
-    std::shared_ptr<const Summary> m_summary;
+    Document& m_document;
     bool m_stale = true;
-    bool m_projected = false;
-    JobRunner m_summaryJobs;
-    JobRunner m_projectionJobs;
+    JobRunner m_jobs;
 
-    QLabel* m_name;
-    QToolButton* m_reading;
-    QLabel* m_facts;
-    QPlainTextEdit* m_notes;
+    QTabBar* m_tabs;
+    std::vector<DataView*> m_views;
     SampleBrowser* m_samples;
-    QTabWidget* m_tabs;
-    ColumnModel* m_columnModel;
-    QTableView* m_columns;
-    ChartView* m_distribution;
-    ChartView* m_classes;
-    ScatterPanel* m_scatter;
-    ChartView* m_scree;
+    QTabWidget* m_panels;
 };
 
 } // namespace hebb

@@ -1,5 +1,7 @@
 #include "ui/pages/evaluate/evaluation_view.h"
 
+#include "ui/document/document.h"
+#include "ui/document/row_selection.h"
 #include "ui/pages/data/sample_browser.h"
 #include "ui/pages/evaluate/controls.h"
 #include "ui/pages/evaluate/decision_panel.h"
@@ -7,6 +9,7 @@
 #include "ui/pages/evaluate/prediction_model.h"
 #include "ui/results/class_charts.h"
 #include "ui/results/evaluation.h"
+#include "ui/results/explore/lit_scores.h"
 #include "ui/results/forecast_chart.h"
 #include "ui/results/importance_chart.h"
 #include "ui/results/regression_charts.h"
@@ -69,6 +72,8 @@ EvaluationView::EvaluationView(Document& document, ModelSession& models, QWidget
     m_tabs->setTabToolTip(DecisionTab, tr("Drag the threshold, or say what each mistake costs. The model keeps it"));
     m_tabs->setTabToolTip(ImportanceTab, tr("Which inputs matter: the loss when each is shuffled"));
     m_samples->setObjectName("evaluatedSamples");
+    m_samples->follow(document);
+    connect(&document.rowSelection(), &RowSelection::changed, this, &EvaluationView::lightSelection);
     for (QFrame* page : std::initializer_list<QFrame*>{m_table, m_confusions, m_second, m_importance, m_predictions})
         page->setFrameShape(QFrame::NoFrame);
     m_side->addWidget(new Card(m_tabs));
@@ -84,7 +89,7 @@ EvaluationView::EvaluationView(Document& document, ModelSession& models, QWidget
     worst->setText(tr("Worst rows"));
     worst->setToolTip(tr("Show the samples that the model gets most wrong"));
     worst->setAutoRaise(true);
-    connect(worst, &QToolButton::clicked, this, &EvaluationView::showWorst);
+    connect(worst, &QToolButton::clicked, this, [this] { showWorst(true); });
     QLabel* hint = makeParagraph(TextRole::Note, "hint");
     hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_main->addControl(hint, 1);
@@ -130,6 +135,7 @@ void EvaluationView::connectSelections() {
 
 void EvaluationView::setResult(std::shared_ptr<const EvaluationResult> result) {
     m_importanceJobs.stop();
+    m_lighting.cancel();
     m_importance->setPlaceholder(tr("Which inputs matter"), tr("Shuffling inputs…"));
     m_result = std::move(result);
     m_predictionModel->setRows(m_result ? m_result->input.newRows : nullptr);
@@ -150,7 +156,7 @@ void EvaluationView::setResult(std::shared_ptr<const EvaluationResult> result) {
     arrange();
     m_measured = false;
     showCurve();
-    showWorst();
+    showWorst(false);
     measureIfNeeded();
 }
 
@@ -197,12 +203,36 @@ void EvaluationView::showCurve() {
     m_second->view().setDragMode(residuals ? ChartView::Select : ChartView::Pan);
     m_second->setSpec(m_result->charts[1 + m_curve->currentIndex()]);
     m_second->view().resetZoom();
+    lightSelection();
 }
 
-void EvaluationView::showWorst() {
+void EvaluationView::showEvent(QShowEvent* event) {
+    QSplitter::showEvent(event);
+    lightSelection();
+}
+
+void EvaluationView::lightSelection() {
+    m_lighting.cancel();
+    const std::shared_ptr<const SelectedRows> selected = m_samples->selection();
+    if (!m_result || !m_result->scored() || !isVisible() || (!m_lit && !selected))
+        return;
+    m_lighting.request([this, result = m_result, selected,
+                        curve = 1 + m_curve->currentIndex()](const Job&) -> Delivery {
+        const auto lit = [&](const ChartSpec& chart) {
+            return selected ? withSelection(chart, result->predictions, result->metrics, selected->flags) : chart;
+        };
+        return [this, main = lit(result->charts.front()), second = lit(result->charts[curve]), any = bool(selected)] {
+            m_main->setSpec(main);
+            m_second->setSpec(second);
+            m_lit = any;
+        };
+    });
+}
+
+void EvaluationView::showWorst(bool asked) {
     if (m_result->scored())
-        m_samples->showRows(m_result->worst, m_result->metrics.classes.empty() ? tr("largest error first")
-                                                                               : tr("mistakes, worst first"));
+        std::invoke(asked ? &SampleBrowser::showRows : &SampleBrowser::suggestRows, m_samples, m_result->worst,
+                    m_result->metrics.classes.empty() ? tr("largest error first") : tr("mistakes, worst first"));
 }
 
 void EvaluationView::showClass(int actual) {

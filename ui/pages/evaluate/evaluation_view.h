@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/job_runner.h"
+#include "ui/document/latest_job.h"
 
 #include <QSplitter>
 
@@ -30,11 +30,16 @@ public:
     /// Null empties it.
     void setResult(std::shared_ptr<const EvaluationResult> result);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     void connectSelections();
     void arrange();
     void showCurve();
-    void showWorst();
+    void lightSelection();
+    /// Unless it was asked for, this leaves the selection as it is.
+    void showWorst(bool asked);
     void showClass(int actual);
     void showCell(int actual, int predicted);
     void showRegion(RegressionView view, int target, const QRectF& region);
@@ -43,7 +48,9 @@ private:
 
     std::shared_ptr<const EvaluationResult> m_result;
     bool m_measured = false;
+    bool m_lit = false; ///< Whether the charts show a selection.
     JobRunner m_importanceJobs;
+    LatestJob m_lighting;
 
     ChartCard* m_main;
     ChartCard* m_second;

@@ -3,9 +3,8 @@
 #include "core/model/fit.h"
 #include "core/model/layer_kind.h"
 #include "core/model/training.h"
-#include "ui/pages/data/data_charts.h"
-#include "ui/pages/data/projection.h"
 #include "ui/results/data_text.h"
+#include "ui/results/explore/sample_map.h"
 #include "ui/results/filter_chart.h"
 
 #include <QObject>
@@ -83,16 +82,7 @@ ChartSpec dataPreviewChart(const Dataset& data, const Control& control) {
         }
         chart.panels = {{std::move(tiles)}};
     } else {
-        const Rows rows = someRows(data, previewRows);
-        const MatrixF scores = project(data, rows, control).scores;
-        const auto coordinate = [&](Index component) {
-            Coordinate made{.axis = {.title = QObject::tr("Principal component %1").arg(component + 1)}};
-            for (Index row = 0; row < scores.rows(); ++row)
-                made.values.push_back(component < scores.cols() ? scores(row, component) : 0);
-            return made;
-        };
-        chart = scatterChart(data, rows, coordinate(0), coordinate(1), {});
-        std::get<Plot>(chart.panels.front().content).title.clear();
+        chart = componentsChart(data, previewRows, control);
     }
     chart.id = "data";
     chart.title = QObject::tr("The data");

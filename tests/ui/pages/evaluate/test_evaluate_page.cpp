@@ -4,6 +4,7 @@
 #include "tests/core/io/reader_test.h"
 #include "tests/support/synthetic.h"
 #include "tests/ui/window/files_by_hand.h"
+#include "ui/document/row_selection.h"
 #include "ui/pages/data/import_dialog.h"
 #include "ui/pages/evaluate/decision_panel.h"
 #include "ui/pages/evaluate/evaluate_page.h"
@@ -125,6 +126,10 @@ private slots:
         }
         clickRow(bench.get<TableView>("metricsTable"), 1);
         QCOMPARE(bench.samples().rowCount(), 100);
+        // The selection is the document's, and the matrix lights up only its class.
+        QCOMPARE(bench.document.rowSelection().current()->rows.size(), 100U);
+        const auto owners = [&bench] { return bench.plot("mainCard").heatMap->owners; };
+        QTRY_VERIFY(owners().size() == 9 && owners()[0] == -1 && owners()[4] == 0 && owners()[8] == -1);
         auto& confusions = bench.get<TableView>("confusionTable");
         bench.get<QTabWidget>("evaluationTabs").setCurrentWidget(&confusions);
         clickRow(confusions, 0);
