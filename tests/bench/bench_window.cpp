@@ -1,9 +1,11 @@
 // Times the window through real events, and prints one JSON object of named figures. Usage: bench_window DATA [PART...]
-// DATA is large, such as the folder of MNIST. The parts are start, opening, training, watching, stop and quit.
-// A pause is the longest wait of a 2 ms timer; its CPU figure leaves out the time that charts take on Qt's pool.
+// DATA is large, such as the folder of MNIST. The parts are start, opening, training, watching, brushing, stop and
+// quit. A pause is the longest wait of a 2 ms timer; its CPU figure leaves out the time that charts take on Qt's pool.
 #include "core/base/stopwatch.h"
+#include "tests/support/synthetic.h"
 #include "tests/ui/window/files_by_hand.h"
 #include "ui/document/document.h"
+#include "ui/document/row_selection.h"
 #include "ui/pages/data/import_dialog.h"
 #include "ui/widgets/chart_card.h"
 #include "ui/widgets/export_dialog.h"
@@ -17,6 +19,7 @@
 #include <QSettings>
 #include <QSignalSpy>
 #include <QSlider>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QTemporaryDir>
 
@@ -313,6 +316,52 @@ void timeWatching(const std::string& source) {
     record("watching_cpu_cost_percent", 100 * (median(cpu[0]) / median(cpu[1]) - 1));
 }
 
+/// In each view of a million rows: from a move of the pointer in a drag until the chart and the table of rows have been
+/// repainted.
+void timeBrushing() {
+    Workbench bench("sample:iris");
+    bench.untilIdle();
+    Dataset table = synthetic::blobs(1'000'000, 10, 3);
+    std::get<MatrixD>(table.values).col(9)(Eigen::seq(0, table.rows() - 1, 3)).setConstant(NAN);
+    bench.document.setData(std::make_shared<const Dataset>(std::move(table)), {}, {});
+    bench.find<QTabWidget>("pages")->setCurrentIndex(0);
+    until([&] { return !bench.chart("distribution").spec().panels.empty(); });
+    QTest::keyClick(bench.find<QWidget>("columnTable"), Qt::Key_Down);
+    for (const auto& [tab, name] : {std::pair(0, "distribution"),
+                                    {2, "againstTarget"},
+                                    {3, "scatter"},
+                                    {4, "map"},
+                                    {5, "missing"},
+                                    {6, "time"}}) {
+        bench.find<QTabBar>("dataTabs")->setCurrentIndex(tab);
+        ChartView& view = bench.chart(name);
+        until([&] { return !view.spec().panels.empty(); });
+        std::vector<double> wall;
+        std::vector<double> cpu;
+        for (int turn = 0; turn < 2 * repeats; ++turn) {
+            untilShown();
+            // From a few hundredths of the plot to nearly all of it.
+            const QRectF area = view.chartLayout().panels.front().area;
+            const QPointF reach = (area.bottomRight() - area.center()) * (turn + 1) / (2 * repeats + 1);
+            const QSignalSpy selections(&bench.document.rowSelection(), &RowSelection::changed);
+            const QSignalSpy drawings(&view, &ChartView::shownChanged);
+            QTest::mousePress(&view, Qt::LeftButton, {}, (area.center() - reach).toPoint());
+            const Stopwatch watch;
+            const std::clock_t before = std::clock();
+            QTest::mouseMove(&view, (area.center() + reach).toPoint());
+            until([&] { return !selections.isEmpty() && !drawings.isEmpty(); });
+            QCoreApplication::processEvents();
+            wall.push_back(1000 * watch.seconds());
+            cpu.push_back(1000 * double(std::clock() - before) / CLOCKS_PER_SEC);
+            QTest::mouseRelease(&view, Qt::LeftButton, {}, (area.center() + reach).toPoint());
+            untilShown();
+        }
+        record(QString("brush_%1_ms").arg(name), median(wall));
+        record(QString("brush_%1_worst_ms").arg(name), std::ranges::max(wall));
+        record(QString("brush_%1_cpu_ms").arg(name), median(cpu));
+    }
+}
+
 /// Until the window shows that it has stopped, and until the detached workers have given the cores back.
 void timeStop(const std::string& source, const Stage& stage) {
     Workbench bench(source);
@@ -348,6 +397,8 @@ void measure(const QStringList& arguments) {
         timeTraining(source, folder.path());
     if (wanted("watching"))
         timeWatching(source.toStdString());
+    if (wanted("brushing"))
+        timeBrushing();
     for (const Stage& stage : stages) {
         if (wanted("stop"))
             timeStop(source.toStdString(), stage);
@@ -362,7 +413,7 @@ void measure(const QStringList& arguments) {
 
 int main(int argc, char** argv) {
     if (argc < 2) {
-        std::fputs("Usage: bench_window DATA [start|opening|training|watching|stop|quit]...\n", stderr);
+        std::fputs("Usage: bench_window DATA [start|opening|training|watching|brushing|stop|quit]...\n", stderr);
         return 2;
     }
     {
