@@ -5,6 +5,7 @@
 #include "ui/pages/data/data_views.h"
 #include "ui/pages/data/findings_panel.h"
 #include "ui/pages/data/sample_browser.h"
+#include "ui/pages/data/steps/steps_panel.h"
 #include "ui/theme/parts.h"
 
 #include <QBoxLayout>
@@ -26,26 +27,37 @@ QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, i
     return splitter;
 }
 
+QTabWidget* makeSideTabs(FindingsPanel* findings, StepsPanel* steps) {
+    auto* tabs = new QTabWidget;
+    tabs->setObjectName("dataPanels");
+    tabs->setDocumentMode(true);
+    tabs->addTab(findings, DataPage::tr("Findings"));
+    tabs->addTab(steps, steps->title());
+    QObject::connect(findings, &FindingsPanel::countChanged, tabs, [tabs](int count) {
+        tabs->setTabText(0, count > 0 ? DataPage::tr("Findings (%1)").arg(count) : DataPage::tr("Findings"));
+    });
+    QObject::connect(steps, &StepsPanel::changed, tabs, [tabs, steps](bool added) {
+        tabs->setTabText(1, steps->title());
+        if (added)
+            tabs->setCurrentWidget(steps);
+    });
+    return tabs;
+}
+
 } // namespace
 
 DataPage::DataPage(Document& document, QWidget* parent)
     : QWidget(parent), m_document(document), m_tabs(new QTabBar), m_views(makeDataViews(document)),
-      m_samples(new SampleBrowser), m_panels(new QTabWidget) {
+      m_samples(new SampleBrowser) {
     setObjectName("dataPage");
     m_tabs->setAccessibleName(tr("Views of the data"));
     m_tabs->setExpanding(false);
     m_tabs->setDrawBase(false);
     m_tabs->setObjectName("dataTabs");
-    m_panels->setObjectName("dataPanels");
-    m_panels->setDocumentMode(true);
     m_samples->follow(document);
-    auto* findings = new FindingsPanel(document);
-    addPanel(findings, tr("Findings"));
-    connect(findings, &FindingsPanel::countChanged, this, [this, findings](int count) {
-        m_panels->setTabText(m_panels->indexOf(findings), count > 0 ? tr("Findings (%1)").arg(count) : tr("Findings"));
-    });
+    auto* steps = new StepsPanel(document);
 
-    QSplitter* below = split(Qt::Horizontal, m_samples, new Card(m_panels), 60);
+    QSplitter* below = split(Qt::Horizontal, m_samples, new Card(makeSideTabs(new FindingsPanel(document), steps)), 60);
     auto* controls = new QStackedWidget;
     auto* views = new QStackedWidget;
     for (DataView* view : m_views) {
@@ -53,7 +65,7 @@ DataPage::DataPage(Document& document, QWidget* parent)
         controls->addWidget(view->controls());
         views->addWidget(view);
         connect(view, &DataView::enlarged, below, &QWidget::setHidden);
-        connect(view, &DataView::columnMenuOpened, this, &DataPage::columnMenuOpened);
+        connect(view, &DataView::columnMenuOpened, steps, &StepsPanel::addColumnActions);
     }
     for (QStackedWidget* stack : {controls, views})
         connect(m_tabs, &QTabBar::currentChanged, stack, &QStackedWidget::setCurrentIndex);
@@ -86,10 +98,6 @@ void DataPage::offerReading(QAction& action) {
     button->setDefaultAction(&action);
     m_views.front()->addControl(button);
     setTabOrder(m_tabs, button);
-}
-
-void DataPage::addPanel(QWidget* panel, const QString& title) {
-    m_panels->addTab(panel, title);
 }
 
 void DataPage::showEvent(QShowEvent* event) {

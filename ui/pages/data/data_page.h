@@ -5,9 +5,7 @@
 #include <QWidget>
 
 class QAction;
-class QMenu;
 class QTabBar;
-class QTabWidget;
 
 namespace hebb {
 
@@ -25,12 +23,6 @@ public:
 
     /// Adds a button for the action that reads the data in another way.
     void offerReading(QAction& action);
-    /// Adds a tab beside the findings.
-    void addPanel(QWidget* panel, const QString& title);
-
-signals:
-    /// For entries that act on a column, in its context menu.
-    void columnMenuOpened(QMenu& menu, const std::string& column);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -47,7 +39,6 @@ private:
     QTabBar* m_tabs;
     std::vector<DataView*> m_views;
     SampleBrowser* m_samples;
-    QTabWidget* m_panels;
 };
 
 } // namespace hebb

@@ -300,7 +300,11 @@ std::optional<int> timeVariable(const Survey& survey) {
 RowChartPointer timeChart(const Survey& survey, int variable) {
     const Dataset& data = *survey.data;
     Coordinate time{{.title = tr("Row"), .integer = true}};
-    if (const std::optional<int> column = timeVariable(survey)) {
+    if (const std::optional<Forecasting>& forecast = data.schema.forecast) {
+        time = {{.title = forecast->time.empty() ? tr("Row") : QString::fromStdString(joinList(forecast->time)),
+                 .dates = forecast->dates},
+                data.times};
+    } else if (const std::optional<int> column = timeVariable(survey)) {
         time = variableCoordinate(survey, *column);
     } else {
         const Rows numbers = rowRange(1, data.rows() + 1);
@@ -314,7 +318,8 @@ RowChartPointer timeChart(const Survey& survey, int variable) {
     const bool joined = (time.axis.dates || !data.times.empty()) && values.axis.categories.isEmpty() &&
                         (isStrictly(std::less()) || isStrictly(std::greater()));
     const ChartSpec frame{.id = QStringLiteral("time-%1").arg(variable + 1),
-                          .title = time.axis.dates ? tr("Over time") : tr("In the order of the rows"),
+                          .title = time.axis.dates || data.schema.forecast ? tr("Over time")
+                                                                           : tr("In the order of the rows"),
                           .summary = tr("Drag to select rows. The wheel zooms.")};
     const bool coloured = !joined && data.schema.task == Task::Classification;
     return pointsOfAllRows(frame, data, std::move(time), std::move(values), {.coloured = coloured, .joined = joined});

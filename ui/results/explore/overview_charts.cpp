@@ -143,7 +143,7 @@ std::vector<ChartSpec> dataCharts(const Survey& survey, const Control& control) 
             if (targeted)
                 add(targetChart(survey, input));
         }
-        if (targeted && timeVariable(survey))
+        if (targeted && (timeVariable(survey) || !data.times.empty()))
             add(timeChart(survey, data.columns()));
     } else if (data.schema.task == Task::Classification) {
         charts.push_back(classMeansChart(data, control));

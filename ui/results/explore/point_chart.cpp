@@ -31,7 +31,7 @@ std::vector<Series> targetSeries(const Dataset& data, const Rows& rows, std::vec
         std::vector<double> values;
         for (const int place : sampleOfRows(int(rows.size()), 5000))
             if (data.hasTarget(rows[place]))
-                values.push_back(data.targets(rows[place], 0));
+                values.push_back(variableValue(data, rows[place], data.columns()));
         std::ranges::sort(values);
         for (size_t k = 0; k < 5 && !values.empty(); ++k)
             edges.push_back(values[k * values.size() / 5]);
@@ -51,7 +51,9 @@ std::vector<Series> targetSeries(const Dataset& data, const Rows& rows, std::vec
             !data.hasTarget(row) || untargeted == 0 ? untargeted
             : schema.task == Task::Classification
                 ? data.labels[row] % untargeted
-                : int(std::upper_bound(edges.begin() + 1, edges.end(), data.targets(row, 0)) - edges.begin()) - 1);
+                : int(std::upper_bound(edges.begin() + 1, edges.end(), variableValue(data, row, data.columns())) -
+                      edges.begin()) -
+                      1);
     return all;
 }
 

@@ -201,7 +201,7 @@ private slots:
         bench.press("exportRows");
         typePath(*bench.get<QFileDialog>(nullptr), QString::fromStdString(scratch.path("rows.csv")));
         QTRY_VERIFY(QFile::exists(QString::fromStdString(scratch.path("rows.csv"))));
-        const Dataset written = readDataset(scratch.path("rows.csv"));
+        const Dataset written = readDataset(scratch.path("rows.csv"), flags("target=none;ignore=species"));
         QCOMPARE(written.schema.inputs, bench.document.data()->schema.inputs);
         QCOMPARE(inputsOf(written, rowRange(0, 50)), inputsOf(*bench.document.data(), rowRange(100, 150)));
 
