@@ -55,7 +55,7 @@ MatrixF drawWeights(const Relevance& relevance, Index nodes, Random random) {
     std::vector<double> cumulative(inputs);
     std::partial_sum(sizes.begin(), sizes.end(), cumulative.begin());
     for (Index node = 0; node < nodes; ++node) {
-        if (node % 5 >= 2) {
+        if (node % 5 < 3) {
             for (Index input = 0; input < inputs; ++input)
                 weights(node, input) += relevance.rest[input] * float(random.uniform(-sqrt3, sqrt3));
             continue;
@@ -203,7 +203,7 @@ public:
 
     [[nodiscard]] bool learnsWeights() const override { return true; }
     [[nodiscard]] bool followsTargets() const override { return true; }
-    [[nodiscard]] std::string title() const override { return "Relevant weights"; }
+    [[nodiscard]] std::string title() const override { return "Relevance"; }
     [[nodiscard]] int fittedDirections(const LayerRecipe&) const override { return mostDirections; }
     [[nodiscard]] bool nests(const LayerRecipe&, const LayerRecipe&, const ModelOptions&) const override {
         return false;

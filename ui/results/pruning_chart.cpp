@@ -130,7 +130,7 @@ std::optional<ChartSpec> growthChart(const FitTrace& trace, Task task) {
                      .caption = "Error on the fitted and on held-out training rows as nodes are added. Several groups "
                                 "of nodes grow side by side, and these are their mean errors; together they do better.",
                      .panels = {{plot}},
-                     .summary = QString("%1 so far, each added where the error was.")
+                     .summary = QString("%1, each added where the error was.")
                                     .arg(QString::fromStdString(counted(points.back().nodes, "node")))};
 }
 

@@ -1,6 +1,7 @@
 #include "ui/pages/learn/network_picture.h"
 
 #include "core/base/error.h"
+#include "core/model/confidence.h"
 #include "core/model/layer_kind.h"
 
 #include <QCoreApplication>
@@ -241,8 +242,9 @@ private:
                                : index > 0               ? numbered(tr("Layer %1").arg(index + 1))
                                : recipe[index].plastic() ? numbered(tr("Plasticity"))
                                                          : tr("Hidden nodes"),
-                      .caption = open             ? tr("size to be chosen")
-                                 : m_left.empty() ? shownOf(m_places.size(), width)
+                      .caption = open             ? tr("width open")
+                                 : m_left.empty() ? (recipe.size() > 1 ? tr("%1 of %2").arg(m_places.size()).arg(width)
+                                                                       : shownOf(m_places.size(), width))
                                                   : tr("%1 of %2 kept").arg(m_left.size()).arg(width),
                       .running = isLearning(index) && (index > 0 || !m_picture.columns.front().running)};
         for (const int place : m_places)
@@ -281,11 +283,13 @@ private:
         const Model* model = answeringModel();
         const Schema& schema = model != nullptr ? model->schema : m_schema;
         const std::vector<std::string>& names = classes ? schema.classes : schema.targets;
-        const VectorD answer = model != nullptr ? VectorD(predict(*model, *m_subject.sample, m_row)) : VectorD();
+        VectorD answer = model != nullptr ? VectorD(predict(*model, *m_subject.sample, m_row)) : VectorD();
+        const int best = classes && model != nullptr ? decidedClasses(*model, answer).front() : 0;
+        if (classes && model != nullptr && model->calibration)
+            answer = probabilities(*model, answer);
         Rows outputs = rowRange(0, int(names.size()));
         if (classes && model != nullptr)
             std::ranges::stable_sort(outputs, std::greater(), [&answer](int output) { return answer[output]; });
-        const int best = outputs.front();
         outputs.resize(std::min(outputs.size(), shownOutputs));
         std::ranges::sort(outputs);
 
