@@ -168,8 +168,8 @@ int main(int argc, char** argv) {
 #ifdef __GLIBC__
     sched_setaffinity(0, sizeof hebb::allowedCores, &hebb::allowedCores);
     // Left alone, glibc hands each block's matrices back to the system, and taking them again can double a fit's time.
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 96 << 20);
 #endif
     const int status = hebb::runReportingErrors(argc, argv);
     // A stopped job may still be inside a factorisation: do not wait for it, or take BLAS from under it.

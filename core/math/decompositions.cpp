@@ -24,6 +24,16 @@ void check(int status) {
         throw InputError("A matrix could not be decomposed: the data holds values too large to compute with.");
 }
 
+template <class Scalar>
+void solveTriangle(const Matrix<Scalar>& lower, CBLAS_TRANSPOSE form, Matrix<Scalar>& right) {
+    const auto side = int(lower.rows());
+    parallelBlocks(right.cols(), 400, [&](Index first, Index size) {
+        byPrecision<Scalar>(cblas_strsm, cblas_dtrsm)(CblasRowMajor, CblasLeft, CblasLower, form, CblasNonUnit, side,
+                                                      int(size), 1, lower.data(), side, right.data() + first,
+                                                      int(right.cols()));
+    });
+}
+
 } // namespace
 
 Spectrum eigenDecomposition(MatrixD symmetric) {
@@ -45,41 +55,64 @@ Spectrum leadingEigenvectors(MatrixD symmetric, Index count) {
     return {values.head(count).reverse(), vectors.colwise().reverse()};
 }
 
-std::optional<Cholesky> Cholesky::of(MatrixD symmetric) {
-    const int side = sideOf(symmetric);
-    if (LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'U', side, symmetric.data(), side) != 0 || !symmetric.diagonal().allFinite())
+// A panel of columns at a time: its diagonal block is factorised, and the rows below are solved and then taken from the
+// rest in bands that the pool shares.
+template <class Scalar>
+std::optional<CholeskyOf<Scalar>> CholeskyOf<Scalar>::of(Matrix<Scalar> symmetric) {
+    const auto side = int(symmetric.rows());
+    const int band = side < 1024 ? side : 256;
+    const auto at = [&symmetric](Index row, Index column) { return &symmetric(row, column); };
+    for (int first = 0; first < side; first += band) {
+        const int width = std::min(band, side - first);
+        const int next = first + width;
+        if (byPrecision<Scalar>(LAPACKE_spotrf_work, LAPACKE_dpotrf_work)(LAPACK_COL_MAJOR, 'U', width,
+                                                                          at(first, first), side) != 0)
+            return std::nullopt;
+        parallelBlocks(side - next, band, [&](Index row, Index rows) {
+            byPrecision<Scalar>(cblas_strsm, cblas_dtrsm)(CblasRowMajor, CblasRight, CblasLower, CblasTrans,
+                                                          CblasNonUnit, int(rows), width, 1, at(first, first), side,
+                                                          at(next + row, first), side);
+        });
+        const int bands = (side - next + band - 1) / band;
+        parallelFor(bands, [&](Index index) {
+            const int row = next + (bands - 1 - int(index)) * band; // The longest first.
+            const int rows = std::min(band, side - row);
+            byPrecision<Scalar>(cblas_sgemm, cblas_dgemm)(CblasRowMajor, CblasNoTrans, CblasTrans, rows, row - next,
+                                                          width, -1, at(row, first), side, at(next, first), side, 1,
+                                                          at(row, next), side);
+            byPrecision<Scalar>(cblas_ssyrk, cblas_dsyrk)(CblasRowMajor, CblasLower, CblasNoTrans, rows, width, -1,
+                                                          at(row, first), side, 1, at(row, row), side);
+        });
+    }
+    if (!symmetric.diagonal().allFinite())
         return std::nullopt;
-    return Cholesky(std::move(symmetric));
+    return CholeskyOf(std::move(symmetric));
 }
 
-MatrixD Cholesky::forwardSolve(MatrixD right) const {
-    const int side = sideOf(m_lower);
-    parallelBlocks(right.cols(), 400, [&](Index first, Index size) {
-        cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, side, int(size), 1,
-                    m_lower.data(), side, right.data() + first, int(right.cols()));
-    });
+template <class Scalar>
+Matrix<Scalar> CholeskyOf<Scalar>::forwardSolve(Matrix<Scalar> right) const {
+    solveTriangle(m_lower, CblasNoTrans, right);
     return right;
 }
 
-MatrixD Cholesky::solve(MatrixD right) const {
-    const int side = sideOf(m_lower);
-    right = forwardSolve(std::move(right));
-    cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasTrans, CblasNonUnit, side, int(right.cols()), 1,
-                m_lower.data(), side, right.data(), int(right.cols()));
+template <class Scalar>
+Matrix<Scalar> CholeskyOf<Scalar>::solve(Matrix<Scalar> right) const {
+    solveTriangle(m_lower, CblasNoTrans, right);
+    solveTriangle(m_lower, CblasTrans, right);
     return right;
 }
 
-MatrixD Cholesky::inverse() const {
-    const int side = sideOf(m_lower);
-    MatrixD result = m_lower;
+template <class Scalar>
+MatrixD CholeskyOf<Scalar>::inverse() const {
+    MatrixD result = m_lower.template cast<double>();
+    const int side = sideOf(result);
     check(LAPACKE_dpotri(LAPACK_COL_MAJOR, 'U', side, result.data(), side));
     mirrorLower(result);
     return result;
 }
 
-double Cholesky::leastPivot() const {
-    return m_lower.diagonal().cwiseAbs2().minCoeff();
-}
+template class CholeskyOf<float>;
+template class CholeskyOf<double>;
 
 std::vector<int> spanningRows(MatrixD gram, double tolerance) {
     const int side = sideOf(gram);

@@ -18,22 +18,24 @@ struct Spectrum {
 [[nodiscard]] Spectrum leadingEigenvectors(MatrixD symmetric, Index count);
 
 /// A = L L'.
-class Cholesky {
+template <class Scalar>
+class CholeskyOf {
 public:
-    /// Nothing if A is not positive definite.
-    [[nodiscard]] static std::optional<Cholesky> of(MatrixD symmetric);
+    /// Only the lower triangle of A is read. Nothing if A is not positive definite.
+    [[nodiscard]] static std::optional<CholeskyOf> of(Matrix<Scalar> symmetric);
 
-    [[nodiscard]] MatrixD solve(MatrixD right) const;        ///< A^-1 B
-    [[nodiscard]] MatrixD forwardSolve(MatrixD right) const; ///< L^-1 B
+    [[nodiscard]] Matrix<Scalar> solve(Matrix<Scalar> right) const;        ///< A^-1 B
+    [[nodiscard]] Matrix<Scalar> forwardSolve(Matrix<Scalar> right) const; ///< L^-1 B
     [[nodiscard]] MatrixD inverse() const;
     /// The least diagonal entry of L, squared: what is left of the row that the earlier ones explain best.
-    [[nodiscard]] double leastPivot() const;
+    [[nodiscard]] double leastPivot() const { return m_lower.diagonal().cwiseAbs2().minCoeff(); }
 
 private:
-    explicit Cholesky(MatrixD lower) : m_lower(std::move(lower)) {}
+    explicit CholeskyOf(Matrix<Scalar> lower) : m_lower(std::move(lower)) {}
 
-    MatrixD m_lower;
+    Matrix<Scalar> m_lower;
 };
+using Cholesky = CholeskyOf<double>;
 
 /// Given X X', the rows of X that span it: each adds more than `tolerance` of the largest squared length.
 [[nodiscard]] std::vector<int> spanningRows(MatrixD gram, double tolerance);

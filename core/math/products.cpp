@@ -43,14 +43,6 @@ struct Factor {
     [[nodiscard]] CBLAS_TRANSPOSE form() const { return transposed ? CblasTrans : CblasNoTrans; }
 };
 
-template <class Scalar>
-constexpr auto pick(auto single, auto full) {
-    if constexpr (std::is_same_v<Scalar, float>)
-        return single;
-    else
-        return full;
-}
-
 /// C = alpha A B + beta C, cut along the longer side of C.
 template <class Scalar>
 void multiplyInto(Matrix<Scalar>& c, const Factor<Scalar>& a, const Factor<Scalar>& b, Scalar alpha, Scalar beta) {
@@ -61,10 +53,10 @@ void multiplyInto(Matrix<Scalar>& c, const Factor<Scalar>& a, const Factor<Scala
     parallelBlocks(side, blockSize(side), [&](Index first, Index size) {
         const Index row = byRows ? first : 0;
         const Index column = byRows ? 0 : first;
-        pick<Scalar>(cblas_sgemm, cblas_dgemm)(CblasRowMajor, a.form(), b.form(), int(byRows ? size : c.rows()),
-                                               int(byRows ? c.cols() : size), int(a.columns()), alpha, a.at(row, 0),
-                                               stride(a.matrix), b.at(0, column), stride(b.matrix), beta,
-                                               &c(row, column), int(c.cols()));
+        byPrecision<Scalar>(cblas_sgemm, cblas_dgemm)(CblasRowMajor, a.form(), b.form(), int(byRows ? size : c.rows()),
+                                                      int(byRows ? c.cols() : size), int(a.columns()), alpha,
+                                                      a.at(row, 0), stride(a.matrix), b.at(0, column), stride(b.matrix),
+                                                      beta, &c(row, column), int(c.cols()));
     });
 }
 
@@ -82,8 +74,9 @@ template <class Scalar>
 Matrix<Scalar> lowerSquare(const Factor<Scalar>& a) {
     Matrix<Scalar> c(a.rows(), a.rows());
     if (c.size() > 0)
-        pick<Scalar>(cblas_ssyrk, cblas_dsyrk)(CblasRowMajor, CblasLower, a.form(), int(a.rows()), int(a.columns()), 1,
-                                               a.matrix.data(), stride(a.matrix), 0, c.data(), int(c.cols()));
+        byPrecision<Scalar>(cblas_ssyrk, cblas_dsyrk)(CblasRowMajor, CblasLower, a.form(), int(a.rows()),
+                                                      int(a.columns()), 1, a.matrix.data(), stride(a.matrix), 0,
+                                                      c.data(), int(c.cols()));
     return c;
 }
 

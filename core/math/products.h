@@ -5,6 +5,15 @@
 // Products on BLAS. A long dimension is cut into fixed blocks for the pool, so the bits do not depend on its size.
 namespace hebb {
 
+/// The routine for float, or the one for double.
+template <class Scalar>
+constexpr auto byPrecision(auto single, auto full) {
+    if constexpr (std::is_same_v<Scalar, float>)
+        return single;
+    else
+        return full;
+}
+
 [[nodiscard]] MatrixF times(const ViewF& a, const ViewF& b); ///< A B
 [[nodiscard]] MatrixD times(const ViewD& a, const ViewD& b);
 [[nodiscard]] MatrixF timesTransposed(const ViewF& a, const ViewF& b,

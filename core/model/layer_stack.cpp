@@ -108,7 +108,7 @@ void requireMemoryFor(const Training& training, const Recipe& recipe) {
             concat("A ", recipe.front().kind->name, " layer learns from a target, and the data has none."));
     const bool blended = !recipe.empty() && recipe.back().kind->followsTargets();
     if (!blended && training.targets.outputs() > 0 && training.options.method != Method::Majority)
-        bytes += RidgeProblem::memoryNeeded(rows, inputs, double(training.targets.outputs()));
+        bytes += RidgeProblem::memoryNeeded(rows, inputs, double(training.targets.outputs()), training.ridge);
     requireMemory(bytes, recipe.empty() ? concat("A readout on ", training.inputs.columns, " inputs")
                                         : concat("A model of ", widest, " nodes on ", training.inputs.rows, " rows"));
 }

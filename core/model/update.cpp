@@ -16,8 +16,9 @@ bool isBlend(const Model& model) {
 
 Moments exactMoments(const Model& model, const Dataset& data, RowSpan rows, const Targets& targets,
                      const Control& control) {
-    requireMemory(2 * RidgeProblem::memoryNeeded(INFINITY, double(model.nodes()), double(targets.outputs())),
-                  concat("Keeping the sums of ", model.nodes(), " nodes"));
+    requireMemory(
+        2 * RidgeProblem::memoryNeeded(INFINITY, double(model.nodes()), double(targets.outputs()), {.precise = true}),
+        concat("Keeping the sums of ", model.nodes(), " nodes"));
     return momentsOf(hiddenOutputs(model, data, rows), targets, true, control);
 }
 

@@ -100,23 +100,28 @@ MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Cen
 
 Moments momentsOf(const RowSource& hidden, const Targets& targets, bool precise, const Control& control) {
     const Centring centring(hidden, targets);
-    const MatrixD gram = precise ? augmentedGram<double>(hidden, targets, centring, control)
-                                 : augmentedGram<float>(hidden, targets, centring, control);
+    MatrixD gram = precise ? augmentedGram<double>(hidden, targets, centring, control)
+                           : augmentedGram<float>(hidden, targets, centring, control);
     const Index width = gram.rows() - 1;
     VectorD origin(width);
     VectorD unit(width);
     origin << centring.hiddenOrigin.cast<double>(), centring.targetOrigin;
     unit << VectorD::Ones(hidden.columns), centring.targetUnit;
 
-    Moments moments{
-        .nodes = hidden.columns, .weight = gram(width, width), .scatter = MatrixD(width, width), .precise = precise};
+    Moments moments{.nodes = hidden.columns, .weight = gram(width, width), .precise = precise};
     const VectorD sums = gram.row(width).head(width);
     moments.mean = origin + sums.cwiseProduct(unit) / moments.weight;
+    // The scatter takes the Gram matrix's own memory, since a wide one is most of what a fit needs.
     for (Index row = 0; row < width; ++row)
-        moments.scatter.row(row).head(row + 1) =
-            (gram.row(row).head(row + 1) - sums.head(row + 1) * (sums[row] / moments.weight))
-                .cwiseProduct(unit.head(row + 1)) *
-            unit[row];
+        VectorD::Map(gram.data() + row * width, row + 1) =
+            ((gram.row(row).head(row + 1) - sums.head(row + 1) * (sums[row] / moments.weight))
+                 .cwiseProduct(unit.head(row + 1)) *
+             unit[row])
+                .eval();
+    gram.resize(gram.size(), 1);
+    gram.conservativeResize(width * width, 1);
+    gram.resize(width, width);
+    moments.scatter = std::move(gram);
     mirrorLower(moments.scatter);
     return moments;
 }
@@ -136,14 +141,18 @@ Moments merged(const Moments& first, Moments second) {
     return second;
 }
 
-NormalEquations normalEquations(const Moments& moments, const std::vector<int>& nodes, bool intercept) {
+NormalEquations rightSides(const Moments& moments, const std::vector<int>& nodes) {
     const auto outputs = Eigen::seqN(moments.nodes, moments.outputs());
-    NormalEquations equations{.hh = moments.scatter(nodes, nodes),
-                              .hy = moments.scatter(nodes, outputs),
-                              .yy = moments.scatter.diagonal().tail(moments.outputs()).transpose(),
-                              .hMean = moments.mean(nodes),
-                              .yMean = moments.mean.tail(moments.outputs()),
-                              .weight = moments.weight};
+    return {.hy = moments.scatter(nodes, outputs),
+            .yy = moments.scatter.diagonal().tail(moments.outputs()).transpose(),
+            .hMean = moments.mean(nodes),
+            .yMean = moments.mean.tail(moments.outputs()),
+            .weight = moments.weight};
+}
+
+NormalEquations normalEquations(const Moments& moments, const std::vector<int>& nodes, bool intercept) {
+    NormalEquations equations = rightSides(moments, nodes);
+    equations.hh = moments.scatter(nodes, nodes);
     if (!intercept) {
         const MatrixD pull = -moments.weight * equations.hMean;
         subtractTransposedTimes(equations.hh, pull, equations.hMean);

@@ -36,6 +36,8 @@ struct NormalEquations {
     double weight = 0; ///< Of all the rows.
 };
 
+/// Those with an intercept, without H'H.
+[[nodiscard]] NormalEquations rightSides(const Moments& moments, const std::vector<int>& nodes);
 [[nodiscard]] NormalEquations normalEquations(const Moments& moments, const std::vector<int>& nodes, bool intercept);
 
 } // namespace hebb

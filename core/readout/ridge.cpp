@@ -24,6 +24,10 @@ bool leaveOneOutPays(double rows, double nodes) {
     return rows < (nodes > widestLeaveOneOut ? 1 : 3) * nodes || rows * nodes <= 4e5;
 }
 
+bool solvesWide(const RidgeOptions& options, Index nodes, Index outputs) {
+    return !options.C && options.grid.empty() && options.intercept && nodes >= std::max(wideNodes, 20 * outputs);
+}
+
 /// `freedom` is the sum of e / (e + 1/C) over the eigenvalues e of H'H.
 RidgeFit fitOf(const NormalEquations& equations, MatrixD beta, double c, double freedom) {
     VectorD intercept = equations.yMean - times(equations.hMean, beta);
@@ -69,15 +73,9 @@ RidgeFit solveByPseudoInverse(NormalEquations equations, double c, bool precise)
 }
 
 /// GCV = RSS / (1 - df / N)^2, with df = sum e / (e + lambda) and RSS = Y'Y - beta' H'Y - lambda beta' beta.
-RidgeFit solveByGcv(NormalEquations equations, const Moments& moments, bool classes, const RidgeOptions& options,
-                    const Control& control) {
+RidgeFit solveByGcv(NormalEquations equations, const Moments& moments, bool classes, const RidgeOptions& options) {
     const double meanEigenvalue = equations.hh.diagonal().mean();
     const double floor = noiseFloor(meanEigenvalue, moments.precise);
-    if (const Index nodes = equations.hh.rows();
-        options.grid.empty() && nodes >= std::max(wideNodes, 20 * moments.outputs()))
-        if (auto wide = solveWideByGcv(equations, moments, classes, options.intercept, control))
-            return gcvFitOf(equations, std::move(wide->beta), wide->penalty, wide->freedom,
-                            wide->penalty.lambda < 2 * floor);
     const Tridiagonal form(std::move(equations.hh));
     const MatrixD right = form.rotate(equations.hy);
     const VectorD e = form.eigenvalues().cwiseMax(0);
@@ -115,8 +113,15 @@ RidgeFit interceptAlone(const Targets& targets, Index nodes) {
 RidgeFit solveFromMoments(const Moments& moments, const std::vector<int>& nodes, bool classes,
                           const RidgeOptions& options, const Control& control) {
     const auto equations = [&] { return normalEquations(moments, nodes, options.intercept); };
+    if (solvesWide(options, std::ssize(nodes), moments.outputs())) {
+        const NormalEquations right = rightSides(moments, nodes);
+        const double floor = noiseFloor(moments.scatter.diagonal()(nodes).mean(), moments.precise);
+        if (auto wide = solveWideByGcv(right, moments, nodes, classes, control))
+            return gcvFitOf(right, std::move(wide->beta), wide->penalty, wide->freedom,
+                            wide->penalty.lambda < 2 * floor);
+    }
     if (!options.C)
-        return solveByGcv(equations(), moments, classes, options, control);
+        return solveByGcv(equations(), moments, classes, options);
     if (std::optional<RidgeFit> fit = solveByCholesky(equations(), *options.C, moments.precise))
         return *std::move(fit);
     return solveByPseudoInverse(equations(), *options.C, moments.precise);
@@ -198,12 +203,15 @@ bool RidgeProblem::floatHidesSignal(Index nodes, const Control& control) const {
     return 1 / fit.readout.C < noiseFloor(moments.scatter.diagonal().head(nodes).mean(), false);
 }
 
-double RidgeProblem::memoryNeeded(double rows, double nodes, double outputs) {
+double RidgeProblem::memoryNeeded(double rows, double nodes, double outputs, const RidgeOptions& options) {
     const double side = std::min(rows, nodes);
     if (leaveOneOutPays(rows, nodes))
         return 12 * rows * nodes + 8 * rows * (side + outputs) + 32 * side * side + 160 * side * outputs;
     const double width = nodes + outputs;
-    return width * width * (width > widestBlockGram ? 26 : 16 + 8 * threadCount());
+    return width * width *
+           (width <= widestBlockGram ? 16 + 8 * threadCount()
+            : !options.precise && options.folds.empty() && solvesWide(options, Index(nodes), Index(outputs)) ? 13
+                                                                                                             : 26);
 }
 
 } // namespace hebb

@@ -41,7 +41,7 @@ public:
     [[nodiscard]] RidgeFit solve(Index nodes, const Control& control = {}) const;
 
     /// Roughly the bytes that a problem of this size takes.
-    [[nodiscard]] static double memoryNeeded(double rows, double nodes, double outputs);
+    [[nodiscard]] static double memoryNeeded(double rows, double nodes, double outputs, const RidgeOptions& options);
 
 private:
     [[nodiscard]] bool needsRows(Index nodes) const;

@@ -1,6 +1,8 @@
 #include "core/readout/wide_gcv.h"
 
 #include "core/math/decompositions.h"
+#include "core/math/parallel.h"
+#include "core/math/products.h"
 #include "core/math/random.h"
 
 #include <algorithm>
@@ -33,7 +35,37 @@ struct GaussRule {
     Eigen::ArrayXd weights;
 };
 
-std::vector<GaussRule> gaussRules(const Cholesky& shifted, double shift, MatrixD current, const Control& control) {
+/// B -> (H'H + shift I)^-1 B.
+using Solver = std::function<MatrixD(const MatrixD&)>;
+
+/// Null if the matrix is not positive definite. Only the lower triangle is ever touched, so the rest takes no memory.
+template <class Scalar>
+Solver solverOf(const Moments& moments, const std::vector<int>& nodes, double shift) {
+    Matrix<Scalar> lower(nodes.size(), nodes.size());
+    parallelFor(lower.rows(), [&](Index row) {
+        for (Index column = 0; column <= row; ++column)
+            lower(row, column) = Scalar(moments.scatter(nodes[row], nodes[column]) / shift + double(column == row));
+    });
+    std::optional<CholeskyOf<Scalar>> factor = CholeskyOf<Scalar>::of(std::move(lower));
+    if (!factor)
+        return {};
+    return [shift, kept = *std::move(factor)](const MatrixD& right) -> MatrixD {
+        const VectorD units = right.cwiseAbs().colwise().maxCoeff().cwiseMax(1e-300);
+        return kept.solve((right * units.cwiseInverse().asDiagonal()).template cast<Scalar>()).template cast<double>() *
+               (units / shift).asDiagonal();
+    };
+}
+
+/// beta, with one round of refinement in double.
+MatrixD solveRefined(const Solver& solve, const Moments& moments, const std::vector<int>& nodes, double shift,
+                     const MatrixD& right) {
+    const MatrixD beta = solve(right);
+    MatrixD spread = MatrixD::Zero(moments.scatter.rows(), beta.cols());
+    spread(nodes, Eigen::indexing::all) = beta;
+    return beta + solve(right - shift * beta - times(moments.scatter, spread)(nodes, Eigen::indexing::all));
+}
+
+std::vector<GaussRule> gaussRules(const Solver& solve, double shift, MatrixD current, const Control& control) {
     const auto normalise = [](MatrixD& columns, double least) {
         VectorD lengths = columns.colwise().norm();
         columns.array().rowwise() *= (lengths.array() > least).select(lengths.array().inverse(), 0);
@@ -45,10 +77,10 @@ std::vector<GaussRule> gaussRules(const Cholesky& shifted, double shift, MatrixD
     MatrixD behind = MatrixD::Zero(current.rows(), current.cols());
     for (Index step = 0; step < steps; ++step) {
         control.poll();
-        MatrixD next = shift * shifted.solve(current) - behind;
+        MatrixD next = shift * solve(current) - behind;
         alpha.row(step) = next.cwiseProduct(current).colwise().sum();
         next -= current * alpha.row(step).asDiagonal();
-        beta.row(step) = normalise(next, 1e-14);
+        beta.row(step) = normalise(next, 1e-7);
         behind = current * beta.row(step).asDiagonal();
         current = std::move(next);
     }
@@ -66,15 +98,15 @@ std::vector<GaussRule> gaussRules(const Cholesky& shifted, double shift, MatrixD
 
 } // namespace
 
-std::optional<WideSolution> solveWideByGcv(const NormalEquations& equations, const Moments& moments, bool classes,
-                                           bool intercept, const Control& control) {
+std::optional<WideSolution> solveWideByGcv(const NormalEquations& equations, const Moments& moments,
+                                           const std::vector<int>& nodes, bool classes, const Control& control) {
     const Index outputs = equations.hy.cols();
     MatrixD starts(equations.hy.rows(), outputs + probes);
     Random random(1);
     std::generate_n(starts.data(), starts.size(), [&random] { return 2.0 * random.below(2) - 1; });
     starts.leftCols(outputs) = equations.hy;
     const VectorD weights = outputWeights(equations.yy, classes);
-    const double meanEigenvalue = std::max(equations.hh.diagonal().mean(), 1e-30);
+    const double meanEigenvalue = std::max(moments.scatter.diagonal()(nodes).mean(), 1e-30);
 
     const auto freedomAt = [outputs](const std::vector<GaussRule>& rules, double lambda) {
         double freedom = 0;
@@ -89,7 +121,7 @@ std::optional<WideSolution> solveWideByGcv(const NormalEquations& equations, con
             residual += weights[column] *
                         std::max(0.0, equations.yy[column] - (w * (e + 2 * lambda) / (e + lambda).square()).sum());
         }
-        const double free = 1 - (freedomAt(rules, lambda) + double(intercept)) / moments.weight;
+        const double free = 1 - (freedomAt(rules, lambda) + 1) / moments.weight;
         return free < 1e-3 ? std::numeric_limits<double>::infinity() : residual / (free * free);
     };
 
@@ -98,15 +130,15 @@ std::optional<WideSolution> solveWideByGcv(const NormalEquations& equations, con
     for (int round = 0, settled = 0; round < mostShifts; ++round) {
         control.report("Solving the readout", 1 - 1 / (1.0 + round));
         const double shift = penalty.lambda;
-        MatrixD penalised = equations.hh;
-        penalised.diagonal().array() += shift;
-        const std::optional<Cholesky> factor = Cholesky::of(std::move(penalised));
-        if (!factor)
+        // Sums that were formed in float gain nothing from a factor in double, at twice the time and memory.
+        const Solver solve = (moments.precise ? solverOf<double> : solverOf<float>)(moments, nodes, shift);
+        if (!solve)
             break;
-        solution = {factor->solve(equations.hy), penalty, solution ? solution->freedom : 0};
+        solution = {solveRefined(solve, moments, nodes, shift, equations.hy), penalty,
+                    solution ? solution->freedom : 0};
         if (settled != 0)
             break;
-        const std::vector<GaussRule> rules = gaussRules(*factor, shift, starts, control);
+        const std::vector<GaussRule> rules = gaussRules(solve, shift, starts, control);
         const auto distance = [shift](double lambda) { return std::max(lambda / shift, shift / lambda); };
         penalty = searchPenalty({}, meanEigenvalue, moments.precise, [&](std::vector<double> lambdas) {
             for (double& lambda : lambdas)

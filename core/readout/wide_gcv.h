@@ -16,6 +16,7 @@ struct WideSolution {
 /// Ridge with lambda chosen by generalised cross-validation, for thousands of nodes. It takes two Cholesky factors as a
 /// rule, where the exact search takes a reduction that costs as much as twenty. Nothing if H'H will not factorise.
 [[nodiscard]] std::optional<WideSolution> solveWideByGcv(const NormalEquations& equations, const Moments& moments,
-                                                         bool classes, bool intercept, const Control& control = {});
+                                                         const std::vector<int>& nodes, bool classes,
+                                                         const Control& control = {});
 
 } // namespace hebb
