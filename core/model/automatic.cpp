@@ -55,7 +55,7 @@ std::string convolutionLayers(const Training& training, std::optional<int> nodes
         return concat("conv:", nodes.value_or(scaled(4000, effort)));
     const bool deep = training.inputs.rows >= 10000 && std::min(image.width, image.height) >= 20 &&
                       std::max(image.width, image.height) <= 40;
-    return deep ? concat("conv:filters=", std::min(scaled(28, effort), 64),
+    return deep ? concat("conv:filters=", std::clamp(int(16 * std::sqrt(effort)), 16, 64),
                          ":patch=5:grid=10,conv:", scaled(2300, effort))
                 : concat("conv:", scaled(2000, effort));
 }

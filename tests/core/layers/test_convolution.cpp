@@ -268,7 +268,7 @@ private slots:
         const Moments moments = momentsOf(sourceOf(hidden), {.values = wanted.cast<double>()}, true);
         const Rows nodes = rowRange(0, 300);
         const RidgeFit exact = solveFromMoments(moments, nodes, false, {});
-        const auto wide = solveWideByGcv(normalEquations(moments, nodes, true), moments, false, true);
+        const auto wide = solveWideByGcv(rightSides(moments, nodes), moments, nodes, false);
         QVERIFY(wide.has_value());
         QCOMPARE_LT(std::abs(wide->penalty.error / exact.error - 1), 0.01);
         const RidgeFit same = solveFromMoments(moments, nodes, false, {.C = 1 / wide->penalty.lambda});
