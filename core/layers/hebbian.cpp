@@ -46,11 +46,10 @@ void sangerUpdate(MatrixF& weights, const MatrixF& samples, float rate) {
 
 const std::vector<HebbianRule>& hebbianRules() {
     static const std::vector<HebbianRule> rules{
-        {Solver::Batch, "batch", "Batch", "in mini-batches", {}, true},
-        {Solver::Sanger, "sanger", "Sanger", "Sanger's rule, a sample at a time",
-         "Δw_j = η y_j (x − y_1w_1 − … − y_jw_j)", true, sangerUpdate},
-        {Solver::Oja, "oja", "Oja", "Oja's rule", "Δw = η y (x − y w)", false, independentSteps<1>},
-        {Solver::Hebb, "hebb", "Hebb", "Hebb's rule", "Δw = η y x", false, independentSteps<0>}};
+        {Solver::Batch, "batch", "Batch", "in mini-batches", true},
+        {Solver::Sanger, "sanger", "Sanger", "Sanger's rule, a sample at a time", true, sangerUpdate},
+        {Solver::Oja, "oja", "Oja", "Oja's rule", false, independentSteps<1>},
+        {Solver::Hebb, "hebb", "Hebb", "Hebb's rule", false, independentSteps<0>}};
     return rules;
 }
 

@@ -16,7 +16,6 @@ struct HebbianRule {
     std::string name;    ///< As an option's value.
     std::string title;   ///< In lessons and messages.
     std::string summary; ///< In help and reports.
-    std::string formula; ///< An underscore makes the next character a subscript.
     /// Whether node j converges to the j-th principal component.
     bool findsComponents = false;
     /// Changes nodes x d weights by each of N x d samples in turn. Null for the rule of BatchLearner.

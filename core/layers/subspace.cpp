@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/layers/hebbian.h"
+#include "core/layers/typed_learner.h"
 #include "core/math/decompositions.h"
 #include "core/math/products.h"
 
@@ -10,6 +11,7 @@ namespace hebb {
 namespace {
 
 constexpr int onlineEpochs = 20;
+constexpr Index typedSamples = 10000;
 constexpr Index batchSamples = 12288;
 constexpr Index cachedValues = 8 << 20;
 
@@ -86,10 +88,21 @@ Index componentsWithinRank(const MatrixF& components, const RowSource& inputs, c
     return rank;
 }
 
+MatrixF learnByTypedRule(const RowSource& inputs, const SubspaceOptions& options, const Random& random,
+                         const Control& control, const SubspaceWatcher& watcher) {
+    MatrixF weights = runLearner(TypedLayerLearner(parseRule(options.rule), inputs, options.rank, random),
+                                 options.epochs ? *options.epochs * inputs.rows : typedSamples, control, watcher);
+    if (weights.isZero())
+        throw InputError("The typed rule left every weight at 0, so its layer would pass nothing on.");
+    return weights;
+}
+
 } // namespace
 
 MatrixF learnSubspace(const RowSource& inputs, const SubspaceOptions& options, const Random& random,
                       const Control& control, const SubspaceWatcher& watcher) {
+    if (!options.rule.empty())
+        return learnByTypedRule(inputs.head(mostShuffledRows), options, random, control, watcher);
     const HebbianRule& rule = ruleOf(options.solver);
     if (!rule.findsComponents)
         throw UsageError(concat(rule.summary, " does not find principal components, so it cannot train a layer."));

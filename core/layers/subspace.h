@@ -6,6 +6,7 @@
 #include "core/math/random.h"
 
 #include <optional>
+#include <string>
 
 // The principal-subspace layer (Algorithms 3 and 4 of Chen et al.).
 namespace hebb {
@@ -15,6 +16,7 @@ struct SubspaceOptions {
     Solver solver = Solver::Batch;
     std::optional<int> epochs;
     std::optional<double> gain; ///< Of an online rule.
+    std::string rule;           ///< A typed rule, in place of the solver. What it learns need not be components.
 };
 
 /// Sees the leading filters as they learn. It changes nothing.

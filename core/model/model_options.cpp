@@ -2,6 +2,7 @@
 
 #include "core/layers/convolution.h"
 #include "core/layers/hebbian.h"
+#include "core/layers/typed_rule.h"
 #include "core/model/choice_names.h"
 
 #include <algorithm>
@@ -93,6 +94,26 @@ Option<ModelOptions> solverOption() {
     return option(&ModelOptions::solver, info);
 }
 
+Option<ModelOptions> ruleOption() {
+    std::vector<std::string> presets;
+    std::ranges::transform(rulePresets(), std::back_inserter(presets), &RulePreset::name);
+    Option<ModelOptions> rule = option(
+        &ModelOptions::rule,
+        {.name = "rule",
+         .label = "Typed rule",
+         .help = concat("A learning rule for the Hebbian layers in place of the solver, such as \"dw = eta*y*(x - "
+                        "cumsum(y*w))\", or one of ",
+                        joinList(presets), ". It trains as many nodes as ", mention("rank"),
+                        " says, on 10000 rows unless ", mention("epochs"), " is given."),
+         .group = "Hebbian learning and plasticity"});
+    rule.set = [](ModelOptions& options, std::string_view text) {
+        if (!text.empty())
+            requireValues(parseRule(text));
+        options.rule = text;
+    };
+    return rule;
+}
+
 } // namespace
 
 const Options<ModelOptions>& modelOptionTable() {
@@ -158,6 +179,7 @@ const Options<ModelOptions>& modelOptionTable() {
                 .least = 0.1,
                 .most = 20}),
         solverOption(),
+        ruleOption(),
         option(
             &O::epochs,
             {.name = "epochs",

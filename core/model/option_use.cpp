@@ -50,6 +50,12 @@ bool guidesLearning(std::string_view option, const ModelOptions& model) {
     return false;
 }
 
+bool takesRule(std::string_view option, const ModelOptions& model) {
+    ModelOptions options = model;
+    options.rule = "oja";
+    return guidesLearning(option, options);
+}
+
 /// Only Hebbian layers, which have a rank, receive earlier ones.
 bool joinsLayers(std::string_view, const ModelOptions& model) {
     return std::ranges::count_if(writtenLayers(model),
@@ -68,6 +74,7 @@ bool bearsOn(std::string_view option, const ModelOptions& model) {
         {"rank", fillsFirst<&LayerRecipe::rank>},
         {"shape", fillsShape},
         {"solver", guidesLearning},
+        {"rule", takesRule},
         {"epochs", guidesLearning},
         {"rate", guidesLearning},
         {"filters", fillsFirst<&LayerRecipe::filters>},

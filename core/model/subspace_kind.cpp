@@ -2,6 +2,7 @@
 
 #include "core/layers/hebbian.h"
 #include "core/layers/subspace.h"
+#include "core/layers/typed_rule.h"
 #include "core/model/layer_kind.h"
 #include "core/model/recorder.h"
 #include "core/model/training.h"
@@ -20,6 +21,13 @@ std::vector<int> earlierOfKind(const Recipe& recipe, size_t index) {
     std::vector<int> earlier = rowRange(0, int(index));
     std::erase_if(earlier, [&](int other) { return recipe[other].kind != recipe[index].kind; });
     return earlier;
+}
+
+std::string skipWords(const Recipe& recipe, size_t index, const ModelOptions& options) {
+    if (skipsInto(recipe, index, options).empty())
+        return {};
+    return concat(", with the earlier Hebbian layers ",
+                  options.merge == Merge::Add ? "added to them" : "set beside them", " at the weight ", options.lambda);
 }
 
 class SubspaceKind final : public LayerKind {
@@ -64,9 +72,10 @@ public:
         const RowSource inputs = task.index > 0 ? centred(task.seen, task.control) : task.seen;
         if (task.recorder != nullptr)
             task.recorder->beginLayer(task.layer(), inputs);
-        const SubspaceOptions subspace{
-            *task.layer().rank, solverOf(options),
-            options.preset == Preset::Paper ? options.epochs.value_or(paperEpochs) : options.epochs, options.rate};
+        const SubspaceOptions subspace{*task.layer().rank, solverOf(options),
+                                       options.preset == Preset::Paper ? options.epochs.value_or(paperEpochs)
+                                                                       : options.epochs,
+                                       options.rate, options.rule};
         MatrixF components = learnSubspace(inputs, subspace, random, task.control,
                                            task.recorder != nullptr ? task.recorder->watcher() : SubspaceWatcher());
         task.layer().rank = int(components.rows());
@@ -77,12 +86,15 @@ public:
     [[nodiscard]] bool nests(const LayerRecipe& part, const LayerRecipe& whole,
                              const ModelOptions& options) const override {
         // Under an online rule a component does not depend on the later ones.
-        const bool unmixed = ruleOf(solverOf(options)).online() && part.rank == part.nodes && part.rank <= whole.rank;
+        const bool unmixed = options.rule.empty() && ruleOf(solverOf(options)).online() && part.rank == part.nodes &&
+                             part.rank <= whole.rank;
         return part.rank == whole.rank || unmixed;
     }
 
     std::vector<std::string> resolve(ModelOptions& options, const Recipe& recipe, size_t index) const override {
         options.rank = recipe[index].rank;
+        if (!options.rule.empty())
+            return {"rank", "rule", "epochs"};
         options.solver = solverOf(options);
         if (ruleOf(*options.solver).online())
             return {"rank", "solver", "epochs", "rate"};
@@ -90,15 +102,16 @@ public:
     }
 
     [[nodiscard]] std::string describe(const Recipe& recipe, size_t index, const ModelOptions& options) const override {
+        if (!options.rule.empty())
+            return concat("whose weights span ", recipe[index].rank.value_or(*recipe[index].nodes),
+                          " directions learned by the rule ", printRule(parseRule(options.rule)),
+                          options.epochs ? concat(" (", *options.epochs, " epochs)") : "",
+                          skipWords(recipe, index, options));
         return concat("whose weights span ", recipe[index].rank.value_or(*recipe[index].nodes),
                       " principal components learned by the generalised Hebbian algorithm [1] (",
                       ruleOf(solverOf(options)).summary, options.epochs ? concat(", ", *options.epochs, " epochs") : "",
                       options.rate ? concat(", first step ", *options.rate) : "", ")",
-                      skipsInto(recipe, index, options).empty()
-                          ? ""
-                          : concat(", with the earlier Hebbian layers ",
-                                   options.merge == Merge::Add ? "added to them" : "set beside them", " at the weight ",
-                                   options.lambda));
+                      skipWords(recipe, index, options));
     }
 };
 

@@ -39,15 +39,8 @@ void checkLength(std::string_view key, const std::string& text, int longest) {
 }
 
 void checkSettings(const LessonKind& kind, const OptionValues& settings) {
-    for (const auto& [name, value] : settings) {
-        const Knob& knob = kind.knob(name);
-        if (!knob.choices.empty())
-            (void)knob.choice(value);
-        else if (knob.kind == OptionKind::Text)
-            checkLength(name, value, longestLessonText);
-        else
-            (void)knob.number(value);
-    }
+    for (const auto& [name, value] : settings)
+        kind.knob(name).check(value);
 }
 
 void checkQuestion(const Question& question) {
@@ -79,14 +72,17 @@ void checkStep(const LessonKind& kind, const LessonStep& step) {
 } // namespace
 
 const std::vector<std::string>& bundledLessons() {
-    static const std::vector<std::string> names{"hebb",  "filters", "plasticity", "elm",
-                                                "seeds", "pruning", "depth",      "competition"};
+    static const std::vector<std::string> names{"hebb",  "laboratory", "filters",    "competition", "bcm",
+                                                "maps",  "memory",     "plasticity", "bars",        "elm",
+                                                "seeds", "pruning",    "depth"};
     return names;
 }
 
 const std::vector<LessonKind>& lessonKinds() {
-    static const std::vector<LessonKind> kinds{hebbLesson(),  filtersLesson(), plasticityLesson(), elmLesson(),
-                                               seedsLesson(), pruningLesson(), depthLesson(),      competitionLesson()};
+    static const std::vector<LessonKind> kinds{
+        hebbLesson(),    filtersLesson(), plasticityLesson(),  elmLesson(),        seedsLesson(),
+        pruningLesson(), depthLesson(),   competitionLesson(), laboratoryLesson(), bcmLesson(),
+        barsLesson(),    mapsLesson(),    memoryLesson()};
     return kinds;
 }
 

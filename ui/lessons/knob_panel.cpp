@@ -1,6 +1,7 @@
 #include "ui/lessons/knob_panel.h"
 
 #include "ui/lessons/lesson_player.h"
+#include "ui/widgets/rule_editor.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -14,6 +15,7 @@ namespace hebb {
 namespace {
 
 constexpr int fineNotches = 200;
+constexpr int widestCell = 22; // In lines of text.
 
 bool isWhole(const Knob& knob) {
     return knob.kind == OptionKind::Integer;
@@ -42,15 +44,18 @@ double valueAt(const Knob& knob, int notch) {
 } // namespace
 
 KnobPanel::KnobPanel(LessonPlayer& player, QWidget* parent)
-    : QWidget(parent), m_player(player), m_row(new QHBoxLayout(this)), m_more(new QToolButton) {
+    : QWidget(parent), m_player(player), m_row(new QHBoxLayout(this)), m_small(new QHBoxLayout),
+      m_more(new QToolButton) {
     m_row->setContentsMargins({});
     m_row->setSpacing(16);
+    m_row->addLayout(m_small, 1);
+    m_small->addStretch();
     m_more->setObjectName("moreKnobs");
     m_more->setText(tr("More"));
     m_more->setToolTip(tr("Show the other controls (M)"));
     m_more->setShortcut(Qt::Key_M);
     m_more->setCheckable(true);
-    m_row->addWidget(m_more, 0, Qt::AlignBottom);
+    m_row->addWidget(m_more, 0, Qt::AlignBottom | Qt::AlignRight);
     connect(m_more, &QToolButton::toggled, this, &KnobPanel::showState);
     connect(&player, &LessonPlayer::opened, this, &KnobPanel::rebuild);
     connect(&player, &LessonPlayer::stateChanged, this, &KnobPanel::showState);
@@ -58,11 +63,27 @@ KnobPanel::KnobPanel(LessonPlayer& player, QWidget* parent)
 
 void KnobPanel::rebuild() {
     qDeleteAll(std::exchange(m_cells, {}));
-    for (const Knob& knob : m_player.kind().knobs) {
-        m_cells.append(makeCell(knob));
-        m_row->insertWidget(m_row->count() - 1, m_cells.last(), 1);
+    const std::vector<Knob>& knobs = m_player.kind().knobs;
+    // Editors are tall and need the width, so the other controls stand in a column beside them.
+    const bool editors = std::ranges::count(knobs, OptionKind::Text, &Knob::kind) > 0;
+    m_small->setDirection(editors ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    m_small->setSpacing(editors ? 2 : 16);
+    for (const Knob& knob : knobs) {
+        if (knob.kind == OptionKind::Text)
+            m_row->insertWidget(m_row->count() - 1, m_cells.emplace_back(makeRuleEditor(knob)), 4);
+        else
+            m_small->insertWidget(m_small->count() - 1, m_cells.emplace_back(makeCell(knob)), int(!editors));
     }
     m_textStep = -1;
+}
+
+QWidget* KnobPanel::makeRuleEditor(const Knob& knob) {
+    auto* editor = new RuleEditor(QString::fromStdString(knob.label), knob.automatic ? tr("None") : QString());
+    editor->setObjectName("knob-" + QString::fromStdString(knob.name));
+    editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    connect(editor, &RuleEditor::edited, this,
+            [this, &knob](const std::string& rule) { m_player.set({{knob.name, rule}}); });
+    return editor;
 }
 
 QWidget* KnobPanel::makeCell(const Knob& knob) {
@@ -104,6 +125,7 @@ QWidget* KnobPanel::makeCell(const Knob& knob) {
 
 void KnobPanel::showState() {
     const std::vector<Knob>& knobs = m_player.kind().knobs;
+    const OptionValues& settings = m_player.state().settings;
     m_more->setVisible(std::ranges::any_of(knobs, [this](const Knob& knob) { return m_player.folds(knob); }));
     const bool moved = std::exchange(m_presenting, m_player.presenting()) != m_player.presenting();
     if (std::exchange(m_textStep, m_player.textStep()) != m_player.textStep() || moved) {
@@ -112,11 +134,21 @@ void KnobPanel::showState() {
             (!m_presenting || !m_player.currentStep().controls) &&
             std::ranges::any_of(knobs, [&](const Knob& knob) { return knob.folded && ofStep.contains(knob.name); }));
     }
+    m_row->setStretch(0, 0);
     for (size_t index = 0; index < knobs.size(); ++index) {
         const Knob& knob = knobs[index];
-        const std::string& text = m_player.state().settings.at(knob.name);
+        const std::string& text = settings.at(knob.name);
+        const auto& [other, wanted] = knob.onlyWith;
         QWidget* cell = m_cells[qsizetype(index)];
-        cell->setVisible(!m_player.folds(knob) || m_more->isChecked());
+        cell->setVisible((!m_player.folds(knob) || m_more->isChecked()) &&
+                         (other.empty() || settings.at(std::string(other)) == wanted));
+        if (auto* editor = qobject_cast<RuleEditor*>(cell)) {
+            editor->setRule(text);
+            continue;
+        }
+        cell->setMaximumWidth(widestCell * fontMetrics().height());
+        if (!cell->isHidden())
+            m_row->setStretch(0, 1);
         if (auto* list = cell->findChild<QComboBox*>()) {
             list->setCurrentIndex(knob.choice(text));
             continue;

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-class QHBoxLayout;
+class QBoxLayout;
 class QToolButton;
 
 namespace hebb {
@@ -19,10 +19,12 @@ public:
 private:
     void rebuild();
     [[nodiscard]] QWidget* makeCell(const Knob& knob);
+    [[nodiscard]] QWidget* makeRuleEditor(const Knob& knob);
     void showState();
 
     LessonPlayer& m_player;
-    QHBoxLayout* m_row;
+    QBoxLayout* m_row;
+    QBoxLayout* m_small; ///< Of the sliders and lists.
     QToolButton* m_more;
     QList<QWidget*> m_cells; ///< One a knob.
     int m_textStep = -1;

@@ -5,6 +5,7 @@
 #include "ui/document/document.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/parts.h"
+#include "ui/widgets/rule_editor.h"
 #include "ui/window/class_weights_editor.h"
 #include "ui/window/layer_editor.h"
 
@@ -174,6 +175,8 @@ OptionEditor SetupPanel::makeEditor(const OptionInfo& option) {
     };
     if (option.name == "layers")
         return {makeLayersButton("editLayers"), [](const std::string&) {}};
+    if (option.name == "rule")
+        return makeRuleButton(option, edited);
     if (option.name == "class-weights")
         return makeClassWeightsEditor(
             option,

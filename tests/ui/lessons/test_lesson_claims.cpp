@@ -1,77 +1,10 @@
 // What the text of each step claims, read off its scene under several seeds. No window is needed.
-#include "core/math/matrix.h"
-#include "ui/lessons/catalogue.h"
+#include "tests/ui/lessons/played_lesson.h"
 
-#include <QRegularExpression>
-#include <QTest>
+#include <QLineF>
 
 namespace hebb {
 namespace {
-
-double numberAfter(const QString& text, const QString& words) {
-    const QRegularExpressionMatch match =
-        QRegularExpression(QRegularExpression::escape(words) + R"(\s*(−?[0-9]+\.?[0-9]*))").match(text);
-    return match.hasMatch() ? match.captured(1).replace(u'−', u'-').toDouble() : NAN;
-}
-
-/// A bundled lesson under the test's seed. Steps count from 1, as on the screen.
-class Played {
-public:
-    explicit Played(const std::string& name) : m_file(loadLesson(name)) {
-        QFETCH_GLOBAL(int, seed);
-        const LessonKind& kind = *findLessonKind(name);
-        m_lesson = kind.make(kind);
-        m_state.seed = seed;
-    }
-
-    /// Plays a step from its start for so long, or else for its own length, with some knobs changed.
-    const Played& play(int step, OptionValues changes = {}, std::optional<int> length = {}) {
-        changes.merge(settingsAt(m_file, step - 1));
-        m_state.settings = changes;
-        m_lesson->apply(m_state, {});
-        m_lesson->rewind({});
-        m_lesson->advance(length.value_or(m_lesson->timing().length), {});
-        m_scene = m_lesson->scene();
-        return *this;
-    }
-
-    void reseed() { m_state.seed += 100; }
-
-    [[nodiscard]] const Lesson& lesson() const { return *m_lesson; }
-    [[nodiscard]] const Scene& scene() const { return m_scene; }
-    [[nodiscard]] double number(const QString& words) const { return numberAfter(m_scene.numbers, words); }
-    [[nodiscard]] QString warning() const { return m_scene.warning ? m_scene.warning->cause : QString(); }
-
-    template <class Content = Plot>
-    [[nodiscard]] Content panel(const QString& id, int index = 0) const {
-        for (const LessonView& view : m_scene.views)
-            if (view.chart.id == id)
-                return std::get<Content>(view.chart.panels.at(index).content);
-        qFatal("There is no view %s.", qPrintable(id));
-    }
-
-    [[nodiscard]] QList<QPointF> series(const QString& id, const QString& name, int index = 0) const {
-        for (const Series& each : panel(id, index).series)
-            if (each.name == name)
-                return each.points;
-        qFatal("There is no series %s.", qPrintable(name));
-    }
-
-    /// One tile a row, scaled to length 1.
-    [[nodiscard]] MatrixF filters(const QString& id, int index = 0) const {
-        const auto tiles = panel<Tiles>(id, index);
-        const Index values = tiles.shape.values();
-        return Eigen::Map<const MatrixF>(tiles.pixels.data(), std::ssize(tiles.pixels) / values, values)
-            .rowwise()
-            .normalized();
-    }
-
-private:
-    LessonFile m_file;
-    LessonState m_state;
-    std::unique_ptr<Lesson> m_lesson;
-    Scene m_scene;
-};
 
 /// The mean squared difference of neighbouring pixels in 8 x 8 filters of length 1: about 3.5 for noise.
 double roughness(const MatrixF& filters) {
@@ -100,10 +33,16 @@ private slots:
             QTest::addRow("seed %d", seed) << seed;
     }
 
-    void everyLessonSpeaksOfSynapsesAndCitesASource() {
-        for (const LessonKind& kind : lessonKinds()) {
-            const QString text = QString::fromStdString(loadLesson(kind.name).steps.back().text);
-            QVERIFY2(text.contains("synapse") && text.contains("neuron") && text.contains("Source"), kind.name.c_str());
+    void everyLessonSpeaksOfSynapsesCitesASourceAndAsksForAPrediction() {
+        for (const std::string& name : bundledLessons()) {
+            const LessonFile lesson = loadLesson(name);
+            const QString text = QString::fromStdString(lesson.steps.back().text);
+            QVERIFY2(text.contains("synapse") && text.contains("neuron") && text.contains("Source"), name.c_str());
+            QVERIFY2(std::ranges::any_of(lesson.steps,
+                                         [](const LessonStep& step) {
+                                             return std::ranges::any_of(step.questions, &Question::predict);
+                                         }),
+                     name.c_str());
         }
     }
 
@@ -120,15 +59,24 @@ private slots:
         QCOMPARE_GT(length(1), 4.0);
         QCOMPARE_LT(angle(1), history(1, 1).first().y() / 3);
         // The printed x is the marked point, and the step is Hebb's on it.
-        const double x = hebb.series("hebb-cloud", "Next point").first().x();
+        const double x = hebb.series("hebb-cloud", "Next x").first().x();
         QCOMPARE_LT(std::abs(hebb.number("x = (") - x), 0.006);
-        QCOMPARE_LT(std::abs(hebb.number("Δw = (") - 0.005 * hebb.number("y =") * x), 2e-4);
+        QCOMPARE_LT(std::abs(hebb.number("Deltaw = (") - 0.005 * hebb.number("y =") * x), 2e-4);
 
         hebb.play(2);
+        QVERIFY(hebb.accepts(length(1)));
         QCOMPARE_LT(std::abs(length(1) - 1), 0.03);
         QCOMPARE_LT(angle(1), 15.0);
         hebb.play(3);
         QCOMPARE_LT(std::max(angle(1), angle(2)), 15.0);
+        QCOMPARE(hebb.rightChoice(), "The long axis too");
+        // The drawn terms, tail to head and times the rate, are the step that the core takes.
+        hebb.play(4, {}, 40);
+        const QPointF drawn =
+            hebb.series("hebb-cloud", "Earlier neurons").last() - hebb.series("hebb-cloud", "Hebbian term").first();
+        const QPointF before = hebb.series("hebb-cloud", "Neuron 2").last();
+        QCOMPARE_LT(
+            QLineF(before + 0.03 * drawn, hebb.play(4, {}, 41).series("hebb-cloud", "Neuron 2").last()).length(), 1e-6);
         hebb.play(4);
         QCOMPARE_LT(angle(1), 15.0);
         QCOMPARE_GT(angle(2), 75.0);
@@ -140,14 +88,14 @@ private slots:
         hebb.play(5, {{"centring", "on"}});
         QCOMPARE_LT(angle(1), 15.0);
         QVERIFY(hebb.scene().formula.contains("less the mean"));
-        QCOMPARE_LT(std::abs(hebb.number("x = (") - hebb.series("hebb-cloud", "Next point").first().x()), 0.006);
+        QCOMPARE_LT(std::abs(hebb.number("x = (") - hebb.series("hebb-cloud", "Next x").first().x()), 0.006);
     }
 
     void filters() {
         Played filters("filters");
         const auto errors = [&] { return filters.series("rebuild-error", "Sanger's filters"); };
         const auto gap = [&] {
-            return errors().last().y() - filters.series("rebuild-error", "True principal components").last().y();
+            return errors().last().y() - filters.series("rebuild-error", "Principal components").last().y();
         };
         const auto pictureError = [&] {
             return (filters.filters("rebuilt", 0) - filters.filters("rebuilt", 1)).squaredNorm();
@@ -166,6 +114,7 @@ private slots:
         QCOMPARE_LT(pictureError(), withThree / 2);
         QCOMPARE_GT(gap(), 0.0);
         QCOMPARE_LT(gap(), earlyGap / 2);
+        QCOMPARE(filters.rightChoice(), "Sink towards it");
 
         // Centring is worth about one filter, on the same scale of errors.
         const QList<QPointF> centred = errors();
@@ -180,7 +129,7 @@ private slots:
 
         const MatrixF waves = filters.play(4).filters("lesson-filters");
         QCOMPARE_LT(roughness(waves.topRows(3)), roughness(waves.middleRows(9, 3)) / 2);
-        QCOMPARE_LT(std::abs(filters.number("error is") - 50), 10.0);
+        QVERIFY(filters.accepts(filters.number("error is")));
     }
 
     void plasticity() {
@@ -211,6 +160,7 @@ private slots:
             neuron.play(3, {{"shape", shape}});
             QCOMPARE_LT(entropy(1), exponential - 3);
         }
+        QCOMPARE(neuron.rightChoice(), "Fall at both ends");
 
         qsizetype silent = 0;
         for (const char* shape : {"2", "1", "0.4"}) {
@@ -220,6 +170,8 @@ private slots:
         }
 
         neuron.play(5);
+        QCOMPARE_LT(neuron.series("neuron-history", "Bias b").last().y(), 0.0);
+        QCOMPARE(neuron.rightChoice(), "Fall below 0");
         QCOMPARE_LT(distance(2), 0.2);
         QCOMPARE_LT(std::abs(mean(2) - mean(1)), 0.05);
 
@@ -246,6 +198,7 @@ private slots:
         const double best = std::ranges::min(test, {}, &QPointF::y).y();
         QCOMPARE_GT(elm.number("test error"), 1.25 * best);
         QCOMPARE_GT(test.first().y(), 2 * best);
+        QCOMPARE(elm.rightChoice(), "Fall, then rise");
 
         // In a plane, random weights do well, and no other method does much better.
         const double random = elm.play(4, {{"method", "ELM"}}).number("test error");
@@ -277,6 +230,8 @@ private slots:
         const QList<QPointF> variances = seeds.panel("seeds-spectrum").series[0].points;
         QCOMPARE_LT(variances[119].y(), variances[0].y() / 100);
         QCOMPARE_LT(seeds.number("Hebbian:"), seeds.number("Random:") - 2);
+        QCOMPARE_LT(agreement(1), 0.6F);
+        QCOMPARE(seeds.rightChoice(), "No");
         seeds.play(3);
         QCOMPARE_GT(seeds.number("Rank 24:"), seeds.number("Random:") + 1);
         seeds.play(4, {{"node", "12"}});
@@ -298,6 +253,7 @@ private slots:
         for (const QPointF& error : errors)
             QVERIFY(error.x() >= line || error.y() > atLine);
         QCOMPARE_GT(errors.last().y(), 3 * unpruned);
+        QCOMPARE(pruning.rightChoice(), "It changes little, then shoots up");
 
         QCOMPARE_LT(pruning.play(3, {{"criterion", "exact"}}).number("validation error"), 12.0);
     }
@@ -318,6 +274,7 @@ private slots:
         };
         QCOMPARE_LT(std::abs(gainFromLambda("625")), 4.0);
         QCOMPARE_GT(gainFromLambda("16"), 12.0);
+        QCOMPARE(depth.rightChoice(), "16 nodes");
     }
 
     void competition() {
@@ -331,6 +288,7 @@ private slots:
         // Most of the first five waves lies in the span of the other photograph's first five.
         const MatrixF pagoda = rules.play(2).filters("sanger-filters");
         QCOMPARE_GT((pagoda.topRows(5) * flower.topRows(5).transpose()).squaredNorm() / 5, 0.7F);
+        QCOMPARE(rules.rightChoice(), "Much the same waves");
 
         rules.play(4);
         QCOMPARE_LT(roughness(rules.filters("sanger-filters").topRows(6)), 1.2 * roughness(flower.topRows(6)));

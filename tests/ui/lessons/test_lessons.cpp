@@ -1,9 +1,12 @@
 // Each lesson's controls, drags and remedies, through real events. test_lesson_claims.cpp checks what its text says.
 #include "core/math/random.h"
 #include "tests/ui/lessons/lesson_driver.h"
+#include "tests/ui/lessons/played_lesson.h"
 #include "ui/lessons/catalogue.h"
 #include "ui/widgets/node_inspector.h"
+#include "ui/widgets/rule_editor.h"
 
+#include <QPlainTextEdit>
 #include <QRegularExpression>
 #include <QSpinBox>
 
@@ -12,14 +15,8 @@
 namespace hebb {
 namespace {
 
-double numberAfter(const QString& text, const QString& words) {
-    const QRegularExpressionMatch match =
-        QRegularExpression(QRegularExpression::escape(words) + R"(\s*([0-9]+\.?[0-9]*))").match(text);
-    return match.hasMatch() ? match.captured(1).toDouble() : NAN;
-}
-
 double shown(const LessonDriver& lesson, const QString& words) {
-    return numberAfter(lesson.text("numbers"), words);
+    return numberAfter(lesson.player().scene().numbers, words);
 }
 
 bool warns(const LessonDriver& lesson, const QString& words) {
@@ -208,14 +205,14 @@ private slots:
         const LessonDriver lesson("pruning");
         lesson.rewind();
         const double unpruned = shown(lesson, "validation error");
-        const double next = lesson.text("numbers").section("= ", -1).toDouble();
+        const double next = lesson.player().scene().numbers.section("= ", -1).toDouble();
         for (const Series& node : lesson.panel("pruning-network").series)
             if (node.mark == Mark::Points && node.points.size() == 1 && node.colour == 0)
                 QCOMPARE_GE(node.opacity, next);
         lesson.press(Qt::Key_S);
-        QVERIFY(lesson.text("numbers").startsWith("39 of 40"));
+        QVERIFY(lesson.player().scene().numbers.startsWith("39 of 40"));
         lesson.press(Qt::Key_E, 3);
-        QVERIFY(lesson.text("numbers").startsWith("20 of 40"));
+        QVERIFY(lesson.player().scene().numbers.startsWith("20 of 40"));
         QCOMPARE_LT(shown(lesson, "validation error"), 1.3 * unpruned);
         lesson.slide("keep", Qt::Key_Home);
         QCOMPARE_GT(shown(lesson, "validation error"), 3 * unpruned);
@@ -239,6 +236,57 @@ private slots:
         }
     }
 
+    void aRuleIsTypedTunedAndMended() {
+        const LessonDriver lesson("laboratory");
+        lesson.rewind();
+        auto* editor = lesson.find<RuleEditor>("knob-rule");
+        auto* text = editor->findChild<QPlainTextEdit*>();
+        auto* fault = editor->findChild<QLabel*>("ruleFault");
+        const auto rule = [&lesson] { return QString::fromStdString(lesson.player().state().settings.at("rule")); };
+        const auto type = [text](const QString& words) {
+            text->setFocus();
+            text->selectAll();
+            QTest::keyClicks(text, words);
+        };
+
+        type("dw = eta*y*(x - y*w");
+        QTRY_VERIFY(fault->isVisible());
+        QCOMPARE(rule(), "oja");
+        type("dw = eta*y*(x - yw)");
+        QTRY_COMPARE(fault->text(), "For a product, write y*w.");
+        QCOMPARE(text->extraSelections().at(0).cursor.selectedText(), "w");
+
+        // A free name gets a slider, which writes its value into the rule and lets learning go on.
+        type("dw = eta*y*(x - k*y*w)");
+        QTRY_VERIFY(!fault->isVisible());
+        lesson.press(Qt::Key_E);
+        const int position = lesson.position();
+        QTest::keyClick(editor->findChild<QSlider*>("parameter-k"), Qt::Key_Right);
+        lesson.settle();
+        QCOMPARE(rule(), "dw = eta*y*(x - k*y*w); k = 1.1");
+        QCOMPARE(lesson.position(), position);
+
+        type("dw = y/0");
+        QTRY_COMPARE(rule(), "dw = y/0");
+        lesson.press(Qt::Key_E);
+        QVERIFY(warns(lesson, "no longer a finite number"));
+        lesson.player().applyRemedy();
+        QCOMPARE(editor->findChild<QComboBox*>()->currentText(), "Oja");
+    }
+
+    void aDrawnPatternIsRecalled() {
+        const LessonDriver lesson("memory");
+        lesson.rewind();
+        lesson.press(Qt::Key_E, 5);
+        const auto corner = [&] { return lesson.panel("memory-state").heatMap->values.front(); };
+        const double before = corner();
+        lesson.drag("memory-pad", {{-2.4, 2.4}, {-1.9, 2.4}});
+        QCOMPARE(corner(), -before);
+        QCOMPARE(shown(lesson, "Cells right:"), 100);
+        lesson.drag("memory-pad", {{-2.4, 2.4}}, Qt::RightButton);
+        QCOMPARE(corner(), before);
+    }
+
     void anySettingsGiveAScene_data() {
         QTest::addColumn<QString>("name");
         for (const LessonKind& kind : lessonKinds())
@@ -257,14 +305,15 @@ private slots:
         const auto place = [&random] { return QPointF(random.uniform(-2.5, 2.5), random.uniform(-2.5, 2.5)); };
         for (int move = 0; move < 40; ++move) {
             lesson->apply(state, {});
-            lesson->advance(random.below(2 * lesson->timing().jumpSteps), {});
+            lesson->advance(random.below(std::min(4000, 2 * lesson->timing().jumpSteps)), {});
             const Scene scene = lesson->scene();
             QVERIFY(!scene.views.empty());
             QVERIFY2(!scene.numbers.contains(QRegularExpression(R"(\b(nan|inf)\b)")), qPrintable(scene.numbers));
             const Knob& knob = kind.knobs[random.below(std::ssize(kind.knobs))];
-            state.settings[knob.name] = knob.choices.empty()
-                                            ? exactNumber(random.below(2) == 0 ? knob.least : knob.most)
-                                            : knob.choices[random.below(std::ssize(knob.choices))];
+            state.settings[knob.name] =
+                knob.kind == OptionKind::Text ? rulePresets()[random.below(std::ssize(rulePresets()))].name
+                : knob.choices.empty()        ? exactNumber(random.below(2) == 0 ? knob.least : knob.most)
+                                              : knob.choices[random.below(std::ssize(knob.choices))];
             if (scene.warning && random.below(2) == 0)
                 for (const auto& [setting, value] : scene.warning->settings.value_or(OptionValues()))
                     state.settings[setting] = value;

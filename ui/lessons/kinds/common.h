@@ -4,14 +4,42 @@
 #include "core/math/activation.h"
 #include "ui/lessons/kinds/kinds.h"
 #include "ui/lessons/material/generators.h"
+#include "ui/lessons/text/markup.h"
 
 #include <QLineF>
+#include <QStringList>
 
 // Data, controls and pieces of charts that several lessons share.
 namespace hebb {
 
 /// Generated data is the same under every seed, so that a new seed shows what the weights alone change.
 [[nodiscard]] Random dataStream();
+
+/// Steps a second: a few at first, so that each can be followed, and then more and more, up to `fastest`.
+[[nodiscard]] double easedPace(int position, double fastest);
+
+/// Measurements over the whole of a run. They thin out as it grows, and the latest is always kept.
+class History {
+public:
+    explicit History(int every = 1) : m_every(every) {}
+
+    /// Whether measurements at this position would be kept once later ones come.
+    [[nodiscard]] bool due(int position) const { return position % m_every == 0; }
+    [[nodiscard]] int untilDue(int position) const { return m_every - position % m_every; }
+    void add(int position, std::vector<double> values);
+
+    [[nodiscard]] double latest(size_t measure) const { return m_rows.back().second[measure]; }
+    /// The series, with one measure over time as its points.
+    [[nodiscard]] Series line(size_t measure, Series series) const;
+    /// The series, with the path in the plane of this measure and the next.
+    [[nodiscard]] Series path(size_t measure, Series series) const;
+    /// It has room for `length` steps, and doubles whenever the run outgrows it.
+    [[nodiscard]] Axis timeAxis(const QString& title, int length) const;
+
+private:
+    int m_every;
+    std::vector<std::pair<int, std::vector<double>>> m_rows;
+};
 
 /// The bundled MNIST digits, read once.
 [[nodiscard]] const Dataset& digits();
@@ -60,6 +88,18 @@ void paintOrErase(PointList& points, const Stroke& stroke, int label);
 
 /// A square plot of all the places where a point may lie.
 [[nodiscard]] Plot planePlot();
+/// The points, in grey.
+[[nodiscard]] Series dotsOf(const PointList& points);
+[[nodiscard]] Series unitCircle(QPointF centre = {});
+/// The point that a lesson's step learns from, which depends only on the seed and the step. There must be some.
+[[nodiscard]] QPointF pointAt(const PointList& points, int seed, int step);
+
+/// Pieces of a formula or of a line of numbers, with wide spaces between them.
+[[nodiscard]] QString spaced(const QStringList& pieces);
+/// A symbol, set as mathematics, and its value.
+[[nodiscard]] QString equals(const QString& symbol, const QString& value);
+/// "(0.25, −1.00)".
+[[nodiscard]] QString pairText(QPointF point, int decimals = 2);
 
 /// A number with so many decimals and a true minus sign; one too large for that, in powers of ten.
 [[nodiscard]] QString fixed(double value, int decimals = 2);

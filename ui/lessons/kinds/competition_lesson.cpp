@@ -13,7 +13,6 @@ namespace {
 constexpr int epochBatches = 100;
 constexpr int probeRows = 1000;
 constexpr int measureEvery = 2;
-constexpr size_t mostMeasures = 500;
 constexpr int arms = 3;
 constexpr int starPoints = 1200;
 
@@ -77,7 +76,7 @@ public:
     using LessonOf::LessonOf;
 
     [[nodiscard]] Timing timing() const override {
-        return {tr("Batch"), tr("Epoch"), epochBatches, 20, 2 * epochBatches};
+        return {tr("Batch"), tr("Epoch"), epochBatches, easedPace(position(), 20), 2 * epochBatches};
     }
 
     [[nodiscard]] Scene scene() const override {
@@ -86,39 +85,32 @@ public:
         Index winner = 0;
         const float largest = responses.maxCoeff(&winner);
         const ImageShape shape{settings().patch, settings().patch};
-        return {{{{.id = "sanger-filters",
-                   .title = tr("Sanger's rule: all neurons learn"),
-                   .panels = {{tilesOf({}, m_onPatches->sanger.weights(), shape, ColourScale::Diverging)}}},
-                  {0, 0, 0.5, 0.56}},
-                 {{.id = "competitive-filters",
-                   .title = tr("Competition: the winner learns"),
-                   .panels = {{tilesOf({}, weights, shape, ColourScale::Diverging)}}},
-                  {0.5, 0, 0.5, 0.56}},
-                 {{.id = "competition-star",
-                   .title = tr("The same rules on a star"),
-                   .panels = {{starPlot(tr("Sanger"), m_onStar->sanger.weights(), 0)},
-                              {starPlot(tr("Competition"), m_onStar->competition.weights(), 1)}},
-                   .columns = 2},
-                  {0, 0.56, 0.5, 0.44}},
-                 {{.id = "competition-share",
-                   .title = tr("How much of a patch its best filter explains"),
-                   .panels = {{sharePlot()}}},
-                  {0.5, 0.56, 0.5, 0.44}}},
-                tr("w ← (w + η y x) / |w + η y x|, &nbsp; for the one neuron with the largest y = w · x"),
-                tr("One patch: neuron %1 wins, with y = %2 &nbsp; Over many, the winner explains %3, and Sanger's best "
-                   "filter %4")
-                    .arg(winner + 1)
-                    .arg(fixed(largest), percent(m_shares.back().competition, 0), percent(m_shares.back().sanger, 0)),
-                missingPhotograph(settings().images, state())};
+        Tiles competing = tilesOf({}, weights, shape, ColourScale::Diverging);
+        competing.selected = int(winner);
+        return {
+            {{{.id = "sanger-filters",
+               .title = tr("Sanger's rule: all neurons learn"),
+               .panels = {{tilesOf({}, m_onPatches->sanger.weights(), shape, ColourScale::Diverging)}}},
+              {0, 0, 0.5, 0.56}},
+             {{.id = "competitive-filters", .title = tr("Competition: the winner learns"), .panels = {{competing}}},
+              {0.5, 0, 0.5, 0.56}},
+             {{.id = "competition-star",
+               .title = tr("The same rules on a star"),
+               .panels = {{starPlot(tr("Sanger"), m_onStar->sanger.weights(), 0)},
+                          {starPlot(tr("Competition"), m_onStar->competition.weights(), 1)}},
+               .columns = 2},
+              {0, 0.56, 0.5, 0.44}},
+             {{.id = "competition-share", .title = tr("What the best filter explains"), .panels = {{sharePlot()}}},
+              {0.5, 0.56, 0.5, 0.44}}},
+            tr(R"($%1 \leftarrow (%1 + \eta y \mathbf{x}) / \|%1 + \eta y \mathbf{x}\|$, for the one neuron with the largest $y = %1 \cdot \mathbf{x}$)")
+                .arg(coloured(1, R"(\mathbf{w})")),
+            spaced({tr("One patch: neuron %1 wins, with $y$ = %2.").arg(winner + 1).arg(fixed(largest)),
+                    tr("Over many, the winner explains %1%, and Sanger's best filter %2%.")
+                        .arg(fixed(m_shares.latest(1), 0), fixed(m_shares.latest(0), 0))}),
+            missingPhotograph(settings().images, state())};
     }
 
 private:
-    struct Shares {
-        int batches = 0;
-        double sanger = 0;
-        double competition = 0;
-    };
-
     void configure(const Control& control) override {
         if (!(changes().picture || changed(&Knobs::images, &Knobs::patch, &Knobs::whitening)))
             return;
@@ -140,26 +132,27 @@ private:
         const Random random(state().seed);
         m_onPatches = {{m_patches->learned, settings().nodes, random}, {m_patches->learned, settings().nodes, random}};
         m_onStar = {{sourceOf(star()), 2, random}, {sourceOf(star()), arms, random}};
-        m_shares = {measure(0)};
+        m_shares = History(measureEvery);
+        measure(0);
     }
 
     int learn(int steps, const Control& control) override {
         for (int batches = position() + 1; batches <= position() + steps; ++batches) {
             m_onPatches->step(control);
             m_onStar->step(control);
-            if (batches % measureEvery == 0 && m_shares.size() < mostMeasures)
-                m_shares.push_back(measure(batches));
+            if (m_shares.due(batches))
+                measure(batches);
         }
         return steps;
     }
 
     /// On the same patches. A component's sign means nothing, so Sanger's filters count with both.
-    [[nodiscard]] Shares measure(int batches) const {
+    void measure(int batches) {
         const MatrixF components = m_onPatches->sanger.weights().rowwise().normalized();
         MatrixF bothSigns(2 * components.rows(), components.cols());
         bothSigns << components, -components;
-        return {batches, winnersShare(bothSigns, m_patches->probe),
-                winnersShare(m_onPatches->competition.weights(), m_patches->probe)};
+        m_shares.add(batches, {100 * winnersShare(bothSigns, m_patches->probe),
+                               100 * winnersShare(m_onPatches->competition.weights(), m_patches->probe)});
     }
 
     [[nodiscard]] static Plot starPlot(const QString& title, const MatrixF& weights, int colour) {
@@ -176,23 +169,16 @@ private:
     }
 
     [[nodiscard]] Plot sharePlot() const {
-        Series sanger{.name = tr("Sanger"), .weight = 1.4};
-        Series competition{.name = tr("Competition"), .colour = 1, .weight = 1.4};
-        for (const Shares& shares : m_shares) {
-            sanger.points.append({double(shares.batches), 100 * shares.sanger});
-            competition.points.append({double(shares.batches), 100 * shares.competition});
-        }
-        return {.x = {.title = tr("Mini-batches"),
-                      .least = 0,
-                      .most = std::max(sanger.points.last().x(), double(timing().length))},
+        return {.x = m_shares.timeAxis(tr("Mini-batches"), timing().length),
                 .y = {.title = tr("Share (%)"), .least = 0},
-                .series = {sanger, competition}};
+                .series = {m_shares.line(0, {.name = tr("Sanger"), .weight = 1.4}),
+                           m_shares.line(1, {.name = tr("Competition"), .colour = 1, .weight = 1.4})}};
     }
 
     std::shared_ptr<const Patches> m_patches;
     std::optional<Learners> m_onPatches;
     std::optional<Learners> m_onStar;
-    std::vector<Shares> m_shares;
+    History m_shares; ///< In percent: of Sanger's rule, and of competition.
 };
 
 } // namespace

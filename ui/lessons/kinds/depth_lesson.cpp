@@ -75,7 +75,7 @@ public:
     using LessonOf::LessonOf;
 
     [[nodiscard]] Timing timing() const override {
-        return {tr("Digit"), tr("Ten digits"), 10, points().empty() ? 2 : 0.0, 30};
+        return {tr("Digit"), tr("Ten digits"), 10, points().empty() ? 0.7 : 0.0, 30};
     }
 
     [[nodiscard]] Scene scene() const override {
@@ -105,7 +105,7 @@ public:
             classes.panels.push_back({classPlot(names[stage].section(':', 0, 0), *stages[stage], scores)});
         }
         const int answer = predictedClass(scores, 0);
-        const QString sum = joined() ? "H = [H<sub>3</sub>, %1 H<sub>1</sub>]" : "H = H<sub>3</sub> + %1 H<sub>1</sub>";
+        const QString sum = joined() ? R"($H = [H_3,\, %1\,H_1]$)" : R"($H = H_3 + %1\,H_1$)";
         const QString truth = points().empty() ? tr("It is a %1.").arg(sample.labels.front()) : tr("You drew it.");
         return {
             {{{.id = "depth-pad", .title = tr("Draw a digit here"), .panels = {{padPlot()}}}, {0, 0, 0.26, 0.46}, true},
@@ -115,11 +115,9 @@ public:
                .panels = {{scorePlot(scores, answer)}}},
               {0, 0.46, 0.26, 0.54}},
              {classes, {0.26, 0.46, 0.74, 0.54}}},
-            tr("%1, &nbsp; scores = H β").arg(sum.arg("λ")),
-            tr("%1 &nbsp; test accuracy %2 &nbsp; This digit scores %3 for %4. %5")
-                .arg(sum.arg(fixed(settings().lambda)), percent(m_last->accuracy), fixed(scores[answer]))
-                .arg(answer)
-                .arg(truth),
+            spaced({sum.arg(R"(\lambda)"), tr(R"($\text{scores} = H\beta$)")}),
+            spaced({sum.arg(fixed(settings().lambda)), tr("test accuracy %1").arg(percent(m_last->accuracy)),
+                    tr("This digit scores %1 for %2. %3").arg(fixed(scores[answer]), QString::number(answer), truth)}),
             warning()};
     }
 

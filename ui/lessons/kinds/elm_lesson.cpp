@@ -58,23 +58,25 @@ public:
     [[nodiscard]] Timing timing() const override {
         const int rows = int(m_split.train.size());
         return {
-            tr("Point"), tr("All points"), std::max(1, rows), std::max(1.0, rows / 4.0), std::max(1, rows - firstRows),
+            tr("Point"), tr("All points"), std::max(1, rows), easedPace(position(), 30), std::max(1, rows - firstRows),
             true,        firstRows};
     }
 
     [[nodiscard]] Scene scene() const override {
         Split split = m_split;
         split.train.resize(std::min<size_t>(split.train.size(), firstRows + position()));
-        Scene scene{.views = {{{.id = "elm-fit", .title = tr("The fit")}, {0, 0, 0.54, 1}, true},
-                              {{.id = "elm-nodes", .title = tr("The first hidden nodes")}, {0.54, 0, 0.46, 0.5}},
-                              {{.id = "elm-errors",
-                                .title = settings().againstC ? tr("Error against C, at this width")
-                                                             : tr("Error against nodes, at this C")},
-                               {0.54, 0.5, 0.46, 0.5}}},
-                    .formula = tr("β = (I/C + H<sup>T</sup>H)<sup>−1</sup> H<sup>T</sup>Y &nbsp; minimises &nbsp; |Hβ "
-                                  "− Y|² + |β|²/C, &nbsp; where H = f(X W + b) is fixed"),
-                    .warning = tooFewPoints(*m_data, m_split.train),
-                    .nodesView = "elm-nodes"};
+        Scene scene{
+            .views = {{{.id = "elm-fit", .title = tr("The fit")}, {0, 0, 0.54, 1}, true},
+                      {{.id = "elm-nodes", .title = tr("The first hidden nodes")}, {0.54, 0, 0.46, 0.5}},
+                      {{.id = "elm-errors",
+                        .title = settings().againstC ? tr("Error against C, at this width")
+                                                     : tr("Error against nodes, at this C")},
+                       {0.54, 0.5, 0.46, 0.5}}},
+            .formula =
+                tr(R"($\beta = (I/C + H^\top H)^{-1} H^\top Y$ minimises $%1 + \|\beta\|^2/C$, where $H = f(XW + b)$ is fixed)")
+                    .arg(coloured(2, R"(\|H\beta - Y\|^2)")),
+            .warning = tooFewPoints(*m_data, m_split.train),
+            .nodesView = "elm-nodes"};
         std::optional<Model> model;
         if (!tooFewPoints(*m_data, split.train))
             model = fit(*m_data, split, options());
@@ -85,11 +87,11 @@ public:
         const Errors errors = errorsOf(*model, split);
         scene.views[1].chart.panels = {nodePanel(*model)};
         scene.views[2].chart.panels = {{errorPlot(errors, split)}};
-        scene.numbers = tr("H is %1 × %2 &nbsp; C = %3 &nbsp; |β| = %4 &nbsp; training error %5 &nbsp; test error %6")
-                            .arg(split.train.size())
-                            .arg(errors.nodes)
-                            .arg(QString::number(settings().C, 'g', 3), fixed(model->readout.weights.norm()),
-                                 errorText(task(), errors.training), errorText(task(), errors.test));
+        scene.numbers = spaced({tr("$H$ is %1 × %2").arg(split.train.size()).arg(errors.nodes),
+                                equals("C", QString::number(settings().C, 'g', 3)),
+                                equals(R"(\|\beta\|)", fixed(model->readout.weights.norm())),
+                                tr("training error %1").arg(errorText(task(), errors.training)),
+                                tr("test error %1").arg(errorText(task(), errors.test))});
         scene.nodes = [data = m_data, split, asked = options()] {
             FitTrace trace;
             const auto traced =

@@ -71,7 +71,8 @@ public:
     [[nodiscard]] Timing timing() const override {
         // Patches take longer, since their components differ less in variance.
         const int factor = m_images->across > 0 ? 5 : 1;
-        return {tr("Sample"), tr("Epoch"), sampleCount, 1500.0 * factor, 6 * factor * sampleCount};
+        return {tr("Sample"), tr("Epoch"), sampleCount, easedPace(position(), 1500.0 * factor),
+                6 * factor * sampleCount};
     }
 
     [[nodiscard]] Scene scene() const override {
@@ -82,23 +83,30 @@ public:
         tiles.selected = k - 1;
         const MatrixF y =
             timesTransposed(m_images->shown.middleRows(m_images->shown.rows() / 2, 1) - m_images->mean, filters);
-        const QString terms = tr("y<sub>1</sub>w<sub>1</sub> + … + y<sub>k</sub>w<sub>k</sub>, &nbsp; where "
-                                 "y<sub>j</sub> = w<sub>j</sub> ·");
+        const QString terms = R"(y_1\mathbf{w}_1 + \ldots + y_k\mathbf{w}_k)";
+        const QString formula =
+            settings().centring
+                ? tr(R"($\mathbf{x} \approx \text{mean} + %1$, where $y_j = \mathbf{w}_j \cdot (\mathbf{x} - \text{mean})$)")
+                : tr(R"($\mathbf{x} \approx %1$, where $y_j = \mathbf{w}_j \cdot \mathbf{x}$)");
         QString sum;
         for (int j = 0; j < std::min(k, 3); ++j)
-            sum += QString(" %1 %2 w<sub>%3</sub>")
+            sum += QString(R"( %1 %2\,\mathbf{w}_%3)")
                        .arg(QChar(y(0, j) < 0 ? u'−' : u'+'), fixed(std::abs(y(0, j))))
                        .arg(j + 1);
         return {{{{.id = "lesson-filters", .title = tr("The filters, in order"), .panels = {{tiles}}}, {0, 0, 0.44, 1}},
                  {rebuiltChart(filters.topRows(k)), {0.44, 0, 0.56, 0.54}},
-                 {{.id = "rebuild-error", .title = tr("Squared reconstruction error"), .panels = {{errorPlot(errors)}}},
-                  {0.44, 0.54, 0.56, 0.46}}},
-                settings().centring ? tr("x ≈ mean + %1 (x − mean)").arg(terms) : tr("x ≈ %1 x").arg(terms),
-                tr("x ≈ %1%2 &nbsp; With k = %3 numbers for %4 pixels, the error is %5 of the variance.")
-                    .arg(settings().centring ? tr("mean") + sum : sum.mid(y(0, 0) < 0 ? 1 : 3), k > 3 ? " + …" : "")
-                    .arg(k)
-                    .arg(filters.cols())
-                    .arg(percent(errors[k - 1], 0)),
+                 {{.id = "rebuild-error", .title = tr("Reconstruction error"), .panels = {{errorPlot(errors)}}},
+                  {0.44, 0.54, 0.32, 0.46}},
+                 {{.id = "rebuild-history", .title = tr("Over time"), .panels = {{historyPlot()}}},
+                  {0.76, 0.54, 0.24, 0.46}}},
+                formula.arg(terms),
+                spaced({QString(R"($\mathbf{x} \approx %1%2$)")
+                            .arg(settings().centring ? tr(R"(\text{mean})") + sum : sum.mid(y(0, 0) < 0 ? 1 : 3),
+                                 k > 3 ? R"( + \ldots)" : ""),
+                        tr("With $k$ = %1 numbers for %2 pixels, the error is %3 of the variance.")
+                            .arg(k)
+                            .arg(filters.cols())
+                            .arg(percent(errors[k - 1], 0))}),
                 warning()};
     }
 
@@ -145,9 +153,28 @@ private:
 
     void restart(const Control& /*control*/) override {
         m_learner.emplace(Solver::Sanger, m_images->samples, filterCount, settings().rate, Random(state().seed));
+        m_history = History(timing().length / 60);
+        measure();
+    }
+
+    void measure() {
+        m_history.add(int(m_learner->samplesSeen()),
+                      rebuildErrors(m_images->probe, m_learner->weights(), m_images->variance / 100));
     }
 
     int learn(int steps, const Control& control) override {
+        for (int taken = 0; taken < steps;) {
+            const int piece = std::min(steps - taken, m_history.untilDue(position() + taken));
+            const int done = learnUntilDiverging(piece, control);
+            measure();
+            taken += done;
+            if (done < piece)
+                return taken;
+        }
+        return steps;
+    }
+
+    int learnUntilDiverging(int steps, const Control& control) {
         if (tryToLearn(steps, control))
             return steps;
         int taken = 0; // Go up to the last sample before it diverges, so that the screen shows how.
@@ -197,11 +224,16 @@ private:
         return {
             .x = {.title = tr("Filters used, k"), .integer = true, .least = 1, .most = filterCount},
             .y = {.title = tr("% of variance"), .least = 0, .most = 110},
-            .series =
-                {lineOf({.name = tr("True principal components"), .colour = inkColour, .dashed = true, .weight = 0.7},
-                        m_images->bestErrors),
-                 lineOf({.name = tr("Sanger's filters"), .weight = 1.4}, errors)},
+            .series = {lineOf({.name = tr("Principal components"), .colour = inkColour, .dashed = true, .weight = 0.7},
+                              state().hints ? m_images->bestErrors : std::vector<double>()),
+                       lineOf({.name = tr("Sanger's filters"), .weight = 1.4}, errors)},
             .guides = {{Qt::Vertical, double(settings().k), {}, 4}}};
+    }
+
+    [[nodiscard]] Plot historyPlot() const {
+        return {.x = m_history.timeAxis(tr("Samples"), timing().length),
+                .y = {.title = tr("% of variance"), .least = 0, .most = 110},
+                .series = {m_history.line(settings().k - 1, {.weight = 1.4})}};
     }
 
     [[nodiscard]] std::optional<Warning> warning() const {
@@ -228,6 +260,7 @@ private:
 
     std::shared_ptr<const ImageData> m_images;
     std::optional<OnlineLearner> m_learner;
+    History m_history; ///< The error for each k, in percent.
 };
 
 } // namespace

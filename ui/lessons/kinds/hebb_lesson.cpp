@@ -3,20 +3,19 @@
 #include "core/layers/principal_axes.h"
 #include "ui/lessons/kinds/common.h"
 
-#include <QRegularExpression>
-
 #include <complex>
-#include <deque>
 #include <numbers>
 
 namespace hebb {
 namespace {
 
-constexpr int snapshotEvery = 4;
-constexpr size_t mostSnapshots = 400;
-constexpr size_t trailLength = 120;
+constexpr int lessonLength = 1200;
 constexpr float overflow = 1e4;
 constexpr size_t fewestPoints = 3;
+
+enum Colour { InputColour = 3, GrowthColour, DecayColour = 6, OthersColour };
+/// What the history holds of each neuron.
+enum Measure { Head, Length = 2, Angle, Measures };
 
 enum class Tool { Turn, Move, Paint, Erase };
 
@@ -57,7 +56,7 @@ public:
     using LessonOf::LessonOf;
 
     [[nodiscard]] Timing timing() const override {
-        return {tr("Sample"), tr("Epoch"), std::max(1, int(points().size())), 120, 1200};
+        return {tr("Sample"), tr("Epoch"), std::max(1, int(points().size())), easedPace(position(), 120), lessonLength};
     }
 
     [[nodiscard]] Scene scene() const override {
@@ -94,11 +93,6 @@ public:
     }
 
 private:
-    struct Snapshot {
-        int samples = 0;
-        MatrixF weights;
-    };
-
     [[nodiscard]] PointList generate() const override { return generatePoints(settings().cloud, 300, 0, dataStream()); }
 
     void configure(const Control& control) override {
@@ -124,7 +118,8 @@ private:
             const double angle = axis + std::numbers::pi * (random.below(2) + (node % 2 == 0 ? turn : -turn));
             m_weights.row(node) << float(0.5 * std::cos(angle)), float(0.5 * std::sin(angle));
         }
-        m_history = {{0, m_weights}};
+        m_history = History();
+        measure(0);
     }
 
     int learn(int steps, const Control& /*control*/) override {
@@ -135,20 +130,25 @@ private:
             if (!(next.rowwise().norm().array() < overflow).all())
                 return step;
             m_weights = next;
-            if (const int seen = position() + step + 1; seen % snapshotEvery == 0)
-                m_history.push_back({seen, m_weights});
-            if (m_history.size() > mostSnapshots)
-                m_history.pop_front();
+            measure(position() + step + 1);
         }
         return steps;
     }
 
+    void measure(int samples) {
+        std::vector<double> values;
+        for (Index node = 0; node < m_weights.rows(); ++node) {
+            const VectorF angle = anglesToAxes(m_weights.row(node), m_axes.axes);
+            values.insert(values.end(), {origin().x() + m_weights(node, 0), origin().y() + m_weights(node, 1),
+                                         m_weights.row(node).norm(), angle.size() > 0 ? angle[0] : NAN});
+        }
+        m_history.add(samples, std::move(values));
+    }
+
     [[nodiscard]] QPointF origin() const { return settings().centring ? QPointF(m_mean[0], m_mean[1]) : QPointF(); }
 
-    [[nodiscard]] QPointF sampleAt(int step) const {
-        const Point& point = points()[Random(state().seed).stream("sample", step).below(Index(points().size()))];
-        return QPointF(point.x, point.y) - origin();
-    }
+    [[nodiscard]] QPointF sampleAt(int step) const { return pointAt(points(), state().seed, step) - origin(); }
+    [[nodiscard]] QPointF weightOf(Index node) const { return {m_weights(node, 0), m_weights(node, 1)}; }
 
     [[nodiscard]] MatrixF weightsAfter(int step) const {
         const QPointF x = sampleAt(step);
@@ -163,73 +163,86 @@ private:
     [[nodiscard]] static double thicknessOf(Index node) { return 3.0 / double(node + 1); }
 
     [[nodiscard]] Plot cloudPlot() const {
-        Series cloud{.mark = Mark::Points, .colour = mutedColour, .opacity = 0.6};
-        for (const Point& point : points())
-            cloud.points.append({point.x, point.y});
         Series axes{
             .name = tr("Principal axes"), .mark = Mark::Segments, .colour = inkColour, .dashed = true, .weight = 0.6};
         for (Index axis = 0; axis < m_axes.axes.rows(); ++axis)
             for (const float reach : {-8.0F, 8.0F})
                 axes.points.append(
                     {m_mean[0] + reach * m_axes.axes(axis, 0), m_mean[1] + reach * m_axes.axes(axis, 1)});
-        Series circle{.name = tr("Length 1"), .colour = mutedColour, .weight = 0.5};
-        for (int degrees = 0; degrees <= 360; degrees += 6)
-            circle.points.append(origin() + QLineF::fromPolar(1, degrees).p2());
 
         Plot plot = planePlot();
-        plot.series = {cloud, axes, circle};
+        plot.series = {dotsOf(points()), unitCircle(origin())};
+        if (state().hints)
+            plot.series.push_back(axes);
         for (Index node = 0; node < m_weights.rows(); ++node) {
-            Series trail{.colour = int(node), .weight = 0.7, .opacity = 0.6};
-            for (size_t at = m_history.size() - std::min(m_history.size(), trailLength); at < m_history.size(); ++at)
-                trail.points.append(origin() + QPointF(m_history[at].weights(node, 0), m_history[at].weights(node, 1)));
-            const QPointF head = origin() + QPointF(m_weights(node, 0), m_weights(node, 1));
-            trail.points.append(head);
-            plot.series.push_back(trail);
+            plot.series.push_back(
+                m_history.path(node * Measures + Head, {.colour = int(node), .weight = 0.7, .opacity = 0.6}));
             plot.series.push_back({.name = nameOf(node),
                                    .mark = Mark::Arrows,
-                                   .points = {origin(), head},
+                                   .points = {origin(), origin() + weightOf(node)},
                                    .colour = int(node),
                                    .weight = thicknessOf(node)});
         }
         if (!points().empty())
-            plot.series.push_back({.name = tr("Next point"),
-                                   .mark = Mark::Points,
-                                   .points = {origin() + sampleAt(position())},
-                                   .colour = 3,
-                                   .weight = 2.2});
+            drawStep(plot);
         return plot;
     }
 
-    [[nodiscard]] std::vector<Panel> historyPanels() const {
-        const double first = m_history.front().samples;
-        const Axis time{
-            .title = tr("Samples"), .integer = true, .least = first, .most = first + mostSnapshots * snapshotEvery};
-        Plot lengths{.x = time, .y = {.title = tr("Length of w")}, .guides = {{.value = 1, .colour = mutedColour}}};
-        Plot angles{.x = time, .y = {.title = tr("Angle to long axis (°)"), .least = 0, .most = 90}};
-        double longest = 0;
-        for (Index node = 0; node < m_weights.rows(); ++node) {
-            Series length{.name = nameOf(node), .colour = int(node), .weight = thicknessOf(node) / 1.6};
-            Series angle = length;
-            const auto add = [&](const Snapshot& snapshot) {
-                length.points.append({double(snapshot.samples), snapshot.weights.row(node).norm()});
-                longest = std::max(longest, length.points.last().y());
-                for (const float degrees : anglesToAxes(snapshot.weights.row(node), m_axes.axes))
-                    angle.points.append({double(snapshot.samples), degrees});
-            };
-            std::ranges::for_each(m_history, add);
-            add({position(), m_weights});
-            lengths.series.push_back(length);
-            angles.series.push_back(angle);
+    /// The next sample, and the terms of the last neuron's step on it, tail to head and without the factor η.
+    void drawStep(Plot& plot) const {
+        const QPointF x = sampleAt(position());
+        plot.series.push_back(
+            {.mark = Mark::Segments, .points = {origin(), origin() + x}, .colour = InputColour, .weight = 0.6});
+        plot.series.push_back({.name = tr("Next x"),
+                               .mark = Mark::Points,
+                               .points = {origin() + x},
+                               .colour = InputColour,
+                               .weight = 2.2});
+        const Index last = m_weights.rows() - 1;
+        const double y = QPointF::dotProduct(weightOf(last), x);
+        QPointF tail = origin() + weightOf(last);
+        const auto addTerm = [&](const QString& name, int colour, QPointF term) {
+            plot.series.push_back(
+                {.name = name, .mark = Mark::Arrows, .points = {tail, tail + term}, .colour = colour, .weight = 1.3});
+            tail += term;
+        };
+        addTerm(tr("Hebbian term"), GrowthColour, y * x);
+        if (settings().rule != Solver::Hebb)
+            addTerm(tr("Decay"), DecayColour, -y * y * weightOf(last));
+        if (settings().rule == Solver::Sanger && last > 0) {
+            QPointF explained;
+            for (Index node = 0; node < last; ++node)
+                explained += QPointF::dotProduct(weightOf(node), x) * weightOf(node);
+            addTerm(tr("Earlier neurons"), OthersColour, -y * explained);
         }
-        lengths.y.least = 0;
-        lengths.y.most = std::max(1.5, 1.05 * longest);
+    }
+
+    [[nodiscard]] std::vector<Panel> historyPanels() const {
+        const Axis time = m_history.timeAxis(tr("Samples"), lessonLength);
+        Plot lengths{.x = time,
+                     .y = {.title = tr("Length of w"), .least = 0, .most = 1.5},
+                     .guides = {{.value = 1, .colour = mutedColour}}};
+        Plot angles{.x = time, .y = {.title = tr("Angle to long axis"), .least = 0, .most = 90, .unit = "°"}};
+        for (Index node = 0; node < m_weights.rows(); ++node) {
+            const Series style{.name = nameOf(node), .colour = int(node), .weight = thicknessOf(node) / 1.6};
+            lengths.series.push_back(m_history.line(node * Measures + Length, style));
+            angles.series.push_back(m_history.line(node * Measures + Angle, style));
+            lengths.y.most =
+                std::max(*lengths.y.most, 1.05 * std::ranges::max(lengths.series.back().points, {}, &QPointF::y).y());
+        }
         return {{lengths}, {angles}};
     }
 
     [[nodiscard]] QString formula() const {
-        static const QRegularExpression subscript("_(.)");
-        return tr("%1, &nbsp; where y = w · x and x is %2")
-            .arg(QString::fromStdString(ruleOf(settings().rule).formula).replace(subscript, "<sub>\\1</sub>"),
+        const QString w = coloured(int(m_weights.rows()) - 1, R"(\mathbf{w})");
+        QString terms = coloured(GrowthColour, R"(y\mathbf{x})");
+        if (settings().rule != Solver::Hebb)
+            terms += " - " + coloured(DecayColour, R"(y^2\mathbf{w})");
+        if (settings().rule == Solver::Sanger && m_weights.rows() > 1)
+            terms += " - " + coloured(OthersColour, m_weights.rows() == 2 ? R"(y\,y_1\mathbf{w}_1)"
+                                                                          : R"(y(y_1\mathbf{w}_1 + y_2\mathbf{w}_2))");
+        return tr(R"($\Delta %1 = \eta\,%2$, where $y = %1 \cdot %3$ and $%3$ is %4)")
+            .arg(w, settings().rule == Solver::Hebb ? terms : '(' + terms + ')', coloured(InputColour, R"(\mathbf{x})"),
                  settings().centring ? tr("the point less the mean (a covariance rule)") : tr("the point"));
     }
 
@@ -237,18 +250,15 @@ private:
     [[nodiscard]] QString numbers() const {
         if (points().size() < fewestPoints)
             return {};
-        const auto pair = [](const VectorF& v, int decimals) {
-            return QString("(%1, %2)").arg(fixed(v[0], decimals), fixed(v[1], decimals));
-        };
-        const QPointF sample = sampleAt(position());
-        const VectorF x{{float(sample.x()), float(sample.y())}};
+        const QPointF x = sampleAt(position());
         const Index node = m_weights.rows() - 1;
-        const VectorF w = m_weights.row(node);
+        const VectorF step = weightsAfter(position()).row(node) - m_weights.row(node);
         const QString difference =
-            settings().centring ? QString("%1 − %2 = ").arg(pair(x + m_mean, 2), pair(m_mean, 2)) : "";
-        return tr("%1: &nbsp; x = %2 &nbsp; w = %3 &nbsp; y = %4 &nbsp; Δw = %5")
-            .arg(nameOf(node), difference + pair(x, 2), pair(w, 2), fixed(w.dot(x)),
-                 pair(weightsAfter(position()).row(node) - w, 4));
+            settings().centring ? QString("%1 − %2 = ").arg(pairText(x + origin()), pairText(origin())) : "";
+        return spaced({nameOf(node) + ':', equals(coloured(InputColour, R"(\mathbf{x})"), difference + pairText(x)),
+                       equals(coloured(int(node), R"(\mathbf{w})"), pairText(weightOf(node))),
+                       equals("y", fixed(QPointF::dotProduct(weightOf(node), x))),
+                       equals(R"(\Delta\mathbf{w})", pairText({step[0], step[1]}, 4))});
     }
 
     [[nodiscard]] std::optional<Warning> warning() const {
@@ -280,7 +290,7 @@ private:
     VectorF m_mean;
     PrincipalAxes m_axes;
     MatrixF m_weights;
-    std::deque<Snapshot> m_history;
+    History m_history;
 };
 
 } // namespace

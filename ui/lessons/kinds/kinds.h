@@ -13,5 +13,10 @@ namespace hebb {
 [[nodiscard]] LessonKind pruningLesson();
 [[nodiscard]] LessonKind depthLesson();
 [[nodiscard]] LessonKind competitionLesson();
+[[nodiscard]] LessonKind laboratoryLesson();
+[[nodiscard]] LessonKind barsLesson();
+[[nodiscard]] LessonKind bcmLesson();
+[[nodiscard]] LessonKind mapsLesson();
+[[nodiscard]] LessonKind memoryLesson();
 
 } // namespace hebb

@@ -20,6 +20,9 @@ struct KnobTraits {
 /// What controls and files need to know, whatever the lesson.
 struct Knob : OptionInfo, KnobTraits {
     std::string initial;
+
+    /// Throws UsageError if it does not take the value.
+    void check(const std::string& value) const;
 };
 
 template <class Settings>
@@ -38,6 +41,12 @@ template <class Settings, class Value>
                                              KnobTraits traits = {}) {
     return {option(field, {.name = text.name, .label = text.label, .help = text.help, .least = least, .most = most}),
             traits};
+}
+
+/// A typed rule or the name of a preset. An optional one may be empty, and is marked `automatic`.
+template <class Settings>
+[[nodiscard]] BoundKnob<Settings> ruleKnob(std::string Settings::* field, const KnobText& text, bool optional) {
+    return {option(field, {.name = text.name, .label = text.label, .help = text.help, .automatic = optional}), {}};
 }
 
 /// Each choice is a name and the value that it stands for.

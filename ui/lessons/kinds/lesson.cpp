@@ -1,10 +1,18 @@
 #include "ui/lessons/kinds/lesson.h"
 
 #include "core/base/error.h"
+#include "core/layers/typed_rule.h"
 
 #include <algorithm>
 
 namespace hebb {
+
+void Knob::check(const std::string& value) const {
+    if (kind != OptionKind::Text)
+        (void)(choices.empty() ? number(value) : choice(value));
+    else if (!value.empty() || !automatic)
+        (void)parseRule(value);
+}
 
 const Knob& LessonKind::knob(std::string_view knobName) const {
     std::vector<std::string> names;

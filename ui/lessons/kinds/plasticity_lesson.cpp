@@ -64,7 +64,7 @@ struct Knobs {
                          {{"nothing", Fit::None}, {"batch", Fit::Batch}, {"online too", Fit::Online}},
                          {.folded = true, .restarts = true}),
                 sliderKnob(&Knobs::rate, {"rate", "Rate η", "The size of each step of the online rule."}, 0.001, 2,
-                           {.log = true, .folded = true}),
+                           {.log = true, .folded = true, .onlyWith = {"fit", "online too"}}),
                 listKnob(&Knobs::inputs, {"inputs", "Inputs", "How the neuron's inputs are distributed."},
                          {{"bell", Inputs::Bell}, {"two peaks", Inputs::TwoPeaks}, {"skewed", Inputs::Skewed}},
                          {.folded = true})};
@@ -76,7 +76,8 @@ public:
     using LessonOf::LessonOf;
 
     [[nodiscard]] Timing timing() const override {
-        return {tr("Sample"), tr("Epoch"), inputCount, online() ? 300.0 : 6.0, online() ? 3 * inputCount : 60};
+        return {tr("Sample"), tr("Epoch"), inputCount, online() ? easedPace(position(), 300) : 1.5,
+                online() ? 3 * inputCount : 60};
     }
 
     [[nodiscard]] Scene scene() const override {
@@ -90,23 +91,32 @@ public:
             outputs.panels.push_back({outputPlot(neuron)});
         const Neuron& last = shown.back();
         const QString step =
-            tr("%1: &nbsp; y = %2(%3 × %4 %5 %6) = %7")
+            tr(R"(%1: $%8 = \text{%2}(%3 \times %4 %5 %6)$ = %7)")
                 .arg(last.name, online() ? "sigmoid" : QString::fromStdString(state().settings.at("activation")),
                      fixed(last.slope), fixed(inputAt(position())), QChar(last.bias < 0 ? u'−' : u'+'),
-                     fixed(std::abs(last.bias)), fixed(last(inputAt(position()))));
+                     fixed(std::abs(last.bias)), fixed(last(inputAt(position()))), coloured(last.colour, "y"));
         const SigmoidNode next = trieschStep(m_online, inputAt(position()), target(), settings().rate);
-        const std::array formulas{tr("y = f(a s + b)"),
-                                  tr("a and b minimise Σ (a s<sub>i</sub> + b − f<sup>−1</sup>(t<sub>i</sub>))², "
-                                     "&nbsp; with inputs s and targets t both sorted"),
-                                  tr("Δb = η (1 − 2y + (1 − y)(k − 1 − k (y/m)<sup>k</sup>)), &nbsp; Δa = η/a + s Δb")};
-        return {{{{.id = "neuron-inputs", .title = tr("Inputs"), .panels = {{inputPlot()}}}, {0, 0, 0.4, 0.48}},
-                 {{.id = "neuron-curve", .title = tr("Activation curve"), .panels = {{curvePlot(shown)}}},
-                  {0.4, 0, 0.6, 0.48},
-                  true},
-                 {outputs, {0, 0.48, 1, 0.52}}},
-                formulas[size_t(settings().fit)],
-                online() ? tr("%1 &nbsp; Δa = %2 &nbsp; Δb = %3")
-                               .arg(step, fixed(next.slope - m_online.slope, 4), fixed(next.bias - m_online.bias, 4))
+        const QString slopeStep = coloured(3, R"(\Delta a)");
+        const QString biasStep = coloured(6, R"(\Delta b)");
+        const std::array formulas{
+            QString("$%1 = f(a s + b)$").arg(coloured(0, "y")),
+            tr(R"($a$ and $b$ minimise $\sum_i (%1 - f^{-1}(%2))^2$, with inputs $s$ and targets $t$ both sorted)")
+                .arg(coloured(2, "a s_i + b"), coloured(1, "t_i")),
+            spaced({QString(R"($%1 = \eta\,(1 - 2y + (1 - y)\,%2)$)").arg(biasStep, coloured(1, "(k - 1 - k (y/m)^k)")),
+                    QString(R"($%1 = \eta/a + s\,%2$)").arg(slopeStep, biasStep)})};
+        std::vector<LessonView> views{
+            {{.id = "neuron-inputs", .title = tr("Inputs"), .panels = {{inputPlot()}}},
+             {0, 0, online() ? 0.25 : 0.4, 0.48}},
+            {{.id = "neuron-curve", .title = tr("Activation curve"), .panels = {{curvePlot(shown)}}},
+             online() ? QRectF(0.25, 0, 0.45, 0.48) : QRectF(0.4, 0, 0.6, 0.48),
+             true},
+            {outputs, {0, 0.48, 1, 0.52}}};
+        if (online())
+            views.push_back({{.id = "neuron-history", .title = tr("Learning online"), .panels = {{historyPlot()}}},
+                             {0.7, 0, 0.3, 0.48}});
+        return {views, formulas[size_t(settings().fit)],
+                online() ? spaced({step, equals(slopeStep, fixed(next.slope - m_online.slope, 4)),
+                                   equals(biasStep, fixed(next.bias - m_online.bias, 4))})
                          : step,
                 warning(shown.front())};
     }
@@ -142,7 +152,11 @@ private:
         m_sorted = sortedResponses(inputs);
     }
 
-    void restart(const Control& /*control*/) override { m_online = {settings().slope, settings().bias}; }
+    void restart(const Control& /*control*/) override {
+        m_online = {settings().slope, settings().bias};
+        m_history = History();
+        m_history.add(0, {m_online.slope, m_online.bias});
+    }
 
     int learn(int steps, const Control& /*control*/) override {
         const WeberTarget wanted = target();
@@ -152,6 +166,7 @@ private:
             if (!std::isfinite(next.slope) || next.slope <= 0 || next.slope > 10 * steepest)
                 return step;
             m_online = next;
+            m_history.add(position() + step + 1, {next.slope, next.bias});
         }
         return steps;
     }
@@ -188,6 +203,12 @@ private:
                 .y = {.title = tr("Samples (%)"), .least = 0},
                 .series = {histogramOf(inputBins, m_sorted.cast<double>(), mutedColour)},
                 .guides = {{Qt::Vertical, inputAt(position()), {}, inkColour}}};
+    }
+
+    [[nodiscard]] Plot historyPlot() const {
+        return {.x = m_history.timeAxis(tr("Samples"), timing().length),
+                .series = {m_history.line(0, {.name = tr("Slope a"), .colour = 3}),
+                           m_history.line(1, {.name = tr("Bias b"), .colour = 6})}};
     }
 
     [[nodiscard]] Plot curvePlot(const std::vector<Neuron>& shown) const {
@@ -252,6 +273,7 @@ private:
 
     MatrixF m_sorted; ///< One row: the inputs in ascending order.
     SigmoidNode m_online;
+    History m_history; ///< Of its slope and bias.
 };
 
 } // namespace

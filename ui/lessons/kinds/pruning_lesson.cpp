@@ -36,7 +36,12 @@ public:
     using LessonOf::LessonOf;
 
     [[nodiscard]] Timing timing() const override {
-        return {tr("Node"), tr("Ten nodes"), 10, 3, std::max(0, settings().nodes - settings().keep), true};
+        return {tr("Node"),
+                tr("Ten nodes"),
+                10,
+                easedPace(position(), 2.5),
+                std::max(0, settings().nodes - settings().keep),
+                true};
     }
 
     [[nodiscard]] Scene scene() const override {
@@ -44,8 +49,9 @@ public:
             .views = {{{.id = "pruning-network", .title = tr("The network")}, {0, 0, 0.44, 1}},
                       {{.id = "pruning-fit", .title = tr("The fit")}, {0.44, 0, 0.56, 0.5}, true},
                       {{.id = "pruning-errors", .title = tr("Error as nodes go")}, {0.44, 0.5, 0.56, 0.5}}},
-            .formula = tr(
-                "Sen = exp(−α / d), &nbsp; where d = |β| |h| is a node's output weight times the size of its outputs"),
+            .formula =
+                tr(R"($%1 = \exp(-\alpha / d)$, where $d = \|\beta\|\,\|h\|$ is a node's output weight times the size of its outputs)")
+                    .arg(coloured(1, R"(\text{Sen})")),
             .warning = tooFewPoints(*m_data, m_split.train)};
         if (!m_pruning) {
             scene.views[1].chart.panels = {{fitPlot(nullptr, *m_data, m_split)}};
@@ -57,14 +63,13 @@ public:
         scene.views[0].chart.panels = {{networkPlot()}};
         scene.views[1].chart.panels = {{fitPlot(&pruned, *m_data, m_split)}};
         scene.views[2].chart.panels = {{errorPlot()}};
-        scene.numbers = tr("%1 of %2 nodes &nbsp; validation error %3")
-                            .arg(now.nodes)
-                            .arg(settings().nodes)
-                            .arg(errorText(task(), now.validationError));
+        scene.numbers = spaced({tr("%1 of %2 nodes").arg(now.nodes).arg(settings().nodes),
+                                tr("validation error %1").arg(errorText(task(), now.validationError))});
         if (const PrunePoint* next = nextPoint())
-            scene.numbers += tr(" &nbsp; next to go: Sen = exp(−%1 / %2) = %3")
-                                 .arg(fixed(path.alpha), fixed(-path.alpha / std::log(next->sensitivity), 3),
-                                      fixed(next->sensitivity, 3));
+            scene.numbers = spaced({scene.numbers, tr(R"(next to go: $%1 = \exp(-%2 / %3)$ = %4)")
+                                                       .arg(coloured(1, R"(\text{Sen})"), fixed(path.alpha),
+                                                            fixed(-path.alpha / std::log(next->sensitivity), 3),
+                                                            fixed(next->sensitivity, 3))});
         const PrunePoint& reference = path.points[settings().nodes - *path.chosen];
         if (now.nodes < reference.nodes && now.validationError > 1.3 * reference.validationError + 0.03)
             scene.warning = {tr("Pruned too far. The nodes that are left can no longer stand in for those that went."),
@@ -174,7 +179,7 @@ private:
                   .least = 0,
                   .most = errorScale(task()) * std::min(1.1 * worst + 0.01, 3 * path.front().validationError + 0.3)},
             .series = {training, validation}};
-        if (const int chosen = *m_pruning->trajectory.chosen; path[position()].nodes <= chosen)
+        if (const int chosen = *m_pruning->trajectory.chosen; state().hints && path[position()].nodes <= chosen)
             plot.guides = {{Qt::Vertical, double(chosen), tr("advised: %1").arg(chosen)}};
         return plot;
     }

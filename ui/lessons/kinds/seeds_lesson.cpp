@@ -87,7 +87,7 @@ public:
     using LessonOf::LessonOf;
 
     [[nodiscard]] Timing timing() const override {
-        return {tr("Seed"), tr("All seeds"), seedCount, 4, seedCount - 1, true, 1};
+        return {tr("Seed"), tr("All seeds"), seedCount, 1.5, seedCount - 1, true, 1};
     }
 
     [[nodiscard]] Scene scene() const override {
@@ -117,7 +117,7 @@ public:
                    .panels = {{scores}}},
                   {0.48, 0, 0.52, 1}}},
                 formula(),
-                summaries.join(" &nbsp; &nbsp; "),
+                spaced(summaries),
                 warning()};
     }
 
@@ -126,11 +126,12 @@ private:
 
     [[nodiscard]] QString formula() const {
         if (rank() < settings().nodes)
-            return tr("H = f(a X P<sup>T</sup>R<sup>T</sup> + b), &nbsp; where P is %1 components and R mixes them "
-                      "into %2 nodes")
+            return tr(R"($H = f(a X %1^\top %2^\top + b)$, where $%1$ is %3 components and $%2$ mixes them into %4 nodes)")
+                .arg(coloured(3, "P"), coloured(2, "R"))
                 .arg(rank())
                 .arg(settings().nodes);
-        return tr("H = f(a X P<sup>T</sup> + b), &nbsp; where P is %1 components, one for each node%2")
+        return tr(R"($H = f(a X %1^\top + b)$, where $%1$ is %2 components, one for each node%3)")
+            .arg(coloured(3, "P"))
             .arg(rank())
             .arg(rank() < settings().rank ? tr(": the rank cannot exceed that") : QString());
     }

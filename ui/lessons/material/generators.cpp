@@ -32,6 +32,14 @@ Point cleanPoint(Pattern pattern, int label, Random& random) {
         return {-0.7 * side + 0.35 * along, 0.6 * side + 0.35 * across};
     case Pattern::Round:
         return {0.6 * along, 0.6 * across};
+    case Pattern::Stimuli: // Each drives one input strongly and the other weakly.
+        return {0.7 + 0.4 * side + 0.07 * along, 0.7 - 0.4 * side + 0.07 * across};
+    case Pattern::Square:
+        return {4.4 * u - 2.2, 4.4 * v - 2.2};
+    case Pattern::Ring:
+        return polar(std::sqrt(2.2 + 2.6 * u), 2 * pi * v, 0);
+    case Pattern::Crowded: // Half of the points fall in one corner, a ninth of the square.
+        return {(label == 0 ? 4.4 : 4.4 / 3) * u - 2.2, (label == 0 ? 4.4 : 4.4 / 3) * v - 2.2};
     case Pattern::Moons:
         return {side * (1.35 * std::cos(pi * u) - 0.675), side * (1.6 * std::sin(pi * u) - 0.4), label};
     case Pattern::Spirals: {
@@ -122,6 +130,31 @@ MatrixF randomPatches(const MatrixF& image, int side, int count, Random random) 
         Eigen::Map<MatrixF>(patches.row(patch).data(), side, side) = image.block(top, left, side, side);
     }
     return patches;
+}
+
+MatrixF randomBars(int side, double share, int count, Random random) {
+    const MatrixF bars = singleBars(side);
+    MatrixF images = MatrixF::Zero(count, bars.cols());
+    for (Index image = 0; image < count; ++image)
+        for (Index bar = 0; bar < bars.rows(); ++bar)
+            if (random.uniform() < share)
+                images.row(image) = images.row(image).cwiseMax(bars.row(bar));
+    return images;
+}
+
+MatrixF singleBars(int side) {
+    MatrixF bars = MatrixF::Zero(2 * Index(side), Index(side) * side);
+    for (Index pixel = 0; pixel < bars.cols(); ++pixel)
+        bars(pixel / side, pixel) = bars(side + pixel % side, pixel) = 1;
+    return bars;
+}
+
+MatrixF contrastsOf(MatrixF rows) {
+    for (Index row = 0; row < rows.rows(); ++row) {
+        rows.row(row).array() -= rows.row(row).mean();
+        rows.row(row).normalize();
+    }
+    return rows;
 }
 
 MatrixF cutIntoPatches(const MatrixF& image, int side) {

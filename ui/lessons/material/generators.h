@@ -6,8 +6,24 @@
 
 namespace hebb {
 
-/// Five clouds without classes, four problems of two classes, and two curves y(x).
-enum class Pattern { CentredOval, Oval, FarOval, Clusters, Round, Moons, Spirals, Xor, Rings, Wave, Step };
+/// Nine clouds without classes, four problems of two classes, and two curves y(x).
+enum class Pattern {
+    CentredOval,
+    Oval,
+    FarOval,
+    Clusters,
+    Round,
+    Stimuli,
+    Square,
+    Ring,
+    Crowded,
+    Moons,
+    Spirals,
+    Xor,
+    Rings,
+    Wave,
+    Step
+};
 
 [[nodiscard]] Task taskOf(Pattern pattern);
 
@@ -22,6 +38,13 @@ enum class Pattern { CentredOval, Oval, FarOval, Clusters, Round, Moons, Spirals
 
 /// count x side^2: squares from random places in an image that is at least `side` each way.
 [[nodiscard]] MatrixF randomPatches(const MatrixF& image, int side, int count, Random random);
+
+/// count x side^2: Földiák's images, in which each row and each column is a bar with probability `share`.
+[[nodiscard]] MatrixF randomBars(int side, double share, int count, Random random);
+/// 2 side x side^2: each of those bars alone.
+[[nodiscard]] MatrixF singleBars(int side);
+/// Each row less its own mean, at length 1. A flat row becomes zero.
+[[nodiscard]] MatrixF contrastsOf(MatrixF rows);
 
 /// The whole squares that tile an image from its top left, one a row, and the image that such squares make.
 [[nodiscard]] MatrixF cutIntoPatches(const MatrixF& image, int side);

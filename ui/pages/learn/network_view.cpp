@@ -54,7 +54,7 @@ QString valueText(const Column& input, double value) {
 
 QStringList optionsOf(Part part) {
     if (part == Part::Filters)
-        return {"rank", "solver", "epochs", "rate", "filters", "patch", "stride", "method"};
+        return {"rank", "solver", "rule", "epochs", "rate", "filters", "patch", "stride", "method"};
     return part == Part::Outputs ? QStringList{"C", "keep", "criterion"}
                                  : QStringList{"shape", "nodes", "activation", "method"};
 }
