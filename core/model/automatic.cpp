@@ -74,7 +74,7 @@ std::string tableLayers(const Training& training, std::optional<int> nodes) {
     const double effort = training.options.effort;
     const double each = 300.0 * std::sqrt(double(std::min<Index>(rows, 25000)) / 1000);
     return concat("relevant:", Folds::membersFor(training, Folds::judgingRows) * scaled(each, effort),
-                  ",grown:", int(2400 * std::pow(effort, 0.75)), ":early:direct");
+                  ",grown:", Folds::growersFor(training) * int(600 * std::pow(effort, 0.25)), ":early:direct");
 }
 
 } // namespace

@@ -120,7 +120,6 @@ VectorD blendWeights(Loss& loss, MatrixF& outputs, const std::vector<MatrixF>& p
     for (Index part = 0; part < weights.size(); ++part)
         outputs += float(weights[part]) * parts[part];
     loss.moveTo(outputs);
-    const double pull = loss.classes() ? 20 : 40 * loss.values().mean();
     // Newton's method along each weight, and along each exchange between two, since the parts are much alike.
     for (int sweep = 0; sweep < 10; ++sweep)
         for (Index up = 0; up < weights.size(); ++up)
@@ -129,6 +128,7 @@ VectorD blendWeights(Loss& loss, MatrixF& outputs, const std::vector<MatrixF>& p
                 direction[down] = -1;
                 direction[up] = 1;
                 const MatrixF move = down == up ? parts[up] : parts[up] - parts[down];
+                const double pull = loss.classes() ? 20 : 40 * loss.values().mean();
                 const double slope = loss.residuals().cwiseProduct(move).sum() - pull * direction.dot(weights - usual);
                 const double step =
                     std::clamp(slope / (loss.curvatureAlong(move) + pull * direction.squaredNorm() + 1e-30),

@@ -1,6 +1,7 @@
 #include "core/model/folds.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace hebb {
 namespace {
@@ -49,6 +50,10 @@ int Folds::membersFor(const Training& training, Index heldOutRows) {
     const Index folds = foldCount(training);
     const Index members = (heldOutRows * folds + rowsOf(training) - 1) / rowsOf(training);
     return int(std::clamp<Index>(members, relatedFolds(training) > 1 ? 2 : 1, folds));
+}
+
+int Folds::growersFor(const Training& training) {
+    return std::max(1, int(std::lround((rowsOf(training) > 20000 ? 2 : 4) * std::sqrt(training.options.effort))));
 }
 
 Rows Folds::order(int member) const {

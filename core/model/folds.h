@@ -18,6 +18,8 @@ public:
     [[nodiscard]] static Index rowsOf(const Training& training);
     /// How many members it takes to hold out so many rows in all, if the folds allow.
     [[nodiscard]] static int membersFor(const Training& training, Index heldOutRows);
+    /// How many members grow side by side. Averaging steadies them, which many rows do as well, and for less.
+    [[nodiscard]] static int growersFor(const Training& training);
     [[nodiscard]] int count() const { return m_count; }
 
     /// The rows that the member fits, then those that it holds out.

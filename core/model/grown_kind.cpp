@@ -15,11 +15,6 @@ namespace {
 constexpr int fewestNodesEach = 40; // Fewer are better spent on one member.
 constexpr int patience = 4; // Rounds. The mean of the members goes on gaining after each alone has begun to lose.
 
-int membersOf(const LayerRecipe& layer, const Training& training) {
-    const double wanted = 4 * std::sqrt(training.options.effort);
-    return std::clamp(int(std::lround(wanted)), 1, std::max(1, *layer.nodes / fewestNodesEach));
-}
-
 /// Grows all members in step, so that their held-out rows together say when to stop.
 void growTogether(std::vector<Grower>& growers, const LayerTask& task) {
     const auto members = std::ssize(growers);
@@ -86,7 +81,9 @@ public:
             task.recorder->beginLayer(task.layer(), task.seen);
         const Bins bins(folds.inputs());
         std::vector<Grower> growers;
-        for (int member = 0; member < membersOf(task.layer(), task.training); ++member)
+        const int members = std::clamp(*task.layer().nodes / fewestNodesEach, 1, Folds::growersFor(task.training));
+        growers.reserve(members);
+        for (int member = 0; member < members; ++member)
             growers.emplace_back(bins, folds.order(member), folds.inputs(member), folds.ridge(member),
                                  task.training.layerStream(task.index).stream("member", member));
         growTogether(growers, task);

@@ -136,6 +136,8 @@ private slots:
             const Dataset noise = withNumbers(normalMatrix(rows, columns, 1), normalMatrix(rows, 1, 2));
             QCOMPARE_LT(scoreOf(noise, automatic), 1.05 * scoreOf(noise, {.method = Method::Majority}));
         }
+        const MatrixD few = normalMatrix(300, 5, 3);
+        QCOMPARE_LT(scoreOf(withNumbers(few, few * normalMatrix(5, 1, 4)), quick), 1e-4);
         const MatrixD x = normalMatrix(600, 150, 3);
         const Dataset wide = withNumbers(x, x * normalMatrix(150, 1, 4) + normalMatrix(600, 1, 5));
         QCOMPARE_LT(scoreOf(wide, automatic), 1.1 * scoreOf(wide, {.method = Method::Linear}));
