@@ -162,8 +162,8 @@ std::vector<int> Decision::classesOf(const MatrixD& probabilities) const {
 
 Decision decisionOf(const Schema& schema, const ModelOptions& options, const VectorD& classWeights) {
     const Index classes = std::ssize(schema.classes);
-    if (classes == 0 && (!options.threshold.empty() || !options.costs.empty()))
-        throw UsageError(mention(options.costs.empty() ? "threshold" : "costs") + " needs a classification task.");
+    if (classes == 0)
+        return {};
     Decision decision{options.costs.empty() && classWeights.size() > 0 ? classWeights : VectorD::Ones(classes)};
     const auto refuse = [&schema](const char* option, const char* form, const std::string& found) {
         throw UsageError(concat(mention(option), " takes ", form, "; found ", inQuotes(found), ". The classes are ",

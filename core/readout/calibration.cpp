@@ -204,6 +204,19 @@ std::vector<int> tellingTerms(const MatrixD& terms, const MatrixD& values) {
     return found;
 }
 
+/// The floor and the penalty flatten a fitted scale. This is the power of it whose 90% intervals have the least pinball
+/// loss, which rewards both holding the errors and being narrow.
+double bestPower(const MatrixD& logScales, const MatrixD& errors) {
+    constexpr double level = 0.9;
+    std::pair<double, double> best(INFINITY, 1);
+    for (const double power : {0.5, 1.0, 1.3, 1.6, 2.0}) {
+        const MatrixD scales = (power * (logScales.array() - logScales.mean())).exp();
+        const MatrixD excess = errors - quantile(MatrixD(errors.cwiseQuotient(scales)), level) * scales;
+        best = std::min(best, {(level * excess).cwiseMax((level - 1) * excess).sum(), power});
+    }
+    return best.second;
+}
+
 /// Fits one target's link to the logarithms of its errors, by ridge regression. Returns each row's value of it when
 /// that row is left out.
 MatrixD fitLogScale(Calibration& calibration, Index target, const MatrixD& predicted, const MatrixD& errors,
@@ -226,11 +239,17 @@ MatrixD fitLogScale(Calibration& calibration, Index target, const MatrixD& predi
     }
     const RidgeFit fit =
         solveFromRows(design, {.values = logErrors}, {.grid = {1e-5, 1e-3, 0.01, 0.1, 1}, .heldOut = true});
-    calibration.biases[target] = fit.readout.intercept[0];
-    calibration.slopes.row(target) = fit.readout.weights.topRows(pieceCount).transpose() / unit;
+    const double least = quantile(fit.heldOut, 0.01);
+    const double most = quantile(fit.heldOut, 0.995);
+    const MatrixD logScales = fit.heldOut.cwiseMax(least).cwiseMin(most);
+    const double power = bestPower(logScales, errors);
+    const double centre = logScales.mean();
+    calibration.logScaleRange.col(target) << power * (least - centre), power * (most - centre);
+    calibration.biases[target] = power * (fit.readout.intercept[0] - centre);
+    calibration.slopes.row(target) = power / unit * fit.readout.weights.topRows(pieceCount).transpose();
     for (Index place = pieceCount; const int term : chosen)
-        calibration.inputSlopes(term, target) = fit.readout.weights(place++, 0);
-    return fit.heldOut;
+        calibration.inputSlopes(term, target) = power * fit.readout.weights(place++, 0);
+    return power * (logScales.array() - centre);
 }
 
 } // namespace
@@ -307,12 +326,8 @@ Calibration calibrateNumbers(const MatrixD& predicted, const MatrixD& actual, co
                        .errors = (actual - predicted).cwiseAbs()};
     for (Index target = 0; target < targets; ++target) {
         MatrixD errors = result.errors.col(target);
-        if (errors.rows() >= fewestRowsForScale && errors.maxCoeff() > 1e-150) {
-            const MatrixD logScales = fitLogScale(result, target, predicted.col(target), errors, terms);
-            const double least = result.logScaleRange(0, target) = quantile(logScales, 0.01);
-            const double most = result.logScaleRange(1, target) = quantile(logScales, 0.995);
-            errors.array() /= logScales.array().max(least).min(most).exp();
-        }
+        if (errors.rows() >= fewestRowsForScale && errors.maxCoeff() > 1e-150)
+            errors.array() /= fitLogScale(result, target, predicted.col(target), errors, terms).array().exp();
         std::sort(errors.data(), errors.data() + errors.size());
         result.errors.col(target) = errors;
     }

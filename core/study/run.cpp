@@ -19,7 +19,8 @@ public:
         : m_data(data), m_result(std::move(start)), m_request(request), m_settings(m_result.settings),
           m_splits(makeSplits(data, m_settings.protocol, m_settings.model.seed)) {
         for (const std::string& names : m_settings.evaluation.dependence)
-            (void)dependenceInputs(data.schema, names); // Refuses a bad name before any work.
+            if (data.schema.task != Task::None)
+                (void)dependenceInputs(data.schema, names); // Refuses a bad name before any work.
         m_result.protocol = describeProtocol(data, m_settings.protocol);
         if (const double share = keptShare(data, m_splits); share < 1 && (m_result.stages.fit || m_result.stages.prune))
             m_result.protocol += concat(" (other metrics: a random ", roundedNumber(100 * share, 2), "% of the rows)");

@@ -14,6 +14,7 @@ import io
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,13 +22,13 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import balanced_accuracy_score
 
 
-def folds_of(rows):
+def folds_of(rows: int) -> list[Any]:
     fold = np.random.default_rng(0).permutation(rows) % 4
     return [fold == index for index in range(min(4, -(-8000 // rows)))]
 
 
-def predicted(args, table, test, classes):
-    def run(*words):
+def predicted(args: argparse.Namespace, table: pd.DataFrame, test: Any, classes: bool) -> pd.DataFrame:
+    def run(*words: str) -> str:
         return subprocess.run([args.program, *words], capture_output=True, text=True, check=True).stdout
 
     with tempfile.TemporaryDirectory() as folder:
@@ -41,16 +42,14 @@ def predicted(args, table, test, classes):
     return found.assign(target=table["target"][test].to_numpy())
 
 
-def boosted(table, test):
-    inputs = table.drop(columns="target").dropna(axis=1, how="all")
-    words = [column for column in inputs if not pd.api.types.is_numeric_dtype(inputs[column])]
-    inputs[words] = inputs[words].fillna("missing").astype("category")
+def boosted(table: pd.DataFrame, test: Any) -> Any:
+    inputs = pd.get_dummies(table.drop(columns="target").dropna(axis=1, how="all"))
     model = HistGradientBoostingClassifier(l2_regularization=1, random_state=0)
     return model.fit(inputs[~test], table["target"][~test]).predict(inputs[test])
 
 
-def class_figures(rows):
-    def best(prefix):
+def class_figures(rows: pd.DataFrame) -> dict[str, float]:
+    def best(prefix: str) -> pd.Series:
         return rows.filter(regex=f"^{prefix}").idxmax(axis=1).str.removeprefix(prefix).str.lstrip("'")
 
     target = rows["target"].astype(str)
@@ -65,7 +64,7 @@ def class_figures(rows):
     }
 
 
-def interval_figures(rows):
+def interval_figures(rows: pd.DataFrame) -> dict[str, float]:
     width = rows["upper"] - rows["lower"]
     inside = rows["target"].between(rows["lower"], rows["upper"])
     wide = width > width.median()
@@ -77,7 +76,7 @@ def interval_figures(rows):
     }
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("options", nargs="*", help="for `hebbench train`, after --")

@@ -182,7 +182,10 @@ OptionEditor SetupPanel::makeEditor(const OptionInfo& option) {
             option,
             [this] { return m_document.data() ? m_document.data()->schema.classes : std::vector<std::string>(); },
             edited);
-    return makeOptionEditor(option, edited);
+    OptionEditor editor = makeOptionEditor(option, edited);
+    if (isOneOf(option.name, {"threshold", "costs", "dependence"}))
+        editor.widget->setProperty("placeholderText", tr("None"));
+    return editor;
 }
 
 QWidget* SetupPanel::makeRow(const Option<Settings>& option) {

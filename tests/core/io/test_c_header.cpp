@@ -139,8 +139,9 @@ private slots:
             resultsInC(model, data, width + 1, "outputs[HEBBENCH_OUTPUTS] = hebbench_predict(inputs, outputs)");
         QCOMPARE_LT(distance(found.leftCols(width), expected), 1e-4);
         const std::vector<int> decided(found.col(width).begin(), found.col(width).end());
+        const MatrixD chances = probabilities(model, expected);
         for (int row = 0; row < data.rows(); ++row)
-            QCOMPARE_GT(expected(row, decided[row]), expected.row(row).maxCoeff() - 2e-4);
+            QCOMPARE_GT(chances(row, decided[row]), chances.row(row).maxCoeff() - 2e-3);
     }
 
     void statedSizesHoldOnACortexM_data() { addModels(); }
@@ -153,6 +154,18 @@ private slots:
         QCOMPARE_LE(flash, stated.flash());
         QCOMPARE_GT(flash, stated.flash() - 3000);
         QCOMPARE_LE(ram, stated.ram + 16); // errno
+    }
+
+    void keepsTheThresholdAndTheProbabilities() {
+        const Dataset data = floatTable(120, Task::Classification);
+        Model model = modelOf(data, "method=elm");
+        model.options.threshold = model.schema.classes.back() + "=0.1";
+        const MatrixD scores = predictAll(model, data);
+        const Index width = scores.cols();
+        const MatrixD found =
+            resultsInC(model, data, width + 1, "outputs[HEBBENCH_OUTPUTS] = hebbench_probabilities(inputs, outputs)");
+        QCOMPARE_LT(distance(found.leftCols(width), probabilities(model, scores)), 1e-3);
+        QCOMPARE(std::vector<int>(found.col(width).begin(), found.col(width).end()), decidedClasses(model, scores));
     }
 
     void doublesKeepWhatFloatsLose() {

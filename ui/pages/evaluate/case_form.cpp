@@ -91,6 +91,8 @@ QWidget* CaseForm::numberField(int input, const Column& column, const std::vecto
     slider->setRange(0, int(grid.size()) - 1);
     slider->setEnabled(grid.size() > 1);
     const auto slide = [slider, grid](double value) {
+        if (std::isnan(value))
+            return;
         const QSignalBlocker blocker(slider);
         slider->setValue(
             int(std::ranges::min_element(grid, {}, [value](double point) { return std::abs(point - value); }) -

@@ -193,7 +193,7 @@ void EvaluationView::arrange() {
     if (const auto orientation = scored ? Qt::Vertical : Qt::Horizontal;
         fresh || orientation != m_side->orientation()) {
         m_side->setOrientation(orientation);
-        m_side->setSizes({scored ? 5800 : 4000, scored ? 4200 : 6000});
+        m_side->setSizes({scored ? 6700 : 4000, scored ? 3300 : 6000});
     }
     m_samples->setVisible(m_result->input.data() != nullptr);
 }

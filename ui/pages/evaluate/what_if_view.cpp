@@ -22,7 +22,13 @@ namespace {
 constexpr size_t mostListed = 4;
 
 QString numberText(double value) {
-    return QString::fromStdString(roundedNumber(value, std::abs(value) < 1e4 ? 4 : 7));
+    return std::abs(value) >= 1e3 && std::abs(value) < 1e9 ? QString::number(value, 'f', 0)
+                                                           : QString::number(value, 'g', 4);
+}
+
+/// Rounding never makes it certain.
+QString percentText(double chance) {
+    return chance < 0.001 ? "< 0.1%" : chance > 0.999 ? "> 99.9%" : QString::number(100 * chance, 'f', 1) + '%';
 }
 
 /// The answer, and how sure the model is of it.
@@ -39,8 +45,7 @@ std::pair<QString, QString> answerTexts(const Model& model, const VectorD& value
         std::ranges::stable_sort(labels, std::greater(), [&chances](int label) { return chances(0, label); });
         labels.resize(std::min(labels.size(), mostListed));
         for (const int label : labels)
-            details << QString::fromStdString(schema.classes[label]) +
-                           QString(" %1%").arg(100 * chances(0, label), 0, 'f', 1);
+            details << QString::fromStdString(schema.classes[label]) + ' ' + percentText(chances(0, label));
         const int decided = decidedClasses(model, outputs).front();
         return {QString::fromStdString(schema.classes[decided]),
                 details.join(", ") + (labels.empty() || decided == labels.front()
