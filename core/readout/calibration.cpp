@@ -332,7 +332,7 @@ Calibration calibrateNumbers(const MatrixD& predicted, const MatrixD& actual, co
         result.errors.col(target) = errors;
     }
     if (result.inputSlopes.isZero(0))
-        result.inputSlopes = MatrixD();
+        result.inputSlopes.resize(0, targets);
     return result;
 }
 

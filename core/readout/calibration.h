@@ -20,7 +20,7 @@ struct Calibration {
 
     VectorD classWeights; ///< Those of the fit. Decisions follow them, and probabilities do not.
 
-    MatrixD inputSlopes;   ///< Empty, or 2 features x targets: see scaleTerms.
+    MatrixD inputSlopes;   ///< 0 or 2 features x targets: see scaleTerms.
     MatrixD logScaleRange; ///< 2 x targets.
     MatrixD errors;        ///< rows x targets: each held-out error over its scale, in ascending order.
 

@@ -157,8 +157,13 @@ RidgeFit RidgeProblem::solve(Index nodes, const Control& control) const {
     control.poll();
     if (m_options.C == 0)
         return interceptAlone(m_targets, nodes);
-    if (m_options.folds.empty() || (m_options.C && !m_options.heldOut))
-        return solveWith(nodes, m_options, control);
+    if (m_options.folds.empty() || (m_options.C && !m_options.heldOut)) {
+        RidgeFit fit = solveWith(nodes, m_options, control);
+        // The ends of intervals are set by outlying rows, whose leverage is far above the mean.
+        if (m_options.heldOut && !needsRows(nodes) && !m_targets.classes() && nodes < wideNodes)
+            fit.heldOut = leftOutSample(fit.readout, control);
+        return fit;
+    }
     const Index rows =
         std::min({std::ssize(m_options.folds), m_hidden.rows, std::max(fewestSampleRows, sampleValues / nodes)});
     RidgeOptions options = m_options;
@@ -193,6 +198,36 @@ RidgeFit RidgeProblem::solveWith(Index nodes, const RidgeOptions& options, const
     std::call_once(m_preciseOnce,
                    [&] { m_precise = momentsOf(firstNodes(m_hidden, m_moments.nodes), m_targets, true, control); });
     return solveFromMoments(m_precise, first, m_targets.classes(), options, control);
+}
+
+/// The first rows' outputs when each is left out, which divides its residual by 1 - leverage. Empty if H'H will not
+/// factorise.
+MatrixD RidgeProblem::leftOutSample(const Readout& readout, const Control& control) const {
+    const Index nodes = readout.weights.rows();
+    NormalEquations equations = normalEquations(m_moments, rowRange(0, int(nodes)), m_options.intercept);
+    equations.hh.diagonal().array() +=
+        std::max(1 / readout.C, noiseFloor(equations.hh.diagonal().mean(), m_moments.precise));
+    const std::optional<Cholesky> factor = Cholesky::of(std::move(equations.hh));
+    if (!factor)
+        return {};
+    const RowSource sample =
+        firstNodes(m_hidden, nodes).head(std::clamp(m_hidden.rows / 25, fewestSampleRows, 2 * fewestSampleRows));
+    MatrixD outputs(sample.rows, m_targets.outputs());
+    parallelBlocks(sample.rows, 250, [&](Index first, Index count) {
+        control.poll();
+        const MatrixF h = sample.read(first, count);
+        const MatrixD y = m_targets.block(first, count);
+        const MatrixD residuals = y - outputsOf(readout, h);
+        const VectorD distances =
+            factor->forwardSolve((h.cast<double>().rowwise() - equations.hMean).transpose()).colwise().squaredNorm();
+        for (Index row = 0; row < count; ++row) {
+            const double leverage =
+                m_targets.weight(first + row) * (distances[row] + double(m_options.intercept) / equations.weight);
+            // Rounding could take a leverage past 1.
+            outputs.row(first + row) = y.row(row) - residuals.row(row) / std::max(1 - leverage, 0.01);
+        }
+    });
+    return outputs;
 }
 
 /// Whether, on a sample in double, the best penalty lies below float's rounding.

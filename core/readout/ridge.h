@@ -16,15 +16,15 @@ struct RidgeOptions {
     /// Empty, or a fold for each of the first rows. C is then chosen by leaving out whole folds, since a row that is
     /// left out alone would be predicted from its own relatives.
     std::vector<int> folds;
-    bool heldOut = false; ///< Also give RidgeFit::heldOut, where the rows are at hand.
+    bool heldOut = false; ///< Also give RidgeFit::heldOut, where that costs little.
 };
 
 struct RidgeFit {
     Readout readout;
     double error = 0; ///< When C was chosen: the estimated squared error on new rows, relative to the targets' own.
     bool unresolved = false; ///< H'H has eigenvalues that its rounding hides.
-    /// If asked for: the outputs for the first rows, each from a fit without it or its fold. Empty if the fit was made
-    /// from moments, which gives the mean leverage instead.
+    /// If asked for: the outputs for the first rows, each from a fit without it or its fold. A fit from moments may
+    /// leave it empty, and gives the mean leverage instead.
     MatrixD heldOut;
     double meanLeverage = 0; ///< The degrees of freedom over the rows' weight.
 };
@@ -46,6 +46,7 @@ public:
 private:
     [[nodiscard]] bool needsRows(Index nodes) const;
     [[nodiscard]] RidgeFit solveWith(Index nodes, const RidgeOptions& options, const Control& control) const;
+    [[nodiscard]] MatrixD leftOutSample(const Readout& readout, const Control& control) const;
     [[nodiscard]] bool floatHidesSignal(Index nodes, const Control& control) const;
 
     const RowSource& m_hidden;

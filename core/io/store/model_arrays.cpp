@@ -177,8 +177,7 @@ void writeCalibration(const ArrayWriter& out, const Model& model, bool derived) 
     if (model.schema.task == Task::Regression) {
         out.add("log_scale_range", calibration.logScaleRange);
         out.add("errors", calibration.errors);
-        if (calibration.inputSlopes.size() > 0)
-            out.add("input_slopes", calibration.inputSlopes);
+        out.add("input_slopes", calibration.inputSlopes);
         return;
     }
     out.add("class_weights", calibration.classWeights);
@@ -202,8 +201,9 @@ Calibration readCalibration(const NpyReader& in, const Model& model) {
     }
     calibration.logScaleRange = in.finite<double>("log_scale_range", 2, outputs);
     calibration.errors = in.finite<double>("errors", calibration.rows, outputs);
-    if (in.has("input_slopes"))
-        calibration.inputSlopes = in.finite<double>("input_slopes", 2 * model.preprocessor.width(), outputs);
+    calibration.inputSlopes = in.finite<double>("input_slopes", anySize, outputs);
+    const Index terms = calibration.inputSlopes.rows();
+    in.require(terms == 0 || terms == 2 * model.preprocessor.width(), "input_slopes", "does not fit the features");
     return calibration;
 }
 
@@ -260,7 +260,7 @@ void readModelArrays(Model& model, const std::vector<File>& members) {
     model.readout = readReadout({members, "readout_"}, model);
     if (const NpyReader in{members, "readout_"}; in.has("target_range"))
         model.targetRange = in.finite<double>("target_range", 2, model.schema.outputs());
-    if (const NpyReader in{members, "calibration_"}; in.has("knots"))
+    if (const NpyReader in{members, "calibration_"}; in.has("knots") || in.has("slopes"))
         model.calibration = std::make_shared<const Calibration>(readCalibration(in, model));
     try {
         (void)decisionOf(model);

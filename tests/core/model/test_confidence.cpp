@@ -90,6 +90,17 @@ private slots:
         }
     }
 
+    void numbersAreLeftOutExactlyFromMoments() {
+        const Dataset data = synthetic::surface(30, 5);
+        const auto solved = [&data](const Rows& rows) {
+            const RowSource source = sourceOf(inputsOf(data, rows).cast<float>());
+            const Targets targets = Targets::of(data, rows);
+            return RidgeProblem(source, targets, std::array{5}, {.C = 2, .precise = true, .heldOut = true}).solve(5);
+        };
+        const MatrixD without = outputsOf(solved(rowRange(1, 30)).readout, MatrixF(inputsOf(data, {0}).cast<float>()));
+        QCOMPARE_LT(synthetic::relativeGap(solved(rowRange(0, 30)).heldOut.topRows(1), without), 1e-6);
+    }
+
     void probabilitiesAreTheTrueOnes_data() {
         QTest::addColumn<double>("offset");
         QTest::addColumn<int>("rows");
