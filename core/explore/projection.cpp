@@ -29,7 +29,7 @@ std::vector<Layer> layersAt(const Viewpoint& viewpoint) {
                                1, Random(model.options.seed).stream("untrained", index));
             weights.rowwise().normalize();
             if (slides)
-                layer.weights = layer.weights.rowwise().norm().asDiagonal() * weights;
+                layer.weights = layer.weights.rowwise().norm().eval().asDiagonal() * weights;
             else
                 layer = layerOf(std::move(weights), layer.activation);
         }

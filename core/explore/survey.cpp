@@ -124,7 +124,7 @@ Correlations correlate(const Survey& survey, size_t most, const Control& control
     MatrixD products = transposedTimes(values, values);
     const auto spread = [&](Index i, Index j) {
         const double scatter = squares(i, j) - sums(i, j) * sums(i, j) / counts(i, j);
-        return scatter > 1e-12 * squares(i, j) ? std::sqrt(scatter) : NAN;
+        return counts(i, j) > 2 && scatter > 1e-12 * squares(i, j) ? std::sqrt(scatter) : NAN;
     };
     for (Index i = 0; i < products.rows(); ++i)
         for (Index j = 0; j < products.cols(); ++j)

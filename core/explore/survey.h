@@ -19,8 +19,9 @@ struct Survey {
 
 struct Correlations {
     std::vector<int> variables;
-    MatrixD values;     ///< Pearson's, each over the rows that have both values. NaN if one is constant there.
-    int rows = 0;       ///< Those of a sample, if the data is long.
+    MatrixD
+        values;   ///< Pearson's, each over the rows that have both values. NaN if they are too few, or one is constant.
+    int rows = 0; ///< Those of a sample, if the data is long.
     int candidates = 0; ///< How many variables could have been among them.
 };
 

@@ -39,7 +39,7 @@ HeatColours::HeatColours(const Plot& plot, const ChartStyle& style)
       m_table(colourTable(style.greyscale ? ColourScale::Grey : m_map.scale)) {
     const HeatMap& map = m_map;
     if (isDensity(map)) {
-        m_owners.push_back(style.tone(0.24));
+        m_owners.push_back(style.tone(plot.series.empty() ? 0.1 : 0.22));
         for (const Series& series : plot.series)
             m_owners.push_back(series.hidden ? style.background : colourOf(series, style));
     }
@@ -63,7 +63,7 @@ QRgb HeatColours::operator()(int row, int column) const {
     // Cells that belong to no series of the plot keep the colours of the scale.
     if (const size_t owner = m_owners.empty() ? 0 : m_map.owners[size_t(row) * m_map.columns + column] + 1;
         owner < m_owners.size()) {
-        constexpr double faintest = 0.32; // One point still shows beside thousands.
+        constexpr double faintest = 0.42; // One point still shows beside thousands.
         const double strength = std::sqrt(std::clamp(m_range.position(value), 0.0, 1.0));
         return blend(m_style.background, m_owners[owner], std::lerp(faintest, 1.0, strength)).rgb();
     }

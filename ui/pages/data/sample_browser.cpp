@@ -15,17 +15,35 @@
 #include <QLabel>
 #include <QListView>
 #include <QMenu>
+#include <QPainter>
 #include <QShortcut>
 #include <QStackedWidget>
 #include <QTableView>
 #include <QToolButton>
 
 namespace hebb {
+namespace {
+
+/// Takes whatever room is left, and two lines of it if need be. What does not fit is cut short.
+class CountLabel : public QLabel {
+public:
+    CountLabel() { setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        const double lines = height() < 2 * fontMetrics().height() ? 1 : 1.6; // Lines break between words.
+        QPainter(this).drawText(rect(), Qt::AlignVCenter | Qt::TextWordWrap,
+                                fontMetrics().elidedText(text(), Qt::ElideRight, int(lines * width())));
+    }
+};
+
+} // namespace
 
 SampleBrowser::SampleBrowser()
     : m_tableModel(new SampleModel(SampleModel::Form::Table, this)),
       m_thumbnailModel(new SampleModel(SampleModel::Form::Thumbnails, this)), m_table(new QTableView),
-      m_views(new QStackedWidget), m_form(new QComboBox), m_count(new QLabel) {
+      m_views(new QStackedWidget), m_form(new QComboBox), m_count(new CountLabel),
+      m_bar(new QBoxLayout(QBoxLayout::LeftToRight)) {
     m_table->setObjectName("sampleTable");
     m_table->setAccessibleName(tr("Samples as a table"));
     m_table->setModel(m_tableModel);
@@ -74,14 +92,13 @@ SampleBrowser::SampleBrowser()
     m_form->addItems({tr("Table"), tr("Images")});
     m_count->setObjectName("sampleCount");
     setTextRole(*m_count, TextRole::Label);
-    m_count->setWordWrap(true);
-    m_count->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    m_count->setFixedHeight(2 * m_count->fontMetrics().lineSpacing());
     connect(m_form, &QComboBox::currentIndexChanged, m_views, &QStackedWidget::setCurrentIndex);
 
     auto* bar = new QHBoxLayout;
     bar->setSpacing(2);
-    bar->addWidget(m_count, 1);
+    bar->addStretch();
+    m_bar->addWidget(m_count, 1);
+    m_bar->addLayout(bar);
     const auto add = [&](const char* name, const QString& text, const QString& tip, const std::function<void()>& act) {
         auto* button = new QToolButton;
         button->setObjectName(name);
@@ -101,9 +118,16 @@ SampleBrowser::SampleBrowser()
     m_showAll = add("showAll", tr("Show all"), tr("Drop the selection and show every row"), [this] { showAll(); });
     bar->addWidget(m_form);
     column().setSpacing(0);
-    column().addLayout(bar);
-    column().addWidget(m_views);
+    column().addLayout(m_bar);
+    column().addWidget(m_views, 1);
     setDataset(nullptr);
+}
+
+void SampleBrowser::resizeEvent(QResizeEvent* event) {
+    Card::resizeEvent(event);
+    const bool narrow = width() < 32 * fontMetrics().height();
+    m_bar->setDirection(narrow ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    m_count->setFixedHeight((narrow ? 1 : 2) * m_count->fontMetrics().height());
 }
 
 void SampleBrowser::follow(Document& document) {

@@ -7,6 +7,7 @@
 #include <memory>
 
 class QAbstractItemView;
+class QBoxLayout;
 class QComboBox;
 class QLabel;
 class QStackedWidget;
@@ -38,6 +39,9 @@ public:
     /// The document's, if it is of this data. Null if there is none.
     [[nodiscard]] std::shared_ptr<const SelectedRows> selection() const;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     [[nodiscard]] bool isShared() const;
     [[nodiscard]] bool canPrepare() const;
@@ -64,6 +68,7 @@ private:
     QStackedWidget* m_views;
     QComboBox* m_form;
     QLabel* m_count;
+    QBoxLayout* m_bar;
     QToolButton* m_keep = nullptr;
     QToolButton* m_leaveOut = nullptr;
     QToolButton* m_export = nullptr;

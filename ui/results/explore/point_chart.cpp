@@ -1,5 +1,6 @@
 #include "ui/results/explore/point_chart.h"
 
+#include "core/base/text.h"
 #include "core/explore/projection.h"
 #include "core/math/random.h"
 
@@ -16,6 +17,26 @@ constexpr size_t mostJoined = 40'000;
 constexpr size_t mostInLegend = 12;
 constexpr size_t mostColours = 30;
 
+/// Round numbers that part the first target's values into about five equal lots.
+std::vector<double> roundFifths(const Dataset& data, const Rows& rows) {
+    std::vector<double> values;
+    for (const int place : sampleOfRows(int(rows.size()), 5000))
+        if (data.hasTarget(rows[place]))
+            values.push_back(variableValue(data, rows[place], data.columns()));
+    if (values.empty())
+        return {};
+    std::ranges::sort(values);
+    const auto fifth = [&values](size_t k) { return values[k * values.size() / 5]; };
+    const double spread = fifth(4) > fifth(1) ? fifth(4) - fifth(1) : values.back() - values.front();
+    const double step = std::pow(10, std::floor(std::log10(spread)) - 1);
+    std::vector<double> edges;
+    for (size_t k = 1; k < 5; ++k)
+        if (const double edge = parseNumber(roundedNumber(std::round(fifth(k) / step) * step + 0.0, 12)).value_or(NAN);
+            edge > (edges.empty() ? values.front() : edges.back()))
+            edges.push_back(edge);
+    return edges;
+}
+
 /// A series per class, or per fifth of the first target's values, and a last one for rows without a target.
 std::vector<Series> targetSeries(const Dataset& data, const Rows& rows, std::vector<int>& seriesOfRow) {
     const Schema& schema = data.schema;
@@ -28,32 +49,24 @@ std::vector<Series> targetSeries(const Dataset& data, const Rows& rows, std::vec
             series.name.prepend(QString::fromStdString(schema.targets[0] + ": "));
     std::vector<double> edges;
     if (schema.task == Task::Regression) {
-        std::vector<double> values;
-        for (const int place : sampleOfRows(int(rows.size()), 5000))
-            if (data.hasTarget(rows[place]))
-                values.push_back(variableValue(data, rows[place], data.columns()));
-        std::ranges::sort(values);
-        for (size_t k = 0; k < 5 && !values.empty(); ++k)
-            edges.push_back(values[k * values.size() / 5]);
-        edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
-        for (size_t k = 0; k < edges.size(); ++k)
-            all.push_back({.name = k > 0              ? QObject::tr("from %1").arg(edges[k], 0, 'g', 4)
-                                   : edges.size() > 1 ? QObject::tr("%1 under %2")
-                                                            .arg(QString::fromStdString(schema.targets[0]),
-                                                                 QString::number(edges[1], 'g', 4))
-                                                      : QString(),
-                           .shade = double(k) / std::max(1.0, double(edges.size()) - 1)});
+        edges = roundFifths(data, rows);
+        const auto number = [&edges](size_t k) { return QString::number(edges[k], 'g', 12); };
+        for (size_t k = 0; k <= edges.size(); ++k)
+            all.push_back(
+                {.name = k > 0 ? QObject::tr("from %1").arg(number(k - 1))
+                         : edges.empty()
+                             ? QString()
+                             : QObject::tr("%1 under %2").arg(QString::fromStdString(schema.targets[0]), number(0)),
+                 .shade = double(k) / std::max(1.0, double(edges.size()))});
     }
     const int untargeted = int(all.size());
     all.push_back({.name = QObject::tr("No target"), .colour = inkColour});
     for (const int row : rows)
         seriesOfRow.push_back(
-            !data.hasTarget(row) || untargeted == 0 ? untargeted
+            !data.hasTarget(row) ? untargeted
             : schema.task == Task::Classification
                 ? data.labels[row] % untargeted
-                : int(std::upper_bound(edges.begin() + 1, edges.end(), variableValue(data, row, data.columns())) -
-                      edges.begin()) -
-                      1);
+                : int(std::ranges::upper_bound(edges, variableValue(data, row, data.columns())) - edges.begin()));
     return all;
 }
 

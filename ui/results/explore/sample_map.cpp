@@ -24,8 +24,10 @@ ChartSpec frameOf(const MapOptions& options) {
                            : learnsWithin(*model, depth) ? QObject::tr("Layer %1 after learning")
                                                          : QObject::tr("Map of layer %1"))
                               .arg(depth)};
-    if (options.neighbours)
+    if (options.neighbours) {
         frame.id += "-neighbours";
+        frame.title += " (t-SNE)";
+    }
     frame.caption = options.neighbours
                         ? QObject::tr("A t-SNE embedding: near points are alike, but long distances mean little.")
                         : QObject::tr("The samples along their first two principal components.");
