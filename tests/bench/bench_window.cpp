@@ -322,7 +322,7 @@ void timeBrushing() {
     Workbench bench("sample:iris");
     bench.untilIdle();
     Dataset table = synthetic::blobs(1'000'000, 10, 3);
-    std::get<MatrixD>(table.values).col(9)(Eigen::seq(0, table.rows() - 1, 3)).setConstant(NAN);
+    std::get<MatrixD>(table.values).col(9)(Eigen::seq(0, table.rows() - 1, 4)).setConstant(NAN);
     bench.document.setData(std::make_shared<const Dataset>(std::move(table)), {}, {});
     bench.find<QTabWidget>("pages")->setCurrentIndex(0);
     until([&] { return !bench.chart("distribution").spec().panels.empty(); });

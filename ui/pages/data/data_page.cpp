@@ -127,7 +127,9 @@ void DataPage::showSurvey(const std::shared_ptr<const Survey>& survey) {
         const bool suits = view->suits(*survey);
         if (!suits && m_tabs->currentIndex() == index)
             m_tabs->setCurrentIndex(0);
-        m_tabs->setTabVisible(index++, suits);
+        if (m_tabs->isTabVisible(index) != suits) // Qt forgets a change of layout at a call that changes nothing.
+            m_tabs->setTabVisible(index, suits);
+        ++index;
         if (suits)
             view->setSurvey(survey);
     }

@@ -22,7 +22,10 @@ LinkedCard::LinkedCard(Document& document, const QString& name)
     placeButtonsByTitle();
     m_making.setFrameInterval(15);
     connect(&m_making, &JobRunner::failed, this, &LinkedCard::clear);
-    connect(&m_selection, &RowSelection::changed, this, &LinkedCard::redraw);
+    connect(&m_selection, &RowSelection::changed, this, [this] {
+        if (m_chart && m_chart->hasRows())
+            redraw();
+    });
     connect(&view(), &ChartView::shownChanged, this, &LinkedCard::followViewport);
     connect(&view(), &ChartView::regionDragged, this, [this](int, const QRectF& region) {
         if (!isAdding())
