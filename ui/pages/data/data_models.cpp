@@ -247,7 +247,7 @@ QVariant ColumnModel::data(const QModelIndex& index, int role) const {
     if (role == sortRole)
         return std::isnan(value) ? -HUGE_VAL : value;
     if (section == Explains)
-        return std::isnan(value) ? QString() : QString::number(value, 'f', 0) + u'%';
+        return std::isnan(value) ? QString() : QString::number(value, 'f', 1) + u'%';
     return numberText(date ? std::floor(value) : value, date && section != Missing && section != Deviation, 4);
 }
 
