@@ -8,12 +8,14 @@
 #include "ui/results/option_words.h"
 #include "ui/theme/parts.h"
 #include "ui/widgets/flow_layout.h"
+#include "ui/widgets/link_button.h"
 
 #include <QBoxLayout>
 #include <QLabel>
 #include <QToolButton>
 
 #include <algorithm>
+#include <map>
 
 namespace hebb {
 namespace {
@@ -116,15 +118,7 @@ void FindingsPanel::list(const std::vector<Finding>& findings) {
 QLayout* FindingsPanel::makeChoices(const Finding& finding) {
     auto* choices = new FlowLayout(4, 0);
     const bool readable = !m_document.settings().source.empty();
-    const auto add = [&](const char* name, const QString& text, const QString& tip, const std::function<void()>& act) {
-        auto* button = new QToolButton;
-        button->setObjectName(name);
-        button->setText(text);
-        button->setToolTip(tip);
-        setButtonRole(*button, ButtonRole::Link);
-        connect(button, &QToolButton::clicked, this, act);
-        choices->addWidget(button);
-    };
+    const auto add = std::bind_front(addLinkButton, std::ref(*choices));
     const QString undoable = tr("The file stays as it is, and Undo takes this back");
     const Words words = wordsFor(finding.kind);
     const bool one = finding.rows.size() == 1;

@@ -5,6 +5,7 @@
 #include "ui/document/document.h"
 #include "ui/document/row_selection.h"
 #include "ui/pages/data/data_models.h"
+#include "ui/widgets/link_button.h"
 #include "ui/widgets/save_dialogs.h"
 
 #include <QBoxLayout>
@@ -99,16 +100,7 @@ SampleBrowser::SampleBrowser()
     bar->addStretch();
     m_bar->addWidget(m_count, 1);
     m_bar->addLayout(bar);
-    const auto add = [&](const char* name, const QString& text, const QString& tip, const std::function<void()>& act) {
-        auto* button = new QToolButton;
-        button->setObjectName(name);
-        button->setText(text);
-        button->setToolTip(tip);
-        setButtonRole(*button, ButtonRole::Link);
-        connect(button, &QToolButton::clicked, this, act);
-        bar->addWidget(button);
-        return button;
-    };
+    const auto add = std::bind_front(addLinkButton, std::ref(*bar));
     m_keep = add("keepRows", tr("Keep"), tr("Go on with only these rows. The file stays as it is"),
                  [this] { prepare(*m_rows, true); });
     m_leaveOut = add("dropRows", tr("Leave out"), tr("Go on without these rows. The file stays as it is"),
