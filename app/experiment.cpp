@@ -93,7 +93,8 @@ void Experiment::addOutputFlags(Command& command) {
     command.addMachineFlags();
     command.add("json", "Print the result as one JSON object.", json);
     command.add("figures", "Write every figure of the run into this folder.", figuresFolder);
-    command.add("report", "Write a report to this .pdf or .html file.", reportPath);
+    command.add("report", "Write a report to this .pdf or .html file, or its references to this .bib file.",
+                reportPath);
     command.addOptions(exportOptionTable(), figureOptions);
 }
 
@@ -195,6 +196,7 @@ void Experiment::checkFiles(const std::vector<ChartSpec>& charts) const {
                                 {"chart", chartPath},
                                 {"report", reportPath},
                                 {"table", tablePath}};
+    outputs.insert(outputs.end(), otherOutputs.begin(), otherOutputs.end());
     const QFileInfo folder(QString::fromStdString(figuresFolder));
     if (folder.exists() && !folder.isDir())
         throw InputError(concat("Cannot write into ", figuresFolder, ": it is not a folder."));

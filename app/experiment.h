@@ -30,6 +30,7 @@ struct Experiment {
     std::string reportPath;
     std::string projectPath;
     std::string tablePath;
+    std::vector<Output> otherOutputs; ///< Those that the command writes itself.
     ExportOptions figureOptions;
     ChartEdits chartEdits;
     CellStorage cells;

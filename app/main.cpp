@@ -64,6 +64,8 @@ void declare(CLI::App& parser, const Command& command) {
         if (info.kind == OptionKind::Flag && !info.automatic) {
             option =
                 parser.add_flag_function(names, [set](std::int64_t count) { set(count > 0 ? "true" : "false"); }, help);
+        } else if (flag.repeats && flag.positional) {
+            option = parser.add_option(names)->description(help)->expected(1, -1)->allow_extra_args()->each(set);
         } else {
             option = parser.add_option_function<std::string>(names, set, help);
             option->type_name(flag.positional ? "" : valueName(info))->default_str(flag.defaultValue);

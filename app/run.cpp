@@ -5,6 +5,7 @@
 #include "core/io/store/project_data.h"
 #include "ui/charts/export/chart_export.h"
 #include "ui/results/project_edits.h"
+#include "ui/results/report/figures.h"
 #include "ui/results/report/report.h"
 #include "ui/results/score_text.h"
 
@@ -125,6 +126,7 @@ void writeFigures(const Project& project, const Experiment& output) {
                 chart.id.prepend(QString("run-%1-").arg(run->number));
         exportCharts(charts, QString::fromStdString(output.figuresFolder), output.figureOptions);
     }
+    exportCharts(savedFigures(project), QString::fromStdString(output.figuresFolder), output.figureOptions);
 }
 
 void runProject(const Arguments& arguments) {

@@ -118,20 +118,23 @@ private:
         QJsonArray skipped;
         for (const StudyProgress::Skip& skip : m_progress.skipped())
             skipped.append(QString::fromStdString(skip.part));
-        return {{"study", QString::fromStdString(study.name)}, {"parts", parts}, {"skipped", skipped}};
+        QJsonObject json{{"study", QString::fromStdString(study.name)}, {"parts", parts}, {"skipped", skipped}};
+        if (const std::optional<Ranking> ranking = studyRanking(study, m_progress.results()))
+            json["ranking"] = rankingJson(*ranking);
+        return json;
     }
 
     void report(const Study& study) {
-        const TableSpec table = studyTable(study, m_progress.results());
+        const std::vector<TableSpec> tables = studyTables(study, m_progress.results());
         if (m_experiment.json) {
             printJson(resultJson(study));
         } else {
-            printResult(concat(study.title, "\n\n", tableMarkdown(table).trimmed().toStdString(), "\n"));
+            printTables(tables);
             for (const auto& [part, run] : m_progress.results())
                 printResult(concat(part.name, ": ", run.protocol, "."));
         }
-        writeStudyTable(table, m_output);
-        m_experiment.writeFigures({studyChart(study, m_progress.results())}, {});
+        writeStudyTables(tables, m_output);
+        m_experiment.writeFigures(studyCharts(study, m_progress.results()), {});
         printMessage(concat("The figure and the table are in ", m_output, "."));
     }
 

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/model/choice_names.h"
 #include "core/study/significance.h"
+#include "core/study/sweep_metrics.h"
 #include "core/study/sweep_plan.h"
 
 #include <QJsonArray>
@@ -60,7 +61,11 @@ void printCellCounts(const Sweep& sweep) {
 }
 
 QJsonObject sweepJson(const RunResult& result) {
-    const Sweep& sweep = *result.sweep;
+    const Sweep sweep = measuredSweep(result);
+    std::map<QString, Sweep> byMetric;
+    for (const SweepMetric& metric : sweepMetrics())
+        if (isMeasured(sweep, metric))
+            byMetric[QString::fromStdString(metric.name)] = measuredBy(*result.sweep, metric.name);
     const size_t reference = referenceOf(sweep.variants, result.settings.sweep.against);
     std::vector<std::vector<std::optional<PairedTest>>> tests(sweep.sizes.size());
     for (size_t size = 0; size < tests.size(); ++size)
@@ -68,21 +73,41 @@ QJsonObject sweepJson(const RunResult& result) {
     QJsonArray points;
     QJsonObject seconds;
     for (size_t variant = 0; variant < sweep.variants.size(); ++variant) {
-        for (size_t size = 0; size < tests.size(); ++size)
-            points.append(pointJson(sweep, variant, size, tests[size][variant]));
+        for (size_t size = 0; size < tests.size(); ++size) {
+            QJsonObject point = pointJson(sweep, variant, size, tests[size][variant]);
+            QJsonObject means;
+            for (const auto& [name, measured] : byMetric)
+                if (const Spread spread = measured.spread(variant, size); spread.count > 0)
+                    means[name] = spread.mean;
+            point["metrics"] = means;
+            points.append(point);
+        }
         if (const std::optional<Seconds> own = sweep.secondsPerSplit(variant))
             seconds[QString::fromStdString(sweep.variants[variant].name)] =
                 QJsonObject{{"fit", own->fit}, {"predict", own->predict}};
     }
     return {{"points", points},
-            {"score", QString::fromStdString(scoreName(sweep.task))},
-            {"baseline", spreadOf(sweep.baselines).mean},
+            {"score", QString::fromStdString(metricOf(sweep).name)},
+            {"baseline", sweep.baselines.empty() ? QJsonValue() : spreadOf(sweep.baselines).mean},
             {"protocol", QString::fromStdString(result.protocol)},
             {"preset", QString::fromStdString(nameOf(result.settings.model.preset))},
             {"against", QString::fromStdString(sweep.variants[reference].name)},
             {"significance", QString::fromStdString(describeTests(sweep, reference))},
             {"test_to_train", sweep.testToTrain},
             {"seconds_per_split", seconds}};
+}
+
+QJsonObject rankingJson(const Ranking& ranking) {
+    QJsonObject ranks;
+    for (size_t method = 0; method < ranking.methods.size(); ++method)
+        ranks[QString::fromStdString(ranking.methods[method].name)] = ranking.meanRanks[method];
+    return {
+        {"mean_ranks", ranks}, {"friedman_p", ranking.friedmanP}, {"critical_difference", ranking.criticalDifference}};
+}
+
+void printTables(const std::vector<TableSpec>& tables) {
+    for (const TableSpec& table : tables)
+        printResult((table.title + "\n\n" + tableMarkdown(table).trimmed() + '\n').toStdString());
 }
 
 } // namespace hebb

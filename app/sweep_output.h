@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/command.h"
-#include "core/study/run.h"
+#include "core/study/ranking.h"
+#include "ui/results/table_spec.h"
 
 #include <QJsonObject>
 
@@ -16,5 +17,10 @@ void printCellCounts(const Sweep& sweep);
 
 /// The points with their tests, the protocol and the preset.
 [[nodiscard]] QJsonObject sweepJson(const RunResult& result);
+
+[[nodiscard]] QJsonObject rankingJson(const Ranking& ranking);
+
+/// Each under its title, as Markdown.
+void printTables(const std::vector<TableSpec>& tables);
 
 } // namespace hebb

@@ -1,5 +1,6 @@
 #include "core/model/fit.h"
 
+#include "core/base/error.h"
 #include "core/math/parallel.h"
 #include "core/model/automatic.h"
 #include "core/model/confidence.h"
@@ -104,6 +105,12 @@ Family fitFamily(const Dataset& data, const Training& training, const FamilyPlan
 
 void fitSizes(const Dataset& data, const Split& split, const ModelOptions& options, std::vector<int> sizes,
               const Control& control, const std::function<void(Family)>& take, const TraceSink& sink, bool calibrated) {
+    if (isRival(options.method))
+        throw UsageError(
+            concat(infoOf(options.method).name,
+                   " is a baseline to compare with, and is not trained as a model. Score it on the Compare "
+                   "page, or by the command sweep with ",
+                   mention("methods", infoOf(options.method).name), "."));
     const bool automatic = options.method == Method::Auto;
     const Approach approach =
         automatic ? chooseApproach(data, split, options, control.part(0, 0.05)) : Approach{options};

@@ -70,7 +70,10 @@ bool bearsOn(std::string_view option, const ModelOptions& model) {
         {"nodes", fillsWidth},
         {"effort", [](std::string_view, const ModelOptions& each) { return each.method == Method::Auto; }},
         {"activation", [](std::string_view, const ModelOptions& each) { return hasHiddenLayer(each.method); }},
-        {"C", [](std::string_view, const ModelOptions& each) { return each.method != Method::Majority; }},
+        {"C",
+         [](std::string_view, const ModelOptions& each) {
+             return each.method == Method::Svm || (each.method != Method::Majority && !isRival(each.method));
+         }},
         {"rank", fillsFirst<&LayerRecipe::rank>},
         {"shape", fillsShape},
         {"solver", guidesLearning},

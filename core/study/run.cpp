@@ -4,6 +4,7 @@
 #include "core/model/prune_model.h"
 #include "core/study/dependence.h"
 #include "core/study/reassess.h"
+#include "core/study/sweep_metrics.h"
 #include "core/study/sweep_plan.h"
 
 #include <algorithm>
@@ -123,6 +124,8 @@ RunResult runStages(const Dataset& data, const Settings& settings, const RunRequ
         stages = {.fit = true};
     if ((stages.fit || stages.sweep) && !hasHiddenLayer(settings.model.method))
         stages.prune = false;
+    if (stages.sweep && !stages.fit && !stages.prune)
+        requireSuits(settings.sweep.metric, data);
     Runner runner(data, {settings, stages, data.name, std::make_shared<const Schema>(data.schema)}, request);
 
     const double fitShare = stages.fit ? 4 : 0;

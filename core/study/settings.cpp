@@ -1,6 +1,7 @@
 #include "core/study/settings.h"
 
 #include "core/readout/criterion_names.h"
+#include "core/study/sweep_metrics.h"
 
 namespace hebb {
 namespace {
@@ -10,6 +11,24 @@ void include(Options<Settings>& table, Part Settings::* part, const Options<Part
     for (const Option<Part>& each : options)
         table.push_back({each, [part, &each](const Settings& settings) { return each.get(settings.*part); },
                          [part, &each](Settings& settings, std::string_view text) { each.set(settings.*part, text); }});
+}
+
+Option<SweepOptions> metricOption() {
+    OptionInfo info{.name = "metric",
+                    .label = "Metric",
+                    .help = "What the curves, tests and ranks compare. Automatic: accuracy, or RMSE. For log loss, "
+                            "Brier score and calibration error every method is calibrated, which takes longer.",
+                    .group = "Sweep",
+                    .kind = OptionKind::Choice,
+                    .automatic = true};
+    for (const SweepMetric& metric : sweepMetrics()) {
+        info.choices.push_back(metric.name);
+        info.choiceLabels.push_back(metric.label);
+    }
+    return {info, [](const SweepOptions& options) { return options.metric.empty() ? "auto" : options.metric; },
+            [info](SweepOptions& options, std::string_view text) {
+                options.metric = text == "auto" || text.empty() ? "" : info.choices[info.choice(text)];
+            }};
 }
 
 } // namespace
@@ -47,6 +66,7 @@ const Options<SweepOptions>& sweepOptionTable() {
                                         .help = "The curve that the others are tested against, such as linear or "
                                                 "elm+ips. Empty: the plain ELM, or else the first.",
                                         .group = "Sweep"}),
+        metricOption(),
     };
     return table;
 }

@@ -1,11 +1,9 @@
 #include "core/study/sweep.h"
 
 #include "core/base/error.h"
-#include "core/base/stopwatch.h"
-#include "core/model/confidence.h"
-#include "core/model/fit.h"
-#include "core/model/prune_model.h"
+#include "core/model/recipe.h"
 #include "core/study/assessment.h"
+#include "core/study/sweep_cell.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,57 +11,6 @@
 
 namespace hebb {
 namespace {
-
-using ScoreSink = std::function<void(const std::vector<int>& sizes, const std::vector<Score>& scores)>;
-
-/// One pass over the test rows scores a whole family: its readouts side by side, padded with zeros, are one readout.
-std::vector<Score> scoreFamily(const Family& family, const Dataset& data, const Rows& test, const Control& control) {
-    const Index outputs = data.schema.outputs();
-    const auto count = Index(family.readouts.size());
-    Readout joint{MatrixD::Zero(family.widest.nodes(), count * outputs), VectorD(count * outputs)};
-    for (Index index = 0; const Readout& readout : family.readouts) {
-        joint.weights.block(0, index * outputs, readout.weights.rows(), outputs) = readout.weights;
-        joint.intercept.segment(index++ * outputs, outputs) = readout.intercept;
-    }
-    std::vector<Score> sums(count);
-    predictInParts(family.widest, joint, data, test, control, [&](RowSpan rows, const MatrixD& all) {
-        const Targets targets = Targets::of(data, rows);
-        for (Index index = 0; index < count; ++index) {
-            const Model judge{.schema = family.widest.schema, .calibration = family.calibrations[index]};
-            sums[index].add(targets, answers(judge, all.middleCols(index * outputs, outputs)));
-        }
-    });
-    return sums;
-}
-
-Seconds runCell(const Dataset& data, const Split& split, const Variant& variant, const std::vector<int>& sizes,
-                const Control& control, const ScoreSink& sink) {
-    Seconds seconds;
-    Stopwatch watch;
-    const auto score = [&](const Family& family) {
-        control.poll();
-        seconds.fit += watch.lap();
-        const std::vector<Score> scores = scoreFamily(family, data, split.test, control.quiet());
-        seconds.predict += watch.lap();
-        sink(family.sizes, scores);
-        watch.lap();
-    };
-    if (!variant.pruning) {
-        fitSizes(data, split, variant.model, sizes, control, score, {}, /*calibrated=*/false);
-        return seconds;
-    }
-    PruneOptions pruning = *variant.pruning;
-    pruning.schedule = Schedule::Trajectory;
-    pruning.keep = sizes.back();
-    const Model model =
-        modelToPrune(fit(data, split, variant.model, control.part(0, 0.4)), data, split, control.quiet());
-    const Trajectory trajectory = pruningTrajectory(model, data, split, pruning, control.part(0.4, 1));
-    for (const int size : sizes) {
-        const Model pruned = prunedModel(model, data, split, trajectory, size, control.quiet());
-        score({pruned, {size}, {pruned.readout}, {pruned.calibration}});
-    }
-    return seconds;
-}
 
 /// The correlation between splits comes from the share of the data that each one tests. It does not grow when only a
 /// sample of the other rows is trained on, so the unused rows count as training rows.
@@ -91,6 +38,14 @@ VectorD scoredClassCounts(const Dataset& data, const std::vector<PackedSplit>& s
         counts += classCounts(data, split.test);
     }
     return counts;
+}
+
+void record(Cell& cell, size_t size, const Outcome& outcome, const VectorD& scoredRows) {
+    cell.scores[size] = outcome.score.value();
+    if (!cell.balancedTerms.empty())
+        cell.balancedTerms[size] = balancedAccuracy(outcome.score.correct(), scoredRows);
+    for (const auto& [name, value] : outcome.metrics)
+        cell.metrics.try_emplace(name, cell.scores.size(), NAN).first->second[size] = value;
 }
 
 bool isFinished(const Cell& cell) {
@@ -172,34 +127,49 @@ Sweep runSweep(const Dataset& data, const std::vector<PackedSplit>& splits, std:
     sweep.baselines = baselinesOf(data, splits);
     const VectorD scoredRows = scoredClassCounts(data, splits);
     const std::unique_ptr<CellStore> store = storage.open ? storage.open(data, splits, sweep) : nullptr;
-    const std::vector<size_t> open = restore(sweep, store.get(), storage);
+    const std::vector<size_t> open = restore(sweep, storage.heldOut ? nullptr : store.get(), storage);
     if (sink && sweep.restored > 0)
         sink(sweep);
 
     std::mutex mutex;
-    sweep.seconds = runCells(Index(open.size()), "Sweeping sizes", data, control, [&](Index task, const Control& own) {
+    const auto run = [&](Index task, const Control& own) {
         const size_t index = open[task];
         Cell& cell = sweep.cells[index];
+        const Variant& variant = sweep.variants[index % width];
         const Split split = splits[index / width].unpacked();
-        const auto record = [&](const std::vector<int>& done, const std::vector<Score>& scores) {
+        const bool sized = hasHiddenLayer(variant.model.method); // Otherwise one fit stands for every size.
+        CellSinks sinks;
+        sinks.scores = [&](const std::vector<int>& done, const std::vector<Outcome>& outcomes) {
             const std::scoped_lock lock(mutex);
             if (split.repeat == 0 && areUnequal(scoredRows))
                 cell.balancedTerms.resize(sweep.sizes.size());
-            for (size_t entry = 0; entry < done.size(); ++entry) {
-                const Index size = std::ranges::find(sweep.sizes, done[entry]) - sweep.sizes.begin();
-                cell.scores[size] = scores[entry].value();
-                if (!cell.balancedTerms.empty())
-                    cell.balancedTerms[size] = balancedAccuracy(scores[entry].correct(), scoredRows);
-            }
+            for (size_t entry = 0; entry < done.size(); ++entry)
+                for (size_t size = 0; size < sweep.sizes.size(); ++size)
+                    if (!sized || sweep.sizes[size] == done[entry])
+                        record(cell, size, outcomes[entry], scoredRows);
             if (sink)
                 sink(sweep);
         };
-        const Seconds seconds = runCell(data, split, sweep.variants[index % width], sweep.sizes, own, record);
+        if (storage.heldOut)
+            sinks.heldOut = [&](int size, const Predictions& predictions) {
+                storage.heldOut(variant, sized ? size : 0, index / width, predictions);
+            };
+        const Seconds seconds =
+            runCell(data, split, variant, sized ? sweep.sizes : std::vector{sweep.sizes.back()}, own, sinks);
         if (store)
-            store->keep(index, {cell.scores, seconds, cell.balancedTerms});
+            store->keep(index, {cell.scores, seconds, cell.balancedTerms, cell.metrics});
         const std::scoped_lock lock(mutex);
         return cell.seconds = seconds;
-    });
+    };
+    // Held-out predictions are handed over in one order, and once, so their cells take turns.
+    const Index count = std::ssize(open);
+    for (Index task = 0; storage.heldOut && task < count; ++task) {
+        const Control own = control.part(double(task) / double(count), double(task + 1) / double(count));
+        const Seconds seconds = run(task, own);
+        sweep.seconds = {sweep.seconds.fit + seconds.fit, sweep.seconds.predict + seconds.predict};
+    }
+    if (!storage.heldOut)
+        sweep.seconds = runCells(count, "Sweeping sizes", data, control, run);
     if (store)
         store->finish();
     return sweep;

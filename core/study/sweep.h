@@ -17,6 +17,7 @@ struct Variant {
     ModelOptions model;
     /// With this, one model of `model.nodes` is pruned down to each size, instead of one being fitted at each.
     std::optional<PruneOptions> pruning;
+    bool calibrated = false; ///< It takes the time to learn probabilities, for the metrics that need them.
 };
 
 /// The variant that is these options under another method.

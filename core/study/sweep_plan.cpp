@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/readout/criterion_names.h"
+#include "core/study/sweep_metrics.h"
 
 #include <algorithm>
 
@@ -129,13 +130,17 @@ SweepPlan planSweep(const Settings& settings, bool withBaselines) {
         plan.sizes = withOptions(sweepOptionTable(), {{"sizes", joinList(nodes->values)}}).sizes;
         axes.erase(nodes);
     }
+    const std::vector<Method> swept = sweptMethods(settings, withBaselines);
     if (plan.sizes.empty())
-        plan.sizes = axes.size() == 2 ? std::vector{settings.model.width()} : sizesUpTo(settings.model.width());
+        plan.sizes = axes.size() == 2 || std::ranges::all_of(swept, isRival) ? std::vector{settings.model.width()}
+                                                                             : sizesUpTo(settings.model.width());
 
     ModelOptions model = settings.model;
     model.nodes = std::ranges::max(plan.sizes);
-    for (const Method method : sweptMethods(settings, withBaselines))
+    for (const Method method : swept) {
         plan.variants.push_back(variantOf(method, model));
+        plan.variants.back().calibrated = needsProbabilities(settings.sweep.metric);
+    }
     plan.variants = withCriteria(plan.variants, settings);
     for (const SweepAxis& axis : axes)
         plan.variants = withValues(plan.variants, axis);

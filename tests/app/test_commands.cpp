@@ -112,6 +112,17 @@ private slots:
         QCOMPARE(run("study gha-figure-4 . --shard 3/2").status, 2);
     }
 
+    void sweepRanksSeveralDataSets() {
+        const Outcome ranked = run("sweep sample:iris nowhere.csv sample:wine --methods svm,majority --metric macro_f1 "
+                                   "--json --table ranks.tex --table-columns data,svm");
+        QCOMPARE(ranked.status, 1);
+        QVERIFY(ranked.messages.contains("Left out: nowhere.csv"));
+        QCOMPARE(ranked.json().value("parts")[1]["score"], "macro_f1");
+        QCOMPARE(ranked.json().value("ranking")["mean_ranks"]["majority"], 2);
+        QVERIFY(read(m_folder.filePath("ranks.tex")).contains("Data & SVM \\\\"));
+        QVERIFY(run("train sample:iris --method svm").messages.contains("sweep with --methods svm"));
+    }
+
     void sweepAgreesWithTrain() {
         const QJsonArray points =
             run("sweep sample:wine --methods elm,iplelm --nodes 10,30 --repeats 2 --json --chart sweep.pdf")

@@ -302,9 +302,19 @@ void Document::reassessRun(int run, const RunResult& changed, const QString& des
     }));
 }
 
+void Document::compareBy(const std::string& metric) {
+    if (m_live)
+        return;
+    changeRun(shownNumber(), [&metric](Run& run) { run.result.settings.sweep.metric = metric; });
+    emit runsChanged();
+    emit shownChanged();
+}
+
 void Document::removeRun(const RunPointer& run) {
     const int number = run->number;
     std::erase_if(m_runs, [number](const RunPointer& each) { return each->number == number; });
+    for (Figure& figure : m_reportText.figures) // A later run may get its number.
+        std::erase_if(figure.parts, [number](const Figure::Part& part) { return part.run == number; });
     m_compared.reset();
     if (m_selected && m_selected->number == number) {
         m_selected.reset();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/study/sweep.h"
+#include "core/study/ranking.h"
 #include "ui/charts/spec/chart_spec.h"
 #include "ui/results/table_spec.h"
 
@@ -18,5 +18,11 @@ namespace hebb {
 
 /// A row for each variant, at one size or at each: its score, the test against the reference, and its time.
 [[nodiscard]] TableSpec comparisonTable(const Sweep& sweep, size_t reference, std::optional<size_t> onlySize = {});
+
+/// The mean ranks, best first, each on a line as long as the critical difference.
+[[nodiscard]] ChartSpec rankChart(const Ranking& ranking);
+
+/// A row for each data set and a column for each method, and then their mean ranks.
+[[nodiscard]] TableSpec rankTable(const Ranking& ranking);
 
 } // namespace hebb

@@ -11,6 +11,8 @@ Project loadProjectWithEdits(const std::string& path, const Control& control) {
     try {
         for (const RunPointer& run : project.runs)
             (void)editsFromText(run->chartEdits);
+        for (const Figure& figure : project.report.figures)
+            (void)withOptions(chartEditOptionTable(), figure.edits);
     } catch (const UsageError& fault) {
         throw InputError(concat(path, ": cannot be opened: a chart edit is wrong. ", fault.what()));
     }

@@ -1,5 +1,6 @@
 #include "ui/results/run_charts.h"
 
+#include "core/study/sweep_metrics.h"
 #include "core/study/sweep_plan.h"
 #include "ui/results/compare_charts.h"
 #include "ui/results/evaluation.h"
@@ -29,7 +30,7 @@ std::vector<ChartSpec> runCharts(const RunResult& run) {
     if (std::optional<ChartSpec> growth = growthChart(run.trace, run.schema->task))
         charts.push_back(*std::move(growth));
     if (run.sweep)
-        std::ranges::move(sweepCharts(*run.sweep, referenceOf(run.sweep->variants, run.settings.sweep.against)),
+        std::ranges::move(sweepCharts(measuredSweep(run), referenceOf(run.sweep->variants, run.settings.sweep.against)),
                           std::back_inserter(charts));
     if (run.trajectory)
         charts.push_back(pruningChart(*run.trajectory, run.schema->task));

@@ -10,9 +10,10 @@ namespace hebb {
 std::vector<TableSpec> runTables(const RunResult& run) {
     std::vector<TableSpec> tables;
     if (run.sweep) {
-        if (axesOf(run.sweep->variants).empty())
-            tables.push_back(sweepTable(*run.sweep));
-        tables.push_back(comparisonTable(*run.sweep, referenceOf(run.sweep->variants, run.settings.sweep.against)));
+        const Sweep sweep = measuredSweep(run);
+        if (axesOf(sweep.variants).empty() && hasCurves(sweep))
+            tables.push_back(sweepTable(sweep));
+        tables.push_back(comparisonTable(sweep, referenceOf(sweep.variants, run.settings.sweep.against)));
     }
     std::ranges::move(evaluationTables(run), std::back_inserter(tables));
     return tables;

@@ -4,6 +4,7 @@
 #include "ui/results/chart_words.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -11,7 +12,26 @@ namespace hebb {
 namespace {
 
 QString headingOf(const Sweep& sweep) {
-    return sweep.task == Task::Regression ? "RMSE versus hidden nodes" : "Accuracy versus hidden nodes";
+    return QString::fromStdString(metricOf(sweep).label +
+                                  (hasCurves(sweep) ? " versus hidden nodes" : " of each method"));
+}
+
+QString valueText(const Sweep& sweep, double value) {
+    if (sweep.metric.empty() || metricOf(sweep).percent)
+        return scoreText(sweep.task, {value});
+    return QString::fromStdString(concat(metricOf(sweep).label, " ", roundedNumber(value, 3)));
+}
+
+Plot dotsOf(const Sweep& sweep) {
+    const double scale = metricOf(sweep).scale();
+    std::vector<Dot> dots;
+    for (size_t index = 0; index < sweep.variants.size(); ++index) {
+        const Series curve = emptyCurve(sweep, index);
+        const Spread spread = sweep.spread(index, 0);
+        dots.push_back(
+            {curve.name, curve.colour, spread.count > 0 ? scale * spread.mean : NAN, scale * spread.deviation});
+    }
+    return dotPlot(dots, QString::fromStdString(metricOf(sweep).title()));
 }
 
 /// The majority baseline would often squeeze all other curves into a corner. The legend then gives its score instead.
@@ -36,13 +56,14 @@ void leaveOutDistantMajority(Plot& plot, const Sweep& sweep) {
         return;
     plot.y.least = least - margin;
     plot.y.most = most + margin;
-    line.name += " (" + scoreText(sweep.task, {sweep.spread(majority, 0).mean}) + ")";
+    line.name += " (" + valueText(sweep, sweep.spread(majority, 0).mean) + ")";
 }
 
 /// How the best of the other curves stands to the reference, at the largest size at which both have all their scores.
 QString comparisonOf(const Sweep& sweep) {
     const size_t reference = referenceOf(sweep.variants, {});
-    const bool errors = sweep.task == Task::Regression;
+    const bool errors = metricOf(sweep).lowerIsBetter;
+    const bool plain = !errors && !metricOf(sweep).percent;
     for (size_t size = sweep.sizes.size(); size-- > 0;) {
         const Spread base = sweep.spread(reference, size);
         std::optional<size_t> best;
@@ -57,13 +78,15 @@ QString comparisonOf(const Sweep& sweep) {
         }
         if (!best)
             continue;
-        const QString amount =
-            QString::number(100 * std::abs(errors && base.mean > 0 ? lead / base.mean : lead), 'f', 1);
-        const QString relation = amount == "0.0" ? "is level with"
-                                 : errors
-                                     ? QString(lead > 0 ? "errs %1% less than" : "errs %1% more than").arg(amount)
-                                     : QString(lead > 0 ? "is %1 points ahead of" : "is %1 points behind").arg(amount);
-        return QString::fromStdString(concat("With ", counted(sweep.sizes[size], "node"), ", ",
+        const double gap = std::abs(errors && base.mean > 0 ? lead / base.mean : lead);
+        const QString amount = plain ? QString::number(gap, 'f', 3) : QString::number(100 * gap, 'f', 1);
+        const QString relation =
+            amount.toDouble() == 0 ? "is level with"
+            : errors               ? QString(lead > 0 ? "errs %1% less than" : "errs %1% more than").arg(amount)
+                     : QString(lead > 0 ? "is %1 ahead of" : "is %1 behind").arg(plain ? amount : amount + " points");
+        const bool sized = hasHiddenLayer(sweep.variants[*best].model.method) ||
+                           hasHiddenLayer(sweep.variants[reference].model.method);
+        return QString::fromStdString(concat(sized ? concat("With ", counted(sweep.sizes[size], "node"), ", ") : "",
                                              sweep.variants[*best].title, " ", relation.toStdString(), " ",
                                              sweep.variants[reference].title, "."));
     }
@@ -77,18 +100,22 @@ QString summaryOf(const Sweep& sweep) {
     }
     const auto at = [&sweep](size_t size) {
         const Spread spread = sweep.spread(0, size);
-        return QString("%1 with %2")
-            .arg(spread.count > 0 ? scoreText(sweep.task, {spread.mean}) : "…",
-                 QString::fromStdString(counted(sweep.sizes[size], "node")));
+        const QString value = spread.count > 0 ? valueText(sweep, spread.mean) : "…";
+        return hasHiddenLayer(sweep.variants.front().model.method)
+                   ? value + " with " + QString::fromStdString(counted(sweep.sizes[size], "node"))
+                   : value;
     };
     return QString("%1 reaches %2.")
         .arg(QString::fromStdString(sweep.variants.front().title),
-             sweep.sizes.size() > 1 ? at(0) + ", and " + at(sweep.sizes.size() - 1) : at(0));
+             hasCurves(sweep) ? at(0) + ", and " + at(sweep.sizes.size() - 1) : at(0));
 }
 
 } // namespace
 
 int colourOf(Method method) {
+    constexpr std::array rivals{8, 7, 9, 6}; // They are dashed, and share the places of the rarest methods.
+    if (isRival(method))
+        return rivals[size_t(method) - size_t(Method::Knn)];
     return method == Method::Majority ? mutedColour : method == Method::Linear ? inkColour : int(method);
 }
 
@@ -108,25 +135,48 @@ Series emptyCurve(const Sweep& sweep, size_t variant) {
             .dashed = baseline};
 }
 
-TableCell scoreCell(Task task, const Spread& spread) {
-    const double scale = scoreScale(task);
+Plot dotPlot(const std::vector<Dot>& dots, const QString& title) {
+    Plot plot{.x = {.title = title}, .y = {.reversed = true}};
+    for (const Dot& dot : dots) {
+        const auto place = double(plot.y.categories.size());
+        plot.y.categories.append(dot.name);
+        if (dot.margin > 0)
+            plot.series.push_back({.mark = Mark::Segments,
+                                   .points = {{dot.value - dot.margin, place}, {dot.value + dot.margin, place}},
+                                   .colour = dot.colour});
+        plot.series.push_back(
+            {.mark = Mark::Points, .points = {{dot.value, place}}, .colour = dot.colour, .weight = 1.6});
+    }
+    return plot;
+}
+
+bool hasCurves(const Sweep& sweep) {
+    return sweep.sizes.size() > 1 &&
+           std::ranges::any_of(sweep.variants, [](const Variant& each) { return hasHiddenLayer(each.model.method); });
+}
+
+TableCell scoreCell(double scale, const Spread& spread) {
     return spread.count > 1    ? TableCell(scale * spread.mean, scale * spread.deviation)
            : spread.count == 1 ? TableCell(scale * spread.mean)
                                : TableCell();
 }
 
 ChartSpec sweepChart(const Sweep& sweep) {
-    Plot plot{.x = nodesAxis(sweep), .y = {.title = scoreTitle(sweep.task)}};
+    const double scale = metricOf(sweep).scale();
+    Plot plot{.x = nodesAxis(sweep), .y = {.title = QString::fromStdString(metricOf(sweep).title())}};
     for (size_t index = 0; index < sweep.variants.size(); ++index) {
         Series curve = emptyCurve(sweep, index);
         for (size_t size = 0; size < sweep.sizes.size(); ++size)
             if (const Spread spread = sweep.spread(index, size); spread.count > 0) {
-                curve.points.append({double(sweep.sizes[size]), scoreScale(sweep.task) * spread.mean});
-                curve.spread.push_back(scoreScale(sweep.task) * spread.deviation);
+                curve.points.append({double(sweep.sizes[size]), scale * spread.mean});
+                curve.spread.push_back(scale * spread.deviation);
             }
         plot.series.push_back(std::move(curve));
     }
     leaveOutDistantMajority(plot, sweep);
+    for (size_t index = 0; index < sweep.variants.size(); ++index)
+        if (isRival(sweep.variants[index].model.method)) // Their bands would run the whole width, over the curves.
+            plot.series[index].spread.clear();
     return {.id = "sweep",
             .title = headingOf(sweep),
             .caption =
@@ -134,18 +184,20 @@ ChartSpec sweepChart(const Sweep& sweep) {
                 (sweep.splits() > 1 ? QString(": mean and standard deviation over %1 splits, the same for every curve.")
                                           .arg(sweep.splits())
                                     : ", on one split."),
-            .panels = {{std::move(plot)}},
+            .panels = {{hasCurves(sweep) ? std::move(plot) : dotsOf(sweep)}},
             .summary = summaryOf(sweep)};
 }
 
 TableSpec sweepTable(const Sweep& sweep) {
-    TableSpec table{.id = "sweep", .title = scoreTitle(sweep.task) + " by hidden nodes", .header = {"Nodes"}};
+    const SweepMetric& metric = metricOf(sweep);
+    TableSpec table{
+        .id = "sweep", .title = QString::fromStdString(metric.title() + " by hidden nodes"), .header = {"Nodes"}};
     for (const Variant& variant : sweep.variants)
         table.header.append(QString::fromStdString(variant.title));
     for (size_t size = 0; size < sweep.sizes.size(); ++size) {
         std::vector<TableCell>& row = table.rows.emplace_back(1, sweep.sizes[size]);
         for (size_t variant = 0; variant < sweep.variants.size(); ++variant)
-            row.push_back(scoreCell(sweep.task, sweep.spread(variant, size)));
+            row.push_back(scoreCell(metric.scale(), sweep.spread(variant, size)));
     }
     return table;
 }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/io/export/csv_writer.h"
 #include "core/io/files/atomic_file.h"
+#include "ui/charts/spec/rich_title.h"
 
 #include <QFileInfo>
 #include <QHash>
@@ -11,16 +12,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
 
 namespace hebb {
 namespace {
 
-/// None for whole numbers, and otherwise enough to give the largest four digits.
-int decimalsOf(const TableSpec& table, size_t column) {
+/// Of a column, or of a row if the table has a scale for each. None for whole numbers, and otherwise enough to give the
+/// largest four digits.
+int decimalsOf(const TableSpec& table, size_t line) {
     double largest = 0;
     bool whole = true;
-    for (size_t row = 0; row < table.rows.size(); ++row) {
-        const TableCell& cell = table.cell(row, column);
+    for (size_t place = 0; place < (table.scalePerRow ? table.header.size() : table.rows.size()); ++place) {
+        const TableCell& cell = table.scalePerRow ? table.cell(line, place) : table.cell(place, line);
         for (const double value : {cell.value.value_or(0), cell.deviation.value_or(0)}) {
             if (std::isfinite(value)) {
                 largest = std::max(largest, std::abs(value));
@@ -46,6 +49,13 @@ QString markdownText(const QString& text) {
     return text.simplified().replace(special, R"(\\1)");
 }
 
+/// Whether pdflatex sets the character without any package.
+bool isPlainLatin(char32_t code) {
+    constexpr std::u32string_view lacking = U"«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ";
+    constexpr std::u32string_view further = U"–—‘’“”…€•‰";
+    return code < 0x180 ? lacking.find(code) == lacking.npos : further.find(code) != further.npos;
+}
+
 QString latexText(const QString& text) {
     static const QHash<QChar, QString> commands = [] {
         QHash<QChar, QString> table{{u'\\', R"(\textbackslash{})"},
@@ -63,26 +73,46 @@ QString latexText(const QString& text) {
                                     {u'≥', R"($\geq$)"},
                                     {u'∞', R"($\infty$)"},
                                     {u'≈', R"($\approx$)"},
-                                    {u'Δ', R"($\Delta$)"}};
+                                    {u'²', "$^2$"}};
         for (const QChar letter : QStringView(u"&%$#_{}"))
             table[letter] = QString('\\') + letter;
         for (const QChar letter : QStringView(u"[*")) // The end of the row before would take these as its argument.
             table[letter] = QString('{') + letter + '}';
-        char16_t greek = u'α';
-        for (const QString& name : QString("alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi "
-                                           "mathit{o} pi rho varsigma sigma tau upsilon phi chi psi omega")
-                                       .split(' '))
-            table[greek++] = "$\\" + name + '$';
+        for (const auto& [name, letter] : greekLetters().asKeyValueRange())
+            table[letter] = "$\\" + name + '$';
         return table;
     }();
     QString result;
-    for (const QChar letter : text.simplified()) {
-        if (letter == u'-' && result.endsWith(u'-'))
+    for (const char32_t code : text.simplified().normalized(QString::NormalizationForm_C).toUcs4()) {
+        const QString letter = QString::fromUcs4(&code, 1);
+        if (code == u'-' && result.endsWith(u'-'))
             result += "{}"; // Two would join into a dash.
-        if (letter.category() != QChar::Other_Control)
-            result += commands.value(letter, letter);
+        if (QChar::category(code) == QChar::Other_Control)
+            continue;
+        if (commands.contains(letter[0]) || isPlainLatin(code))
+            result += commands.value(letter[0], letter);
+        else // XeLaTeX and LuaLaTeX get the character. pdflatex would stop at it, and gets its number.
+            result +=
+                QString(R"({\ifdefined\Umathchar %1\else[U+%2]\fi})").arg(letter, QString::number(code, 16).toUpper());
     }
     return result;
+}
+
+/// "2e-05" becomes 2 times 10 to the -5.
+QString latexNumber(QString text) {
+    static const QRegularExpression power(R"(e(?:\+|(?:\$(-)\$))0*(\d+))");
+    return latexText(text.replace(u'-', u'−')).replace(power, R"($\times10^{\1\2}$)");
+}
+
+/// Only what is safe in a LaTeX label and an HTML id.
+QString labelText(QString label) {
+    static const QRegularExpression unsafe("[^A-Za-z0-9:._-]+");
+    return label.replace(unsafe, "-");
+}
+
+/// The header is row 0.
+bool isBest(const TableSpec& table, size_t row, size_t column) {
+    return row > 0 && table.cell(row - 1, column).best;
 }
 
 /// The header and then each row, with every cell passed through `write`.
@@ -107,11 +137,25 @@ bool TableSpec::isNumeric(size_t column) const {
     return std::ranges::any_of(rows, [&](const auto& row) { return column < row.size() && row[column].value; });
 }
 
+void markBest(const std::vector<TableCell*>& rivals, bool lowerIsBetter) {
+    const auto merit = [lowerIsBetter](const TableCell* cell) {
+        return !cell->value || std::isnan(*cell->value) ? -HUGE_VAL : lowerIsBetter ? -*cell->value : *cell->value;
+    };
+    if (rivals.size() < 2)
+        return;
+    const double best = merit(std::ranges::max(rivals, {}, merit));
+    for (TableCell* cell : rivals)
+        cell->best = std::abs(merit(cell) - best) <= 1e-12 * std::abs(best) && std::isfinite(best);
+}
+
 std::vector<QStringList> cellTexts(const TableSpec& table) {
     std::vector<QStringList> rows(table.rows.size());
+    std::vector<int> decimalsByLine(table.scalePerRow ? rows.size() : table.header.size());
+    for (size_t line = 0; line < decimalsByLine.size(); ++line)
+        decimalsByLine[line] = decimalsOf(table, line);
     for (qsizetype column = 0; column < table.header.size(); ++column) {
-        const int decimals = decimalsOf(table, column);
         for (size_t row = 0; row < rows.size(); ++row) {
+            const int decimals = decimalsByLine[table.scalePerRow ? row : column];
             const TableCell& cell = table.cell(row, column);
             QString text = cell.value ? numberText(*cell.value, decimals) : cell.text;
             if (cell.deviation && std::isfinite(*cell.deviation))
@@ -150,8 +194,9 @@ QString tableCsv(const TableSpec& table, char separator) {
 }
 
 QString tableMarkdown(const TableSpec& table) {
-    std::vector<QStringList> rows =
-        writtenRows(table, [](const QString& text, size_t, size_t) { return markdownText(text); });
+    std::vector<QStringList> rows = writtenRows(table, [&table](const QString& text, size_t row, size_t column) {
+        return isBest(table, row, column) ? "**" + markdownText(text) + "**" : markdownText(text);
+    });
     QStringList rule;
     for (qsizetype column = 0; column < table.header.size(); ++column)
         rule.append(table.isNumeric(column) ? "--:" : ":--");
@@ -163,27 +208,30 @@ QString tableMarkdown(const TableSpec& table) {
 }
 
 QString tableLatex(const TableSpec& table) {
-    const std::vector<QStringList> rows = writtenRows(table, [&](QString text, size_t row, size_t column) {
-        return latexText(row > 0 && table.cell(row - 1, column).value ? text.replace(u'-', u'−') : text);
+    const std::vector<QStringList> rows = writtenRows(table, [&](const QString& text, size_t row, size_t column) {
+        const QString cell = row > 0 && table.cell(row - 1, column).value ? latexNumber(text) : latexText(text);
+        return isBest(table, row, column) ? "{\\bfseries\\boldmath " + cell + '}' : cell;
     });
-    QString text = "\\begin{table}\n\\centering\n";
-    if (!table.title.isEmpty())
-        text += "\\caption{" + latexText(table.title) + "}\n";
-    text += "\\begin{tabular}{";
+    QString text = "% Needs \\usepackage{booktabs,graphicx}\n\\begin{table}\n\\centering\n";
+    if (!table.title.isEmpty() || !table.label.isEmpty())
+        text += "\\caption{" + latexText(table.title) + "}\n\\label{" +
+                labelText(table.label.isEmpty() ? "tab:" + table.id : table.label) + "}\n\\smallskip\n";
+    text += "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n\\begin{tabular}{";
     for (qsizetype column = 0; column < table.header.size(); ++column)
         text += table.isNumeric(column) ? 'r' : 'l';
     text += "}\n\\toprule\n";
     for (const QStringList& row : rows)
         text += row.join(" & ") + (&row == rows.data() ? " \\\\\n\\midrule\n" : " \\\\\n");
-    return text + "\\bottomrule\n\\end{tabular}\n\\end{table}\n";
+    return text + "\\bottomrule\n\\end{tabular}}\n\\end{table}\n";
 }
 
 QString tableHtml(const TableSpec& table) {
     const std::vector<QStringList> rows = writtenRows(table, [&](const QString& text, size_t row, size_t column) {
         return QString(R"(<%1 align="%2">%3</%1>)")
-            .arg(row == 0 ? "th" : "td", table.isNumeric(column) ? "right" : "left", text.toHtmlEscaped());
+            .arg(row == 0 ? "th" : "td", table.isNumeric(column) ? "right" : "left",
+                 isBest(table, row, column) ? "<b>" + text.toHtmlEscaped() + "</b>" : text.toHtmlEscaped());
     });
-    QString text = "<table>\n";
+    QString text = table.label.isEmpty() ? "<table>\n" : "<table id=\"" + labelText(table.label) + "\">\n";
     if (!table.title.isEmpty())
         text += "<caption>" + table.title.toHtmlEscaped() + "</caption>\n";
     for (const QStringList& row : rows)

@@ -20,6 +20,7 @@ struct TableCell {
     QString text;
     std::optional<double> value;
     std::optional<double> deviation;
+    bool best = false; ///< Set in bold.
 };
 
 /// A table is a value, as a chart is. All text is plain text.
@@ -28,10 +29,15 @@ struct TableSpec {
     QString title;
     QStringList header;
     std::vector<std::vector<TableCell>> rows; ///< Cells that a row lacks are empty.
+    bool scalePerRow = false;                 ///< The numbers of a row share their decimals, and not those of a column.
+    QString label;                            ///< For LaTeX's \ref and HTML's links. Empty: "tab:" and the id in LaTeX.
 
     [[nodiscard]] const TableCell& cell(size_t row, size_t column) const;
     [[nodiscard]] bool isNumeric(size_t column) const;
 };
+
+/// Marks the best of these cells, and any that tie with it.
+void markBest(const std::vector<TableCell*>& rivals, bool lowerIsBetter);
 
 /// The rows as a reader sees them: the numbers of a column have the same decimals.
 [[nodiscard]] std::vector<QStringList> cellTexts(const TableSpec& table);
@@ -39,7 +45,7 @@ struct TableSpec {
 /// With all digits, and standard deviations in columns of their own.
 [[nodiscard]] QString tableCsv(const TableSpec& table, char separator = ',');
 [[nodiscard]] QString tableMarkdown(const TableSpec& table);
-/// A table environment that needs the booktabs package.
+/// A table environment that needs the packages booktabs and graphicx. It shrinks if it is wider than the text.
 [[nodiscard]] QString tableLatex(const TableSpec& table);
 /// A table element, without a page round it.
 [[nodiscard]] QString tableHtml(const TableSpec& table);

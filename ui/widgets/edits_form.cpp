@@ -1,14 +1,39 @@
 #include "ui/widgets/edits_form.h"
 
+#include "ui/charts/spec/palette.h"
+#include "ui/charts/spec/rich_title.h"
+#include "ui/theme/parts.h"
+
 #include <QCheckBox>
+#include <QColorDialog>
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QToolButton>
 
 #include <cmath>
 
 namespace hebb {
+namespace {
+
+/// As it was typed, if it was.
+QString typedOr(const PerPanel<QString>& typed, int number, const QString& own) {
+    return typed.value(number, typed.value(everyPanel, own));
+}
+
+/// By colourKey, that of the first series to have it.
+QMap<QString, QColor> coloursOf(const ChartSpec& chart) {
+    QMap<QString, QColor> colours;
+    for (const Panel& panel : chart.panels)
+        if (const auto* plot = std::get_if<Plot>(&panel.content))
+            for (const Series& series : plot->series)
+                if (const QString key = colourKey(*plot, series); !colours.contains(key))
+                    colours[key] = seriesColour(series.colour);
+    return colours;
+}
+
+} // namespace
 
 EditsForm::EditsForm(QWidget* parent) : QScrollArea(parent) {
     setWidgetResizable(true);
@@ -39,8 +64,8 @@ void EditsForm::setChart(const ChartSpec& chart, const ChartEdits& edits) {
         panels->setObjectName("panel");
         panels->setToolTip(tr("The panel whose title and axes are edited below"));
         panels->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        for (const auto& panel : chart.panels)
-            panels->addItem(QString::number(panels->count() + 1) + "  " + titleOf(panel));
+        for (size_t panel = 0; panel < chart.panels.size(); ++panel)
+            panels->addItem(QString::number(panel + 1) + "  " + headingOf(m_chart, panel));
         connect(panels, &QComboBox::currentIndexChanged, this, showPanel);
         form->addRow(tr("Panel"), panels);
     }
@@ -48,6 +73,8 @@ void EditsForm::setChart(const ChartSpec& chart, const ChartEdits& edits) {
     if (!chart.panels.empty())
         showPanel(0);
     addSeriesRows(form);
+    form->addRow(makeParagraph(TextRole::Note, "mathHint",
+                               tr("For Greek letters, subscripts and superscripts, type math{Delta w_i^2}.")));
     setWidget(page);
     page->setAutoFillBackground(false);
     viewport()->setAutoFillBackground(false);
@@ -72,7 +99,8 @@ QWidget* EditsForm::panelPage(int number) {
     auto* form = new QFormLayout(page);
     form->setContentsMargins({});
     form->addRow(tr("Panel title"),
-                 textField("panel-title", tr("Above the panel"), titleOf(panel),
+                 textField("panel-title", tr("Above the panel"),
+                           typedOr(m_edits.panelTitle, number, headingOf(m_chart, number - 1)),
                            [this, number](const QString& text) { m_edits.panelTitle[number] = text; }));
     if (const auto* plot = std::get_if<Plot>(&panel.content)) {
         addAxisRows(form, "x", plot->x, m_edits.x, number);
@@ -83,7 +111,7 @@ QWidget* EditsForm::panelPage(int number) {
 
 void EditsForm::addAxisRows(QFormLayout* form, const QString& letter, const Axis& axis, AxisEdits& edits, int number) {
     form->addRow(tr("%1 title").arg(letter.toUpper()),
-                 textField(letter + "-title", tr("Beside the axis"), axis.title,
+                 textField(letter + "-title", tr("Beside the axis"), typedOr(edits.title, number, axis.title),
                            [&edits, number](const QString& text) { edits.title[number] = text; }));
     if (!axis.categories.isEmpty())
         return;
@@ -117,6 +145,8 @@ void EditsForm::addAxisRows(QFormLayout* form, const QString& letter, const Axis
 
 void EditsForm::addSeriesRows(QFormLayout* form) {
     const QStringList names = seriesNames(m_chart);
+    for (const QString& key : names.isEmpty() ? coloursOf(m_chart).keys() : QStringList())
+        form->addRow(makeLabel(TextRole::Body, key.isEmpty() ? tr("Colour") : key), colourButton(key));
     if (!names.isEmpty())
         form->addRow(new QLabel(tr("Series")));
     for (const QString& name : names) {
@@ -141,8 +171,36 @@ void EditsForm::addSeriesRows(QFormLayout* form) {
                                          m_edits.names[name] = text;
                                  }));
         row->itemAt(1)->widget()->setAccessibleName(tr("Name of %1").arg(name));
+        row->addWidget(colourButton(name));
         form->addRow(row);
     }
+}
+
+QWidget* EditsForm::colourButton(const QString& name) {
+    auto* button = new QToolButton;
+    button->setObjectName("colour " + name);
+    button->setAccessibleName(name.isEmpty() ? tr("Colour") : tr("Colour of %1").arg(name));
+    button->setToolTip(tr("Choose its colour"));
+    const auto current = [this, name] {
+        return m_edits.colours.contains(name) ? QColor(m_edits.colours[name]) : coloursOf(m_chart).value(name);
+    };
+    const auto showColour = [button, current] {
+        QPixmap swatch(button->iconSize());
+        swatch.fill(current());
+        button->setIcon(swatch);
+    };
+    showColour();
+    connect(button, &QToolButton::clicked, this, [=, this] {
+        auto* dialog = new QColorDialog(current(), button);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        connect(dialog, &QColorDialog::colorSelected, button, [=, this](const QColor& colour) {
+            m_edits.colours[name] = colour.name();
+            showColour();
+            emit changed(m_edits);
+        });
+        dialog->open();
+    });
+    return button;
 }
 
 } // namespace hebb

@@ -27,6 +27,7 @@ private:
     [[nodiscard]] QWidget* panelPage(int number);
     void addAxisRows(QFormLayout* form, const QString& letter, const Axis& axis, AxisEdits& edits, int number);
     void addSeriesRows(QFormLayout* form);
+    [[nodiscard]] QWidget* colourButton(const QString& name);
 
     ChartSpec m_chart;
     ChartEdits m_edits;

@@ -35,29 +35,36 @@ void showExportError(QWidget* parent, const QString& message) {
     box->open();
 }
 
+void exportInBackground(QWidget* parent, const QString& title, const QString& activity,
+                        const std::function<void(const Control&)>& write) {
+    auto* progress = new QProgressDialog(activity, QObject::tr("Stop"), 0, 101, parent);
+    progress->setWindowTitle(title);
+    auto* runner = new JobRunner(progress);
+    QObject::connect(runner, &JobRunner::progressed, progress,
+                     [progress](const QString&, double fraction) { progress->setValue(int(100 * fraction)); });
+    QObject::connect(runner, &JobRunner::failed, parent,
+                     [parent](const QString& message) { showExportError(parent, message); });
+    QObject::connect(runner, &JobRunner::stateChanged, progress, [progress](JobRunner::State state) {
+        if (state == JobRunner::State::Idle)
+            progress->deleteLater();
+    });
+    QObject::connect(progress, &QProgressDialog::canceled, runner, &JobRunner::stop);
+    runner->start([write](const Job& job) -> Delivery {
+        write(job.control);
+        return [] {};
+    });
+    progress->show();
+}
+
 void openAnimationExport(QWidget* parent, const QString& id, int frames, const std::function<ChartSpec(int)>& frame) {
     const QString title = QObject::tr("Export animation");
-    askForSavePath(
-        parent, title, fileStem(id), {QObject::tr("Animated GIF (*.gif)"), QObject::tr("Numbered frames (*.png)")},
-        [=](const QString& path) {
-            auto* progress = new QProgressDialog(QObject::tr("Drawing frames…"), QObject::tr("Stop"), 0, 101, parent);
-            progress->setWindowTitle(title);
-            auto* runner = new JobRunner(progress);
-            QObject::connect(runner, &JobRunner::progressed, progress,
-                             [progress](const QString&, double fraction) { progress->setValue(int(100 * fraction)); });
-            QObject::connect(runner, &JobRunner::failed, parent,
-                             [parent](const QString& message) { showExportError(parent, message); });
-            QObject::connect(runner, &JobRunner::stateChanged, progress, [progress](JobRunner::State state) {
-                if (state == JobRunner::State::Idle)
-                    progress->deleteLater();
-            });
-            QObject::connect(progress, &QProgressDialog::canceled, runner, &JobRunner::stop);
-            runner->start([=](const Job& job) -> Delivery {
-                exportAnimation(frames, frame, path, {}, job.control);
-                return [] {};
-            });
-            progress->show();
-        });
+    askForSavePath(parent, title, fileStem(id),
+                   {QObject::tr("Animated GIF (*.gif)"), QObject::tr("Numbered frames (*.png)")},
+                   [=](const QString& path) {
+                       exportInBackground(parent, title, QObject::tr("Drawing frames…"), [=](const Control& control) {
+                           exportAnimation(frames, frame, path, {}, control);
+                       });
+                   });
 }
 
 } // namespace hebb

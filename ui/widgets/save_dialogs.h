@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/control.h"
 #include "ui/charts/spec/chart_spec.h"
 
 #include <functional>
@@ -14,6 +15,10 @@ void askForSavePath(QWidget* parent, const QString& title, const QString& stem, 
                     const std::function<void(const QString& path)>& chosen);
 
 void showExportError(QWidget* parent, const QString& message);
+
+/// Runs `write`, which must own its inputs, on another thread, with progress and a way to stop.
+void exportInBackground(QWidget* parent, const QString& title, const QString& activity,
+                        const std::function<void(const Control&)>& write);
 
 /// Asks for a file and exports an animation to it in the background, with progress and a way to stop.
 /// `frame` runs on another thread, so it must own what it draws from.

@@ -1,8 +1,6 @@
 #include "ui/widgets/table_view.h"
 
-#include "core/base/error.h"
-#include "ui/charts/export/chart_export.h"
-#include "ui/widgets/save_dialogs.h"
+#include "ui/widgets/table_dialog.h"
 
 #include <QClipboard>
 #include <QContextMenuEvent>
@@ -34,19 +32,6 @@ private:
     double m_value;
 };
 
-void askToExport(QWidget* owner, const TableSpec& table) {
-    askForSavePath(owner, TableView::tr("Export table"), fileStem(table.id),
-                   {TableView::tr("CSV (*.csv)"), TableView::tr("Markdown (*.md)"), TableView::tr("LaTeX (*.tex)"),
-                    TableView::tr("HTML (*.html)")},
-                   [owner, table](const QString& path) {
-                       try {
-                           exportTable(table, path);
-                       } catch (const InputError& error) {
-                           showExportError(owner, error.what());
-                       }
-                   });
-}
-
 } // namespace
 
 void addTableActions(QMenu& menu, QWidget* owner, const std::function<TableSpec()>& table) {
@@ -57,7 +42,7 @@ void addTableActions(QMenu& menu, QWidget* owner, const std::function<TableSpec(
     addCopy(TableView::tr("Copy as &Markdown"), [](const TableSpec& spec) { return tableMarkdown(spec); });
     addCopy(TableView::tr("Copy as &LaTeX"), [](const TableSpec& spec) { return tableLatex(spec); });
     menu.addSeparator();
-    menu.addAction(TableView::tr("&Export…"), owner, [owner, table] { askToExport(owner, table()); });
+    menu.addAction(TableView::tr("&Export…"), owner, [owner, table] { openTableExport(owner, table()); });
 }
 
 TableView::TableView(QWidget* parent) : QTableView(parent), m_model(new QStandardItemModel(this)) {
@@ -88,12 +73,16 @@ void TableView::setSpec(TableSpec spec) {
     m_model->setHorizontalHeaderLabels(m_spec.header);
     const std::vector<QStringList> texts = cellTexts(m_spec);
     m_model->setRowCount(int(texts.size()));
+    QFont bold = font();
+    bold.setBold(true);
     for (int column = 0; column < m_spec.header.size(); ++column) {
         const Qt::Alignment alignment = Qt::AlignVCenter | (m_spec.isNumeric(column) ? Qt::AlignRight : Qt::AlignLeft);
         m_model->horizontalHeaderItem(column)->setTextAlignment(alignment);
         for (int row = 0; row < int(texts.size()); ++row) {
             auto* item = new CellItem(texts[row][column], m_spec.cell(row, column), row);
             item->setTextAlignment(alignment);
+            if (m_spec.cell(row, column).best)
+                item->setFont(bold);
             m_model->setItem(row, column, item);
         }
     }
@@ -119,7 +108,7 @@ void TableView::copyToClipboard() {
 }
 
 void TableView::openExportDialog() {
-    askToExport(this, shownSpec());
+    openTableExport(this, shownSpec());
 }
 
 void TableView::keyPressEvent(QKeyEvent* event) {

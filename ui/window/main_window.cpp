@@ -17,6 +17,7 @@
 #include "ui/widgets/export_dialog.h"
 #include "ui/window/data_button.h"
 #include "ui/window/data_opener.h"
+#include "ui/window/figure_dialog.h"
 #include "ui/window/history_panel.h"
 #include "ui/window/problem_banner.h"
 #include "ui/window/project_actions.h"
@@ -205,6 +206,13 @@ void MainWindow::addFileMenu() {
     menu->addSeparator();
     menu->addAction(iconOf(Icon::Export), tr("&Export Figures…"), Qt::CTRL | Qt::Key_E, this,
                     &MainWindow::exportFigures);
+    menu->addAction(tr("Fig&ures from Several Runs…"), this,
+                    [this] {
+                        auto* dialog = new FigureDialog(m_document, this);
+                        dialog->setAttribute(Qt::WA_DeleteOnClose);
+                        dialog->open();
+                    })
+        ->setObjectName("composeFigure");
     menu->addAction(tr("Notes an&d Report…"), QKeySequence::Print, this, [this] {
         auto* dialog = new ReportDialog(m_document, this);
         dialog->setAttribute(Qt::WA_DeleteOnClose);

@@ -55,6 +55,7 @@ ReportDialog::ReportDialog(Document& document, QWidget* parent)
     };
     addButton("savePdf", tr("Save &PDF…"), tr("Pages with vector figures (*.pdf)"));
     addButton("saveHtml", tr("Save &HTML…"), tr("A web page in one file (*.html)"));
+    addButton("saveBibtex", tr("Save &BibTeX…"), tr("The report's references (*.bib)"));
     form->addRow(withEveryTabStop(buttons));
     if (document.runs().empty())
         m_status->setText(tr("There is nothing to report on yet: press Run."));
@@ -98,7 +99,7 @@ void ReportDialog::listFigures() {
 
 void ReportDialog::takeText() {
     ReportText text{m_title->text().toStdString(), m_notes->toPlainText().toStdString(),
-                    m_document.reportText().figuresLeftOut};
+                    m_document.reportText().figuresLeftOut, m_document.reportText().figures};
     for (int row = 0; row < m_figures->count(); ++row) {
         const std::string id = m_figures->item(row)->data(Qt::UserRole).toString().toStdString();
         std::erase(text.figuresLeftOut, id);

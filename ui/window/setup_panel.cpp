@@ -24,10 +24,10 @@
 namespace hebb {
 namespace {
 
-/// The import dialog has the options of reading, and the Compare page has better controls for two others.
+/// The import dialog has the options of reading, and the Compare page has better controls for three others.
 bool belongsHere(const OptionInfo& option) {
     return std::ranges::count(readOptionTable(), option.name, &OptionInfo::name) == 0 &&
-           !isOneOf(option.name, {"vary", "against"});
+           !isOneOf(option.name, {"vary", "against", "metric"});
 }
 
 bool matches(const OptionInfo& option, const QString& query) {
@@ -182,7 +182,10 @@ OptionEditor SetupPanel::makeEditor(const OptionInfo& option) {
             option,
             [this] { return m_document.data() ? m_document.data()->schema.classes : std::vector<std::string>(); },
             edited);
-    OptionEditor editor = makeOptionEditor(option, edited);
+    OptionInfo offered = option;
+    if (option.name == "method") // The rivals come last, and are only for the Compare page.
+        offered.choices.resize(size_t(Method::Knn));
+    OptionEditor editor = makeOptionEditor(offered, edited);
     if (isOneOf(option.name, {"threshold", "costs", "dependence"}))
         editor.widget->setProperty("placeholderText", tr("None"));
     return editor;

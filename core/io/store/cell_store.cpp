@@ -80,7 +80,7 @@ CellFiles::CellFiles(std::string folder, bool temporary, const Dataset& data, co
     std::vector<std::string> options;
     options.reserve(sweep.variants.size());
     for (const Variant& variant : sweep.variants)
-        options.push_back(keyOf(modelOptionTable(), variant.model) +
+        options.push_back(keyOf(modelOptionTable(), variant.model) + (variant.calibrated ? "calibrated\n" : "") +
                           (variant.pruning ? keyOf(pruneOptionTable(), *variant.pruning) : ""));
     for (const PackedSplit& packed : splits) {
         const Split split = packed.unpacked();
@@ -102,18 +102,29 @@ std::optional<Cell> CellFiles::find(size_t index) const {
             cell.scores.push_back(score.toDouble());
     for (const QJsonValue term : object["balanced_terms"].toArray())
         cell.balancedTerms.push_back(term.toDouble());
+    const QJsonObject metrics = object["metrics"].toObject();
+    for (const QString& name : metrics.keys())
+        for (const QJsonValue value : metrics[name].toArray())
+            cell.metrics[name.toStdString()].push_back(value.toDouble(NAN));
     return cell.scores.size() == m_sizes ? std::optional(cell) : std::nullopt;
 }
 
 void CellFiles::keep(size_t index, const Cell& cell) const {
     if (m_temporary && m_age.seconds() < secondsWorthKeeping)
         return;
-    QJsonArray scores;
-    std::ranges::copy(cell.scores, std::back_inserter(scores));
-    QJsonArray terms;
-    std::ranges::copy(cell.balancedTerms, std::back_inserter(terms));
-    const QJsonObject object{
-        {"scores", scores}, {"balanced_terms", terms}, {"fit", cell.seconds.fit}, {"predict", cell.seconds.predict}};
+    const auto arrayOf = [](const std::vector<double>& values) {
+        QJsonArray array;
+        std::ranges::copy(values, std::back_inserter(array));
+        return array;
+    };
+    QJsonObject metrics;
+    for (const auto& [name, values] : cell.metrics)
+        metrics[QString::fromStdString(name)] = arrayOf(values);
+    const QJsonObject object{{"scores", arrayOf(cell.scores)},
+                             {"balanced_terms", arrayOf(cell.balancedTerms)},
+                             {"metrics", metrics},
+                             {"fit", cell.seconds.fit},
+                             {"predict", cell.seconds.predict}};
     try {
         QDir().mkpath(QString::fromStdString(m_folder));
         writeFileAtomically(QString::fromStdString(m_paths[index]), QJsonDocument(object).toJson());

@@ -193,12 +193,14 @@ void fields(auto& io, Is<Variant> auto& variant) {
     io("title", variant.title);
     io("model", variant.model);
     io("pruning", variant.pruning);
+    io("calibrated", variant.calibrated);
 }
 
 void fields(auto& io, Is<Cell> auto& cell) {
     io("scores", cell.scores);
     io("seconds", cell.seconds);
     io("balanced_terms", cell.balancedTerms, omitIfEmpty);
+    io("metrics", cell.metrics);
 }
 
 void fields(auto& io, Is<Sweep> auto& sweep) {
@@ -293,10 +295,22 @@ void fields(auto& io, Is<Run> auto& run) {
     io("chart_edits", run.chartEdits);
 }
 
+void fields(auto& io, Is<Figure::Part> auto& part) {
+    io("run", part.run);
+    io("chart", part.chart);
+}
+
+void fields(auto& io, Is<Figure> auto& figure) {
+    io("name", figure.name);
+    io("parts", figure.parts);
+    io("edits", figure.edits);
+}
+
 void fields(auto& io, Is<ReportText> auto& report) {
     io("title", report.title);
     io("notes", report.notes);
     io("figures_left_out", report.figuresLeftOut);
+    io("figures", report.figures, omitIfEmpty);
 }
 
 void fields(auto& io, Is<Project> auto& project) {

@@ -6,6 +6,7 @@
 #include "ui/lessons/catalogue.h"
 #include "ui/lessons/lesson_frame.h"
 #include "ui/widgets/chart_card.h"
+#include "ui/widgets/table_dialog.h"
 #include "ui/window/main_window.h"
 
 #include <QAbstractItemView>
@@ -263,9 +264,11 @@ private slots:
         Workbench bench("sample:digits", {{"method", "conv"}});
         for (const char* keys : {"Ctrl+E", "Ctrl+P"})
             bench.inspectDialog([&] { QTest::keySequence(&bench.window, QKeySequence(keys)); });
-        for (const char* button : {"reading", "editLayers", "featureMaps", "studies"})
+        for (const char* button : {"reading", "editLayers", "featureMaps", "studies", "dataSets"})
             bench.inspectDialog([&] { QTest::keyClick(bench.find<QAbstractButton>(button), Qt::Key_Space); });
         bench.inspectDialog([&] { bench.chart("sweepCard")->openExportDialog(); });
+        bench.inspectDialog([&] { openTableExport(&bench.window, {.id = "table", .header = {"A", "B"}}); });
+        bench.inspectDialog([&] { bench.find<QAction>("composeFigure")->trigger(); });
         bench.inspectDialog([&] {
             QTest::keyClick(bench.chart("filtersCard"), Qt::Key_Right);
             QTest::keyClick(bench.chart("filtersCard"), Qt::Key_Return);

@@ -4,6 +4,7 @@
 #include "core/base/memory.h"
 #include "core/io/files/atomic_file.h"
 #include "ui/charts/render/chart_painter.h"
+#include "ui/charts/spec/rich_title.h"
 
 #include <QBuffer>
 #include <QDir>
@@ -46,7 +47,7 @@ QByteArray figureBytes(const ChartSpec& chart, FigureFormat format, const Export
     case FigureFormat::Csv:
         break;
     }
-    return chartCsv(chart);
+    return withoutScripts(QString::fromUtf8(chartCsv(chart))).toUtf8();
 }
 
 } // namespace
@@ -122,7 +123,7 @@ QByteArray chartPdf(const ChartSpec& chart, const ExportOptions& options) {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter writer(&buffer);
-    writer.setTitle(chart.title);
+    writer.setTitle(withoutScripts(chart.title));
     writer.setCreator("Hebbench");
     writer.setResolution(figureUnitsPerInch);
     writer.setPageSize(QPageSize(size, QPageSize::Millimeter, {}, QPageSize::ExactMatch));

@@ -21,7 +21,8 @@ QColor colourOf(const Series& series, const ChartStyle& style) {
     constexpr std::array fills{0.9, 0.3, 0.6, 0.04, 0.75, 0.45, 0.17};
     constexpr std::array strokes{1.0, 0.55, 0.78};
     const bool filled = series.mark == Mark::Bars || series.mark == Mark::HorizontalBars;
-    return style.tone(filled ? fills[series.colour % fills.size()] : strokes[series.colour % strokes.size()]);
+    const int place = std::max(0, placeOf(series.colour));
+    return style.tone(filled ? fills[place % fills.size()] : strokes[place % strokes.size()]);
 }
 
 QColor textColourOf(const Series& series, const ChartStyle& style) {

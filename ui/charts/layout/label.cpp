@@ -1,5 +1,7 @@
 #include "ui/charts/layout/label.h"
 
+#include "ui/charts/spec/rich_title.h"
+
 #include <QFontMetricsF>
 #include <QHash>
 #include <QPainter>
@@ -19,6 +21,25 @@ QFont fontOf(const QString& family, double size, bool bold) {
     font.setHintingPreference(QFont::PreferNoHinting);
     font.setStyleStrategy(QFont::NoSubpixelAntialias);
     return font;
+}
+
+constexpr double scriptScale = 0.7;
+
+/// Calls place(run, x) with where each run of a line starts, and returns the line's width. A subscript and a
+/// superscript that follow each other stand one above the other.
+template <class Measure, class Place>
+double placeRuns(const QString& line, const Measure& measure, const Place& place) {
+    double start = 0;
+    double end = 0;
+    int before = 0;
+    for (const TextRun& run : runsOf(line)) {
+        const bool stacked = before * run.level < 0;
+        start = stacked ? start : end;
+        place(run, start);
+        end = std::max(end, start + measure(run.text) * (run.level == 0 ? 1 : scriptScale));
+        before = stacked ? 0 : run.level;
+    }
+    return end;
 }
 
 /// XML cannot hold control characters, and no font draws them.
@@ -76,8 +97,11 @@ double Typeface::width(const QString& text) const {
     if (widths.size() > 20000)
         widths.clear();
     auto found = widths.constFind(text);
-    if (found == widths.cend())
-        found = widths.insert(text, QFontMetricsF(fontOf(family, referenceSize, bold)).horizontalAdvance(text));
+    if (found == widths.cend()) {
+        const QFontMetricsF metrics(fontOf(family, referenceSize, bold));
+        const auto measure = [&metrics](const QString& piece) { return metrics.horizontalAdvance(piece); };
+        found = widths.insert(text, placeRuns(text, measure, [](const TextRun&, double) {}));
+    }
     return *found * size / referenceSize;
 }
 
@@ -166,7 +190,16 @@ void paintLabel(QPainter& painter, const Label& label, const QColor& ink, const 
     painter.setPen(label.colour.isValid() ? label.colour : ink);
     double baseline = box.center().y() - double(label.lines.size()) * face.lineHeight() / 2 + ascent * label.size;
     for (const QString& line : label.lines) {
-        painter.drawText(QPointF(box.left() + label.alignment * (box.width() - face.width(line)), baseline), line);
+        const double left = box.left() + label.alignment * (box.width() - face.width(line));
+        const auto draw = [&](const TextRun& run, double x) {
+            if (run.level == 0)
+                return painter.drawText(QPointF(left + x, baseline), run.text);
+            painter.save();
+            painter.setFont(fontOf(label.family, scriptScale * label.size, label.bold));
+            painter.drawText(QPointF(left + x, baseline + (run.level > 0 ? -0.38 : 0.2) * label.size), run.text);
+            painter.restore();
+        };
+        placeRuns(line, [&face](const QString& piece) { return face.width(piece); }, draw);
         baseline += face.lineHeight();
     }
     if (label.upright)

@@ -10,7 +10,7 @@ class QPainter;
 
 namespace hebb {
 
-/// A block of plain text and the room that it takes.
+/// A block of plain text, but for the scripts of rich_title.h, and the room that it takes.
 struct Label {
     QStringList lines;
     QRectF box;

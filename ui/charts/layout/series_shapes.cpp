@@ -19,7 +19,7 @@ double bounded(double value, double least, double most) {
 struct Appearance {
     Appearance(const Series& series, const ChartStyle& style) : colour(colourOf(series, style)) {
         const double weight = bounded(series.weight, 0.05, 20);
-        const int place = series.shade ? 0 : std::max(0, series.colour);
+        const int place = series.shade ? 0 : std::max(0, placeOf(series.colour));
         colour.setAlphaF(float(bounded(series.opacity, 0, 1)));
         pen = QPen(colour, (style.medium == Medium::Screen ? 0.16 : 0.14) * style.fontSize * weight, Qt::SolidLine,
                    Qt::FlatCap, Qt::RoundJoin);

@@ -1,9 +1,12 @@
 #include "ui/charts/spec/chart_edits.h"
 
 #include "core/base/error.h"
+#include "ui/charts/spec/palette.h"
+#include "ui/charts/spec/rich_title.h"
 
 #include <QRegularExpression>
 
+#include <algorithm>
 #include <cmath>
 
 namespace hebb {
@@ -17,8 +20,13 @@ std::optional<Value> forPanel(const PerPanel<Value>& values, int number) {
     return std::nullopt;
 }
 
+void retitle(QString& title, const std::optional<QString>& typed) {
+    if (typed)
+        title = withMathSet(*typed);
+}
+
 void applyToAxis(Axis& axis, const AxisEdits& edits, int number) {
-    axis.title = forPanel(edits.title, number).value_or(axis.title);
+    retitle(axis.title, forPanel(edits.title, number));
     axis.log = forPanel(edits.log, number).value_or(axis.log);
     const AxisRange range = forPanel(edits.range, number).value_or(AxisRange());
     axis.least = range.least ? range.least : axis.least;
@@ -126,9 +134,31 @@ Option<ChartEdits> perPanelOption(const OptionInfo& info, Field field) {
     return {info, get, set};
 }
 
+/// `check` throws for an entry that the option does not take.
+Option<ChartEdits> perSeriesOption(const OptionInfo& info, QMap<QString, QString> ChartEdits::* field,
+                                   void (*check)(const Entry&)) {
+    const auto get = [field](const ChartEdits& edits) {
+        QStringList entries;
+        for (const auto& [name, value] : (edits.*field).asKeyValueRange())
+            entries.append(escaped(name) + '=' + escaped(value));
+        return printEntries(entries);
+    };
+    const auto set = [field, check](ChartEdits& edits, std::string_view text) {
+        QMap<QString, QString> values;
+        for (const Entry& entry : parseEntries(text)) {
+            check(entry);
+            values[entry.key.value_or("")] = entry.value;
+        }
+        edits.*field = values;
+    };
+    return {info, get, set};
+}
+
 Options<ChartEdits> declareOptions() {
     Options<ChartEdits> table;
-    table.push_back({describe("title", "Title", "The figure's title; empty for none."),
+    table.push_back({describe("title", "Title",
+                              "The figure's title; empty for none. In any title or name, math{Delta w_i^2} gives Greek "
+                              "letters, subscripts and superscripts."),
                      [](const ChartEdits& edits) {
                          return edits.title == "auto" ? "auto " : edits.title.value_or("auto").toStdString();
                      },
@@ -151,22 +181,20 @@ Options<ChartEdits> declareOptions() {
             perPanelOption(describe(name + "-scale", label + " scale", "The " + name + " axis's scale: linear or log."),
                            [axis](auto& edits) -> auto& { return (edits.*axis).log; }));
     }
-    table.push_back({describe("rename", "Series names", "New names for series, such as \"ELM=Random;PSLELM=Ours\"."),
-                     [](const ChartEdits& edits) {
-                         QStringList entries;
-                         for (const auto& [from, to] : edits.names.asKeyValueRange())
-                             entries.append(escaped(from) + '=' + escaped(to));
-                         return printEntries(entries);
-                     },
-                     [](ChartEdits& edits, std::string_view text) {
-                         QMap<QString, QString> names;
-                         for (const Entry& entry : parseEntries(text)) {
-                             if (!entry.key)
-                                 refuse("rename", "OLD=NEW, with semicolons between several", entry.value);
-                             names[*entry.key] = entry.value;
-                         }
-                         edits.names = names;
-                     }});
+    table.push_back(
+        perSeriesOption(describe("rename", "Series names", "New names for series, such as \"ELM=Random;PSLELM=Ours\"."),
+                        &ChartEdits::names, [](const Entry& entry) {
+                            if (!entry.key)
+                                refuse("rename", "OLD=NEW, with semicolons between several", entry.value);
+                        }));
+    table.push_back(perSeriesOption(describe("colours", "Series colours",
+                                             "Colours for series, such as \"ELM=grey;PSLELM=#0072b2\". One without a "
+                                             "name is for the series that have none."),
+                                    &ChartEdits::colours, [](const Entry& entry) {
+                                        if (!QColor(entry.value).isValid())
+                                            refuse("colours", "SERIES=COLOUR, with a colour such as red or #0072b2",
+                                                   entry.value);
+                                    }));
     table.push_back({describe("hide", "Hidden series", "Series to leave out, with semicolons between their names."),
                      [](const ChartEdits& edits) {
                          QStringList entries;
@@ -183,22 +211,26 @@ Options<ChartEdits> declareOptions() {
 } // namespace
 
 ChartSpec applyEdits(ChartSpec spec, const ChartEdits& edits) {
-    spec.title = edits.title.value_or(spec.title);
+    retitle(spec.title, edits.title);
     int number = 0;
     for (Panel& panel : spec.panels) {
         ++number;
-        std::visit([&](auto& content) { content.title = forPanel(edits.panelTitle, number).value_or(content.title); },
-                   panel.content);
+        retitle(headingOf(spec, number - 1), forPanel(edits.panelTitle, number));
         auto* plot = std::get_if<Plot>(&panel.content);
         if (!plot)
             continue;
         applyToAxis(plot->x, edits.x, number);
         applyToAxis(plot->y, edits.y, number);
         for (Series& series : plot->series) {
+            if (const QString key = colourKey(*plot, series); edits.colours.contains(key)) {
+                series.colour = withOwnColour(series.colour, QColor(edits.colours[key]));
+                series.shade.reset();
+            }
             if (series.name.isEmpty())
                 continue;
             series.hidden = series.hidden || edits.hidden.contains(series.name);
-            series.name = edits.names.value(series.name, series.name);
+            if (edits.names.contains(series.name))
+                series.name = withMathSet(edits.names[series.name]);
         }
     }
     return spec;

@@ -13,6 +13,10 @@ constexpr std::array<QRgb, 10> onLight{0x0B6BCB, 0xD55E00, 0x009E73, 0xB5509C, 0
 constexpr std::array<QRgb, 10> onDark{0x3D9BE0, 0xF0762B, 0x1DBF92, 0xE394C0, 0xF5BE3C,
                                       0xA5DCFA, 0x8672EE, 0xC4456F, 0xA3A33A, 0xE8D5B5};
 
+// An own colour has its red, green and blue in the low 24 bits, and above them its place, shifted to be positive.
+constexpr int ownColourUnit = 1 << 24;
+constexpr int placeShift = 3;
+
 ColourTable interpolated(const std::vector<QRgb>& stops) {
     ColourTable table{};
     for (size_t i = 0; i < table.size(); ++i) {
@@ -25,7 +29,17 @@ ColourTable interpolated(const std::vector<QRgb>& stops) {
 
 } // namespace
 
+int withOwnColour(int place, const QColor& colour) {
+    return (placeOf(place) % 120 + placeShift) * ownColourUnit + int(colour.rgb() & RGB_MASK);
+}
+
+int placeOf(int colour) {
+    return colour < ownColourUnit ? colour : colour / ownColourUnit - placeShift;
+}
+
 QColor seriesColour(int place, bool dark) {
+    if (place >= ownColourUnit)
+        return QRgb(place % ownColourUnit);
     if (place == inkColour)
         return dark ? QRgb(0xE4E9F2) : QRgb(0x172136);
     if (place < 0)

@@ -12,6 +12,10 @@ namespace hebb {
 /// readers; later ones are spread round the hue circle.
 [[nodiscard]] QColor seriesColour(int place, bool dark = false);
 
+/// A Series::colour that seriesColour gives as this colour, and which still has its place, for dashes and markers.
+[[nodiscard]] int withOwnColour(int place, const QColor& colour);
+[[nodiscard]] int placeOf(int colour);
+
 /// The colour of Series::shade. It leaves out the end of the scale that would vanish against the background.
 [[nodiscard]] QColor shadeColour(double shade, bool dark = false);
 

@@ -53,10 +53,11 @@ CompareForm::CompareForm(Document& document, QWidget* parent) : QWidget(parent),
     column->addLayout(ticks);
     column->addLayout(options);
     addMethods(*ticks);
-    addOption(*options, "sizes", 13);
-    addOption(*options, "criteria", 20);
+    addOption(*options, "sizes", 11);
+    addOption(*options, "criteria", 15);
+    addOption(*options, "metric", 15);
     addOption(*options, "folds", 11);
-    addOption(*options, "repeats", 8);
+    addOption(*options, "repeats", 7);
     for (size_t index = 0; index < m_axes.size(); ++index)
         addAxis(*options, index);
     connect(&document, &Document::settingsChanged, this, &CompareForm::showSettings);
@@ -65,9 +66,9 @@ CompareForm::CompareForm(Document& document, QWidget* parent) : QWidget(parent),
 
 void CompareForm::addMethods(QLayout& row) {
     for (const MethodInfo& method : methods()) {
-        auto* box = m_methods.emplace_back(new QCheckBox(QString::fromStdString(method.label)));
+        auto* box = m_methods.emplace_back(new QCheckBox(QString::fromStdString(method.label).section(" (", 0, 0)));
         box->setObjectName(QString::fromStdString("compare-" + method.name));
-        box->setToolTip(QString::fromStdString(method.description));
+        box->setToolTip(QString::fromStdString(concat(method.title, ". ", method.description)));
         connect(box, &QCheckBox::clicked, this, &CompareForm::takeMethods);
         row.addWidget(box);
     }
@@ -93,7 +94,7 @@ void CompareForm::addAxis(QLayout& row, size_t index) {
     axis.values->setObjectName(QString("compare-values%1").arg(index + 1));
     axis.values->setToolTip(tr("Its values, with commas between them"));
     axis.values->setAccessibleName(axis.values->toolTip());
-    addLabelled(row, index == 0 ? tr("Vary") : tr("and"), axis.option, 16)->addWidget(axis.values);
+    addLabelled(row, index == 0 ? tr("Vary") : tr("and"), axis.option, 13)->addWidget(axis.values);
     connect(axis.option, &QComboBox::activated, this, [this, axis](int chosen) {
         if (chosen > 0)
             axis.values->setText(

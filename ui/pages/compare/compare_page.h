@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QComboBox;
 class QLabel;
 class QPushButton;
@@ -26,10 +27,14 @@ protected:
 private:
     [[nodiscard]] QWidget* makeTablePanel();
     void chooseStudy();
+    void chooseDataSets();
+    void addSaveActions();
     void showSettings();
     void showRun();
     void offerChoices(const RunResult& result);
     void showSweep();
+    /// Returns false if the run is shown alone.
+    bool showRanking(const Run& run);
     void showCharts(const std::vector<ChartSpec>& charts);
     void showStudy();
 
@@ -40,16 +45,20 @@ private:
     bool m_stale = true;
     QPushButton* m_compare;
     QPushButton* m_studies;
+    QPushButton* m_dataSets;
     QLabel* m_uses;
     QLabel* m_studyStatus;
     ChartCard* m_first;
     ChartCard* m_second;
     QWidget* m_tablePanel;
     QLabel* m_origin;
+    QCheckBox* m_across;
+    QComboBox* m_metric;
     QComboBox* m_reference;
     QComboBox* m_size;
     TableView* m_table;
     QPushButton* m_export;
+    QPushButton* m_save;
     QLabel* m_note;
 };
 

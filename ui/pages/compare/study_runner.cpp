@@ -1,6 +1,7 @@
 #include "ui/pages/compare/study_runner.h"
 
 #include "core/base/error.h"
+#include "core/io/store/cell_store.h"
 #include "ui/charts/export/chart_export.h"
 #include "ui/document/document.h"
 #include "ui/results/study_report.h"
@@ -24,7 +25,9 @@ StudyRunner::StudyRunner(Document& document, QObject* parent) : QObject(parent),
                 return;
             m_phase = Phase::Idle;
             m_status =
-                tr("The study was stopped. Start it again with the same results folder, and it resumes.").toStdString();
+                (hasFolder() ? tr("The study was stopped. Start it again with the same results folder, and it resumes.")
+                             : tr("The comparison was stopped."))
+                    .toStdString();
             emit statusChanged();
         });
     };
@@ -66,17 +69,17 @@ void StudyRunner::nextPart() {
 
 void StudyRunner::runPart() {
     m_document.editSettings(m_progress.settings(), tr("Settings of a study"));
-    m_document.startRun(study().stages, studyCells(m_outputFolder));
+    m_document.startRun(study().stages, hasFolder() ? studyCells(m_outputFolder) : temporaryCellFolder());
     m_phase = Phase::Running;
 }
 
 void StudyRunner::finish() {
     m_status.clear();
     try {
-        if (!results().empty()) {
+        if (!results().empty() && hasFolder()) {
             const QString folder = QString::fromStdString(m_outputFolder);
-            writeStudyTable(studyTable(study(), results()), m_outputFolder);
-            exportCharts({studyChart(study(), results())}, folder);
+            writeStudyTables(studyTables(study(), results()), m_outputFolder);
+            exportCharts(studyCharts(study(), results()), folder);
             m_status = tr("The study is done. Its figure and table are in %1.").arg(folder).toStdString();
         }
     } catch (const InputError& error) {

@@ -11,7 +11,7 @@ class Document;
 struct StudyRequest {
     Study study; ///< With its data located.
     OptionValues changes;
-    std::string outputFolder;
+    std::string outputFolder; ///< Empty: nothing is written.
 };
 
 /// Takes the document through a study. Each data set is opened and run as a user would, so each is a run of the
@@ -24,6 +24,7 @@ public:
     void start(StudyRequest request);
     [[nodiscard]] const Study& study() const { return m_progress.study(); }
     [[nodiscard]] const std::vector<PartResult>& results() const { return m_progress.results(); }
+    [[nodiscard]] bool hasFolder() const { return !m_outputFolder.empty(); }
     /// How far it has come, and what was skipped or failed.
     [[nodiscard]] QString status() const;
 

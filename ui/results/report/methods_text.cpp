@@ -3,6 +3,8 @@
 #include "core/data/steps.h"
 #include "core/model/choice_names.h"
 #include "core/model/layer_kind.h"
+#include "core/study/rivals/rival.h"
+#include "core/study/sweep_metrics.h"
 
 #include <algorithm>
 
@@ -120,9 +122,15 @@ std::string sweepText(const Sweep& sweep, const Settings& settings) {
     std::vector<std::string> sizes;
     std::ranges::transform(sweep.variants, std::back_inserter(titles), &Variant::title);
     std::ranges::transform(sweep.sizes, std::back_inserter(sizes), [](int size) { return concat(size); });
-    return concat("The sweep scored ", joinList(titles), " at ", joinList(sizes), " hidden nodes",
-                  settings.model.activation ? concat(" (", nameOf(*settings.model.activation), ")") : "",
-                  ", all on the same splits and seeds.");
+    std::string text = concat("The sweep scored ", joinList(titles));
+    if (std::ranges::any_of(sweep.variants, [](const Variant& each) { return hasHiddenLayer(each.model.method); }))
+        text += concat(" at ", joinList(sizes), " hidden nodes",
+                       settings.model.activation ? concat(" (", nameOf(*settings.model.activation), ")") : "");
+    text += ", all on the same splits and seeds.";
+    for (const Variant& variant : sweep.variants)
+        if (isRival(variant.model.method))
+            text += concat(" ", variant.title, " was ", describeRival(variant.model), ".");
+    return sweep.metric.empty() ? text : concat(text, " Its metric was ", metricOf(sweep).label, ".");
 }
 
 std::string pruningText(const RunResult& run) {
@@ -184,21 +192,13 @@ QString methodsText(const Run& run) {
                          {preprocessingText(*assessment->model()),
                           modelText(*assessment->model(), settings, assessment->keptModel != nullptr)});
     if (result.sweep)
-        sentences.push_back(sweepText(*result.sweep, settings));
+        sentences.push_back(sweepText(measuredSweep(result), settings));
     if (result.trajectory)
         sentences.push_back(pruningText(result));
     if (result.schema->task != Task::None)
         sentences.push_back(concat(result.schema->task == Task::Regression ? "The root mean squared error" : "Accuracy",
                                    " was measured on ", result.protocol, groupingText(run), "."));
     return QString::fromStdString(joinList(sentences, " "));
-}
-
-QStringList references() {
-    return {
-        "[1] Chao Chen, Xinyu Jin, Boyuan Jiang and Lanjuan Li. Optimizing Extreme Learning Machine via Generalized "
-        "Hebbian Learning and Intrinsic Plasticity Learning. Springer, 2018.",
-        "[2] Licheng Cui, Huawei Zhai, Benchao Wang and Zengtang Qu. Improved Extreme Learning Machine based on the "
-        "Sensitivity Analysis."};
 }
 
 } // namespace hebb

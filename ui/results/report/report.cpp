@@ -6,15 +6,19 @@
 #include "core/io/import/tables/cell_text.h"
 #include "core/io/store/project_data.h"
 #include "ui/charts/spec/chart_edits.h"
+#include "ui/results/compare_charts.h"
 #include "ui/results/data_text.h"
 #include "ui/results/option_words.h"
+#include "ui/results/report/figures.h"
 #include "ui/results/report/methods_text.h"
+#include "ui/results/report/references.h"
 #include "ui/results/report/run_commands.h"
 #include "ui/results/run_charts.h"
 #include "ui/results/run_tables.h"
 #include "ui/results/score_text.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace hebb {
@@ -102,10 +106,16 @@ public:
             add(Kind::Heading, "Scores");
             add(scores);
         }
+        addRanking();
+        if (std::vector<ChartSpec> figures = savedFigures(m_project, m_control); !figures.empty()) {
+            add(Kind::Heading, "Figures from several runs");
+            for (ChartSpec& figure : figures)
+                add(std::move(figure));
+        }
         for (const RunPointer& run : runs)
             addRun(*run);
         add(Kind::Heading, "References");
-        for (const QString& reference : references())
+        for (const QString& reference : references(runs))
             add(Kind::Paragraph, reference);
         return std::move(m_report);
     }
@@ -119,6 +129,22 @@ private:
     void add(TableSpec table) {
         table.title.prepend(QString("Table %1. ").arg(++m_tables));
         m_report.blocks.emplace_back(std::move(table));
+    }
+
+    void add(ChartSpec chart) {
+        chart.caption =
+            QString("Figure %1. ").arg(++m_figures) + (chart.caption.isEmpty() ? chart.title : chart.caption);
+        m_report.blocks.emplace_back(std::move(chart));
+    }
+
+    /// That of the latest comparison which was made on other data too.
+    void addRanking() {
+        for (const RunPointer& run : std::views::reverse(m_project.runs))
+            if (const std::optional<Ranking> ranking = rankMethods(comparisonsLike(*run, m_project.runs))) {
+                add(Kind::Heading, "Across the data sets");
+                add(rankTable(*ranking));
+                return add(applyEdits(rankChart(*ranking), editsFromText(run->chartEdits)["ranks"]));
+            }
     }
 
     void addData(const Run& run) {
@@ -157,11 +183,8 @@ private:
                 add(Kind::Paragraph, (assessment == run.result.pruned ? "After pruning. " : "") + remarks.join(' '));
         for (ChartSpec& chart : editedCharts(run))
             if (!chart.panels.empty() &&
-                std::ranges::count(m_project.report.figuresLeftOut, chart.id.toStdString()) == 0) {
-                chart.caption =
-                    QString("Figure %1. ").arg(++m_figures) + (chart.caption.isEmpty() ? chart.title : chart.caption);
-                m_report.blocks.emplace_back(std::move(chart));
-            }
+                std::ranges::count(m_project.report.figuresLeftOut, chart.id.toStdString()) == 0)
+                add(std::move(chart));
         for (TableSpec& table : runTables(run.result))
             add(std::move(table));
     }
@@ -173,6 +196,10 @@ private:
     int m_figures = 0;
     int m_tables = 0;
 };
+
+bool isBibtex(const QString& path) {
+    return path.endsWith(".bib", Qt::CaseInsensitive);
+}
 
 bool isPdf(const QString& path) {
     return path.endsWith(".pdf", Qt::CaseInsensitive);
@@ -195,12 +222,15 @@ Report buildReport(const Project& project, const Control& control) {
 }
 
 void requireReportSuffix(const QString& path) {
-    if (!isPdf(path) && !path.endsWith(".html", Qt::CaseInsensitive))
-        throw InputError(concat("Cannot write ", path.toStdString(), ": a report's name must end in .pdf or .html."));
+    if (!isPdf(path) && !isBibtex(path) && !path.endsWith(".html", Qt::CaseInsensitive))
+        throw InputError(concat("Cannot write ", path.toStdString(),
+                                ": a report's name must end in .pdf or .html, or in .bib for its references."));
 }
 
 void writeReport(const Project& project, const QString& path, const ExportOptions& options, const Control& control) {
     requireReportSuffix(path);
+    if (isBibtex(path))
+        return writeFileAtomically(path, referencesBibtex(project.runs).toUtf8());
     const Report report = buildReport(project, control);
     writeFileAtomically(path, (isPdf(path) ? reportPdf : reportHtml)(report, options, control));
 }

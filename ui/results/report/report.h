@@ -32,9 +32,9 @@ struct Report {
 [[nodiscard]] QByteArray reportPdf(const Report& report, const ExportOptions& options = {},
                                    const Control& control = {});
 
-/// Throws InputError unless the path ends in .pdf or .html.
+/// Throws InputError unless the path ends in .pdf, .html or .bib.
 void requireReportSuffix(const QString& path);
-/// Builds it, and writes it atomically as PDF or HTML, by the path's suffix.
+/// Builds it, and writes it atomically as PDF or HTML, by the path's suffix; or its references alone as BibTeX.
 void writeReport(const Project& project, const QString& path, const ExportOptions& options = {},
                  const Control& control = {});
 

@@ -8,6 +8,7 @@
 #include <QTextLayout>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace hebb {
@@ -82,7 +83,7 @@ public:
     void add(const TableSpec& table) {
         std::vector<QStringList> rows = cellTexts(table);
         rows.insert(rows.begin(), table.header);
-        const std::vector<double> widths = columnWidths(rows);
+        const std::vector<double> widths = columnWidths(table, rows);
         add({Kind::Caption, table.title}, leadOf(table));
         for (size_t next = 1; next == 1 || next < widths.size();) {
             std::vector<size_t> columns{0};
@@ -153,13 +154,14 @@ private:
     }
 
     /// As wide as their text if that fits; otherwise the widest wrap, down to a width that can still be read.
-    [[nodiscard]] std::vector<double> columnWidths(const std::vector<QStringList>& rows) const {
+    [[nodiscard]] std::vector<double> columnWidths(const TableSpec& table, const std::vector<QStringList>& rows) const {
         std::vector<double> widths(std::max<size_t>(1, rows.front().size()), cellGap);
-        for (const QStringList& row : rows) {
-            const QFontMetricsF metrics(font(8, &row == rows.data()));
-            for (size_t column = 0; column < widths.size(); ++column)
-                widths[column] = std::max(widths[column], metrics.horizontalAdvance(row.value(column)) + cellGap + 4);
-        }
+        const std::array metrics{QFontMetricsF(font(8)), QFontMetricsF(font(8, true))};
+        for (size_t row = 0; row < rows.size(); ++row)
+            for (size_t column = 0; column < widths.size(); ++column) {
+                const QFontMetricsF& own = metrics[size_t(row == 0 || table.cell(row - 1, column).best)];
+                widths[column] = std::max(widths[column], own.horizontalAdvance(rows[row].value(column)) + cellGap + 4);
+            }
         for (int most = 170; most >= 18 && std::reduce(widths.begin(), widths.end()) > textWidth; --most)
             for (double& width : widths)
                 width = std::min(width, most * millimetre);
@@ -182,8 +184,8 @@ private:
             std::vector<Wrapped> cells;
             cells.reserve(columns.size());
             for (const size_t column : columns)
-                cells.emplace_back(rows[row].value(column), font(8, row == 0), widths[column] - cellGap,
-                                   alignments[cells.size()]);
+                cells.emplace_back(rows[row].value(column), font(8, row == 0 || table.cell(row - 1, column).best),
+                                   widths[column] - cellGap, alignments[cells.size()]);
             return cells;
         };
         const auto heightOf = [](const std::vector<Wrapped>& cells) {

@@ -50,6 +50,7 @@ private slots:
         m_document = std::make_unique<Document>();
         m_document->setSlowness(0);
         m_document->setData(std::make_shared<Dataset>(readDataset("sample:wine")), "sample:wine", {});
+        m_document->editOption("method", "pslelm");
         m_document->editOption("sizes", "5,20");
         m_page = std::make_unique<ComparePage>(*m_document);
         m_page->resize(1020, 620);
