@@ -101,13 +101,13 @@ MatrixF learnByTypedRule(const RowSource& inputs, const SubspaceOptions& options
 
 MatrixF learnSubspace(const RowSource& inputs, const SubspaceOptions& options, const Random& random,
                       const Control& control, const SubspaceWatcher& watcher) {
-    if (!options.rule.empty())
-        return learnByTypedRule(inputs.head(mostShuffledRows), options, random, control, watcher);
     const HebbianRule& rule = ruleOf(options.solver);
     if (!rule.findsComponents)
         throw UsageError(concat(rule.summary, " does not find principal components, so it cannot train a layer."));
     SubspaceOptions bounded = options;
     bounded.rank = std::max<Index>(1, std::min({options.rank, inputs.columns, inputs.rows - 1}));
+    if (!options.rule.empty())
+        return learnByTypedRule(inputs.head(mostShuffledRows), bounded, random, control, watcher);
     const bool fewRows = inputs.rows < inputs.columns && inputs.rows * inputs.rows < 4 * batchSamples * bounded.rank;
 
     MatrixF components;

@@ -153,6 +153,11 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(InputError, fitted("w = 0*x"));
         QVERIFY_THROWS_EXCEPTION(UsageError, fitted("dw = etta*y*x"));
 
+        // A table has fewer inputs than nodes, and Sanger's rule would overshoot with a neuron for each node.
+        const Dataset iris = readDataset("sample:iris");
+        QCOMPARE(
+            fit(iris, {rowRange(0, 150)}, {.method = Method::Pslelm, .rank = 100, .rule = "sanger"}).recipe[0].rank, 4);
+
         const QTemporaryDir folder;
         const std::string path = folder.filePath("typed.hbmodel").toStdString();
         saveModel(model, path);

@@ -9,9 +9,12 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QDialog>
+#include <QDialogButtonBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QPlainTextEdit>
+#include <QPushButton>
 #include <QSettings>
 #include <QTabWidget>
 #include <QTableWidget>
@@ -86,6 +89,26 @@ private slots:
         QVERIFY(shown("patch") && !shown("C") && shown("method"));
         bench.type("optionSearch", "middle layer");
         QCOMPARE(bench.find<QLabel>("noOptionFound")->text(), "Not for this method: Middle nodes.");
+    }
+
+    void aRuleIsTypedInADialog() {
+        Workbench bench("sample:iris");
+        bench.document.editOption("method", "pslelm");
+        bench.press("moreOptions");
+        bench.press("rule");
+        auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+        auto* text = dialog->findChild<QPlainTextEdit*>();
+        QAbstractButton* ok = dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok);
+        QTest::keyClicks(text, "dw = eta*y*(x - k*y*w");
+        QTest::mouseClick(ok, Qt::LeftButton);
+        QVERIFY(dialog->isVisible() && dialog->findChild<QLabel*>("ruleFault")->isVisible());
+        QTest::keyClicks(text, ")");
+        QTest::mouseClick(ok, Qt::LeftButton);
+        QCOMPARE(bench.document.settings().model.rule, "dw = eta*y*(x - k*y*w); eta = 0.02; k = 1");
+        QCOMPARE(bench.find<QPushButton>("rule")->text(), "Your own…");
+        QVERIFY(!bench.find<QWidget>("solver")->isVisible());
+        bench.run();
+        QCOMPARE(bench.find<QListWidget>("history")->count(), 1);
     }
 
     void classesAreWeighedInATable() {
