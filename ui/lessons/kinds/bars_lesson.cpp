@@ -140,7 +140,7 @@ private:
         MatrixF images(4, m_images->cols());
         for (int ahead = 0; ahead < images.rows(); ++ahead)
             images.row(ahead) = m_images->row(rowAt(position() + ahead));
-        Tiles tiles = tilesOf({}, images, {side, side}, ColourScale::Grey);
+        Tiles tiles = tilesOf({}, images, {side, side}, ColourScale::Sequential);
         tiles.selected = 0;
         return tiles;
     }
