@@ -44,6 +44,23 @@ int nodesThatFit(const Model& model, const Trajectory& trajectory, int most, dou
     return *std::prev(tooMany);
 }
 
+/// Layers that follow the targets have seen a row even when the readout leaves it out. Only the rows that pruning held
+/// back are new to them, so those are predicted by a readout that is fitted on the others.
+std::shared_ptr<const Calibration> calibrateOnHeldBack(const Model& model, const Dataset& data, const Split& split,
+                                                       const VectorD& classWeights, RidgeOptions ridge,
+                                                       const Control& control) {
+    const Split inner = holdBack(data, split, model.options.seed);
+    const RowSource hidden = hiddenOutputs(model, data, inner.train);
+    const Targets targets = weightedTargets(data, inner.train, model.options);
+    ridge.C = model.readout.C;
+    RidgeFit fit = RidgeProblem(hidden, targets, std::array{int(hidden.columns)}, std::move(ridge), control)
+                       .solve(hidden.columns, control);
+    fit.heldOut = predict(model, fit.readout, data, inner.test, control);
+    Targets truth = Targets::of(data, inner.test);
+    truth.classWeights = classWeights;
+    return calibrate(model, data, inner.test, truth, fit, control, classCounts(data, split.train));
+}
+
 } // namespace
 
 Model modelToPrune(const Model& model, const Dataset& data, const Split& split, const Control& control) {
@@ -101,11 +118,13 @@ Model prunedModel(const Model& model, const Dataset& data, const Split& split, c
     const Targets targets = weightedTargets(data, rows, model.options);
     RidgeOptions ridge = ridgeOptionsOf(model.options, hidden.rows, model.preprocessor.width());
     ridge.folds = foldsOfRelatedRows(data, rows, split.timeOrder);
-    ridge.heldOut = true;
+    ridge.heldOut =
+        std::ranges::none_of(model.recipe, [](const LayerRecipe& layer) { return layer.kind->followsTargets(); });
     const RidgeProblem problem(hidden, targets, std::array{int(hidden.columns)}, ridge, control);
     const RidgeFit solved = problem.solve(hidden.columns, control);
     pruned.readout = solved.readout;
-    pruned.calibration = calibrate(pruned, data, rows, targets, solved, control);
+    pruned.calibration = ridge.heldOut ? calibrate(pruned, data, rows, targets, solved, control)
+                                       : calibrateOnHeldBack(pruned, data, split, targets.classWeights, ridge, control);
     return pruned;
 }
 

@@ -128,7 +128,7 @@ ChartSpec thresholdChart(const Predictions& predictions, const Schema& schema, c
     if (curve.empty() || predictions.probabilities.size() == 0)
         return chart;
     Plot plot{.x = {.title = "Probability of " + name, .least = 0, .most = 1},
-              .y = shareAxis({}),
+              .y = shareAxis("Share"),
               .series = {{.name = "Precision"}, {.name = "Recall", .colour = 1}, {.name = "F1", .colour = 2}}};
     for (int step = 0; step <= 200; ++step) {
         const double threshold = step / 200.0;

@@ -243,6 +243,15 @@ private slots:
         }
     }
 
+    void prunedLayersThatFollowedTheTargetsStillCover() {
+        Dataset data = synthetic::surface(3000, 10);
+        data.targets += 0.5 * synthetic::normalMatrix(3000, 1, 77);
+        const Settings settings{
+            .model = {.method = Method::Auto}, .protocol = {.holdout = 0.7}, .pruning = {.keep = 100}};
+        const RunResult run = runStages(data, settings, {.stages = {.prune = true}});
+        QCOMPARE_LT(std::abs(coverage(run.pruned->predictions, 0, 0.9).value_or(0) - 0.9), 0.05);
+    }
+
     void addedRowsKeepAModelCalibrated() {
         const Dataset data = fan(3000);
         const Model few = withSums(fitFirst(data, 40), data, rowRange(0, 40));
