@@ -27,7 +27,8 @@ QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, i
     return splitter;
 }
 
-QTabWidget* makeSideTabs(FindingsPanel* findings, StepsPanel* steps) {
+QTabWidget* makeSideTabs(Document& document, StepsPanel* steps) {
+    auto* findings = new FindingsPanel(document);
     auto* tabs = new QTabWidget;
     tabs->setObjectName("dataPanels");
     tabs->setDocumentMode(true);
@@ -36,11 +37,15 @@ QTabWidget* makeSideTabs(FindingsPanel* findings, StepsPanel* steps) {
     QObject::connect(findings, &FindingsPanel::countChanged, tabs, [tabs](int count) {
         tabs->setTabText(0, count > 0 ? DataPage::tr("Findings (%1)").arg(count) : DataPage::tr("Findings"));
     });
-    QObject::connect(steps, &StepsPanel::changed, tabs, [tabs, steps](bool added) {
-        tabs->setTabText(1, steps->title());
-        if (added)
-            tabs->setCurrentWidget(steps);
-    });
+    QObject::connect(steps, &StepsPanel::changed, tabs,
+                     [&document, tabs, steps, source = std::string()](bool added) mutable {
+                         tabs->setTabText(1, steps->title());
+                         // Other data starts with its findings.
+                         if (std::exchange(source, document.settings().source) != document.settings().source)
+                             tabs->setCurrentIndex(0);
+                         else if (added)
+                             tabs->setCurrentWidget(steps);
+                     });
     return tabs;
 }
 
@@ -57,7 +62,7 @@ DataPage::DataPage(Document& document, QWidget* parent)
     m_samples->follow(document);
     auto* steps = new StepsPanel(document);
 
-    QSplitter* below = split(Qt::Horizontal, m_samples, new Card(makeSideTabs(new FindingsPanel(document), steps)), 60);
+    QSplitter* below = split(Qt::Horizontal, m_samples, new Card(makeSideTabs(document, steps)), 60);
     auto* controls = new QStackedWidget;
     auto* views = new QStackedWidget;
     for (DataView* view : m_views) {
