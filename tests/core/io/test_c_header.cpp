@@ -89,6 +89,7 @@ class TestCHeader : public QObject {
                     add("method=" + method.name, 0, kind);
         for (const char* activation : {"sigmoid", "tanh", "sine", "rbf"})
             add(concat("method=elm;activation=", activation), 5, "numbers");
+        add("method=elm;costs=low=5;threshold=<high>=0.1", 0, "classes");
         add("method=elm;nodes=6;preset=paper", 0, "numbers");
         add("method=stack;layers=psl:20:spread:direct", 0, "numbers");
         for (const int keep : {1, 7})
@@ -135,13 +136,13 @@ private slots:
             QCOMPARE_LT(distance(resultsInC(model, data, width, "hebbench_predict(inputs, outputs)"), expected), 1e-4);
             return;
         }
-        const MatrixD found =
-            resultsInC(model, data, width + 1, "outputs[HEBBENCH_OUTPUTS] = hebbench_predict(inputs, outputs)");
+        const MatrixD found = resultsInC(model, data, 2 * width + 1,
+                                         "outputs[2 * HEBBENCH_OUTPUTS] = hebbench_predict(inputs, outputs);"
+                                         "hebbench_probabilities(inputs, outputs + HEBBENCH_OUTPUTS)");
         QCOMPARE_LT(distance(found.leftCols(width), expected), 1e-4);
-        const std::vector<int> decided(found.col(width).begin(), found.col(width).end());
-        const MatrixD chances = probabilities(model, expected);
-        for (int row = 0; row < data.rows(); ++row)
-            QCOMPARE_GT(chances(row, decided[row]), chances.row(row).maxCoeff() - 2e-3);
+        QCOMPARE_LT(distance(found.middleCols(width, width), probabilities(model, expected)), 1e-4);
+        QCOMPARE(std::vector<int>(found.col(2 * width).begin(), found.col(2 * width).end()),
+                 decidedClasses(model, expected));
     }
 
     void statedSizesHoldOnACortexM_data() { addModels(); }
