@@ -17,6 +17,10 @@ target_link_libraries(hebbench_core
     PUBLIC Eigen3::Eigen Threads::Threads
     PRIVATE Hebbench::numerics $<BUILD_INTERFACE:FastFloat::fast_float>)
 target_precompile_headers(hebbench_core PRIVATE ${commonHeaders})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    # The kernels keep vectors in arrays, which SVE's have no size for. They use NEON.
+    target_compile_definitions(hebbench_core PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endif()
 # With this pass GCC copies every integer accumulator in each step of the inner loop.
 set_source_files_properties(math/rounded_products.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)

@@ -2,7 +2,7 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 
 # No test sees the user's own settings, recovery files or cache.
 set(home ${CMAKE_CURRENT_BINARY_DIR}/home)
-set(environment QT_QPA_PLATFORM=offscreen HEBBENCH_PROGRAM=$<TARGET_FILE:hebbench>
+set(environment QT_QPA_PLATFORM=offscreen HEBBENCH_PROGRAM=${PROJECT_BINARY_DIR}/hebbench${CMAKE_EXECUTABLE_SUFFIX}
     XDG_CONFIG_HOME=${home}/config XDG_DATA_HOME=${home}/data XDG_CACHE_HOME=${home}/cache)
 
 if(NOT HEBBENCH_SANITIZE)
@@ -12,6 +12,9 @@ endif()
 # Each test_NAME.cpp is a QtTest program. Those under core/ link no widgets. Each kind shares its precompiled
 # headers.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.cpp)
+if(NOT HEBBENCH_PROGRAM)
+    list(FILTER sources INCLUDE REGEX "^core/")
+endif()
 foreach(source ${sources})
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})
@@ -39,6 +42,14 @@ foreach(source ${sources})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endforeach()
 
+target_link_libraries(test_read_sources PRIVATE Hebbench::formats)
+target_link_libraries(test_model_files PRIVATE
+    $<TARGET_NAME_IF_EXISTS:onnx> $<TARGET_NAME_IF_EXISTS:ONNX::onnx> Hebbench::formats)
+
+if(NOT HEBBENCH_PROGRAM)
+    return()
+endif()
+
 foreach(name bench_lessons bench_library bench_window)
     add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)
     target_link_libraries(${name} PRIVATE hebbench_ui Qt6::Test)
@@ -51,10 +62,6 @@ set_source_files_properties(bench/plain_sanger.cpp PROPERTIES COMPILE_OPTIONS
 add_executable(job_runner_alone EXCLUDE_FROM_ALL ui/document/test_job_runner.cpp ../ui/document/job_runner.cpp)
 set_target_properties(job_runner_alone PROPERTIES AUTOMOC ON EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(job_runner_alone PRIVATE hebbench_core Qt6::Test)
-
-target_link_libraries(test_read_sources PRIVATE Hebbench::formats)
-target_link_libraries(test_model_files PRIVATE
-    $<TARGET_NAME_IF_EXISTS:onnx> $<TARGET_NAME_IF_EXISTS:ONNX::onnx> Hebbench::formats)
 
 add_test(NAME test_folders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-folders)
 

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-// The tiles are arrays of vectors, which need a size that is known when compiling.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/layers/convolution_kernel.cpp"
 #include <hwy/foreach_target.h>

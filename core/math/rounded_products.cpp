@@ -141,6 +141,10 @@ struct PairSum {
     hn::Vec<Words> first;
     hn::Vec<Words> second; ///< Unused on x86.
 
+    // On arm64, a constructor that GCC declares itself is not compiled for the target.
+    HWY_INLINE PairSum() {}
+    HWY_INLINE explicit PairSum(hn::Vec<Words> zero) : first(zero), second(zero) {}
+
     HWY_INLINE void add(hn::Vec<Words> a, hn::Vec<Words> b) {
 #if HWY_TARGET == HWY_SCALAR // Its vectors cannot hold two halves.
         const auto low = [](auto word) { return hn::ShiftRight<16>(hn::ShiftLeft<16>(word)); };
@@ -163,7 +167,7 @@ HWY_INLINE void multiplyTile(const Panels& a, Index row, const Panels& b, Index 
     PairSum sums[tileRows][2];
     HWY_UNROLL(8)
     for (auto& sum : sums)
-        sum[0] = sum[1] = {hn::Zero(Words()), hn::Zero(Words())};
+        sum[0] = sum[1] = PairSum(hn::Zero(Words()));
     const std::int32_t* left = a.at(row, 0);
     const std::int32_t* right = b.at(column, 0);
     for (const std::int32_t* const end = left + a.pairs * width; left != end; left += width, right += width) {
