@@ -1,12 +1,10 @@
 #include "app/python/input.h"
 
-#include "core/data/check.h"
 #include "core/io/import/arrays/array_table.h"
-#include "core/io/import/plan/interpret.h"
+#include "core/io/import/read_source.h"
 #include "core/io/import/tables/cell_text.h"
 #include "core/io/import/tables/header_names.h"
 #include "core/io/import/tables/layout.h"
-#include "core/io/read_dataset.h"
 #include "core/math/parallel.h"
 
 #include <algorithm>
@@ -53,6 +51,7 @@ Table tableOf(const std::vector<FrameColumn>& columns, const MatrixD& targets, c
     Table table{.source = source, .positional = columns.front().name.empty()};
     for (const FrameColumn& column : columns)
         table.fields.push_back({std::string(trimmed(column.name)), column.type});
+    table.record(&ReadOptions::header, !table.positional);
     markTextFields(table.fields, firstTexts(columns), request);
     std::vector<std::vector<double>> cellsOfTexts(columns.size());
     for (size_t c = 0; c < columns.size(); ++c) {
@@ -80,64 +79,53 @@ Table tableOf(const std::vector<FrameColumn>& columns, const MatrixD& targets, c
 }
 
 /// Unlike a file with no header, X never holds the target. So if it is as wide as in training, its columns are those.
-void nameByPosition(Table& table, const Schema& schema) {
-    std::vector<std::string> names = schema.fileColumns;
-    std::erase_if(names, [&](const std::string& name) { return std::ranges::count(schema.targets, name) > 0; });
-    if (!table.positional || names.size() != table.fields.size())
+void nameAsInTraining(Table& table, const Schema& schema, Index targets) {
+    const std::vector<std::string> names = columnsOfX(schema);
+    if (!table.positional || std::ssize(names) + targets != table.columns())
         return;
     for (size_t c = 0; c < names.size(); ++c)
-        table.fields[c].name = std::move(names[c]);
+        table.fields[c].name = names[c];
     table.positional = false;
 }
 
-Table tableOf(Inputs inputs, const MatrixD& targets, const ReadRequest& request) {
-    if (Array* const array = std::get_if<Array>(&inputs))
-        return tableOf(std::move(*array), targets, request);
-    return tableOf(std::get<std::vector<FrameColumn>>(inputs), targets, request);
-}
-
-/// Python has told the classes apart already, and no two spellings may be merged.
-void setClasses(Dataset& data, const Answers& answers) {
-    data.schema.classes = answers.classes;
-    data.labels.assign(answers.values.data(), answers.values.data() + answers.values.size());
-}
-
-Dataset newRows(Inputs inputs, const Answers& answers, const ReadRequest& request) {
-    if (const std::string* const path = std::get_if<std::string>(&inputs))
-        return readDatasetFor(*request.schema, *path, {}, request.control);
-    Table table = tableOf(std::move(inputs), {}, request);
-    nameByPosition(table, *request.schema);
-    Dataset data = interpret(std::move(table), request);
-    if (!answers.classes.empty())
-        setClasses(data, answers);
-    else if (answers.values.size() > 0)
-        data.targets = answers.values;
-    return data;
-}
-
-Dataset trainingRows(Inputs inputs, const Answers& answers, const ReadRequest& request) {
-    Table table = tableOf(std::move(inputs), answers.values, request);
-    for (auto field = table.fields.end() - std::ssize(answers.names); const std::string& name : answers.names)
-        *field++ = {name, ColumnType::Number, ColumnRole::Target};
-    Dataset data = interpret(std::move(table), request);
-    if (!answers.classes.empty())
-        setClasses(data, answers);
-    checkData(data, request.options, request.control.quiet());
-    return data;
+/// It uses up an array.
+Table tableOf(Inputs& inputs, const Answers& answers, const ReadRequest& request) {
+    // The codes of classes mean nothing to a model's schema.
+    const MatrixD targets = request.schema && !answers.classes.empty() ? MatrixD() : answers.values;
+    Array* const array = std::get_if<Array>(&inputs);
+    Table table = array ? tableOf(std::move(*array), targets, request)
+                        : tableOf(std::get<std::vector<FrameColumn>>(inputs), targets, request);
+    for (Index k = 0; k < targets.cols(); ++k)
+        table.fields.end()[k - targets.cols()] = {answers.names[k], ColumnType::Number, ColumnRole::Target};
+    if (request.schema)
+        nameAsInTraining(table, *request.schema, targets.cols());
+    return table;
 }
 
 } // namespace
 
+std::vector<std::string> columnsOfX(const Schema& schema) {
+    std::vector<std::string> names = schema.fileColumns;
+    std::erase_if(names, [&](const std::string& name) { return std::ranges::count(schema.targets, name) > 0; });
+    return names;
+}
+
 Dataset datasetOf(Inputs inputs, const Answers& answers, ReadOptions options, const Schema* schema,
                   const Control& control) {
+    if (const std::string* const path = std::get_if<std::string>(&inputs))
+        return readSourceFor(*schema, *path, options, control);
     if (!schema)
         options.task = answers.names.empty()     ? Task::None
                        : answers.classes.empty() ? Task::Regression
                                                  : Task::Classification;
-    const ReadRequest request{.options = std::move(options), .control = control, .schema = schema, .everyRow = true};
-    Dataset data = (schema ? newRows : trainingRows)(std::move(inputs), answers, request);
+    const TableReader read = [&](const ReadRequest& request) { return tableOf(inputs, answers, request); };
+    Dataset data = schema ? readSourceFor(*schema, read, options, control) : readSource(read, options, control);
     data.name = source;
     data.weights = answers.weights;
+    if (!answers.classes.empty()) { // Python has told them apart already, and no two spellings may be merged.
+        data.schema.classes = answers.classes;
+        data.labels.assign(answers.values.data(), answers.values.data() + answers.values.size());
+    }
     return data;
 }
 

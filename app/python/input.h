@@ -28,7 +28,11 @@ struct Answers {
     std::vector<double> weights;
 };
 
-/// Reads the inputs by the rules for files. With the schema of a model, they are new rows for it.
+/// Those of the training table, without its targets.
+[[nodiscard]] std::vector<std::string> columnsOfX(const Schema& schema);
+
+/// Reads the inputs by the rules for files. With the schema of a model, they are new rows for it. Only those may be a
+/// path.
 [[nodiscard]] Dataset datasetOf(Inputs inputs, const Answers& answers, ReadOptions options, const Schema* schema,
                                 const Control& control);
 

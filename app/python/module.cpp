@@ -1,6 +1,9 @@
 #include "app/python/input.h"
 #include "core/base/version.h"
+#include "core/data/timeline.h"
 #include "core/data/validation.h"
+#include "core/io/import/plan/preparation.h"
+#include "core/io/import/series/date_parts.h"
 #include "core/io/model_export.h"
 #include "core/io/model_file.h"
 #include "core/math/parallel.h"
@@ -85,8 +88,8 @@ std::vector<const Option<Settings>*> parameters() {
     std::vector<const Option<Settings>*> all;
     for (const Option<ModelOptions>& each : modelOptionTable())
         all.push_back(&findOption(settingsOptionTable(), each.name));
-    for (const char* name :
-         {"ignore", "group", "missing", "numeric", "categorical", "decimal", "dates", "image-size", "pixel-order"})
+    for (const char* name : {"ignore", "group", "missing", "numeric", "categorical", "decimal", "dates", "date-parts",
+                             "image-size", "pixel-order"})
         all.push_back(&findOption(settingsOptionTable(), name));
     return all;
 }
@@ -188,7 +191,7 @@ struct Fitted {
     template <class Use>
     auto withOutputs(const py::object& given, const Use& use) const {
         return withRowsOf(given, {}, [&](const Dataset& rows, const Rows& all, const Control& control) {
-            return use(predict(model, rows, all, control));
+            return use(withAnchors(rows, all, predict(model, rows, all, control)));
         });
     }
 };
@@ -251,7 +254,8 @@ void bindPrediction(py::class_<Fitted>& type) {
     type.def("intervals", [](const Fitted& self, const py::object& x, double level) {
         return self.withRowsOf(x, {}, [&](const Dataset& rows, const Rows& all, const Control& control) {
             Intervals found = intervals(self.model, rows, all, predict(self.model, rows, all, control), level);
-            return std::pair(std::move(found.lower), std::move(found.upper));
+            return std::pair(withAnchors(rows, all, std::move(found.lower)),
+                             withAnchors(rows, all, std::move(found.upper)));
         });
     });
     type.def("features", [](const Fitted& self, const py::object& x) {
@@ -282,8 +286,8 @@ void bindModel(py::module_& module) {
     field("task", [](const Model& model) { return taskNames()[size_t(model.schema.task)]; });
     field("classes", [](const Model& model) { return model.schema.classes; });
     field("targets", [](const Model& model) { return model.schema.targets; });
-    field("columns", [](const Model& model) { return model.schema.fileColumns; });
-    field("inputs", [](const Model& model) { return model.schema.inputs.size(); });
+    field("columns", [](const Model& model) { return columnsOfX(schemaBeforeSteps(model.schema)); });
+    field("inputs", [](const Model& model) { return schemaBeforeSteps(withoutDateParts(model.schema)).inputs.size(); });
     field("nodes", [](const Model& model) { return model.nodes(); });
     field("asked", [](const Model& model) {
         OptionValues asked = changedOptions(modelOptionTable(), model.options);

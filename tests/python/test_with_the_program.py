@@ -10,6 +10,11 @@ from hebbench import DataWarning, ELMClassifier, ELMRegressor, HebbianTransforme
 from sklearn.datasets import load_digits
 
 
+def predictions(command, model, table):
+    """The program may load another OpenBLAS than Python does, so the last digits can differ."""
+    return pd.read_csv(io.StringIO(command("predict", model, table)))["prediction"].tolist()
+
+
 @pytest.mark.parametrize(
     ("kind", "target", "other"), [(ELMClassifier, "kind", "amount"), (ELMRegressor, "amount", "kind")]
 )
@@ -22,9 +27,9 @@ def test_frame_gives_the_model_of_its_file(frame, command, tmp_path, kind, targe
         model = kind(method="pslelm", nodes=40).fit(frame.drop(columns=target), frame[target])
     assert [word for word in ("-999", '"id"') if any(word in str(each.message) for each in caught)] == ["-999", '"id"']
     model.save(ours)
-    assert command("predict", ours, table) == command("predict", theirs, table)
+    expected = predictions(command, theirs, table)
+    assert predictions(command, ours, table) == pytest.approx(expected, abs=1e-4)
 
-    expected = pd.read_csv(io.StringIO(command("predict", theirs, table)))["prediction"].tolist()
     loaded = hebbench.load(theirs)
     assert type(loaded) is kind
     assert loaded.nodes == loaded.settings_["nodes"] == 40
@@ -44,9 +49,22 @@ def test_array_gives_the_model_of_its_file(command, tmp_path, shape, dtype):
     np.savez(tmp_path / "digits.npz", x=X, y=y)
     command("train", tmp_path / "digits.npz", "--method", "elm", "--nodes", 50, "-o", tmp_path / "m.hbmodel")
     loaded, model = hebbench.load(tmp_path / "m.hbmodel"), ELMClassifier(method="elm", nodes=50).fit(X, y)
-    assert (loaded.predict_scores(X) == model.predict_scores(np.asfortranarray(X))).all()
+    assert loaded.predict_scores(X) == pytest.approx(model.predict_scores(np.asfortranarray(X)), abs=1e-4)
     assert (model.predict_scores(X[7:8]) == model.predict_scores(X)[7]).all()
     assert loaded.score(X, y) > 0.9
+
+
+@pytest.mark.parametrize(
+    "flags", [("--derive", "area=size*depth", "--filter", "size > 2"), ("--horizon", 2, "--time", "day")]
+)
+def test_loaded_model_repeats_its_steps_and_forecasts(frame, command, tmp_path, flags):
+    table, model = tmp_path / "table.csv", tmp_path / "m.hbmodel"
+    frame = frame[["size", "depth", "amount"]].assign(day=pd.date_range("2020-01-01", periods=len(frame)))
+    frame.to_csv(table, index=False)
+    command("train", table, "--target", "amount", "--method", "linear", "-o", model, *flags)
+    loaded = hebbench.load(model)
+    assert list(loaded.feature_names_in_) == ["size", "depth", "day"]
+    assert loaded.predict(frame) == pytest.approx(predictions(command, model, table), abs=1e-4)
 
 
 def test_column_that_was_left_out_shifts_no_other():

@@ -100,7 +100,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _adopt(self, model: _native.Model) -> None:
         self._model = model
-        names = [name for name in model.columns if name not in model.targets]
+        names = model.columns
         self._set_features(len(names) or model.inputs, None if all(name.startswith("column ") for name in names) else names)
         self._widths = {self.n_features_in_, model.inputs}
 

@@ -7,6 +7,7 @@
 #include "core/io/import/label_table.h"
 #include "core/io/import/plan/interpret.h"
 #include "core/io/import/plan/preparation.h"
+#include "core/io/import/read_source.h"
 #include "core/io/import/samples.h"
 #include "core/io/import/series/date_parts.h"
 #include "core/io/import/series/forecast_rows.h"
@@ -34,7 +35,7 @@ const Sample& findSample(const std::string& name) {
 }
 
 /// Readers look for the columns that a model's file had, which its steps may have changed since.
-Dataset datasetOf(const std::function<Table(const ReadRequest&)>& read, const ReadRequest& request) {
+Dataset datasetOf(const TableReader& read, const ReadRequest& request) {
     const Schema before = request.schema ? schemaBeforeSteps(*request.schema) : Schema();
     ReadRequest raw = request;
     raw.schema = request.schema ? &before : nullptr;
@@ -55,7 +56,7 @@ Dataset readSample(const Sample& sample, const ReadRequest& request) {
     return data;
 }
 
-Dataset readSource(const std::string& source, const ReadRequest& request) try {
+Dataset readPath(const std::string& source, const ReadRequest& request) try {
     if (source.starts_with(samplePrefix))
         return readSample(findSample(source.substr(samplePrefix.size())), request);
     const QFileInfo info(QDir::cleanPath(QDir().absoluteFilePath(QString::fromStdString(source))));
@@ -69,6 +70,11 @@ Dataset readSource(const std::string& source, const ReadRequest& request) try {
     return data;
 } catch (const std::bad_alloc&) {
     throw InputError(source + ": there is not enough memory to read it.");
+}
+
+Dataset readAny(const Source& source, const ReadRequest& request) {
+    const std::string* const path = std::get_if<std::string>(&source);
+    return path ? readPath(*path, request) : datasetOf(std::get<TableReader>(source), request);
 }
 
 /// Whether any row has a target that a model of this schema could predict.
@@ -138,7 +144,7 @@ Dataset readTestData(const Dataset& data, ReadRequest request) {
             options.group.push_back(column.name);
     request.schema = &data.schema;
     request.testSplit = true;
-    Dataset test = readSource(given.test, request);
+    Dataset test = readPath(given.test, request);
 
     const ReadOptions guessed = options;
     const std::vector<std::string> arrays = test.reading.choices["variable"];
@@ -149,7 +155,7 @@ Dataset readTestData(const Dataset& data, ReadRequest request) {
     if (std::ranges::count(arrays, given.labels) > 0 ||
         (labelTable && mayNameRows && !hasKnownTarget(test, data.schema)))
         options.labels = given.labels;
-    return options == guessed ? std::move(test) : readSource(given.test, request);
+    return options == guessed ? std::move(test) : readPath(given.test, request);
 }
 
 /// Throws if an option was given that no reader took. Readers record each option that applies to them.
@@ -170,12 +176,12 @@ void requireAllUsed(const ReadOptions& options, const OptionValues& used, const 
 
 } // namespace
 
-Dataset readDataset(const std::string& source, const ReadOptions& options, const Control& control) {
+Dataset readSource(const Source& source, const ReadOptions& options, const Control& control) {
     if (options.task == Task::None && !options.target.empty() && !isNone(options.target))
         throw UnusedOption(concat(mention("target"), " has no effect with ", mention("task", "none"), "."), "target");
     const double share = options.test.empty() ? 1 : 0.7;
     const ReadRequest request{forecastOptions(options), control.part(0, share)};
-    Dataset data = readSource(source, request);
+    Dataset data = readAny(source, request);
     OptionValues used = data.reading.settings;
     if (!options.test.empty()) {
         Dataset test = readTestData(
@@ -199,8 +205,7 @@ Dataset readDataset(const std::string& source, const ReadOptions& options, const
     return data;
 }
 
-Dataset readDatasetFor(const Schema& schema, const std::string& source, const ReadOptions& options,
-                       const Control& control) {
+Dataset readSourceFor(const Schema& schema, const Source& source, const ReadOptions& options, const Control& control) {
     const ReadOptions stored = storedOptions(&schema);
     const Schema table = schema.forecast ? tableSchemaOf(schema) : withoutDateParts(schema);
     ReadRequest request{.options = options, .control = control, .schema = &table, .everyRow = !schema.forecast};
@@ -208,7 +213,7 @@ Dataset readDatasetFor(const Schema& schema, const std::string& source, const Re
         request.options.group = schema.forecast->series;
     if (options.encoding.empty())
         request.options.encoding = stored.encoding;
-    Dataset data = readSource(source, request);
+    Dataset data = readAny(source, request);
     // It does no harm to repeat how the training images were laid out.
     OptionValues used = data.reading.settings;
     const OptionValues training = changedOptions(readOptionTable(), stored);
@@ -221,6 +226,15 @@ Dataset readDatasetFor(const Schema& schema, const std::string& source, const Re
         return forecastsFor(schema, std::move(data), request.groups->names, control.quiet());
     addDateParts(data);
     return data;
+}
+
+Dataset readDataset(const std::string& source, const ReadOptions& options, const Control& control) {
+    return readSource(source, options, control);
+}
+
+Dataset readDatasetFor(const Schema& schema, const std::string& source, const ReadOptions& options,
+                       const Control& control) {
+    return readSourceFor(schema, source, options, control);
 }
 
 } // namespace hebb
