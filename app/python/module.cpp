@@ -105,17 +105,19 @@ py::list describeParameters() {
                 std::erase(choices, method.name);
         all.append(py::dict("name"_a = parameterName(each->name), "type"_a = types[size_t(each->kind)],
                             "list"_a = each->list, "automatic"_a = each->automatic, "choices"_a = choices,
-                            "default"_a = each->get({}), "help"_a = withParameters(each->help)));
+                            "default"_a = each->get(defaultsOf({.fit = true})), "help"_a = withParameters(each->help)));
     }
     return all;
 }
 
-Settings settingsOf(const OptionValues& values) {
-    Settings settings;
+/// The transformer starts from the Hebbian layer, and the others as `train` does.
+Settings settingsOf(const OptionValues& values, bool withTarget) {
+    const Settings defaults = withTarget ? defaultsOf({.fit = true}) : Settings();
+    Settings settings = defaults;
     for (const Option<Settings>* each : parameters())
         if (const auto given = values.find(parameterName(each->name)); given != values.end())
             each->set(settings, given->second);
-    const OptionValues changed = changedOptions(settingsOptionTable(), settings);
+    const OptionValues changed = changedOptions(settingsOptionTable(), settings, defaults);
     for (const auto& [name, value] : changed)
         giveWayTo(name, settings, changed);
     return settings;
@@ -215,7 +217,7 @@ std::vector<std::string> warningsOf(const Dataset& data) {
 }
 
 Fitted fitTo(const py::object& given, const Answers& answers, const OptionValues& values, bool keepSums) {
-    const Settings settings = settingsOf(values);
+    const Settings settings = settingsOf(values, !answers.names.empty());
     Inputs inputs = inputsFrom(given);
     return interruptibly([&](const Control& control) {
         const auto data =
@@ -291,7 +293,7 @@ void bindModel(py::module_& module) {
     field("nodes", [](const Model& model) { return model.nodes(); });
     field("asked", [](const Model& model) {
         OptionValues asked = changedOptions(modelOptionTable(), model.options);
-        asked["method"] = infoOf(model.options.method).name; // The transformer's default is another.
+        asked["method"] = infoOf(model.options.method).name; // The estimators' defaults differ.
         return byParameter(asked);
     });
     field("resolved", [](const Model& model) { return byParameter(resolvedSettings(model)); });

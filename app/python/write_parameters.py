@@ -20,7 +20,9 @@ FURTHER_TYPES = {"class_weights": "Mapping[Any, float]", "costs": "Mapping[Any, 
 
 
 def annotation(parameter: Parameter) -> str:
-    types = [f"Literal{parameter['choices']}" if parameter["choices"] and parameter["type"] == "str" else parameter["type"]]
+    types = [
+        f"Literal{parameter['choices']}" if parameter["choices"] and parameter["type"] == "str" else parameter["type"]
+    ]
     if parameter["list"]:
         types.append("Sequence[str | float]")
     if parameter["name"] in FURTHER_TYPES:

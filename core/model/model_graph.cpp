@@ -58,6 +58,10 @@ MatrixD moveNearZero(std::vector<Feature>& features) {
 Value preprocessed(WholeGraph& graph, const Model& model) {
     std::vector<Feature> features = model.preprocessor.features();
     const MatrixD shifts = moveNearZero(features);
+    // A bin ends just under the next one's edge, and rounding to float must not make the two meet.
+    for (Feature& feature : features)
+        if (const double edge = std::nextafter(feature.most, INFINITY); std::abs(edge) < 1e38 && float(edge) == edge)
+            feature.most = feature.category == Feature::gap ? std::nextafter(float(edge), -INFINITY) : feature.most;
     const auto any = [&features](const auto& holds) { return std::ranges::any_of(features, holds); };
     const auto where = [&](const auto& holds) {
         return graph.cast(perFeature(graph, features, holds), Graph::Boolean);

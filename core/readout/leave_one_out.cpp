@@ -100,6 +100,8 @@ Targets rowsOf(const Targets& targets, const Rows& rows) {
                                [&targets](int row) { return targets.labels[row]; });
     else
         some.values = targets.values(rows, Eigen::indexing::all);
+    if (targets.rowWeights.size() > 0)
+        some.rowWeights = targets.rowWeights(rows);
     return some;
 }
 

@@ -47,6 +47,17 @@ def test_features_serve_another_model():
     assert list(pipeline[0].transform(X).columns[-1:]) == ["hebbiantransformer19"]
 
 
+def test_method_gives_way_as_in_the_command():
+    X, y = load_wine(return_X_y=True)
+    models = [
+        ELMClassifier(),
+        ELMClassifier(layers="random:9"),
+        HebbianTransformer(),
+        HebbianTransformer(layers="psl:9"),
+    ]
+    assert [each.fit(X, y).settings_["method"] for each in models] == ["auto", "stack", "pslelm", "stack"]
+
+
 def test_probabilities_and_intervals_are_calibrated():
     random = np.random.default_rng(0)
     X = random.normal(size=(3000, 3))

@@ -101,7 +101,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     def _adopt(self, model: _native.Model) -> None:
         self._model = model
         names = model.columns
-        self._set_features(len(names) or model.inputs, None if all(name.startswith("column ") for name in names) else names)
+        self._set_features(
+            len(names) or model.inputs, None if all(name.startswith("column ") for name in names) else names
+        )
         self._widths = {self.n_features_in_, model.inputs}
 
     def _new_rows(self, X: Any) -> Any:

@@ -179,6 +179,17 @@ private slots:
             1e-4);
     }
 
+    void valueOnTheEdgeOfABinLiesInOne() {
+        Dataset data = floatTable(60, Task::Regression);
+        data.schema.inputs[0].bins = 3;
+        auto column = std::get<MatrixD>(data.values).col(0);
+        column.setLinSpaced(0, 118);
+        const Model model = modelOf(data, "method=linear");
+        column.array() += 1;
+        QCOMPARE_LT(distance(resultsInC(model, data, 2, "hebbench_predict(inputs, outputs)"), predictAll(model, data)),
+                    1e-4);
+    }
+
     void modelWithoutTargetGivesItsFeatures() {
         const Dataset data = floatTable(60, Task::None);
         const Model model = modelOf(data, "method=pslelm");
