@@ -16,9 +16,10 @@ public:
 
     void read() {
         using Verb = std::pair<std::string_view, DataStep::Kind>;
-        constexpr std::array<Verb, 10> verbs{{{"filter", DataStep::Filter},
+        constexpr std::array<Verb, 11> verbs{{{"filter", DataStep::Filter},
                                               {"derive", DataStep::Derive},
                                               {"log", DataStep::Log},
+                                              {"missing", DataStep::Missing},
                                               {"clip", DataStep::Clip},
                                               {"bin", DataStep::Bin},
                                               {"cut", DataStep::Cut},
@@ -29,7 +30,7 @@ public:
         const std::string word = takeUntil({" "});
         const auto verb = std::ranges::find(verbs, word, &Verb::first);
         require(verb != verbs.end(),
-                "A step starts with filter, derive, log, clip, bin, cut, rename, merge, drop or keep.");
+                "A step starts with filter, derive, log, missing, clip, bin, cut, rename, merge, drop or keep.");
         m_step.kind = verb->second;
         if (m_step.kind == DataStep::Filter) {
             readFormula();
@@ -125,6 +126,13 @@ private:
         case DataStep::Log:
             if (take("+"))
                 require(std::isfinite(takeNumber("A number to add belongs here.")), "It must be finite.");
+            m_step.name =
+                numbers.empty() ? "log " + m_step.column : concat("log(", m_step.column, " + ", numbers[0], ")");
+            return;
+        case DataStep::Missing:
+            do
+                (void)takeNumber("Give the numbers that stand for a missing value in this column.");
+            while (take(","));
             return;
         case DataStep::Clip:
             return readClip();
@@ -221,7 +229,7 @@ std::vector<std::string> describeSteps(const ReadOptions& options, const Dataset
 }
 
 ReadOptions withoutStep(ReadOptions options, size_t step) {
-    if (const DataStep removed(options.steps.at(step)); removed.kind == DataStep::Rename) {
+    if (const DataStep removed(options.steps.at(step)); removed.renames()) {
         for (auto* names : {&options.target, &options.ignore, &options.group, &options.numeric, &options.categorical,
                             &options.time, &options.knownAhead})
             std::ranges::replace(*names, removed.name, removed.column);

@@ -22,6 +22,7 @@ struct DataStep {
         Filter,   ///< filter CONDITION
         Derive,   ///< derive COLUMN = FORMULA
         Log,      ///< log COLUMN, or log COLUMN + 1
+        Missing,  ///< missing COLUMN 0, -1
         Clip,     ///< clip COLUMN 0 to 100
         ClipEnds, ///< clip COLUMN 1%
         Bin,      ///< bin COLUMN 4
@@ -37,8 +38,10 @@ struct DataStep {
 
     /// Whether a model must repeat it on new rows. The others choose rows, or are learned by a fit.
     [[nodiscard]] bool changesColumns() const { return !column.empty() && kind != ClipEnds && kind != Bin; }
+    /// A logarithm renames its column too, so that no chart, form or export passes it off as the raw value.
+    [[nodiscard]] bool renames() const { return kind == Rename || kind == Log; }
     /// The column that it leaves its result in.
-    [[nodiscard]] const std::string& result() const { return kind == Rename ? name : column; }
+    [[nodiscard]] const std::string& result() const { return renames() ? name : column; }
     /// Throws ExpressionError for a place in the text.
     [[noreturn]] void fail(size_t place, std::string cause) const;
 
@@ -48,7 +51,7 @@ struct DataStep {
     size_t columnPlace = 0;
     std::optional<Expression> formula; ///< Of the first two kinds.
     size_t formulaPlace = 0;
-    std::vector<double> numbers; ///< The offset, the limits, the share, the count or the edges.
+    std::vector<double> numbers; ///< The offset, the codes, the limits, the share, the count or the edges.
     std::vector<std::string> values;
     std::string name;
     std::vector<RowRun> rows;

@@ -51,7 +51,7 @@ std::string longTable(int rows, std::uint64_t seed) {
 
 const std::vector<std::string> manySteps{"log size",
                                          "rename level to depth",
-                                         "derive ratio = depth / (1 + size^2)",
+                                         "derive ratio = depth / (1 + [log size]^2)",
                                          "derive late = day >= '2024-05-01' and site != 'site1'",
                                          "merge kind a, b into ab",
                                          "merge site site2, site3 into far",
@@ -84,9 +84,12 @@ private slots:
                  "sex: [known] [known] [known] ? | body index: 15 20 ? 50 > score: 1.5 2.5 3.5 4.5");
         QCOMPARE(prepared({"derive height = height - 1", "log height + 1"}).value(0, 1), std::log(2.0));
         QVERIFY(std::isnan(prepared({"derive height = 1 / (height - 2)"}).value(0, 1)));
+        VERIFY_HAS(spelt(prepared({"missing mass 2, 60"})), "mass: ? 80 ? 50 | height: 2 2");
         // A derived 0 is not the file's code, and an option follows its column through a new name.
         QCOMPARE(prepared({"derive height = height - 2"}, "missing=0").value(0, 1), 0.0);
         QCOMPARE(prepared({"rename height to tall"}, "target=height").schema.targets[0], "tall");
+        QCOMPARE(prepared({"log y"}, "", "y,a\n1.5,2.5\n2,3.5\n").schema.targets[0], "log y");
+        VERIFY_HAS(faultOf([] { (void)prepared({"log mass", "filter mass > 4"}); }), "this column is [log mass]");
         QCOMPARE(withoutStep(withSteps({"rename height to tall"}, "target=tall"), 0), flags("target=height"));
     }
 
@@ -152,7 +155,7 @@ private slots:
         const std::string text = longTable(200, 1);
         std::vector<std::string> steps = manySteps;
         const Dataset all = readDataset(folder.write("a.csv", text), withSteps(steps));
-        steps.insert(steps.end(), {"filter size is not missing", "bin size 3"});
+        steps.insert(steps.end(), {"filter [log size] is not missing", "bin [log size] 3"});
         const Dataset data = readDataset(folder.path("a.csv"), withSteps(steps));
         saveModel(fit(data, Split{rowRange(0, data.rows())}, {.method = Method::Elm, .nodes = 10}),
                   folder.path("m.hbmodel"));
@@ -166,7 +169,7 @@ private slots:
         // One row with the code, in another order, and without the target or the counter.
         const Dataset one =
             readDatasetFor(model.schema, folder.write("one.csv", "Day,site,level,size\n2024-06-15,site3,7,-200\n"));
-        QCOMPARE(spelt(one), "size: ? | depth: 1 | site: [far] | day: 45458 | ratio: ? | late: 1 > kind: ?");
+        QCOMPARE(spelt(one), "log size: ? | depth: 1 | site: [far] | day: 45458 | ratio: ? | late: 1 > kind: ?");
         VERIFY_HAS(faultOf([&] {
                        (void)readDatasetFor(model.schema,
                                             folder.write("few.csv", "day,site,size\n2024-06-15,site3,2\n"));

@@ -5,7 +5,7 @@
 #include "ui/pages/data/data_views.h"
 #include "ui/pages/data/findings_panel.h"
 #include "ui/pages/data/sample_browser.h"
-#include "ui/pages/data/steps/steps_panel.h"
+#include "ui/pages/data/steps_panel.h"
 #include "ui/theme/parts.h"
 
 #include <QBoxLayout>

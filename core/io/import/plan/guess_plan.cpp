@@ -267,8 +267,12 @@ private:
                 m_plan.targets.push_back(c);
         const bool declared =
             std::ranges::any_of(m_table.fields, [](const Field& field) { return field.role == ColumnRole::Target; });
-        if (!declared && !m_table.image)
-            m_plan.targets = guessTargets(m_table, m_plan, possibleTargets(), m_options);
+        if (!declared && !m_table.image) {
+            Plan asInFile = m_plan; // A new name must not change the guess.
+            for (const auto& [c, column] : m_table.prepared)
+                asInFile.columns[c].name = column.fileName.empty() ? asInFile.columns[c].name : column.fileName;
+            m_plan.targets = guessTargets(m_table, asInFile, possibleTargets(), m_options);
+        }
         if (m_plan.targets.size() > 1 && (m_options.task == Task::Classification || !allQuantities(m_plan.targets))) {
             for (std::size_t t = 1; t < m_plan.targets.size(); ++t)
                 leaveOut(m_plan.targets[t], "a further target");

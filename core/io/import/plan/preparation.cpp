@@ -22,7 +22,7 @@ void undo(const DataStep& step, Schema& schema) {
     const auto target = std::ranges::find_if(schema.targets, isCalled(step.result()));
     const bool isInput = input != schema.inputs.end();
     const bool isTarget = target != schema.targets.end();
-    if (step.kind == DataStep::Rename) {
+    if (step.renames()) {
         const auto own = std::ranges::find_if(schema.fileColumns, isCalled(step.column));
         const std::string& name = own == schema.fileColumns.end() ? step.column : *own;
         for (ColumnReading& column : schema.reading->columns)
@@ -71,6 +71,8 @@ std::string effectOf(const DataStep& step, const StepCounts& count) {
         return "computes " + step.column + gaps;
     case DataStep::Log:
         return "takes the natural logarithm" + gaps;
+    case DataStep::Missing:
+        return "blanks " + counted(count.missing, "further value");
     case DataStep::Clip:
     case DataStep::Merge:
         return "changes " + counted(count.rows, "row");
@@ -93,7 +95,7 @@ void askOfFits(std::span<const DataStep> steps, Dataset& data, std::string& effe
     const DataStep& step = steps.front();
     std::string name = step.column;
     for (const DataStep& later : steps)
-        name = later.kind == DataStep::Rename && isCalled(name)(later.column) ? later.name : name;
+        name = later.renames() && isCalled(name)(later.column) ? later.name : name;
     Schema& schema = data.schema;
     const auto input = std::ranges::find_if(schema.inputs, isCalled(name), &Column::name);
     if (std::ranges::any_of(schema.targets, isCalled(name)))
@@ -178,10 +180,9 @@ void Preparation::record(Dataset& data) const {
             askOfFits(std::span(steps).subspan(k), data, effect);
         else if (!m_training && (step.column.empty() ? runner.counts[k].rows : runner.counts[k].missing) > 0)
             data.notes.push_back(concat("The step ", inQuotes(step.text), " ", effect, "."));
-        if (step.kind == DataStep::Log && !m_test && std::ranges::any_of(data.schema.targets, isCalled(step.column)))
-            data.notes.push_back(concat("Scores and predictions are of the natural logarithm of ",
-                                        inQuotes(step.column),
-                                        step.numbers.empty() ? "" : concat(" + ", step.numbers[0]), "."));
+        if (step.kind == DataStep::Log && !m_test && std::ranges::any_of(data.schema.targets, isCalled(step.name)))
+            data.notes.push_back(
+                concat("Scores and predictions are of ", inQuotes(step.name), ", a natural logarithm."));
         data.reading.stepEffects.push_back(std::move(effect));
     }
     if (!m_training || steps.empty())

@@ -119,6 +119,9 @@ int StepRunner::columnOf(const Table& table, const DataStep& step, const std::st
         return column;
     std::vector<std::string> names(table.columns());
     std::ranges::transform(table.fields, names.begin(), [](const Field& field) { return spelledName(field.name); });
+    for (const auto& [c, prepared] : table.prepared)
+        if (!prepared.fileName.empty() && folded(prepared.fileName) == folded(name))
+            step.fail(place, concat("After an earlier step, this column is ", names[c], "."));
     const bool value = std::ranges::count(table.texts.all(), name) > 0;
     step.fail(place, concat(table.source, " has no column ", inQuotes(name), ". ",
                             value ? "A value goes in quotes." : concat("Its columns are ", shortList(names, 20), ".")));
@@ -160,17 +163,17 @@ void StepRunner::runStep(Table& table, const DataStep& step, StepCounts& count) 
     if (step.kind == DataStep::Derive)
         return compute(table, step, count);
     const int column = columnOf(table, step, step.column, step.columnPlace);
-    if (step.kind == DataStep::Merge) {
+    if (step.kind == DataStep::Merge)
         merge(table, step, column, count);
-    } else if (step.kind == DataStep::Rename) {
+    else if (step.changesColumns() && step.kind != DataStep::Rename)
+        compute(table, step, count);
+    if (step.renames()) {
         if (const int other = columnNamed(table, step.name); other >= 0 && other != column)
             step.fail(step.columnPlace,
                       concat(table.source, " has a column ", inQuotes(table.fields[other].name), " already."));
         std::string& fileName = table.prepared[column].fileName;
         fileName = fileName.empty() ? table.fields[column].name : fileName;
         table.fields[column].name = step.name;
-    } else if (step.changesColumns()) {
-        compute(table, step, count);
     }
 }
 
@@ -204,8 +207,13 @@ void StepRunner::compute(Table& table, const DataStep& step, StepCounts& count) 
     for (int row = 0; row < table.rows(); ++row) {
         double& value = values[row];
         const double before = value;
+        const auto isCode = [&](double code) {
+            return table.singlePrecision ? float(code) == float(before) : code == before;
+        };
         if (step.kind == DataStep::Log)
             value = std::log(value + (step.numbers.empty() ? 0 : step.numbers[0]));
+        else if (step.kind == DataStep::Missing && std::ranges::any_of(step.numbers, isCode))
+            value = missingCell;
         else if (step.kind == DataStep::Clip)
             value = std::clamp(value, step.numbers[0], step.numbers[1]);
         // Arithmetic may leave any bits in a NaN, and some of those stand for texts.

@@ -2,7 +2,7 @@
 
 #include "core/data/dataset.h"
 #include "ui/document/job_runner.h"
-#include "ui/pages/data/steps/step_forms.h"
+#include "ui/pages/data/step_forms.h"
 
 #include <QDialog>
 #include <QTimer>

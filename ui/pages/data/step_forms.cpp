@@ -1,4 +1,4 @@
-#include "ui/pages/data/steps/step_forms.h"
+#include "ui/pages/data/step_forms.h"
 
 #include "core/data/steps.h"
 #include "ui/results/option_words.h"
@@ -19,15 +19,12 @@ auto adding(std::string (*spell)(const std::string& column, const StepEntry& ent
     };
 }
 
-/// For the whole table, this is a read option. In one column, it is a formula.
+/// For the whole table, this is a read option. In one column, it is a step.
 void addMissingCodes(ReadOptions& options, const StepEntry& entry) {
-    const std::string column = spelledName(entry.column);
     if (entry.column.empty())
         std::ranges::copy(splitList(entry.first), std::back_inserter(options.missing));
     else
-        options.steps.push_back(
-            DataStep(concat("derive ", column, " = if(", column, " in (", entry.first, "), missing, ", column, ")"))
-                .text);
+        options.steps.push_back(DataStep(concat("missing ", spelledName(entry.column), " ", entry.first)).text);
 }
 
 std::string spellMerge(const std::string& column, const StepEntry& entry) {

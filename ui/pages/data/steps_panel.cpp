@@ -1,10 +1,10 @@
-#include "ui/pages/data/steps/steps_panel.h"
+#include "ui/pages/data/steps_panel.h"
 
 #include "core/data/steps.h"
 #include "core/io/files/names.h"
 #include "ui/document/document.h"
 #include "ui/pages/data/column_choices.h"
-#include "ui/pages/data/steps/step_dialog.h"
+#include "ui/pages/data/step_dialog.h"
 #include "ui/results/option_words.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/parts.h"
@@ -28,6 +28,7 @@ StepsPanel::StepsPanel(Document& document)
     setObjectName("stepsPanel");
     m_list->setObjectName("steps");
     m_list->setAccessibleName(tr("Steps"));
+    m_list->setTextElideMode(Qt::ElideMiddle);
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);

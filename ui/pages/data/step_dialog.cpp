@@ -1,4 +1,4 @@
-#include "ui/pages/data/steps/step_dialog.h"
+#include "ui/pages/data/step_dialog.h"
 
 #include "core/data/steps.h"
 #include "core/data/summary.h"
@@ -69,8 +69,8 @@ StepDialog::StepDialog(Document& document, StepForm form, const std::string& col
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(fields);
     layout->addWidget(makeParagraph(TextRole::Note, "stepHelp", m_form.help));
-    layout->addWidget(m_outcome, 1);
     layout->addWidget(m_place);
+    layout->addWidget(m_outcome, 1);
     layout->addWidget(withEveryTabStop(buttons));
     const int width = 66 * m_place->fontMetrics().horizontalAdvance(u'0');
     resizeWithinScreen(*this, {width, layout->totalHeightForWidth(width)});
@@ -81,6 +81,8 @@ StepDialog::StepDialog(Document& document, StepForm form, const std::string& col
     connect(&m_jobs, &JobRunner::failed, this, &StepDialog::showOutcome);
     connect(buttons, &QDialogButtonBox::accepted, this, &StepDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(&document, &Document::dataChanged, this, &QWidget::close);
+    connect(this, &QDialog::rejected, &m_jobs, &JobRunner::stop);
     (m_values ? static_cast<QWidget*>(m_values) : m_first)->setFocus();
     edited();
 }
@@ -202,13 +204,15 @@ void StepDialog::showOutcome(const QString& message) {
     m_accepting = false;
     m_outcome->setText(withLabels(message.section(u'\n', 0, 0)));
     m_place->setText(message.section(u'\n', 1));
+    m_place->setVisible(!m_place->text().isEmpty());
 }
 
 void StepDialog::accept() {
     if (m_after) {
+        QDialog::accept();
         if (m_options != m_document.settings().read)
             m_document.editReading(m_options, windowTitle(), m_after);
-        return QDialog::accept();
+        return;
     }
     m_accepting = true;
     if (m_jobs.state() == JobRunner::State::Idle)
