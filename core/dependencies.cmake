@@ -4,7 +4,7 @@ find_package(Eigen3 REQUIRED NO_MODULE) # 3.4 or 5: no range of versions is acce
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HebbenchKernels REQUIRED IMPORTED_TARGET openblas libhwy libhwy-contrib muparser)
-pkg_check_modules(HebbenchFiles REQUIRED IMPORTED_TARGET libarchive libdeflate zlib libpng libtiff-4 freexl)
+pkg_check_modules(HebbenchFiles REQUIRED IMPORTED_TARGET libarchive libdeflate zlib libpng libtiff-4)
 pkg_check_modules(HebbenchLapacke QUIET IMPORTED_TARGET lapacke) # Outside Debian it is part of OpenBLAS.
 find_library(MATIO_LIBRARY matio REQUIRED) # conda-forge's matio.pc needs an hdf5.pc that it lacks.
 find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)

@@ -63,6 +63,11 @@ add_executable(job_runner_alone EXCLUDE_FROM_ALL ui/document/test_job_runner.cpp
 set_target_properties(job_runner_alone PROPERTIES AUTOMOC ON EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(job_runner_alone PRIVATE hebbench_core Qt6::Test)
 
+target_link_libraries(test_read_sources PRIVATE Hebbench::formats)
+target_link_libraries(test_read_formats PRIVATE Hebbench::formats)
+target_link_libraries(test_model_files PRIVATE
+    $<TARGET_NAME_IF_EXISTS:onnx> $<TARGET_NAME_IF_EXISTS:ONNX::onnx> Hebbench::formats)
+
 add_test(NAME test_folders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-folders)
 
 add_test(NAME test_install_tree COMMAND ${CMAKE_COMMAND}
@@ -75,4 +80,4 @@ add_test(NAME test_install_tree COMMAND ${CMAKE_COMMAND}
 add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/fuzz_reader.cpp fuzz/write_seeds.cpp
     ../docs/example/example.cpp)
 target_compile_definitions(fuzz_sources PRIVATE SAVED_MODELS="")
-target_link_libraries(fuzz_sources PRIVATE hebbench_io)
+target_link_libraries(fuzz_sources PRIVATE hebbench_io Hebbench::formats)

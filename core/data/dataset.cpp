@@ -1,5 +1,7 @@
 #include "core/data/dataset.h"
 
+#include "core/data/sparse_rows.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -10,6 +12,8 @@ int Dataset::rows() const {
 }
 
 double Dataset::value(Index row, Index column) const {
+    if (const SparseRows* sparse = stored ? SparseRows::of(*this) : nullptr)
+        return sparse->value(row, column);
     const int wanted = int(row);
     return withRows({&wanted, 1}, [column](const auto& matrix, RowSpan at) { return double(matrix(at[0], column)); });
 }

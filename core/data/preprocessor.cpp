@@ -61,6 +61,13 @@ std::vector<std::string> Preprocessor::names(const Schema& schema) const {
 
 MatrixF Preprocessor::apply(const Dataset& data, RowSpan rows) const {
     MatrixF out(Index(rows.size()), width());
+    if (const Index step = data.blockRows();
+        data.stored && out.rows() > step) { // Stored rows are made dense to be read.
+        for (Index first = 0; first < out.rows(); first += step)
+            out.middleRows(first, std::min(step, out.rows() - first)) =
+                apply(data, rows.subspan(first, std::min(step, out.rows() - first)));
+        return out;
+    }
     const auto encode = [this](const auto* values, float* encoded) {
         for (const int index : m_numbers) {
             const Feature& feature = m_features[index];

@@ -22,11 +22,19 @@ Table readInput(const std::string& bytes, const ReadRequest& request) {
         return readDelimited(File(bytes.size() % 4 == 0 ? "input.tab" : "input.csv", bytes), request);
     if (reader == "xlsx")
         return readXlsx(File("input.xlsx", writeZip(unbundled(bytes), false)), request);
+    if (reader == "ods")
+        return readOds(File("input.ods", writeZip({{"content.xml", bytes}}, false)), request);
+    if (reader == "hdf5")
+        return readArrayFiles("input", unpackHdf5(File("input", bytes), {}), request);
     if (reader == "arrays" || reader == "images")
         return readCollection("input", unbundled(bytes), request);
     if (reader == "archive")
         return readFile(File("input", bytes), request);
-    for (const auto& [name, read] : {std::pair("arff", &readArff), {"libsvm", &readLibsvm}, {"mat", &readMat}})
+    for (const auto& [name, read] : {std::pair("arff", &readArff),
+                                     {"libsvm", &readLibsvm},
+                                     {"mat", &readMat},
+                                     {"xls", &readXls},
+                                     {"json", &readJson}})
         if (reader == name)
             return read(File("input", bytes), request);
     qFatal("HEBBENCH_READER names no reader.");

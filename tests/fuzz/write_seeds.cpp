@@ -1,4 +1,4 @@
-#include "tests/core/io/fixtures.h"
+#include "tests/core/io/format_fixtures.h"
 #include "tests/fuzz/bundle.h"
 
 #include <filesystem>
@@ -31,6 +31,11 @@ void writeTextSeeds(const std::filesystem::path& top, const std::string& csv) {
         top / "arff",
         {"% c\n@relation r\n@attribute 'a b' numeric\n@attribute d date \"yyyy-MM-dd'T'HH:mm\"\n@attribute s string\n"
          "@attribute c {x,'y\\'z'}\n@data\n1,2020-01-02T03:04,'t',x\n?,?,u,'y\\'z',{2}\n{0 3,3 x}\n{}\n"});
+    writeSeeds(top / "json",
+               {R"([{"a":1,"b":{"c":"x\u00e9","d":[1,2]},"y":true},{"a":NaN,"b":null,"y":false}])",
+                "{\"a\":\"2024-01-05\",\"y\":1}\n{\"a\":\"007\",\"y\":2.5}\n",
+                R"({"a":{"0":1,"1":2},"y":{"0":"p","1":"q"}})", R"({"columns":["a","y"],"data":[[1,2],[3,4]]})",
+                R"({"n":2,"r":{"rows":[["a","y"],[1,2],[3,4]]}})", R"({"a":[[1,2],[3,4]],"y":[0,1]})"});
     writeSeeds(top / "libsvm", {"+1 1:0.5 3:2\n-1 qid:3 2:1e3 # c\n1,2 0:1\n 4:1\n", "1.5 1:1\n2.5 2:2\n"});
 }
 
@@ -50,6 +55,12 @@ int main(int count, char** arguments) {
         workbookParts({{"notes", sheetRows("hello")}, {"data", sheetRows("a,b,c\n1,2,x\n3,4,y") + cells}},
                       "<si><r><t>r</t></r><rPh><t>p</t></rPh></si>");
     writeSeeds(top / "xlsx", {bundled(workbook)});
+    writeSeeds(top / "xls", {xlsOf(csv), xlsOf("a,b\n=1.5,=x\nTRUE,@45000.5\n", 40)});
+    writeSeeds(top / "ods", {odsContent(odsRows("a,b,c\n1,2,x\n3,@2024-01-05,y") +
+                                        "<table-row number-rows-repeated='3'><table-cell number-columns-repeated='2' "
+                                        "number-rows-spanned='2' value-type='time' time-value='PT1H2M3S'/>"
+                                        "<table-cell value-type='boolean' boolean-value='true'><annotation/><p>a<s "
+                                        "c='2'/></p></table-cell></table-row>")});
 
     const MatrixD inputs = blobs(4, 3, 2);
     const MatrixD labels = MatrixD::Identity(4, 2);
@@ -84,6 +95,10 @@ int main(int count, char** arguments) {
     for (const char* name : {"/table.hbmodel", "/images.hbmodel"})
         models.push_back(bundled(readArchive(File::open(concat(SAVED_MODELS, name)))));
     writeSeeds(top / "model", models);
+
+    std::filesystem::create_directories(top / "hdf5");
+    writeHdf5(top / "hdf5/seed0", {{"data", inputs}});
+    writeHdf5(top / "hdf5/seed1", {{"train/x", inputs}}, {"p", "q", "p", "q"});
 
     std::filesystem::create_directories(top / "mat");
     writeMat(top / "mat/seed0", {{"fea", inputs}, {"gnd", labels.col(0)}, {"testIdx", MatrixD::Ones(1, 1)}},

@@ -5,7 +5,9 @@
 #include <QFloat16>
 #include <QtEndian>
 
+#include <algorithm>
 #include <bit>
+#include <span>
 
 namespace hebb {
 namespace {
@@ -20,7 +22,37 @@ double integer(Bits bits, ElementKind kind) {
     return kind == ElementKind::Signed ? double(std::make_signed_t<Bits>(bits)) : double(bits);
 }
 
+Array denseSlice(const Array& sparse, std::size_t axis, Index first, Index length) {
+    Array part{.name = sparse.name, .shape = sparse.shape, .bigEndian = sparse.bigEndian};
+    part.shape[axis] = length;
+    requireMemory(2 * part.count() * sizeof(double),
+                  concat("The matrix ", inQuotes(part.name), " of ", part.shapeText(), " values"));
+    std::span entries(*sparse.entries);
+    const auto startOf = [&entries](Index row) { return std::ranges::lower_bound(entries, row, {}, &ArrayEntry::row); };
+    if (axis == 0)
+        entries = {startOf(first), startOf(first + length)};
+    std::string bytes(std::size_t(part.count()) * sizeof(double), '\0');
+    for (const ArrayEntry& entry : entries)
+        if (const Index column = entry.column - (axis == 0 ? 0 : first); column >= 0 && column < part.shape[1]) {
+            char* const place =
+                &bytes[((entry.row - (axis == 0 ? first : 0)) * part.shape[1] + column) * sizeof(double)];
+            qToUnaligned(qFromUnaligned<double>(place) + entry.value, place);
+        }
+    part.storage = File(part.name, std::move(bytes));
+    return part;
+}
+
 } // namespace
+
+Array arrayOfEntries(std::string name, Index rows, Index columns, std::vector<ArrayEntry> entries, bool keepSparse) {
+    std::ranges::stable_sort(entries, {}, &ArrayEntry::row);
+    Array array{.name = std::move(name),
+                .shape = {rows, columns},
+                .bigEndian = std::endian::native == std::endian::big,
+                .entries = std::make_shared<const std::vector<ArrayEntry>>(std::move(entries))};
+    array.storage = File().renamed(array.name);
+    return keepSparse ? array : array.slice(0, 0, rows);
+}
 
 double Array::count() const {
     double product = 1;
@@ -58,6 +90,8 @@ double Array::at(Index place) const {
 }
 
 Array Array::slice(std::size_t axis, Index first, Index length) const {
+    if (entries)
+        return denseSlice(*this, axis, first, length);
     // Along the axis that is stored outermost the run is one stretch of bytes; along the innermost, many.
     const auto step = std::size_t(strides()[axis] * elementSize);
     const auto stretches = std::size_t(count()) * elementSize / step / shape[axis];

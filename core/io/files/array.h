@@ -7,6 +7,13 @@ namespace hebb {
 
 enum class ElementKind { Signed, Unsigned, Float, Text };
 
+/// An element of a sparse matrix.
+struct ArrayEntry {
+    int row = 0;
+    int column = 0;
+    double value = 0;
+};
+
 /// An array of any number of dimensions, as a .npy, IDX or .mat file holds it.
 struct Array {
     std::string name;
@@ -18,6 +25,8 @@ struct Array {
     File storage; ///< In memory, unless it is large: see slice.
     std::size_t offset = 0;
     std::vector<std::string> texts; ///< The elements, if they are text.
+    /// Of a sparse matrix of doubles, by rows. It has no storage, but its slices have.
+    std::shared_ptr<const std::vector<ArrayEntry>> entries;
 
     /// The number of elements. A double, since a header may claim any.
     [[nodiscard]] double count() const;
@@ -33,6 +42,10 @@ struct Array {
     /// Throws InputError unless the storage holds as many elements as the shape says.
     void requireComplete() const;
 };
+
+/// A matrix that is zero but for the entries, which lie within it. Those at one place add up.
+[[nodiscard]] Array arrayOfEntries(std::string name, Index rows, Index columns, std::vector<ArrayEntry> entries,
+                                   bool keepSparse);
 
 /// An array of numbers with at most two dimensions; one of a single dimension becomes one row. Scalar is float or
 /// double.

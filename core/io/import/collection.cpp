@@ -56,6 +56,9 @@ Contents sortFiles(const std::vector<File>& files, const Control& control) {
             contents.others.push_back(file);
         }
     }
+    if (contents.images == 0 && contents.arrays.empty() && contents.others.empty()) // Beside data, JSON describes it.
+        std::ranges::copy_if(files, std::back_inserter(contents.others),
+                             [](const File& file) { return file.suffix() == "json"; });
     if (contents.images > 2) // Fewer may be plots of the data.
         for (const std::vector<File>* kind : {&contents.arrays, &contents.others})
             contents.annotations +=
@@ -103,7 +106,7 @@ Table readFiles(const std::string& source, const std::vector<File>& files, const
         if (std::ranges::any_of(others, isCifarBatch))
             return inFormat(readCifar(source, files, request), "CIFAR batches");
         if (!arrays.empty() && arrays.size() >= others.size()) {
-            Table table = readArrayFiles(source, arrays, request);
+            Table table = readArrayFiles(source, {arrays}, request);
             if (!names.empty())
                 table.notes.push_back(concat("Skipped ", shortList(names), ": not an array."));
             return inFormat(std::move(table), arrays[0].suffix() == "npy" ? "NumPy arrays" : "IDX");

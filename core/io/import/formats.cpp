@@ -1,6 +1,7 @@
 #include "core/io/import/formats.h"
 
 #include "core/io/files/archive.h"
+#include "core/io/files/compound_file.h"
 #include "core/io/files/names.h"
 #include "core/io/import/label_files.h"
 #include "core/io/import/tables/readers.h"
@@ -23,13 +24,13 @@ Table readArrayFile(const File& file, const ReadRequest& request) {
         labels = decompressed(*labels, request.control.quiet());
     if (!labels || !isArrayFile(*labels))
         return withLabels(labels, request,
-                          [&](const ReadRequest& inner) { return readArrayFiles(file.name(), {file}, inner); });
+                          [&](const ReadRequest& inner) { return readArrayFiles(file.name(), {{file}}, inner); });
     // As one set of arrays, so that the length of the labels shows along which axis the samples lie.
     const File second = arrayName(*labels) == arrayName(file) ? labels->renamed("labels") : *labels;
     ReadRequest paired = request;
     paired.options.variable = arrayName(file);
     paired.options.labels = arrayName(second);
-    Table table = readArrayFiles(file.name(), {file, second}, paired);
+    Table table = readArrayFiles(file.name(), {{file, second}}, paired);
     table.notes.push_back(concat("The labels are from ", labels->name(), "."));
     if (!asked.empty())
         table.reading.settings["labels"] = asked;
@@ -39,6 +40,14 @@ Table readArrayFile(const File& file, const ReadRequest& request) {
 Table readMatFile(const File& file, const ReadRequest& request) {
     return withLabels(askedLabels(file, request.options), request,
                       [&](const ReadRequest& inner) { return readMat(file, inner); });
+}
+
+/// hpelm keeps the inputs and the targets in a file each.
+Table readHdf5(const File& file, const ReadRequest& request) {
+    const ArrayFiles arrays = unpackHdf5(file, request.control.part(0, 0.5));
+    const bool beside = request.options.labels.empty() && arrays.files.size() == 1;
+    return withLabels(beside ? labelsBeside(file) : askedLabels(file, request.options), request,
+                      [&](const ReadRequest& inner) { return readArrayFiles(file.name(), arrays, inner); });
 }
 
 Table readBatch(const File& file, const ReadRequest& request) {
@@ -60,7 +69,7 @@ Table readPacked(const File& file, const ReadRequest& request) {
     if (findMember(members, "xl/workbook.xml"))
         return inFormat(readXlsx(file, request), "Excel workbook");
     if (findMember(members, "content.xml") && findMember(members, "mimetype"))
-        file.fail("OpenDocument files cannot be read. Save the sheet as .xlsx or CSV.");
+        return inFormat(readOds(file, request), "OpenDocument spreadsheet");
     tidyListing(members);
     for (File& member : members) // One that holds itself would never end.
         if (isOneOf(member.suffix(), {"zip", "tar", "tgz"}))
@@ -77,12 +86,10 @@ void refuseUnsupported(const File& file) {
     if (isOneOf(file.suffix(), {"names", "md"}) || isOneOf(file.baseName(), {"readme", "readme.txt"}) ||
         file.baseName().ends_with(".meta.txt"))
         file.fail("describes data, and is not itself data. Open the file or folder that it describes.");
-    if (head.starts_with("\xd0\xcf\x11\xe0"))
-        file.fail("is an old .xls workbook, or one protected by a password. Save it as .xlsx or CSV.");
     if (head.starts_with("\x80") && head.size() > 1 && head[1] >= 2 && head[1] <= 5)
         file.fail("is a Python pickle, which is not opened because it can run code. Save the arrays as .npz.");
-    if (head.starts_with("\x89HDF") || head.starts_with("PAR1") || head.starts_with("%PDF") ||
-        isOneOf(file.suffix(), {"json", "jsonl", "html", "xml"}))
+    if (head.starts_with("PAR1") || head.starts_with("%PDF") || isOneOf(file.suffix(), {"html", "xml"}) ||
+        (file.suffix() == "xls" && (head.starts_with('<') || head.starts_with("\xef\xbb\xbf<"))))
         file.fail("is not in a format that can be read. Save the data as CSV, .xlsx, .npz or .mat.");
 }
 
@@ -94,17 +101,21 @@ const std::vector<Format>& formats() {
          {"xlsx", "xlsm"},
          [](const File& file) { return file.suffix().starts_with("xls") && isArchive(file); },
          readXlsx},
+        {"Excel 97-2003 workbook", {"xls"}, isCompoundFile, readXls},
+        {"OpenDocument spreadsheet", {"ods"}, isOds, readOds},
         {"Archive", {"zip", "npz", "tar", "tgz"}, isArchive, readPacked},
         {"MATLAB",
          {"mat"},
          [](const File& file) { return file.head(7) == "MATLAB " && file.head(128).find('\0') != std::string::npos; },
          readMatFile},
+        {"HDF5", {"h5", "hdf5", "hdf"}, isHdf5, readHdf5},
         {"CIFAR batch", {"bin"}, isCifarBatch, readBatch},
         {"NumPy or IDX array", {"npy", "idx", "*-ubyte"}, isArrayFile, readArrayFile},
         {"Image",
          {"png", "jpg", "jpeg", "gif", "bmp", "pgm", "ppm", "pbm", "tif", "tiff", "webp"},
          isImageFile,
          readImage},
+        {"JSON", {"json", "jsonl", "ndjson"}, looksLikeJson, readJson},
         {"ARFF", {"arff"}, looksLikeArff, readArff},
         {"LIBSVM", {"libsvm", "svm", "svmlight"}, looksLikeLibsvm, readLibsvm},
         {"Delimited text", {"csv", "tsv", "tab", "txt", "data", "dat", "test"}, nullptr, readDelimited},
@@ -143,7 +154,7 @@ Table readFile(const File& packed, const ReadRequest& request) {
     refuseUnsupported(file);
     auto format = std::ranges::find_if(
         formats(), [&file](const Format& each) { return each.recognises && each.recognises(file); });
-    if (format == formats().end())
+    if (format == formats().end() && file.suffix() != "xls") // Many programs give text that name.
         format = std::ranges::find_if(
             formats(), [&file](const Format& each) { return std::ranges::count(each.suffixes, file.suffix()) > 0; });
     if (format == formats().end())

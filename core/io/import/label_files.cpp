@@ -1,5 +1,6 @@
 #include "core/io/import/label_files.h"
 
+#include "core/io/files/names.h"
 #include "core/io/import/formats.h"
 #include "core/io/import/label_table.h"
 
@@ -21,7 +22,10 @@ std::optional<File> labelsBeside(const File& file) {
         QRegularExpression::CaseInsensitiveOption);
     const QString own = QFileInfo(QString::fromStdString(file.path())).fileName();
     for (const QRegularExpressionMatch& match : inputWord.globalMatch(own))
-        for (const char* word : {"y", "Y", "labels", "Labels", "label", "targets", "target"}) {
+        for (const char* word : {"y", "Y", "labels", "Labels", "label", "targets", "target", "t", "T"}) {
+            if (isOneOf(word, {"t"}) &&
+                !own.contains(u".h", Qt::CaseInsensitive)) // It is hpelm's name. Elsewhere it may be the time.
+                continue;
             const QString name =
                 QString(own).replace(match.capturedStart(), match.capturedLength(), word).replace("idx3", "idx1");
             // Either of the two may be compressed.

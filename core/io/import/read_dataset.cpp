@@ -1,6 +1,7 @@
 #include "core/io/read_dataset.h"
 
 #include "core/data/check.h"
+#include "core/data/sparse_rows.h"
 #include "core/data/steps.h"
 #include "core/io/files/names.h"
 #include "core/io/import/formats.h"
@@ -99,7 +100,7 @@ void appendTestSplit(Dataset& data, Dataset test) {
     if (data.testRows > 0)
         data.notes.push_back(concat("The source's own test split is replaced by ", test.name, "."));
 
-    ValueCollector values(data.name, double(kept) + added);
+    ValueCollector values(data.name, double(kept) + added, SparseRows::of(data) != nullptr);
     values.appendRowsOf(data, kept);
     values.appendRowsOf(test, added);
     values.finish(data);
@@ -200,7 +201,7 @@ Dataset readSource(const Source& source, const ReadOptions& options, const Contr
             chooseDateParts(data);
         addDateParts(data);
     }
-    if (data.stored)
+    if (data.stored && !SparseRows::of(data))
         data.notes.emplace_back("The data is large for the memory at hand, so it is streamed from a temporary file.");
     return data;
 }

@@ -1,6 +1,8 @@
 #include "ui/results/report/methods_text.h"
 
 #include "core/data/steps.h"
+#include "core/io/import/series/clock.h"
+#include "core/io/import/series/forecast_design.h"
 #include "core/model/choice_names.h"
 #include "core/model/layer_kind.h"
 #include "core/study/rivals/rival.h"
@@ -42,6 +44,15 @@ std::string preprocessingText(const Model& model) {
     if (model.targetRange.size() > 0)
         steps.emplace_back("new inputs and predictions were held within half the training range beyond it");
     return joinList(steps) + ", using the training rows of each split alone.";
+}
+
+std::string forecastText(const Forecasting& design) {
+    static const std::vector<std::string> anchors{
+        "the last known value", "the mean of the latest values", "the last known value plus its latest change",
+        "the value a season earlier", "the value a season earlier plus the change since"};
+    return concat("The target was forecast ", stepText(design.horizon, design), " ahead, as its difference from ",
+                  anchors.at(size_t(design.anchor)), ", from the lags ", joinList(printLags(design.lags)),
+                  ". Each model was trained on values that were known when its first scored forecast was made.");
 }
 
 const char* choiceText(const Model& model) {
@@ -187,6 +198,8 @@ QString methodsText(const Run& run) {
         std::ranges::transform(steps, steps.begin(), shortStep);
         sentences.push_back(concat("The data was prepared by these steps, in order: ", joinList(steps, "; "), "."));
     }
+    if (result.schema->forecast)
+        sentences.push_back(forecastText(*result.schema->forecast));
     if (const auto& assessment = result.fitted ? result.fitted : result.pruned)
         sentences.insert(sentences.end(),
                          {preprocessingText(*assessment->model()),

@@ -4,6 +4,7 @@
 #include "core/io/import/arrays/array_table.h"
 #include "core/io/import/label_files.h"
 #include "core/io/import/tables/readers.h"
+#include "core/io/import/tables/sparse_table.h"
 #include "core/math/parallel.h"
 
 #include <QtEndian>
@@ -49,7 +50,7 @@ Array decodeIdx(const File& file) {
     return array;
 }
 
-/// scipy.sparse.save_npz stores one matrix as several arrays, which this replaces by the dense matrix.
+/// scipy.sparse.save_npz stores one matrix as several arrays, which this replaces by one.
 void joinSparseParts(ArraySet& set) {
     const auto find = [&set](std::string_view name) {
         const auto found = std::ranges::find(set.arrays, name, &Array::name);
@@ -85,15 +86,15 @@ void joinSparseParts(ArraySet& set) {
     require(shape.size() == 2 && (shape.array() >= 1).all() && rows.size() == values.size() &&
             columns.size() == values.size() && (rows.array() >= 0 && rows.array() < std::floor(shape(0))).all() &&
             (columns.array() >= 0 && columns.array() < std::floor(shape(1))).all());
-    requireSize(set.source, shape(0), shape(1), 2 * sizeof(double));
-    MatrixD dense = MatrixD::Zero(Index(shape(0)), Index(shape(1)));
+    requireSparseSize(set.source, shape(0), shape(1));
+    std::vector<ArrayEntry> entries(values.size());
     for (Index k = 0; k < values.size(); ++k)
-        dense(Index(rows(k)), Index(columns(k))) += values(k);
+        entries[k] = {int(rows(k)), int(columns(k)), values(k)};
+    const bool sparse = staysSparse(shape(0), shape(1), double(entries.size()));
     std::erase_if(set.arrays, [](const Array& array) {
         return isOneOf(array.name, {"format", "shape", "data", "indices", "indptr", "row", "col", "_is_array"});
     });
-    set.arrays.push_back(decodeNpy(File(set.source, encodeNpy(dense))));
-    set.arrays.back().name = "matrix";
+    set.arrays.push_back(arrayOfEntries("matrix", Index(shape(0)), Index(shape(1)), std::move(entries), sparse));
 }
 
 } // namespace
@@ -103,7 +104,8 @@ bool isArrayFile(const File& file) {
     return head == "\x93NUMPY" || idxType(head);
 }
 
-Table readArrayFiles(const std::string& source, const std::vector<File>& files, const ReadRequest& request) {
+Table readArrayFiles(const std::string& source, const ArrayFiles& found, const ReadRequest& request) {
+    const std::vector<File>& files = found.files;
     std::vector<Array> arrays(files.size());
     std::vector<std::string> faults(files.size());
     parallelFor(std::ssize(files), [&](std::ptrdiff_t k) {
@@ -119,7 +121,7 @@ Table readArrayFiles(const std::string& source, const std::vector<File>& files, 
             arrays[k].storage = arrays[k].storage.loaded();
         arrays[k].name = arrayName(file);
     });
-    ArraySet set{.source = source};
+    ArraySet set{.source = source, .unreadable = found.unreadable};
     for (std::size_t k = 0; k < files.size(); ++k) {
         if (arrays[k].shape.empty()) // A scalar.
             arrays[k].shape = {1};

@@ -197,8 +197,9 @@ ArrayRoles findArrayRoles(const ArraySet& set, const ReadOptions& options, const
                                     pair.inputs->shapeText(), ", but the labels ", inQuotes(pair.labels->name), " are ",
                                     pair.labels->shapeText(), ". ", mention("labels"), " names others, or none."));
     for (const Array& array : set.arrays)
-        if (const Split split = splitNameOf(array.name).split;
-            isRowList(array) && array.kind != ElementKind::Text && (split == Split::Test || split == Split::Train))
+        if (const Split split = splitNameOf(array.name).split; isRowList(array) && array.kind != ElementKind::Text &&
+                                                               array.storage.inMemory() &&
+                                                               (split == Split::Test || split == Split::Train))
             (split == Split::Test ? roles.testNumbers : roles.trainNumbers) = &array;
     return roles;
 }

@@ -4,6 +4,7 @@
 #include "core/data/dataset.h"
 #include "core/io/files/names.h"
 #include "core/io/import/arrays/array_samples.h"
+#include "core/io/import/tables/sparse_table.h"
 #include "core/math/parallel.h"
 
 #include <algorithm>
@@ -130,7 +131,8 @@ struct RowForm {
 };
 
 void offerPieces(const std::vector<Part>& parts, const RowForm& form, bool testSplit, Table& table) {
-    const int pieceRows = int(std::max<Index>(1, pieceValues() / form.width));
+    const int pieceRows =
+        table.sparse ? sparsePieceRows(form.width) : int(std::max<Index>(1, pieceValues() / form.width));
     form.allocate(table, 0);
     for (const Part& part : parts)
         table.rowsInPieces += part.rows();
@@ -274,7 +276,9 @@ Table tableOfArrays(ArraySet set, const ReadRequest& request) {
     const bool held = (form.bytes || parts[0].inputs.array().elementSize == sizeof(double)) &&
                       parts[0].inputs.array().storage.inMemory() && !shouldStream(2 * values * valueBytes);
     if (values > double(pieceValues()) && !held && !listedSplit) {
-        requireSize(source, rows, double(form.width), shouldStream(values * valueBytes) ? 0 : valueBytes);
+        table.sparse = parts[0].inputs.array().entries != nullptr;
+        requireSize(source, rows, double(form.width),
+                    table.sparse || shouldStream(values * valueBytes) ? 0 : valueBytes);
         offerPieces(parts, form, testSplit, table);
     } else {
         requireSize(source, rows, double(form.width), form.bytes ? 1 : 12);

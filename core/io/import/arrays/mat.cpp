@@ -1,9 +1,11 @@
 #include "core/base/memory.h"
 #include "core/io/files/archive.h"
+#include "core/io/files/isolated.h"
 #include "core/io/files/names.h"
 #include "core/io/files/text_file.h"
 #include "core/io/import/arrays/array_table.h"
 #include "core/io/import/tables/readers.h"
+#include "core/io/import/tables/sparse_table.h"
 
 #include <QTemporaryFile>
 #include <QtEndian>
@@ -17,8 +19,7 @@ namespace {
 
 using Variable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
 
-// Neither matio nor HDF5 may be used by two threads at once, and matio reports some faults only to its one log.
-std::mutex matioMutex;
+// Matio reports some faults only to its one log. Neither it nor HDF5 may be used by two threads at once.
 std::string matioFault;
 
 void logFault(int level, const char* message) {
@@ -126,12 +127,14 @@ bool holdSparse(Array& array, const matvar_t& variable) {
         !holdNumbers(values, variable.data_type, sparse.data, sparse.ndata * Mat_SizeOf(variable.data_type)))
         return false;
     values.bigEndian = array.bigEndian;
-    std::vector<double> dense(std::size_t(array.count()));
-    for (Index column = 0; column < array.shape[1]; ++column)
+    std::vector<ArrayEntry> entries;
+    for (Index column = 0; column < array.shape[1] && entries.size() < sparse.ndata; ++column)
         for (std::size_t k = sparse.jc[column]; k < std::min({sparse.jc[column + 1], sparse.nir, sparse.ndata}); ++k)
             if (sparse.ir[k] < array.shape[0])
-                dense[column * array.shape[0] + sparse.ir[k]] = values.at(Index(k));
-    return holdNumbers(array, MAT_T_DOUBLE, dense.data(), dense.size() * sizeof(double));
+                entries.push_back({int(sparse.ir[k]), int(column), values.at(Index(k))});
+    const bool keep = staysSparse(double(array.shape[0]), double(array.shape[1]), double(entries.size()));
+    array = arrayOfEntries(array.name, array.shape[0], array.shape[1], std::move(entries), keep);
+    return true;
 }
 
 /// The rows of a matrix of characters.
@@ -183,6 +186,14 @@ bool isObject(const matvar_t& variable) {
            (variable.class_type == MAT_C_EMPTY && variable.rank > 0 && shapeOf(variable, {}).count() > 0);
 }
 
+void requireRoom(const matvar_t& variable, const Array& array, const std::string& source) {
+    if (variable.class_type == MAT_C_SPARSE && array.shape.size() == 2) // Samples may be its columns.
+        requireSparseSize(source, double(std::ranges::max(array.shape)), double(std::ranges::min(array.shape)));
+    else
+        requireMemory(16 * array.count(),
+                      concat(source, ": the variable ", inQuotes(array.name), " of ", array.shapeText(), " values"));
+}
+
 /// Adds a variable's numbers or texts to the arrays; the fields of a structure count as variables.
 void collect(matvar_t& variable, const std::string& name, int depth, ArraySet& set) {
     Array array = shapeOf(variable, name);
@@ -192,7 +203,7 @@ void collect(matvar_t& variable, const std::string& name, int depth, ArraySet& s
     }
     if (!variable.data || array.shape.empty() || array.count() == 0)
         return;
-    requireMemory(16 * array.count(), concat("The variable ", inQuotes(name), " of ", array.shapeText(), " values"));
+    requireRoom(variable, array, set.source);
     const char* fault = nullptr;
     if (variable.isComplex) {
         fault = "complex numbers cannot be read";
@@ -219,7 +230,7 @@ void collect(matvar_t& variable, const std::string& name, int depth, ArraySet& s
 }
 
 void readVariables(const File& file, const std::string& path, ArraySet& set, const Control& control) {
-    const std::scoped_lock lock(matioMutex);
+    const std::scoped_lock lock(libraryMutex());
     Mat_LogInitFunc("hebbench", [](int level, auto* message) { logFault(level, message); }); // const in later versions.
     matioFault.clear();
     const std::unique_ptr<mat_t, int (*)(mat_t*)> mat(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
@@ -230,8 +241,7 @@ void readVariables(const File& file, const std::string& path, ArraySet& set, con
         if (!variable->name || !*variable->name) // MATLAB's own store of objects has no name.
             continue;
         const Array claimed = shapeOf(*variable, variable->name);
-        requireMemory(16 * claimed.count(), concat(file.name(), ": the variable ", inQuotes(claimed.name), " of ",
-                                                   claimed.shapeText(), " values"));
+        requireRoom(*variable, claimed, file.name());
         if (!isObject(*variable) && (Mat_VarReadDataAll(mat.get(), variable.get()) != 0 || !matioFault.empty()))
             file.fail("the variable ", inQuotes(claimed.name), " is damaged. ", matioFault);
         collect(*variable, claimed.name, 0, set);

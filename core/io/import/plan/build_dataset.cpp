@@ -70,7 +70,8 @@ class Builder {
 public:
     Builder(const Table& table, const Plan& plan, const ReadRequest& request)
         : m_plan(plan), m_known(request.schema), m_groupCodes(*request.groups),
-          m_numbers(plan, request.options, m_known), m_values(table.source, table.rowsInPieces),
+          m_numbers(plan, request.options, m_known),
+          m_values(table.source, table.rowsInPieces, table.sparse && !plan.image),
           m_data{.schema = m_known ? *m_known : Schema{.image = plan.image, .task = plan.task}} {
         Schema& schema = m_data.schema;
         if (!m_known) {

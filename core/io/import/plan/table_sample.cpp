@@ -1,5 +1,6 @@
 #include "core/io/import/plan/table_sample.h"
 
+#include "core/io/import/plan/guess_target.h"
 #include "core/io/import/tables/columns.h"
 #include "core/math/random.h"
 
@@ -87,11 +88,23 @@ private:
 
 void takeSample(Table& table, const Control& control) {
     Sampler sampler(table);
-    table.readPieces(control, [&sampler](const Table& piece) {
-        if (piece.testRows == 0)
-            sampler.add(piece);
+    // Of a sparse table the sample is too short to tell classes from quantities, so its labels are all looked at.
+    const auto target = std::ranges::find(table.fields, ColumnRole::Target, &Field::role);
+    const bool open = table.sparse && target != table.fields.end() && !target->type;
+    std::vector<double> labels;
+    table.readPieces(control, [&](const Table& piece) {
+        if (piece.testRows > 0)
+            return;
+        sampler.add(piece);
+        for (int row = 0; open && row < piece.rows(); ++row) {
+            const double cell = piece.cells(row, target - table.fields.begin());
+            labels.push_back(isText(cell) ? parseNumber(piece.texts.text(cell)).value_or(0.5) : cell);
+        }
     });
     sampler.finish();
+    const Table all{.fields = {{}}, .cells = Eigen::Map<const MatrixD>(labels.data(), std::ssize(labels), 1)};
+    if (open && isClassLike(all, {.columns = {{}}, .counts = countCells(all)}, 0))
+        target->type = ColumnType::Category;
 }
 
 } // namespace hebb

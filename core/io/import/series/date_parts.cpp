@@ -1,6 +1,7 @@
 #include "core/io/import/series/date_parts.h"
 
 #include "core/base/error.h"
+#include "core/data/sparse_rows.h"
 #include "core/io/import/tables/value_collector.h"
 
 #include <algorithm>
@@ -121,7 +122,7 @@ void addDateParts(Dataset& data) {
     std::vector<Column> inputs = data.schema.inputs;
     for (const auto& [input, column] : dates)
         std::ranges::move(cycleColumns(column.name, column.cycles), std::back_inserter(inputs));
-    ValueCollector collector(data.name, data.rows());
+    ValueCollector collector(data.name, data.rows(), SparseRows::of(data) != nullptr);
     std::vector<double> values;
     data.forBlocks(0, data.rows(), [&](const auto& block) {
         values.clear();

@@ -5,11 +5,13 @@
 #include "core/io/import/tables/field_cursor.h"
 #include "core/io/import/tables/number_column.h"
 #include "core/io/import/tables/readers.h"
+#include "core/io/import/tables/sparse_table.h"
 
 #include <QDateTime>
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <bit>
 
 // Weka's format: https://waikato.github.io/weka-wiki/formats_and_processing/arff_stable/
 namespace hebb {
@@ -109,18 +111,27 @@ public:
         double rows = 0;
         for (Lines ahead = m_lines; const auto line = ahead.next();)
             rows += !line->empty() && !line->starts_with('%');
-        m_table.allocate(rows);
+        // No entry is shorter than four bytes. A sparse file is parsed a row at a time, and only its entries are kept.
+        if (staysSparse(rows, m_table.columns(), double(m_file.size()) / 4)) {
+            requireSparseSize(m_table.source, rows, m_table.columns());
+            std::ranges::transform(m_attributes, std::back_inserter(m_sparse.omitted), &Attribute::omitted);
+        }
+        m_table.allocate(isSparse() ? 1 : rows);
         while (const auto line = m_lines.next()) {
             if (m_lines.number() % 256 == 0)
                 control.report("Reading", m_lines.fraction());
-            if (readPlainRow(*line))
-                continue;
-            if (std::vector<Token> tokens = tokensOf(*line, m_file, m_lines.number()); !tokens.empty())
-                readRow(std::move(tokens));
+            if (!readPlainRow(*line))
+                if (std::vector<Token> tokens = tokensOf(*line, m_file, m_lines.number()); !tokens.empty())
+                    readRow(std::move(tokens));
+            if (isSparse() && m_sparse.ends.size() < m_table.lines.size())
+                keepEntries();
         }
         if (m_weighted)
             m_table.notes.emplace_back("The rows' weights are not used.");
-        releaseLargeDeclarations();
+        if (isSparse())
+            offerSparse(m_table, std::move(m_sparse));
+        else
+            releaseLargeDeclarations();
         return std::move(m_table);
     }
 
@@ -128,6 +139,17 @@ private:
     template <class... Parts>
     [[noreturn]] void fail(const Parts&... parts) const {
         m_file.failAt(m_lines.number(), parts...);
+    }
+
+    [[nodiscard]] bool isSparse() const { return !m_sparse.omitted.empty(); }
+    [[nodiscard]] double* nextRow() { return m_table.cells.row(isSparse() ? 0 : Index(m_table.lines.size())).data(); }
+
+    void keepEntries() {
+        const double* const cells = m_table.cells.data();
+        for (int c = 0; c < m_table.columns(); ++c)
+            if (std::bit_cast<std::uint64_t>(cells[c]) != std::bit_cast<std::uint64_t>(m_sparse.omitted[c]))
+                m_sparse.entries.emplace_back(c, cells[c]);
+        m_sparse.ends.push_back(m_sparse.entries.size());
     }
 
     /// Converters declare ids and free text as nominal too. Such columns are judged by their cells, as a CSV's are.
@@ -222,7 +244,7 @@ private:
     bool readPlainRow(std::string_view line) {
         if (line.empty() || line[0] == '%' || line.ends_with(',') || line.find('"') != std::string_view::npos)
             return false;
-        auto cells = m_table.cells.row(Index(m_table.lines.size()));
+        double* const cells = nextRow();
         FieldCursor cursor(line, ',');
         for (int c = 0; c < m_table.columns(); ++c) {
             if (m_table.fields[c].type != ColumnType::Number || !cursor.takeNumber(cells[c], '.')) {
@@ -243,7 +265,7 @@ private:
             m_weighted = true;
             tokens.resize(n - 3 - tokens[n - 4].is(","));
         }
-        auto cells = m_table.cells.row(Index(m_table.lines.size()));
+        double* const cells = nextRow();
         m_table.lines.push_back(m_lines.number());
         if (tokens.empty() || !tokens[0].is("{")) {
             const std::vector<Token> values = valuesOf(tokens, 0, tokens.size());
@@ -271,6 +293,7 @@ private:
     Lines m_lines;
     Table m_table;
     std::vector<Attribute> m_attributes;
+    SparseCells m_sparse;
     bool m_weighted = false;
 };
 

@@ -2,6 +2,7 @@
 #include "core/io/files/text_file.h"
 #include "core/io/import/tables/cell_text.h"
 #include "core/io/import/tables/readers.h"
+#include "core/io/import/tables/sparse_table.h"
 #include "core/math/parallel.h"
 
 #include <algorithm>
@@ -101,6 +102,7 @@ Table readLibsvm(const File& source, const ReadRequest& request) {
     const std::vector<SparseRow> rows = rowsOf(file);
     double least = 1;
     double most = 0;
+    double entries = 0;
     const auto include = [&](double index) {
         least = std::min(least, index);
         most = std::max(most, index);
@@ -109,12 +111,15 @@ Table readLibsvm(const File& source, const ReadRequest& request) {
         request.control.report("Reading", 0.5 * double(first) / double(rows.size()));
         std::uint64_t low = 1;
         std::uint64_t high = 0;
+        double seen = 0;
         for (const SparseRow& row : std::span(rows).subspan(first, count))
             forFeatures(row, file, [&](std::uint64_t index, double) {
                 low = std::min(low, index);
                 high = std::max(high, index);
+                ++seen;
             });
-        return [&, low, high] {
+        return [&, low, high, seen] {
+            entries += seen;
             least = std::min(least, double(low));
             most = std::max(most, double(high));
         };
@@ -129,26 +134,22 @@ Table readLibsvm(const File& source, const ReadRequest& request) {
 
     Table table{.source = file.name()};
     table.record(&ReadOptions::encoding, request.options.encoding);
-    requireSize(table.source, double(rows.size()), most - least + 2, sizeof(double));
+    const bool sparse = staysSparse(double(rows.size()), most - least + 2, entries);
+    if (sparse)
+        requireSparseSize(table.source, double(rows.size()), most - least + 2);
+    else
+        requireSize(table.source, double(rows.size()), most - least + 2, sizeof(double));
     table.fields.push_back({.name = "target", .role = ColumnRole::Target});
     for (int index = int(least); index <= int(most); ++index)
         table.fields.push_back({.name = concat(featurePrefix, index), .type = ColumnType::Number});
-    table.allocate(double(rows.size()));
-    parallelBlocks(table.rows(), blockRows, [&](Index first, Index count) {
-        request.control.report("Reading", 0.5 + 0.5 * double(first) / table.rows());
-        table.cells.middleRows(first, count).setZero();
-        for (Index row = first; row < first + count; ++row)
-            forFeatures(rows[row], file, [&](std::uint64_t index, double value) {
-                table.cells(row, Index(index) - Index(least) + 1) = value;
-            });
-    });
+    std::vector<double> labels;
+    labels.reserve(rows.size());
     for (const auto& [line, label, features] : rows) {
         const double number = parseNumber(label).value_or(missingCell);
         const bool plain = std::isfinite(number) && !label.starts_with('+');
-        table.cells(std::ssize(table.lines), 0) = plain ? number
-                                                  : label.empty() || label == "?"
-                                                      ? missingCell
-                                                      : table.texts.cell(cleanText(label, file, line));
+        labels.push_back(plain                           ? number
+                         : label.empty() || label == "?" ? missingCell
+                                                         : table.texts.cell(cleanText(label, file, line)));
         table.lines.push_back(line);
     }
     if (std::ranges::any_of(table.texts.all(),
@@ -156,6 +157,29 @@ Table readLibsvm(const File& source, const ReadRequest& request) {
         table.fields[0].type = ColumnType::Category;
         table.notes.emplace_back("Rows have several labels; each combination is one class.");
     }
+    if (sparse) {
+        SparseCells cells{.omitted = std::vector<double>(table.columns())};
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            cells.entries.emplace_back(0, labels[row]);
+            forFeatures(rows[row], file, [&](std::uint64_t index, double value) {
+                cells.entries.emplace_back(int(index) - int(least) + 1, value);
+            });
+            cells.ends.push_back(cells.entries.size());
+        }
+        offerSparse(table, std::move(cells));
+        return table;
+    }
+    table.allocate(double(rows.size()));
+    parallelBlocks(table.rows(), blockRows, [&](Index first, Index count) {
+        request.control.report("Reading", 0.5 + 0.5 * double(first) / table.rows());
+        table.cells.middleRows(first, count).setZero();
+        for (Index row = first; row < first + count; ++row) {
+            table.cells(row, 0) = labels[row];
+            forFeatures(rows[row], file, [&](std::uint64_t index, double value) {
+                table.cells(row, Index(index) - Index(least) + 1) = value;
+            });
+        }
+    });
     return table;
 }
 

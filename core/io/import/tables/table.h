@@ -94,6 +94,7 @@ struct Table {
     /// of this one are then at most a sample: see takeSample.
     std::function<void(const Control&, const std::function<void(Table piece)>&)> readPieces;
     int rowsInPieces = 0; ///< At most.
+    bool sparse = false;  ///< The pieces are mostly zeros, which the data set is not to store.
 
     [[nodiscard]] int rows() const { return int(cells.rows()); }
     [[nodiscard]] int columns() const { return int(fields.size()); }

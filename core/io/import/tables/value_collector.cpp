@@ -1,6 +1,7 @@
 #include "core/io/import/tables/value_collector.h"
 
 #include "core/base/memory.h"
+#include "core/data/sparse_rows.h"
 #include "core/io/files/scratch_file.h"
 #include "core/io/import/tables/table.h"
 
@@ -126,6 +127,12 @@ private:
 };
 
 void ValueCollector::append(Values piece) {
+    if (m_staysSparse) {
+        if (!m_sparse)
+            m_sparse = std::make_shared<SparseRows>(columnsOf(piece));
+        m_sparse->append(piece);
+        return;
+    }
     const Index before = rowsOf(m_values);
     const auto rows = double(before + rowsOf(piece));
     const auto columns = double(columnsOf(piece));
@@ -166,7 +173,9 @@ void ValueCollector::appendRowsOf(Dataset& data, int count) {
 }
 
 void ValueCollector::recode(int column, std::vector<int> codes) {
-    if (m_file)
+    if (m_sparse)
+        m_sparse->recode(column, codes);
+    else if (m_file)
         m_file->recode(column, std::move(codes));
     else
         applyCodes(m_values, column, codes);
@@ -175,8 +184,10 @@ void ValueCollector::recode(int column, std::vector<int> codes) {
 void ValueCollector::finish(Dataset& data) {
     if (m_file)
         m_values = m_file->kind();
+    else if (m_sparse)
+        m_values = MatrixD(0, m_sparse->columns());
     data.values = std::move(m_values);
-    data.stored = m_file;
+    data.stored = m_file ? std::shared_ptr<const RowStore>(m_file) : m_sparse;
 }
 
 } // namespace hebb

@@ -5,14 +5,15 @@
 namespace hebb {
 
 class RowFile;
+class SparseRows;
 
 /// Puts the inputs of a data set together from pieces, in the widest of their types. They move to a temporary file
-/// once shouldStream says so.
+/// once shouldStream says so, unless they are to stay sparse.
 class ValueCollector {
 public:
     /// `expectedRows` spares large data a start in memory.
-    explicit ValueCollector(std::string source, double expectedRows = 0)
-        : m_source(std::move(source)), m_expectedRows(expectedRows) {}
+    explicit ValueCollector(std::string source, double expectedRows = 0, bool sparse = false)
+        : m_source(std::move(source)), m_expectedRows(expectedRows), m_staysSparse(sparse) {}
 
     void append(Values piece);
     /// The first rows of a data set, whose inputs are used up.
@@ -25,7 +26,9 @@ public:
 private:
     std::string m_source;
     double m_expectedRows;
+    bool m_staysSparse;
     Values m_values;
+    std::shared_ptr<SparseRows> m_sparse;
     std::shared_ptr<RowFile> m_file;
 };
 
