@@ -1,6 +1,7 @@
 #include "core/data/column_sums.h"
 
 #include "core/base/error.h"
+#include "core/data/sparse_rows.h"
 #include "core/math/kernels.h"
 #include "core/math/parallel.h"
 
@@ -36,6 +37,30 @@ std::vector<ColumnSums> blockSums(const MatrixU8& values, RowSpan rows) {
     return sums;
 }
 
+/// Adds the entries, and then each column's zeros at once.
+std::vector<ColumnSums> sparseSums(const SparseRows& sparse, const Schema& schema, RowSpan rows) {
+    std::vector<ColumnSums> sums(sparse.columns());
+    std::vector<double> zeros(sums.size(), double(rows.size()));
+    for (size_t column = 0; column < sums.size(); ++column)
+        sums[column].categories.resize(schema.inputs[column].categories.size());
+    for (const int row : rows)
+        sparse.forEntries(row, [&](int column, double value) {
+            sums[column].add(value);
+            --zeros[column];
+            if (!sums[column].categories.empty() && !std::isnan(value))
+                ++sums[column].categories[size_t(value)];
+        });
+    for (size_t column = 0; column < sums.size(); ++column) {
+        ColumnSums rest{.count = zeros[column], .least = 0, .most = 0};
+        rest.categories.resize(sums[column].categories.size());
+        if (!rest.categories.empty())
+            rest.categories[0] = rest.count;
+        if (rest.count > 0)
+            sums[column].merge(rest);
+    }
+    return sums;
+}
+
 } // namespace
 
 void ColumnSums::add(double value) {
@@ -66,6 +91,8 @@ void ColumnSums::merge(const ColumnSums& other) {
 }
 
 std::vector<ColumnSums> columnSums(const Dataset& data, RowSpan rows, const Control& control) {
+    if (const SparseRows* sparse = SparseRows::of(data))
+        return sparseSums(*sparse, data.schema, rows);
     const auto sumBlock = [&data](const auto& values, RowSpan places) {
         std::vector<ColumnSums> part = blockSums(values, places);
         for (int column = 0; column < data.columns(); ++column) {

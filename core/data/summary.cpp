@@ -2,6 +2,7 @@
 
 #include "core/data/column_sums.h"
 #include "core/data/duplicates.h"
+#include "core/data/sparse_rows.h"
 #include "core/data/timeline.h"
 
 #include <algorithm>
@@ -60,7 +61,7 @@ double variableValue(const Dataset& data, int row, int variable) {
 std::vector<double> variableValues(const Dataset& data, int variable) {
     std::vector<double> values;
     values.reserve(data.rows());
-    if (variable < data.columns())
+    if (variable < data.columns() && !SparseRows::of(data))
         data.forBlocks(0, data.rows(), [&](const auto& block) {
             for (Index row = 0; row < block.rows(); ++row)
                 values.push_back(block(row, variable));

@@ -77,7 +77,7 @@ inline std::string xlsOf(std::string_view csv, int lettersInRecord = 7) {
         }
         ++row;
     }
-    const std::string start = record(0x809, littleEndian(0x600, 16));
+    const std::string start = record(0x809, littleEndian(0x600, 8) + littleEndian(0, 8));
     std::string book = concat(start, record(0xe0, littleEndian(0, 4)), record(0xe0, littleEndian(22 << 16, 4)),
                               record(0xfc, littleEndian(texts << 32, 8) + shared[0]));
     for (size_t part = 1; part < shared.size(); ++part)
