@@ -1,5 +1,6 @@
 #include "ui/pages/learn/network_panel.h"
 
+#include "core/data/timeline.h"
 #include "ui/pages/learn/network_view.h"
 #include "ui/results/data_text.h"
 
@@ -137,7 +138,11 @@ void NetworkPanel::draw(QLineF line) {
 }
 
 void NetworkPanel::setSample(const VectorD& values, const QString& caption) {
-    m_sample = std::make_shared<const Dataset>(Dataset{.schema = m_data->schema, .values = MatrixD(values)});
+    Dataset sample{.schema = m_data->schema, .values = MatrixD(values)};
+    if (m_data->timeline)
+        sample.timeline =
+            std::make_shared<const Timeline>(Timeline{.anchors = m_data->timeline->anchors.row(m_row->value() - 1)});
+    m_sample = std::make_shared<const Dataset>(std::move(sample));
     m_view->setSample(m_sample, caption);
     refresh();
 }

@@ -1,6 +1,7 @@
 #include "ui/pages/learn/network_picture.h"
 
 #include "core/base/error.h"
+#include "core/data/timeline.h"
 #include "core/model/confidence.h"
 #include "core/model/layer_kind.h"
 
@@ -283,7 +284,9 @@ private:
         const Model* model = answeringModel();
         const Schema& schema = model != nullptr ? model->schema : m_schema;
         const std::vector<std::string>& names = classes ? schema.classes : schema.targets;
-        VectorD answer = model != nullptr ? VectorD(predict(*model, *m_subject.sample, m_row)) : VectorD();
+        VectorD answer = model != nullptr
+                             ? VectorD(withAnchors(*m_subject.sample, m_row, predict(*model, *m_subject.sample, m_row)))
+                             : VectorD();
         const int best = classes && model != nullptr ? decidedClasses(*model, answer).front() : 0;
         if (classes && model != nullptr && model->calibration)
             answer = probabilities(*model, answer);
