@@ -43,6 +43,7 @@ foreach(source ${sources})
 endforeach()
 
 target_link_libraries(test_read_sources PRIVATE Hebbench::formats)
+target_link_libraries(test_read_formats PRIVATE Hebbench::formats)
 target_link_libraries(test_model_files PRIVATE
     $<TARGET_NAME_IF_EXISTS:onnx> $<TARGET_NAME_IF_EXISTS:ONNX::onnx> Hebbench::formats)
 
@@ -62,11 +63,6 @@ set_source_files_properties(bench/plain_sanger.cpp PROPERTIES COMPILE_OPTIONS
 add_executable(job_runner_alone EXCLUDE_FROM_ALL ui/document/test_job_runner.cpp ../ui/document/job_runner.cpp)
 set_target_properties(job_runner_alone PROPERTIES AUTOMOC ON EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(job_runner_alone PRIVATE hebbench_core Qt6::Test)
-
-target_link_libraries(test_read_sources PRIVATE Hebbench::formats)
-target_link_libraries(test_read_formats PRIVATE Hebbench::formats)
-target_link_libraries(test_model_files PRIVATE
-    $<TARGET_NAME_IF_EXISTS:onnx> $<TARGET_NAME_IF_EXISTS:ONNX::onnx> Hebbench::formats)
 
 add_test(NAME test_folders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-folders)
 

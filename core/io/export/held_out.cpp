@@ -3,6 +3,7 @@
 #include "core/data/steps.h"
 #include "core/io/export/csv_writer.h"
 #include "core/io/files/atomic_file.h"
+#include "core/study/forecasts.h"
 #include "core/study/sweep_metrics.h"
 
 #include <utility>
@@ -16,7 +17,7 @@ void addPlaceHeader(CsvWriter& csv, const Dataset& data) {
         csv.text("source");
     csv.text("row");
     if (!data.rowNames.empty())
-        csv.text("file");
+        csv.text(data.timeline ? "time" : "file");
 }
 
 void addPlace(CsvWriter& csv, const Dataset& data, int repeat, int fold, int row) {
@@ -87,7 +88,8 @@ void saveHeldOut(const Dataset& data, const Settings& settings, const std::strin
     }
     writeFileInParts(QString::fromStdString(path), [&](const ByteSink& write) {
         write(heldOutHeader(data, needsProbabilities(settings.sweep.metric)));
-        cells.heldOut = [&](const Variant& variant, int nodes, size_t split, const Predictions& predictions) {
+        cells.heldOut = [&](const Variant& variant, int nodes, size_t split, Predictions predictions) {
+            placeInTime(predictions, data);
             CsvWriter csv;
             const auto [repeat, fold] = repeatsAndFolds[split];
             for (Index place = 0; place < std::ssize(predictions.rows); ++place) {

@@ -28,7 +28,6 @@ requirements:
     - cli11
     - eigen
     - fast_float
-    - freexl
     - giflib
     - hdf5
     - libarchive
