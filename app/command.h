@@ -63,6 +63,7 @@ void refuseFlag(const OptionValues& given, const std::string& name, std::string_
 [[nodiscard]] Command updateCommand();
 [[nodiscard]] Command runCommand();
 [[nodiscard]] Command lessonsCommand();
+[[nodiscard]] Command markCommand();
 
 /// Prints every command and option as a Markdown page.
 void printReference(const std::vector<Command>& commands);

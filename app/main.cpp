@@ -93,8 +93,8 @@ std::vector<std::string> argumentsOf(int argc, char** argv) {
 
 ExitStatus runProgram(int argc, char** argv) {
     const std::vector<Command> commands{
-        infoCommand(),    trainCommand(),  sweepCommand(),  pruneCommand(), studyCommand(),
-        predictCommand(), exportCommand(), updateCommand(), runCommand(),   lessonsCommand(),
+        infoCommand(),   trainCommand(),  sweepCommand(), pruneCommand(),   studyCommand(), predictCommand(),
+        exportCommand(), updateCommand(), runCommand(),   lessonsCommand(), markCommand(),
     };
     const Command workbench = workbenchCommand();
 

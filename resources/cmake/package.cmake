@@ -20,6 +20,7 @@ reports and models. It has a window, a command line and interactive lessons.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 # What the linker cannot tell: the OpenBLAS that many threads may call, the charts' typeface, and TIFF and WebP.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libopenblas0-pthread, fonts-dejavu-core, qt6-image-formats-plugins")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "ffmpeg")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "fonts-inter, qt6-wayland, shared-mime-info, hicolor-icon-theme")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libhebbench-dev)

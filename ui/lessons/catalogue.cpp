@@ -25,11 +25,12 @@ std::string kindNames() {
 
 /// Runs a check, and puts the place before its message.
 void within(const std::string& place, const std::function<void()>& check) {
+    constexpr size_t longestMessage = 1000; // It may quote a file's words.
     const auto asKey = [](std::string_view name, std::string_view /*value*/) { return std::string(name); };
     try {
         check();
     } catch (const std::runtime_error& error) {
-        throw InputError(concat(place, ": ", withOptionsWorded(error.what(), asKey)));
+        throw InputError(concat(place, ": ", withOptionsWorded(error.what(), asKey).substr(0, longestMessage)));
     }
 }
 
@@ -100,6 +101,8 @@ void checkLesson(const LessonFile& lesson) {
         if (kind == nullptr)
             throw InputError(concat("\"kind\" takes one of ", kindNames(), "; found ", inQuotes(name), '.'));
         checkSettings(*kind, start.settings);
+        for (size_t index = 0; start.table && index < start.table->columns.size(); ++index)
+            checkLength("columns", start.table->columns[index], longestLessonTitle);
     }
     for (int step = 0; step < std::ssize(lesson.steps); ++step)
         within(concat("step ", step + 1), [&] { checkStep(kindAt(lesson, step), lesson.steps[step]); });

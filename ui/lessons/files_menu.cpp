@@ -1,12 +1,16 @@
 #include "ui/lessons/files_menu.h"
 
 #include "core/base/error.h"
+#include "core/io/files/atomic_file.h"
 #include "ui/charts/export/chart_export.h"
 #include "ui/lessons/answers/answer_dialogs.h"
 #include "ui/lessons/catalogue.h"
 #include "ui/lessons/columns_dialog.h"
+#include "ui/lessons/lesson_picker.h"
 #include "ui/lessons/lesson_player.h"
 #include "ui/lessons/material/own_data.h"
+#include "ui/lessons/web_page.h"
+#include "ui/widgets/animation_dialog.h"
 #include "ui/widgets/export_dialog.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/save_dialogs.h"
@@ -27,7 +31,8 @@ std::vector<ChartSpec> chartsOf(const Scene& scene) {
 
 } // namespace
 
-FilesMenu::FilesMenu(LessonPlayer& player, QWidget* parent) : QMenu(parent), m_player(player) {
+FilesMenu::FilesMenu(LessonPlayer& player, LessonPicker& picker, QWidget* parent)
+    : QMenu(parent), m_player(player), m_picker(picker) {
     setObjectName("lessonFiles");
     connect(this, &QMenu::aboutToShow, this, &FilesMenu::fill);
     connect(&m_readingJob, &JobRunner::failed, this, &FilesMenu::showError);
@@ -37,7 +42,7 @@ FilesMenu::FilesMenu(LessonPlayer& player, QWidget* parent) : QMenu(parent), m_p
 bool FilesMenu::openLesson(const QString& nameOrPath) {
     try {
         m_player.open(loadLesson(nameOrPath.toStdString()));
-        emit lessonOpened(nameOrPath, QString::fromStdString(m_player.file().title));
+        m_picker.showOpened(nameOrPath, QString::fromStdString(m_player.file().title));
         return true;
     } catch (const InputError& error) {
         showError(error.what());
@@ -49,7 +54,7 @@ void FilesMenu::saveLesson(const QString& path) {
     try {
         writeLessonFile(path.toStdString(), m_player.bookmarked());
         m_player.notePaintingSaved();
-        emit lessonSaved(path, QString::fromStdString(m_player.file().title));
+        m_picker.showOpened(path, QString::fromStdString(m_player.file().title));
     } catch (const InputError& error) {
         showError(error.what());
     }
@@ -87,6 +92,11 @@ void FilesMenu::exportFigures() {
     dialog->open();
 }
 
+void FilesMenu::run(const QString& action) {
+    fill();
+    findChild<QAction*>(action)->trigger();
+}
+
 void FilesMenu::fill() {
     clear();
     const auto add = [this](const QString& name, const QString& text, bool enabled, const std::function<void()>& act) {
@@ -96,17 +106,21 @@ void FilesMenu::fill() {
     };
     const std::shared_ptr<const Lesson> lesson = m_player.lesson();
     const QString lessonFilter = tr("Hebbench lesson (*.json *.%1)").arg(QString::fromUtf8(lessonSuffix));
-    add("openLesson", tr("&Open a lesson…"), true, [this, lessonFilter] {
+    const bool reading = !m_player.previewing();
+    add("newLesson", tr("Write a new &lesson"), reading, [this] { emit newLessonRequested(); });
+    add("openLesson", tr("&Open a lesson…"), reading, [this, lessonFilter] {
         askToOpen(tr("Open a lesson"), lessonFilter, [this](const QString& path) { openLesson(path); });
     });
-    add("saveLesson", tr("&Save this lesson as it stands…"), true, [this, lessonFilter] {
+    add("saveLesson", tr("&Save this lesson as it stands…"), reading, [this, lessonFilter] {
         askForSavePath(parentWidget(), tr("Save the lesson"), fileStem(QString::fromStdString(m_player.file().title)),
                        {lessonFilter}, [this](const QString& path) { saveLesson(path); });
     });
-    add("restartLesson", tr("Start this lesson &afresh"), true, [this] {
+    add("restartLesson", tr("Start this lesson &afresh"), reading, [this] {
         m_player.dropPaintedPoints();
         m_player.open(m_player.file());
     });
+    add("forgetLesson", tr("&Remove it from the list"), reading && m_picker.showsOwn(),
+        [this] { m_picker.forgetShown(); });
 
     addSeparator();
     const bool asks = !m_player.answers().questions().empty();
@@ -120,7 +134,7 @@ void FilesMenu::fill() {
 
     addSeparator();
     const std::shared_ptr<const Dataset> points = lesson && !lesson->points().empty() ? lesson->dataset() : nullptr;
-    add("useTable", tr("Use your &table…"), points || !m_player.kind().ownTable.empty(), [this] {
+    add("useTable", tr("Use your &table…"), m_player.takesTable(), [this] {
         askToOpen(tr("Open a table"), tr("Tables (*.csv *.tsv *.txt *.xlsx);;All files (*)"),
                   [this](const QString& path) { useTable(path); });
     });
@@ -136,14 +150,22 @@ void FilesMenu::fill() {
     });
 
     addSeparator();
-    const std::vector<ChartSpec> charts = chartsOf(m_player.scene());
-    add("exportFigures", tr("Export &figures…"), !charts.empty(), [this] { exportFigures(); });
-    for (int index = 0; index < std::ssize(charts); ++index)
-        add("animate-" + charts[index].id, tr("Export animation &%1: %2…").arg(index + 1).arg(charts[index].title),
-            true, [this, lesson, id = charts[index].id, index] {
-                const LessonAnimation animation = animationOf(*lesson, index);
-                openAnimationExport(parentWidget(), id, animation.frames, animation.frame);
-            });
+    add("exportFigures", tr("Export &figures…"), lesson != nullptr, [this] { exportFigures(); });
+    add("exportAnimation", tr("Export an an&imation…"), lesson && !m_player.held(), [this, lesson] {
+        openAnimationExport(parentWidget(), animationOf(*lesson, m_player.currentStep().stop),
+                            chartOf(m_player.scene()));
+    });
+    add("exportPage", tr("Export the lesson as a we&b page…"), true, [this, file = m_player.file()] {
+        const QString title = tr("Export as a web page");
+        askForSavePath(parentWidget(), title, fileStem(QString::fromStdString(file.title)), {tr("Web page (*.html)")},
+                       [this, title, file](const QString& path) {
+                           exportInBackground(parentWidget(), title, tr("Recording the steps…"),
+                                              [path, file](const Control& control) {
+                                                  checkLesson(file);
+                                                  writeFileAtomically(path, webPageOf(file, control));
+                                              });
+                       });
+    });
 }
 
 void FilesMenu::askToOpen(const QString& title, const QString& filter,

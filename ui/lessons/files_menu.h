@@ -7,13 +7,14 @@
 namespace hebb {
 
 struct Dataset;
+class LessonPicker;
 class LessonPlayer;
 
 /// All that goes into or out of a lesson: lesson files, answers, data, figures and animations.
 class FilesMenu : public QMenu {
     Q_OBJECT
 public:
-    FilesMenu(LessonPlayer& player, QWidget* parent);
+    FilesMenu(LessonPlayer& player, LessonPicker& picker, QWidget* parent);
 
     /// Each shows a message if it fails, and leaves the open lesson as it was.
     bool openLesson(const QString& nameOrPath);
@@ -22,18 +23,20 @@ public:
     void useTable(const QString& path);
     void exportFigures();
     void askToSaveAnswers();
+    /// Does what the action of this name does.
+    void run(const QString& action);
+    void showError(const QString& message);
 
 signals:
-    void lessonOpened(const QString& nameOrPath, const QString& title);
-    void lessonSaved(const QString& path, const QString& title);
+    void newLessonRequested();
     void datasetSent(std::shared_ptr<const hebb::Dataset> data);
 
 private:
     void fill();
     void askToOpen(const QString& title, const QString& filter, const std::function<void(const QString&)>& chosen);
-    void showError(const QString& message);
 
     LessonPlayer& m_player;
+    LessonPicker& m_picker;
     JobRunner m_readingJob;
 };
 

@@ -4,11 +4,13 @@
 
 #include <QWidget>
 
+class QHBoxLayout;
 class QToolButton;
 
 namespace hebb {
 
 class FilesMenu;
+class LessonEditor;
 class LessonPicker;
 class LessonStage;
 class MarkupLabel;
@@ -19,9 +21,12 @@ class LessonFrame : public QWidget {
     Q_OBJECT
 public:
     explicit LessonFrame(QWidget* parent);
+    ~LessonFrame() override;
 
     [[nodiscard]] LessonPlayer& player() { return m_player; }
     [[nodiscard]] FilesMenu& files() { return *m_files; }
+    [[nodiscard]] LessonEditor& editor();
+    [[nodiscard]] bool hasUnsavedEdits() const;
     void setPresenting(bool presenting);
 
 protected:
@@ -34,11 +39,15 @@ protected:
 private:
     [[nodiscard]] QLayout* makeTopRow();
     [[nodiscard]] QWidget* makeEquation();
+    void showControls();
     void fitText();
 
     LessonPlayer m_player;
-    FilesMenu* m_files;
     LessonPicker* m_picker;
+    FilesMenu* m_files;
+    std::unique_ptr<LessonEditor> m_editor; ///< Made when it is first needed.
+    QHBoxLayout* m_body;
+    QToolButton* m_editButton = nullptr;
     QToolButton* m_filesButton = nullptr;
     QAction* m_present = nullptr;
     TextPanel* m_text;

@@ -6,6 +6,7 @@
 #include <QAbstractItemView>
 #include <QDateTime>
 #include <QDir>
+#include <QJsonDocument>
 #include <QSettings>
 #include <QStandardPaths>
 
@@ -15,6 +16,11 @@ namespace hebb {
 namespace {
 
 constexpr auto ownKey = "lessons/own"; ///< Titles by path.
+
+QString titleOfDraft(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll())["title"].toString() : QString();
+}
 
 } // namespace
 
@@ -39,6 +45,7 @@ LessonPicker::LessonPicker() {
         setCurrentIndex(findData(m_shown)); // Until the other one has opened.
         emit(source.startsWith(draftsFolder()) ? draftChosen(source) : chosen(source));
     });
+    fill();
 }
 
 void LessonPicker::showOpened(const QString& nameOrPath, const QString& title) {
@@ -81,7 +88,8 @@ void LessonPicker::fill() {
             add(titles.count(title) > 1 ? QString("%1 (%2)").arg(title.toString(), file.fileName()) : title.toString(),
                 path);
     for (const QFileInfo& draft : QDir(draftsFolder()).entryInfoList({"*.hblesson"}, QDir::Files, QDir::Time))
-        add(tr("Unsaved draft of %1").arg(draft.lastModified().toString("d MMM, hh:mm")), draft.filePath());
+        add(tr("Draft: %1 (%2)").arg(titleOfDraft(draft.filePath()), draft.lastModified().toString("d MMM, hh:mm")),
+            draft.filePath());
     view()->setMinimumWidth(std::min(500, view()->sizeHintForColumn(0) + 24));
     setCurrentIndex(findData(m_shown));
 }

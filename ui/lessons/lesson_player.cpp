@@ -14,7 +14,6 @@ constexpr int pollMilliseconds = 3;
 constexpr double longestTick = 0.1; ///< A slow machine plays slowly rather than in jumps.
 constexpr double headStart = 0.6;   ///< Of the first step, so that a slow lesson answers Play promptly.
 constexpr int mostLengthsReplayed = 10;
-constexpr int mostAnimationStrides = 90;
 
 } // namespace
 
@@ -188,6 +187,10 @@ void LessonPlayer::setPicture(std::shared_ptr<const Picture> picture) {
     set(m_kind->ownPicture);
 }
 
+bool LessonPlayer::takesTable() const {
+    return !m_kind->ownTable.empty() || (m_lesson && !m_lesson->points().empty() && m_lesson->dataset());
+}
+
 void LessonPlayer::setTable(std::shared_ptr<const LessonTable> table) {
     m_state.table = std::move(table);
     replay();
@@ -287,8 +290,8 @@ void LessonPlayer::makeFrame() {
         next->apply(state, job.control);
         if (fromStart)
             next->rewind(job.control);
-        const int most = stop > 0 ? stop - next->position() : mostLengthsReplayed * next->timing().length;
-        next->advance(std::min(steps, most), job.control);
+        const int taken = std::min(steps, mostLengthsReplayed * next->timing().length);
+        next->advance(stop > 0 ? std::min(taken, stop - next->position()) : taken, job.control);
         return [this, next, scene = next->scene()]() mutable {
             m_lesson = next;
             m_scene = std::move(scene);
@@ -303,15 +306,35 @@ void LessonPlayer::makeFrame() {
     });
 }
 
-LessonAnimation animationOf(const Lesson& lesson, int view) {
-    const int length = lesson.timing().length;
-    const int strides = std::clamp(length, 1, mostAnimationStrides);
-    return {strides + 1, [copy = std::shared_ptr<Lesson>(lesson.clone()), view, length, strides](int frame) {
-                if (frame == 0)
-                    copy->rewind({});
-                copy->advance(int(std::int64_t(length) * frame / strides) - copy->position(), {});
-                return copy->scene().views.at(view).chart;
-            }};
+QString counterOf(const Lesson& lesson) {
+    const Timing timing = lesson.timing();
+    return QString("%1 %2").arg(timing.step).arg(timing.atStart + lesson.position());
+}
+
+ChartSpec chartOf(const Scene& scene) {
+    ChartSpec whole{.id = "lesson"};
+    for (const LessonView& view : scene.views) {
+        for (const Panel& panel : view.chart.panels)
+            whole.panels.push_back({panel.content, panel.place, int(whole.parts.size())});
+        whole.parts.push_back({view.chart.title, view.chart.columns});
+    }
+    return whole;
+}
+
+Animation animationOf(const Lesson& lesson, int stop) {
+    const Timing timing = lesson.timing();
+    const int length = timing.ends ? std::min(timing.length, stop > 0 ? stop : timing.length)
+                       : stop > 0  ? stop
+                                   : std::max(timing.length, lesson.position());
+    const auto frame = [copy = std::shared_ptr<Lesson>(lesson.clone())](int moment, const Control& control) {
+        if (moment == 0)
+            copy->rewind(control);
+        copy->advance(moment - copy->position(), control);
+        ChartSpec chart = chartOf(copy->scene());
+        chart.title = counterOf(*copy);
+        return chart;
+    };
+    return {length + 1, frame, !timing.ends};
 }
 
 } // namespace hebb

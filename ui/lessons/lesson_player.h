@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/charts/export/animation.h"
 #include "ui/document/job_runner.h"
 #include "ui/lessons/answers/answer_book.h"
 #include "ui/lessons/kinds/lesson.h"
@@ -22,6 +23,7 @@ public:
     void preview(LessonFile file, int step);
     /// Takes an edit of the previewed lesson that lets the demonstration go on.
     void revise(LessonFile file);
+    [[nodiscard]] bool previewing() const { return m_previewing; }
     [[nodiscard]] const LessonFile& file() const { return m_file; }
     /// The file with the present data, and a bookmark here.
     [[nodiscard]] LessonFile bookmarked() const;
@@ -57,6 +59,8 @@ public:
     [[nodiscard]] bool hasUnsavedPainting() const;
     void notePaintingSaved();
     void setPicture(std::shared_ptr<const Picture> picture);
+    /// Whether the demonstration can show a user's table, whole or as points.
+    [[nodiscard]] bool takesTable() const;
     void setTable(std::shared_ptr<const LessonTable> table);
     /// As if they had been painted.
     void setPoints(const PointList& points);
@@ -122,11 +126,13 @@ private:
     JobRunner m_runner;
 };
 
-/// Frames for openAnimationExport: one view of a lesson, from its start, by so many equal strides.
-struct LessonAnimation {
-    int frames = 0;
-    std::function<ChartSpec(int)> frame;
-};
-[[nodiscard]] LessonAnimation animationOf(const Lesson& lesson, int view);
+/// "Sample 120".
+[[nodiscard]] QString counterOf(const Lesson& lesson);
+
+/// All the views of a scene, as the parts of one chart.
+[[nodiscard]] ChartSpec chartOf(const Scene& scene);
+
+/// A lesson from its start, to the stop if that is not 0, and otherwise for its usual length or as far as it has come.
+[[nodiscard]] Animation animationOf(const Lesson& lesson, int stop = 0);
 
 } // namespace hebb

@@ -2,6 +2,7 @@
 
 #include "ui/lessons/catalogue.h"
 #include "ui/lessons/files_menu.h"
+#include "ui/lessons/lesson_editor.h"
 #include "ui/lessons/lesson_frame.h"
 #include "ui/widgets/question.h"
 
@@ -32,13 +33,15 @@ void LessonsPage::exportFigures() {
         m_frame->files().exportFigures();
 }
 
-bool LessonsPage::hasUnsavedPainting() const {
-    return m_frame != nullptr && m_frame->player().hasUnsavedPainting();
+bool LessonsPage::hasUnsavedWork() const {
+    return m_frame != nullptr && (m_frame->player().hasUnsavedPainting() || m_frame->hasUnsavedEdits());
 }
 
-void LessonsPage::whenPaintingIsSafe(const std::function<void()>& then) {
-    if (!hasUnsavedPainting())
+void LessonsPage::whenWorkIsSafe(const std::function<void()>& then) {
+    if (!hasUnsavedWork())
         return then();
+    if (m_frame->hasUnsavedEdits())
+        return m_frame->editor().whenClosed([this, then] { whenWorkIsSafe(then); });
     ask(window(), "unsavedPainting", tr("Unsaved points"),
         tr("Points that you painted or moved in a lesson are no part of the project. That lesson's Files menu saves "
            "them."),

@@ -20,9 +20,10 @@ public:
     bool openLesson(const QString& nameOrPath);
     void exportFigures();
 
-    [[nodiscard]] bool hasUnsavedPainting() const;
-    /// Asks first if there is one.
-    void whenPaintingIsSafe(const std::function<void()>& then);
+    /// Painted points, or a lesson in the editor.
+    [[nodiscard]] bool hasUnsavedWork() const;
+    /// Asks first if there is any.
+    void whenWorkIsSafe(const std::function<void()>& then);
 
 signals:
     /// The user wants a lesson's points in the workbench.

@@ -41,6 +41,8 @@ TextPanel::TextPanel(LessonPlayer& player, QWidget* parent)
     m_run->setObjectName("runStep");
     setButtonRole(*m_run, ButtonRole::Primary);
     m_handIn->setObjectName("handIn");
+    m_run->setToolTip(tr("Run this step (Space)"));
+    m_handIn->setToolTip(tr("Write your answers to one file, to hand in"));
     m_handIn->setMinimumWidth(1);
     QFont bold;
     bold.setBold(true);

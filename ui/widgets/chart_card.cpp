@@ -1,7 +1,7 @@
 #include "ui/widgets/chart_card.h"
 
 #include "ui/document/document.h"
-#include "ui/widgets/save_dialogs.h"
+#include "ui/widgets/animation_dialog.h"
 
 #include <QBoxLayout>
 #include <QToolButton>
@@ -25,8 +25,8 @@ ChartCard::ChartCard(Document& document, const QString& name, QWidget* parent)
     : QFrame(parent), m_document(document), m_view(new ChartView), m_controls(new QHBoxLayout),
       m_buttons(new QHBoxLayout), m_export(addButton(m_buttons, "export", tr("Export…"),
                                                      tr("Save this chart as PNG, SVG or PDF, or its numbers as CSV"))),
-      m_animate(addButton(m_buttons, "animate", tr("GIF…"),
-                          tr("Save how this chart came about, as a GIF or as numbered frames"))) {
+      m_animate(addButton(m_buttons, "animate", tr("Animate…"),
+                          tr("Save how this chart came about, as a GIF, a video or numbered frames"))) {
     setObjectName(name);
     setFrameShape(QFrame::StyledPanel);
     m_animate->hide();
@@ -45,9 +45,10 @@ ChartCard::ChartCard(Document& document, const QString& name, QWidget* parent)
 
     connect(m_export, &QToolButton::clicked, m_view, &ChartView::openExportDialog);
     connect(m_animate, &QToolButton::clicked, this, [this] {
-        openAnimationExport(this, m_view->spec().id, m_frames, [frame = m_frame, edits = m_view->edits()](int index) {
-            return hebb::applyEdits(frame(index), edits);
-        });
+        const auto frame = [make = m_frame, edits = m_view->edits()](int index, const Control& /*control*/) {
+            return hebb::applyEdits(make(index), edits);
+        };
+        openAnimationExport(this, {m_frames, frame}, frame(m_frames - 1, {}));
     });
     connect(m_view, &ChartView::edited, this, [this](const QString& id, const ChartEdits& edits) {
         if (m_run > 0)

@@ -1,7 +1,5 @@
 #include "ui/widgets/save_dialogs.h"
 
-#include "ui/charts/export/animation.h"
-#include "ui/charts/export/chart_export.h"
 #include "ui/document/job_runner.h"
 #include "ui/results/option_words.h"
 
@@ -54,17 +52,6 @@ void exportInBackground(QWidget* parent, const QString& title, const QString& ac
         return [] {};
     });
     progress->show();
-}
-
-void openAnimationExport(QWidget* parent, const QString& id, int frames, const std::function<ChartSpec(int)>& frame) {
-    const QString title = QObject::tr("Export animation");
-    askForSavePath(parent, title, fileStem(id),
-                   {QObject::tr("Animated GIF (*.gif)"), QObject::tr("Numbered frames (*.png)")},
-                   [=](const QString& path) {
-                       exportInBackground(parent, title, QObject::tr("Drawing frames…"), [=](const Control& control) {
-                           exportAnimation(frames, frame, path, {}, control);
-                       });
-                   });
 }
 
 } // namespace hebb

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/base/control.h"
-#include "ui/charts/spec/chart_spec.h"
+
+#include <QStringList>
 
 #include <functional>
 
@@ -19,9 +20,5 @@ void showExportError(QWidget* parent, const QString& message);
 /// Runs `write`, which must own its inputs, on another thread, with progress and a way to stop.
 void exportInBackground(QWidget* parent, const QString& title, const QString& activity,
                         const std::function<void(const Control&)>& write);
-
-/// Asks for a file and exports an animation to it in the background, with progress and a way to stop.
-/// `frame` runs on another thread, so it must own what it draws from.
-void openAnimationExport(QWidget* parent, const QString& id, int frames, const std::function<ChartSpec(int)>& frame);
 
 } // namespace hebb

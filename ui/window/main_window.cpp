@@ -175,8 +175,8 @@ void MainWindow::addLessons(const QList<QWidget*>& workbench) {
         m_lessons->setSizePolicy(m_pages->currentWidget() == m_lessons ? QSizePolicy::Preferred : QSizePolicy::Ignored,
                                  QSizePolicy::Preferred);
     });
-    m_projects->protectOnClosing({std::bind_front(&LessonsPage::hasUnsavedPainting, m_lessons),
-                                  std::bind_front(&LessonsPage::whenPaintingIsSafe, m_lessons)});
+    m_projects->protectOnClosing({std::bind_front(&LessonsPage::hasUnsavedWork, m_lessons),
+                                  std::bind_front(&LessonsPage::whenWorkIsSafe, m_lessons)});
     // A run started by its key is not to go unseen.
     connect(&m_document.runner(), &JobRunner::stateChanged, this, [this, idle = true](JobRunner::State state) mutable {
         const bool started = std::exchange(idle, state == JobRunner::State::Idle) && !idle;

@@ -6,6 +6,7 @@
 #include "ui/results/table_spec.h"
 
 #include <QImageReader>
+#include <QProcess>
 #include <QTemporaryDir>
 #include <QTest>
 #include <QTextDocument>
@@ -253,9 +254,9 @@ private slots:
 
     void gifFramesMatchPngFrames() {
         const QTemporaryDir folder;
-        const auto frame = [](int i) { return samples::sweep(samples::longNames.mid(i, 2)); };
+        const auto frame = [](int i, const Control&) { return samples::sweep(samples::longNames.mid(i, 2)); };
         for (const char* name : {"a.gif", "a.png"})
-            exportAnimation(3, frame, folder.filePath(name), {.dpi = 48});
+            exportAnimation({3, frame}, folder.filePath(name), {.dpi = 48});
         QImageReader gif(folder.filePath("a.gif"));
         QCOMPARE(gif.imageCount(), 3);
         for (int i = 1; i <= 3; ++i) {
@@ -269,14 +270,52 @@ private slots:
         }
     }
 
+    void framesRunFromTheFirstMomentToTheLast() {
+        for (const int moments : {2, 3, 25, 26, 90'001})
+            for (const bool slow : {false, true}) {
+                const std::vector<int> chosen = momentsOf(moments, 25, slow);
+                QCOMPARE(std::ssize(chosen), std::min(moments, 25));
+                QVERIFY(chosen.front() == 0 && chosen.back() == moments - 1);
+                QVERIFY(std::ranges::adjacent_find(chosen, std::greater_equal()) == chosen.end());
+            }
+        QCOMPARE_LT(momentsOf(1001, 25, true)[12], 150);
+        QCOMPARE(momentsOf(1001, 25, false)[12], 500);
+    }
+
+    void aFrameHasTheChosenPanelsAndNoSelection() {
+        const QTemporaryDir folder;
+        const Tiles tiles{.shape = {2, 2}, .pixels = {1, 2, 3, 4, 4, 3, 2, 1}};
+        Tiles selected = tiles;
+        selected.selected = 1;
+        const auto drawn = [&](const ChartSpec& chart, const std::vector<int>& panels) {
+            exportAnimation({.moments = 1, .frame = [&](int, const Control&) { return chart; }, .panels = panels},
+                            folder.filePath("a.png"), {.dpi = 48});
+            return QImage(folder.filePath("a-0001.png"));
+        };
+        QCOMPARE(drawn({.panels = {{Plot()}, {selected}}}, {1}), drawn({.panels = {{tiles}}}, {}));
+    }
+
+    void aVideoLastsAsLongAsAsked() {
+        if (!canWriteVideo())
+            QSKIP("ffmpeg is not installed.");
+        const QTemporaryDir folder;
+        const auto frame = [](int, const Control&) { return samples::sweep(); };
+        exportAnimation({.moments = 3, .frame = frame, .seconds = 3}, folder.filePath("a.mp4"), {.dpi = 49});
+        QProcess reader;
+        reader.start("ffmpeg", {"-i", folder.filePath("a.mp4")});
+        QVERIFY(reader.waitForFinished());
+        QVERIFY(reader.readAllStandardError().contains("Duration: 00:00:04")); // The last frame rests for two.
+    }
+
     void aStoppedAnimationLeavesNoFile() {
         const QTemporaryDir folder;
         std::stop_source stop;
-        const auto frame = [&](int) {
+        const auto frame = [&](int, const Control&) {
             stop.request_stop();
             return samples::sweep();
         };
-        QVERIFY_THROWS_EXCEPTION(Stopped, exportAnimation(5, frame, folder.filePath("a.gif"), {}, {stop.get_token()}));
+        QVERIFY_THROWS_EXCEPTION(Stopped,
+                                 exportAnimation({5, frame}, folder.filePath("a.gif"), {}, {stop.get_token()}));
         QVERIFY(QDir(folder.path()).isEmpty());
     }
 };

@@ -1,8 +1,8 @@
 #include "tests/ui/charts/sample_charts.h"
 #include "ui/charts/export/chart_export.h"
+#include "ui/widgets/animation_dialog.h"
 #include "ui/widgets/chart_view.h"
 #include "ui/widgets/export_dialog.h"
-#include "ui/widgets/save_dialogs.h"
 #include "ui/widgets/table_view.h"
 
 #include <QCheckBox>
@@ -269,7 +269,8 @@ private slots:
     void anAnimationIsExportedInTheBackground() {
         const QTemporaryDir folder;
         QWidget window;
-        openAnimationExport(&window, "sweep", 2, [](int) { return samples::sweep(); });
+        openAnimationExport(&window, {2, [](int, const Control&) { return samples::sweep(); }}, samples::sweep());
+        QTest::mouseClick(window.findChild<QWidget*>("exportAnimation"), Qt::LeftButton);
         saveAs(window, folder.filePath("run"));
         QTRY_VERIFY(QFile::exists(folder.filePath("run.gif")));
     }

@@ -56,7 +56,10 @@ private slots:
         LessonsPage page;
         QVERIFY(page.findChildren<QWidget*>().isEmpty());
         page.show();
-        const LessonPlayer& player = page.findChild<LessonFrame*>()->player();
+        LessonPlayer& player = page.findChild<LessonFrame*>()->player();
+        for (size_t index = 0; index < player.answers().questions().size(); ++index)
+            player.answers().set(index, {"1", true});
+        player.setPlaying(true);
         QTRY_VERIFY_WITH_TIMEOUT(player.lesson() && player.lesson()->position() > 0, 60'000);
         page.hide();
         QTRY_VERIFY(!player.busy());
@@ -73,7 +76,6 @@ private slots:
     void rewindsSavesAndAnimates() {
         QFETCH(QString, name);
         const LessonDriver lesson(name);
-        QTRY_VERIFY_WITH_TIMEOUT(lesson.player().lesson() && lesson.position() > 0, 60'000); // It plays by itself.
         QVERIFY(lesson.page.minimumSizeHint().width() <= 1280 && lesson.page.minimumSizeHint().height() <= 660);
         lesson.rewind();
         const QByteArray start = contents(lesson);
@@ -84,15 +86,16 @@ private slots:
         const QString path = m_folder.filePath(name + ".json");
         lesson.frame().files().saveLesson(path);
 
-        const LessonAnimation animation = animationOf(*lesson.player().lesson(), 0);
+        const Animation animation = animationOf(*lesson.player().lesson());
         lesson.press(Qt::Key_R);
         QCOMPARE(contents(lesson), start);
-        QCOMPARE(chartCsv(animation.frame(0)), chartCsv(lesson.player().scene().views[0].chart));
+        QCOMPARE(chartCsv(animation.frame(0, {})), chartCsv(chartOf(lesson.player().scene())));
         lesson.press(Qt::Key_N);
         QVERIFY(contents(lesson) != start);
 
         QVERIFY(lesson.frame().files().openLesson(path));
-        lesson.press(Qt::Key_Space);
+        lesson.player().setPlaying(false);
+        lesson.settle();
         QCOMPARE(lesson.position(), 3);
         QCOMPARE(contents(lesson), afterThree);
     }
@@ -108,10 +111,10 @@ private slots:
         QVERIFY(!lesson.player().state().points);
         lesson.choose("data", "rings");
         QVERIFY(lesson.player().state().points == painted);
-        QVERIFY(lesson.page.hasUnsavedPainting());
+        QVERIFY(lesson.page.hasUnsavedWork());
         const QString path = m_folder.filePath("painted.json");
         lesson.frame().files().saveLesson(path);
-        QVERIFY(!lesson.page.hasUnsavedPainting());
+        QVERIFY(!lesson.page.hasUnsavedWork());
         QVERIFY(loadLesson(path.toStdString()).demonstrationAt(0).start.points == painted);
 
         std::shared_ptr<const Dataset> sent;
@@ -178,8 +181,7 @@ private slots:
         const LessonDriver lesson("pruning");
         lesson.rewind();
         lesson.slide("keep", Qt::Key_Right, 16);
-        const LessonAnimation animation = animationOf(*lesson.player().lesson(), 0);
-        exportAnimation(animation.frames, animation.frame, m_folder.filePath("pruning.gif"));
+        exportAnimation(animationOf(*lesson.player().lesson()), m_folder.filePath("pruning.gif"));
         QCOMPARE(QImageReader(m_folder.filePath("pruning.gif")).imageCount(), 5);
         pick(lesson.page, "exportFigures");
         lesson.find<ExportDialog>()->exportAllTo(m_folder.filePath("figures"));
@@ -246,6 +248,11 @@ private slots:
         row("misspelt setting", R"("steps": [{"settings": {"rat": 1}}])", "step 1: there is no setting \"rat\"");
         row("range", steps + R"("settings": {"rate": 50})", "mine.json: rate takes a number from 0.001 to 3");
         row("choice", steps + R"("bookmark": {"settings": {"rule": "x"}})", "bookmark: rule takes one of");
+        row("answer", R"("steps": [{"questions": [{"type": "choice", "choices": ["a", "b"], "answer": 3}]}])",
+            "step 1: question 1: \"answer\" must be a whole number from 1 to 2");
+        row("control", R"("steps": [{"controls": ["rat"]}])", "step 1: there is no setting \"rat\"");
+        row("stop", R"("steps": [{"stop": 2e9}])", "\"stop\" must be a whole number");
+        row("table", steps + R"("table": {"columns": ["a", "b"], "rows": [[1, 2], [1], [1, 2]]})", "for each column");
         row("bookmark", steps + R"("bookmark": {"step": 2})", "from 1 to 1");
         row("seed", steps + R"("seed": 1.5)", "\"seed\" must be a whole number");
         row("point", steps + R"("points": [[0, 0], [9, 0]])", "point 2 is not so");

@@ -4,6 +4,7 @@
 #include "ui/document/row_selection.h"
 #include "ui/help/help_window.h"
 #include "ui/lessons/catalogue.h"
+#include "ui/lessons/files_menu.h"
 #include "ui/lessons/lesson_frame.h"
 #include "ui/widgets/chart_card.h"
 #include "ui/widgets/table_dialog.h"
@@ -256,6 +257,20 @@ private slots:
             bench.inspect(&bench.window);
             emit bench.find<QMenu>("lessonFiles")->aboutToShow();
             bench.inspectMenus();
+        }
+        QVERIFY2(bench.faults.isEmpty(), qPrintable(bench.report()));
+    }
+
+    void theLessonEditor() {
+        Workbench bench("sample:iris");
+        bench.window.showLesson("hebb");
+        bench.find<FilesMenu>()->run("newLesson");
+        for (QAction* type : bench.find<QPushButton>("addQuestion")->menu()->actions()) {
+            type->trigger();
+            for (int tab = 0; tab < 4; ++tab) {
+                bench.find<QTabWidget>("lessonForms")->setCurrentIndex(tab);
+                bench.inspect(&bench.window);
+            }
         }
         QVERIFY2(bench.faults.isEmpty(), qPrintable(bench.report()));
     }

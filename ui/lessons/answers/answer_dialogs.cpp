@@ -32,6 +32,7 @@ public:
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
         m_save = buttons->addButton(tr("&Save…"), QDialogButtonBox::AcceptRole);
         m_save->setObjectName("save");
+        m_save->setToolTip(tr("Choose a file, and write it"));
         m_save->setDefault(true);
         m_save->setEnabled(false);
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -74,6 +75,7 @@ void openHandIn(QWidget* parent, const LessonFile& lesson, const std::vector<std
                           : QObject::tr("Not yet answered: %1.").arg(QString::fromStdString(shortList(open)))));
     auto* name = new QLineEdit;
     name->setObjectName("studentName");
+    name->setToolTip(QObject::tr("As your lecturer knows it, or your student number"));
     name->setMaxLength(longestLessonTitle);
     dialog->form().addRow(QObject::tr("Your &name"), name);
     QObject::connect(name, &QLineEdit::textChanged, dialog,
@@ -96,6 +98,7 @@ void openMarking(QWidget* parent, const LessonFile& lesson) {
             .arg(title));
     auto* choose = new QPushButton(QObject::tr("Choose the &folder…"));
     choose->setObjectName("chooseFolder");
+    choose->setToolTip(QObject::tr("Files in its subfolders are marked too"));
     choose->setAutoDefault(false);
     auto* report = new QPlainTextEdit;
     report->setObjectName("markingReport");

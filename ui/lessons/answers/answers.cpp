@@ -168,7 +168,7 @@ ClassTable markClass(const LessonFile& lesson, const QString& folder, const Cont
     ClassTable table;
     std::vector<Student> students;
     std::vector<std::string> others;
-    for (QDirIterator files(folder, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+    for (QDirIterator files(QDir(folder).absolutePath(), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
         control.poll();
         const QString path = files.next();
         const std::string name = QDir(folder).relativeFilePath(path).toStdString();

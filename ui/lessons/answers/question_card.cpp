@@ -48,6 +48,8 @@ void QuestionCard::addChoices() {
         auto* button = new QRadioButton;
         button->setObjectName(QString("choice-%1").arg(buttons.size() + 1));
         button->setAccessibleName(QString::fromStdString(choice));
+        button->setToolTip(tr("Choose this answer"));
+        button->setAutoExclusive(false); // The book decides which is checked, and Tab reaches each.
         button->installEventFilter(this);
         auto* words = new MarkupLabel("choice");
         words->setMarkup(QString::fromStdString(choice));
@@ -64,9 +66,7 @@ void QuestionCard::addChoices() {
     }
     m_showAnswer = [buttons](const QString& answer, bool final) {
         for (QRadioButton* button : buttons) {
-            button->setAutoExclusive(false); // Or the last one could not be cleared.
             button->setChecked(!answer.isEmpty() && button->accessibleName() == answer);
-            button->setAutoExclusive(true);
             button->setEnabled(!final || button->isChecked());
         }
     };
@@ -77,6 +77,7 @@ void QuestionCard::addField() {
         field->setObjectName("answer");
         field->setAccessibleName(prompt);
         field->setPlaceholderText(prompt);
+        field->setToolTip(tr("What you type is kept, also after quitting"));
         column().addWidget(field);
         connect(field, &Field::textChanged, this,
                 [this, field, textOf] { m_book.set(m_index, {(field->*textOf)().toStdString()}); });

@@ -15,6 +15,7 @@
 namespace hebb {
 namespace {
 
+constexpr int longestName = 60;
 constexpr size_t mostClasses = 10;
 constexpr double otherUnits = 10; ///< A spread so many times the usual one is taken to be in other units.
 
@@ -112,8 +113,9 @@ OwnTable readOwnTable(const std::string& path, const Control& control) {
         const std::vector<double> known = present(values);
         std::set<double> distinct(known.begin(), known.end());
         if (!column.categorical() && distinct.size() > 1)
-            table.numbers.push_back({column.name, values});
-        if (distinct.size() > mostClasses || distinct.size() < 2 || table.classes.size() > mostLessonColumns)
+            table.numbers.push_back({QString::fromStdString(column.name).left(longestName).toStdString(), values});
+        if (distinct.size() > std::min(mostClasses, known.size() / 2) || distinct.size() < 2 ||
+            table.classes.size() > mostLessonColumns)
             continue;
         if (distinct.size() == 2)
             distinct.erase(distinct.begin());

@@ -26,7 +26,7 @@ struct Source {
 QString withoutFormulas(QString markup, std::vector<Source>& formulas) {
     static const QRegularExpression reserved(R"([\x{E000}-\x{F8FF}\x{FFFC}])");
     static const QRegularExpression piece(
-        R"(\\.|`[^`]*+`|!(?=\[)|\$\$((?:\\.|[^\\$])++)\$\$|\$(?!\s)((?:\\.|[^\\$])++)(?<![^\\]\s)\$(?!\d))",
+        R"(\\.|`[^`]*+`|!(?=\[)|\$\$((?:\\.|[^\\$])++)\$\$|\$(?!\s)((?:\\.|[^\\$`])++)(?<![^\\]\s)\$(?!\d))",
         QRegularExpression::DotMatchesEverythingOption);
     markup.remove(reserved);
     QString rest;
