@@ -13,7 +13,8 @@ Command exportCommand() {
     const auto paths = std::make_shared<Paths>();
     Command command{"export", "Write a saved model for other programs to run."};
     command.addPositional("MODEL", "A model that train, prune or update saved.", paths->model);
-    command.addOutput("The .onnx, .npz or .h (C99) file to write.", paths->output).required = true;
+    command.addOutput("The file to write: .onnx, .proba.onnx (with probabilities), .npz or .h (C99).", paths->output)
+        .required = true;
     command.run = [paths] {
         const Model model = loadModel(paths->model);
         checkOutputs({{"output", paths->output}});

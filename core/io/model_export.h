@@ -6,6 +6,7 @@
 namespace hebb {
 
 [[nodiscard]] std::string encodeOnnx(const Model& model);
+[[nodiscard]] std::string encodeOnnxWithProbabilities(const Model& model);
 [[nodiscard]] std::string encodeCHeader(const Model& model);
 [[nodiscard]] std::string encodeNpz(const Model& model);
 
@@ -15,9 +16,10 @@ struct ModelExport {
     std::string (*encode)(const Model&);
 };
 
-inline constexpr std::array modelExports{ModelExport{"ONNX", "onnx", encodeOnnx},
-                                         ModelExport{"NumPy arrays", "npz", encodeNpz},
-                                         ModelExport{"C header", "h", encodeCHeader}};
+inline constexpr std::array modelExports{
+    ModelExport{"ONNX", "onnx", encodeOnnx},
+    ModelExport{"ONNX with probabilities", "proba.onnx", encodeOnnxWithProbabilities},
+    ModelExport{"NumPy arrays", "npz", encodeNpz}, ModelExport{"C header", "h", encodeCHeader}};
 
 /// Says which of the model's steps no export includes. Empty if there are none.
 [[nodiscard]] std::string stepsNotExported(const Model& model);

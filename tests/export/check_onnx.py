@@ -139,6 +139,9 @@ def difference(program: str, command: str, old: Path, new: Path) -> float:
     model, graph = old.with_name("model.hbmodel"), old.with_name("model.onnx")
     hebbench(*command.split(), old, "--holdout", 0.2, "-o", model)
     hebbench("export", model, "-o", graph)
+    if len(onnxruntime.InferenceSession(graph).get_outputs()) == 2:  # Scores and labels.
+        graph = graph.with_suffix(".proba.onnx")
+        hebbench("export", model, "-o", graph)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(graph, options)

@@ -44,10 +44,13 @@ void exportModel(const Model& model, const std::string& path) {
     if (model.schema.forecast)
         throw InputError("A model that forecasts cannot be exported, since an export does not make its lags.");
     std::vector<std::string> endings;
+    const ModelExport* named = nullptr; // Where one ending is the end of another, the longer comes later.
     for (const ModelExport& format : modelExports)
         if (folded(path).ends_with(endings.emplace_back(concat(".", format.suffix))))
-            return writeFileAtomically(QString::fromStdString(path), format.encode(model));
-    throw UsageError(concat(path, ": the name must end in ", joinList(endings, " or "), ", to tell the format."));
+            named = &format;
+    if (named == nullptr)
+        throw UsageError(concat(path, ": the name must end in ", joinList(endings, " or "), ", to tell the format."));
+    writeFileAtomically(QString::fromStdString(path), named->encode(model));
 }
 
 } // namespace hebb

@@ -3,6 +3,7 @@
 #include "core/base/version.h"
 #include "core/io/model_export.h"
 #include "core/io/store/json.h"
+#include "core/model/confidence.h"
 #include "core/model/model_graph.h"
 
 #include <QJsonDocument>
@@ -31,7 +32,7 @@ bool takesList(const std::string& attribute) {
 /// Builds an ONNX model of opset 13.
 class OnnxGraph final : public WholeGraph {
 public:
-    OnnxGraph();
+    explicit OnnxGraph(bool probabilities);
 
     Value input(const std::string& name, Type type, const Shape& shape) override;
     void output(const std::string& name, const Value& value, Type type, const Shape& shape) override;
@@ -47,9 +48,10 @@ private:
     Value addTensor(Type type, const Shape& shape, const void* values, size_t bytes) override;
 
     onnx::ModelProto m_model;
+    bool m_probabilities;
 };
 
-OnnxGraph::OnnxGraph() {
+OnnxGraph::OnnxGraph(bool probabilities) : m_probabilities(probabilities) {
     m_model.set_ir_version(7);
     m_model.add_opset_import()->set_version(13);
     m_model.set_producer_name("Hebbench");
@@ -63,6 +65,8 @@ OnnxGraph::Value OnnxGraph::input(const std::string& name, Type type, const Shap
 }
 
 void OnnxGraph::output(const std::string& name, const Value& value, Type type, const Shape& shape) {
+    if (name == "probabilities" && !m_probabilities)
+        return;
     apply("Identity", {value});
     m_model.mutable_graph()->mutable_node()->rbegin()->set_output(0, name);
     declare(*m_model.mutable_graph()->add_output(), name, type, shape);
@@ -119,13 +123,23 @@ std::string OnnxGraph::bytes() const {
     return m_model.SerializeAsString();
 }
 
-} // namespace
-
-std::string encodeOnnx(const Model& model) {
-    OnnxGraph graph;
+std::string encoded(const Model& model, bool probabilities) {
+    OnnxGraph graph(probabilities);
     graph.describe("schema", QJsonDocument(schemaToJson(model.schema)).toJson(QJsonDocument::Compact).toStdString());
     writeModel(graph, model);
     return graph.bytes();
+}
+
+} // namespace
+
+std::string encodeOnnx(const Model& model) {
+    return encoded(model, false);
+}
+
+std::string encodeOnnxWithProbabilities(const Model& model) {
+    if (const std::string reason = whyUncalibrated(model, Task::Classification); !reason.empty())
+        throw InputError(reason);
+    return encoded(model, true);
 }
 
 } // namespace hebb
