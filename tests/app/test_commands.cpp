@@ -178,7 +178,7 @@ private slots:
         QTest::newRow("train") << 2 << "DATA";
         QTest::newRow("trian sample:iris") << 2 << "sample:iris";
         QTest::newRow("train sample:iris --nodes 0") << 2 << "whole number from 1";
-        QTest::newRow("train sample:iris --method svm") << 2 << "one of elm";
+        QTest::newRow("train sample:iris --method mlp") << 2 << "one of auto, elm";
         QTest::newRow("train sample:iris --folds 3 --holdout 0.2") << 2 << "--holdout";
         QTest::newRow("train sample:iris --method conv") << 1 << "needs images";
         QTest::newRow("predict one.csv one.csv") << 1 << "not a Hebbench model";

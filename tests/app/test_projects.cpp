@@ -157,7 +157,7 @@ private slots:
         STORED(ResponseTrace);
         STORED(Assessment);
         STORED(Importance);
-        STORED(Sweep);
+        QCOMPARE(membersNotStored<Sweep>(), 1); // The metric, which only a copy for showing has.
         STORED(Variant);
         STORED(Cell);
         STORED(Trajectory);

@@ -186,7 +186,7 @@ void ComparePage::addSaveActions() {
     m_save->setMenu(new QMenu(m_save));
     const auto add = [this](const QString& name, const QString& text, const QString& activity,
                             void (*write)(const Run&, const std::string&, const Control&)) {
-        QAction* action = m_save->menu()->addAction(text + "…", this, [=, this] {
+        QAction* action = m_save->menu()->addAction('&' + text + "…", this, [=, this] {
             askForSavePath(
                 this, text, name, {tr("CSV (*.csv)")}, [=, this, run = m_document.shown()](const QString& path) {
                     if (run && run->data && run->result.sweep)
