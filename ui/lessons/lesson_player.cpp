@@ -272,6 +272,8 @@ void LessonPlayer::tick() {
         m_pendingSteps = std::max(m_pendingSteps, headStart);
         return m_timer.start();
     }
+    if (m_restarting) // The latest frame's speed is that of the end of a run.
+        return;
     const double perSecond = m_pace * currentStep().pace * m_lesson->timing().perSecond;
     m_pendingSteps =
         std::min(m_pendingSteps + seconds * perSecond, std::max(m_pendingSteps, 1 + longestTick * perSecond));

@@ -25,7 +25,6 @@ namespace {
 constexpr int framesPerStep = 25;
 constexpr QSizeF stageSize(860, 500); ///< In the page's pixels, on a laptop.
 constexpr double pixelRatio = 1.5;
-constexpr double longestWatch = 120; ///< Seconds of a slow step that has no stop.
 
 QString shortNumber(double value) {
     return QString::number(value, 'g', 4);
@@ -153,8 +152,7 @@ QJsonObject recorded(const LessonFile& file, int index, HtmlWriter& html, const 
     lesson->apply(stateAt(file, index), control.quiet());
     lesson->rewind(control.quiet());
     const Timing timing = lesson->timing();
-    const double watched = timing.ends ? timing.length : longestWatch * step.pace * timing.perSecond;
-    const int length = step.stop > 0 ? step.stop : int(std::min<double>(timing.length, watched));
+    const int length = step.stop > 0 ? step.stop : timing.length;
 
     std::vector<Film> films;
     QJsonArray frames;

@@ -54,8 +54,8 @@ void openAnimationExport(QWidget* parent, const Animation& animation, const Char
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* write = buttons->addButton(QObject::tr("&Export…"), QDialogButtonBox::AcceptRole);
     write->setObjectName("exportAnimation");
-    write->setDefault(true);
     form->addRow(withEveryTabStop(buttons));
+    write->setDefault(true);
 
     size->setToolTip(QObject::tr("Text and lines grow with the frame"));
     length->setToolTip(QObject::tr("The last frame then stays for two seconds"));

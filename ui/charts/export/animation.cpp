@@ -57,12 +57,11 @@ public:
         if (!canWriteVideo())
             throw InputError("An MP4 video needs the program ffmpeg, which is not installed.");
         // Most players want 4:2:0 colour, even sides and a usual frame rate.
-        const QString arguments =
-            QString("-v error -f rawvideo -pix_fmt rgb0 -s %1x%2 -r %3 -i - -r 24 -pix_fmt yuv420p "
-                    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -qscale:v 2 -movflags +faststart")
-                .arg(size.width())
-                .arg(size.height())
-                .arg(rate);
+        const QString arguments = QString("-v error -f rawvideo -pix_fmt rgb0 -s %1x%2 -r %3 -i - -pix_fmt yuv420p "
+                                          "-vf fps=24,pad=ceil(iw/2)*2:ceil(ih/2)*2 -qscale:v 2 -movflags +faststart")
+                                      .arg(size.width())
+                                      .arg(size.height())
+                                      .arg(rate);
         m_process.start(QStandardPaths::findExecutable("ffmpeg"), arguments.split(' ') << m_folder.filePath("a.mp4"));
     }
 

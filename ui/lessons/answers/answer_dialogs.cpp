@@ -9,6 +9,7 @@
 #include "ui/widgets/dialog_buttons.h"
 #include "ui/widgets/save_dialogs.h"
 
+#include <QCoreApplication>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLabel>
@@ -33,13 +34,13 @@ public:
         m_save = buttons->addButton(tr("&Save…"), QDialogButtonBox::AcceptRole);
         m_save->setObjectName("save");
         m_save->setToolTip(tr("Choose a file, and write it"));
-        m_save->setDefault(true);
         m_save->setEnabled(false);
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         auto* column = new QVBoxLayout(this);
         column->addWidget(makeParagraph(TextRole::Body, "sentence", sentence));
         column->addLayout(m_form);
         column->addWidget(withEveryTabStop(buttons));
+        m_save->setDefault(true);
     }
 
     [[nodiscard]] QFormLayout& form() { return *m_form; }

@@ -9,7 +9,9 @@
 #include <QFontMetricsF>
 
 #include <algorithm>
+#include <map>
 #include <optional>
+#include <tuple>
 
 // One pass of recursive descent reads the source and joins boxes. The spacing follows chapter 18 of the TeXbook.
 namespace hebb {
@@ -55,15 +57,25 @@ Box shape(const QPainterPath& outline, double advance, const QTransform& place, 
     return {{{{outline, place, colour}}, advance, -bounds.top(), bounds.bottom()}};
 }
 
-Box letters(const QString& text, const Style& style, bool italic = false) {
-    QFont font("DejaVu Serif", -1, style.bold ? QFont::Bold : QFont::Normal, italic);
+/// An outline at outlineSize, and its advance.
+std::pair<QPainterPath, double> outlineOf(const QString& text, bool bold, bool italic) {
+    QFont font("DejaVu Serif", -1, bold ? QFont::Bold : QFont::Normal, italic);
     font.setStyleHint(QFont::Serif);
     font.setPixelSize(outlineSize);
     font.setHintingPreference(QFont::PreferNoHinting);
     QPainterPath outline;
     outline.setFillRule(Qt::WindingFill);
     outline.addText(0, 0, font, text);
-    const double advance = std::max(QFontMetricsF(font).horizontalAdvance(text), outline.boundingRect().right());
+    return {outline, std::max(QFontMetricsF(font).horizontalAdvance(text), outline.boundingRect().right())};
+}
+
+Box letters(const QString& text, const Style& style, bool italic = false) {
+    // A live formula is set again at every frame, so single characters are kept.
+    thread_local std::map<std::tuple<QString, bool, bool>, std::pair<QPainterPath, double>> kept;
+    const std::tuple key(text, style.bold, italic);
+    if (text.size() == 1 && !kept.contains(key))
+        kept[key] = outlineOf(text, style.bold, italic);
+    const auto [outline, advance] = text.size() == 1 ? kept[key] : outlineOf(text, style.bold, italic);
     const double scale = style.size / outlineSize;
     return shape(outline, advance * scale, QTransform::fromScale(scale, scale), style.colour);
 }
