@@ -1,5 +1,6 @@
 #include "app/python/input.h"
 
+#include "core/data/check.h"
 #include "core/io/import/arrays/array_table.h"
 #include "core/io/import/read_source.h"
 #include "core/io/import/tables/cell_text.h"
@@ -102,6 +103,80 @@ Table tableOf(Inputs& inputs, const Answers& answers, const ReadRequest& request
     return table;
 }
 
+Dataset throughTable(Inputs inputs, const Answers& answers, const ReadOptions& options, const Schema* schema,
+                     const Control& control) {
+    const TableReader read = [&](const ReadRequest& request) { return tableOf(inputs, answers, request); };
+    return schema ? readSourceFor(*schema, read, options, control) : readSource(read, options, control);
+}
+
+/// As the readers keep them: in bytes if they are all whole and fit, and with no infinity.
+template <class Scalar>
+Values pixelsOf(const Array& array) {
+    const Index rows = array.shape.front();
+    const auto all =
+        Matrix<Scalar>::Map(reinterpret_cast<const Scalar*>(array.data()), rows, Index(array.count()) / rows);
+    if constexpr (std::is_floating_point_v<Scalar>)
+        if (!std::all_of(all.data(), all.data() + all.size(),
+                         [](Scalar x) { return x >= 0 && x < 256 && x == int(x); }))
+            return Matrix<Scalar>(all.unaryExpr([](Scalar x) { return std::isfinite(x) ? x : Scalar(NAN); }));
+    return MatrixU8(all.template cast<std::uint8_t>());
+}
+
+Values pixelsOf(const Array& array) {
+    return array.elementSize == 1               ? pixelsOf<std::uint8_t>(array)
+           : array.elementSize == sizeof(float) ? pixelsOf<float>(array)
+                                                : pixelsOf<double>(array);
+}
+
+/// A table of doubles would take as long as the fit. So of a long array only a sample is read; if that turns out to be
+/// images that reading leaves as they are, the others are taken directly. The result lacks its labels and its check.
+std::optional<Dataset> imagesAsTheyAre(const Inputs& inputs, const Answers& answers, const ReadOptions& options,
+                                       const Schema* schema, const Control& control) {
+    constexpr int sampleRows = 1000;
+    const Array* const array = std::get_if<Array>(&inputs);
+    const bool quantities = answers.classes.empty() && !answers.names.empty();
+    const bool codes = !(schema ? storedOptions(schema) : options).missing.empty();
+    if (!array || array->shape.front() < 4 * sampleRows || quantities || codes)
+        return std::nullopt;
+    if (array->elementSize == 1 && array->shape.size() > 2) // The reader copies these directly itself.
+        return std::nullopt;
+    const Index rows = array->shape.front();
+    const size_t rowBytes = array->storage.size() / rows;
+    Rows places = rowRange(0, sampleRows);
+    std::string bytes;
+    for (int& place : places) {
+        place = int(place * rows / sampleRows);
+        bytes.append(array->data() + place * rowBytes, rowBytes);
+    }
+    Array sample = *array;
+    sample.shape.front() = sampleRows;
+    sample.storage = File(source, std::move(bytes));
+    Answers some{answers.names, answers.classes};
+    if (!answers.classes.empty())
+        some.values = answers.values(places, Eigen::indexing::all);
+
+    Dataset data;
+    try {
+        data = throughTable(sample, some, options, schema, control.quiet());
+    } catch (const InputError&) {
+        return std::nullopt; // All the rows will say what is wrong, if anything is.
+    }
+    const auto same = []<class A, class B>(const Matrix<A>& read, const Matrix<B>& given) {
+        return std::equal(read.data(), read.data() + read.size(), given.data(), given.data() + given.size());
+    };
+    if (!data.schema.image || !std::visit(same, data.values, pixelsOf(sample)))
+        return std::nullopt;
+    Dataset whole{.schema = std::move(data.schema),
+                  .values = pixelsOf(*array),
+                  .notes = std::move(data.notes),
+                  .reading = std::move(data.reading)};
+    if (whole.schema.task == Task::Classification)
+        whole.labels.assign(rows, -1);
+    else if (whole.schema.task == Task::Regression)
+        whole.targets.setConstant(rows, whole.schema.outputs(), missingCell);
+    return whole;
+}
+
 } // namespace
 
 std::vector<std::string> columnsOfX(const Schema& schema) {
@@ -118,14 +193,16 @@ Dataset datasetOf(Inputs inputs, const Answers& answers, ReadOptions options, co
         options.task = answers.names.empty()     ? Task::None
                        : answers.classes.empty() ? Task::Regression
                                                  : Task::Classification;
-    const TableReader read = [&](const ReadRequest& request) { return tableOf(inputs, answers, request); };
-    Dataset data = schema ? readSourceFor(*schema, read, options, control) : readSource(read, options, control);
+    std::optional<Dataset> images = imagesAsTheyAre(inputs, answers, options, schema, control);
+    Dataset data = images ? std::move(*images) : throughTable(std::move(inputs), answers, options, schema, control);
     data.name = source;
     data.weights = answers.weights;
     if (!answers.classes.empty()) { // Python has told them apart already, and no two spellings may be merged.
         data.schema.classes = answers.classes;
         data.labels.assign(answers.values.data(), answers.values.data() + answers.values.size());
     }
+    if (images && !schema)
+        checkData(data, options, control.quiet());
     return data;
 }
 

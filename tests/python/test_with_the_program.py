@@ -67,6 +67,19 @@ def test_loaded_model_repeats_its_steps_and_forecasts(frame, command, tmp_path, 
     assert loaded.predict(frame) == pytest.approx(predictions(command, model, table), abs=1e-4)
 
 
+@pytest.mark.parametrize("form", [np.uint8, np.float64, lambda X: X.swapaxes(1, 2) / np.float32(16)])
+def test_long_array_is_read_as_a_frame_is(form):
+    digits = load_digits()
+    noise = np.random.default_rng(0).integers(3, size=(3 * len(digits.images), 8, 8))
+    X, y = form(np.tile(digits.images, (3, 1, 1)) + noise).reshape(-1, 64), np.tile(digits.target, 3)
+    ours, theirs = (
+        ELMClassifier(method="elm", nodes=30, image_size="8x8", pixel_order="rows").fit(each, y)
+        for each in (X, pd.DataFrame(X))
+    )
+    assert np.abs(ours.predict_scores(X) - theirs.predict_scores(pd.DataFrame(X))).max() < 1e-3
+    assert (ours.predict_scores(X)[:9] == ours.predict_scores(X[:9])).all()
+
+
 def test_column_that_was_left_out_shifts_no_other():
     X = np.random.default_rng(0).normal(size=(80, 3))
     model = ELMRegressor(method="linear", ignore=[1]).fit(X, X[:, 2])
