@@ -254,6 +254,8 @@ private slots:
         bench.use("exportModel", scratch.path("net.npz"));
         QCOMPARE(bytesOf(scratch.path("plain.hbmodel")), encodeModel(*model));
         QCOMPARE(bytesOf(scratch.path("net.npz")), encodeNpz(*model));
+        bench.use("exportModel", scratch.path("net.h"));
+        QCOMPARE(bytesOf(scratch.path("net.h")), encodeCHeader(*model));
 
         const std::string more = scratch.write("more.csv", "x1,x2,class\n9,9,far\n9,8,far\n8,9,far\n");
         bench.use("addRows", more);
