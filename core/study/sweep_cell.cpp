@@ -4,6 +4,7 @@
 #include "core/model/confidence.h"
 #include "core/model/fit.h"
 #include "core/model/prune_model.h"
+#include "core/study/forecasts.h"
 #include "core/study/metrics.h"
 #include "core/study/rivals/rival.h"
 #include "core/study/sweep_metrics.h"
@@ -134,7 +135,9 @@ private:
             m_watch.lap();
         });
         for (size_t index = 0; index < outcomes.size(); ++index) {
-            const Metrics metrics = metricsOf(predictionsAt(candidates, index, sample, kept), m_control.quiet());
+            Predictions predictions = predictionsAt(candidates, index, sample, kept);
+            placeInTime(predictions, m_data);
+            const Metrics metrics = metricsOf(predictions, m_control.quiet());
             for (const SweepMetric& metric : sweepMetrics())
                 if (const auto value = metric.valueOf != nullptr ? metric.valueOf(metrics) : std::nullopt)
                     outcomes[index].metrics[metric.name] = *value;
