@@ -103,7 +103,7 @@ private slots:
         const Dataset data = streamed(path);
         compareData(data, readDataset(path));
         QCOMPARE(data.schema.task, Task::Regression);
-        QCOMPARE(data.columns(), 4);
+        QCOMPARE(data.columns(), 5); // With the weekday.
         QCOMPARE(data.schema.inputs[2].categories.size(), 4);
     }
 

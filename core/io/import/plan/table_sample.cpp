@@ -10,19 +10,19 @@
 namespace hebb {
 namespace {
 
-constexpr int firstRows = 50;
 constexpr int fewOfAKind = 3; // One stray word is dirt, but a few may be a category.
 
 class Sampler {
 public:
     explicit Sampler(Table& table)
-        : m_table(table), m_wanted(std::max<Index>(firstRows, pieceValues() / std::max(1, table.columns()))),
+        : m_table(table), m_firstRows(table.sparse ? std::min(50, 10 + 100'000 / table.columns()) : 50),
+          m_wanted(std::max<Index>(m_firstRows, pieceValues() / std::max(1, table.columns()))),
           m_columns(table.columns()) {}
 
     void add(const Table& piece) {
         std::vector<bool> keep(piece.rows());
         for (int row = 0; row < piece.rows(); ++row)
-            keep[row] = m_rows + row < firstRows || m_random.uniform() * m_table.rowsInPieces < double(m_wanted);
+            keep[row] = m_rows + row < m_firstRows || m_random.uniform() * m_table.rowsInPieces < double(m_wanted);
         const std::vector<ColumnCounts> counts = countCells(piece);
         for (int c = 0; c < piece.columns(); ++c)
             if (mayBeNews(m_columns[c], counts[c]))
@@ -76,7 +76,8 @@ private:
     }
 
     Table& m_table;
-    Index m_wanted; ///< Rows: so many at random, and at most so many again for their news.
+    Index m_firstRows; ///< Fewer of a sparse table, whose sample would outweigh it.
+    Index m_wanted;    ///< Rows: so many at random, and at most so many again for their news.
     std::vector<Seen> m_columns;
     Random m_random{1};
     std::vector<double> m_cells;
