@@ -30,6 +30,7 @@ requirements:
     - fast_float
     - giflib
     - hdf5
+    - libabseil
     - libarchive
     - libboost-headers
     - libdeflate
