@@ -82,7 +82,7 @@ std::string whyPruneOptionUnused(const std::string& option, const Settings& sett
 /// A sweep that runs alone has default methods and sizes of its own.
 SweepOptions spelledOut(const RunResult& run) {
     SweepOptions sweep = run.settings.sweep;
-    if (sweep.sizes.empty())
+    if (sweep.sizes.empty() && (run.stages.fit || run.stages.prune))
         sweep.sizes = planSweep(run.settings, false).sizes;
     sweep.methods = sweptMethods(run.settings, !run.stages.fit && !run.stages.prune);
     return sweep;

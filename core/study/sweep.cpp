@@ -137,7 +137,7 @@ Sweep runSweep(const Dataset& data, const std::vector<PackedSplit>& splits, std:
         Cell& cell = sweep.cells[index];
         const Variant& variant = sweep.variants[index % width];
         const Split split = splits[index / width].unpacked();
-        const bool sized = hasHiddenLayer(variant.model.method); // Otherwise one fit stands for every size.
+        const bool sized = variant.sized(); // Otherwise one fit stands for every size.
         CellSinks sinks;
         sinks.scores = [&](const std::vector<int>& done, const std::vector<Outcome>& outcomes) {
             const std::scoped_lock lock(mutex);
@@ -155,7 +155,9 @@ Sweep runSweep(const Dataset& data, const std::vector<PackedSplit>& splits, std:
                 storage.heldOut(variant, sized ? size : 0, index / width, predictions);
             };
         const Seconds seconds =
-            runCell(data, split, variant, sized ? sweep.sizes : std::vector{sweep.sizes.back()}, own, sinks);
+            runCell(data, split, variant,
+                    sized ? sweep.sizes : std::vector{variant.model.method == Method::Auto ? 0 : sweep.sizes.back()},
+                    own, sinks);
         if (store)
             store->keep(index, {cell.scores, seconds, cell.balancedTerms, cell.metrics});
         const std::scoped_lock lock(mutex);

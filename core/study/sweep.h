@@ -18,6 +18,11 @@ struct Variant {
     /// With this, one model of `model.nodes` is pruned down to each size, instead of one being fitted at each.
     std::optional<PruneOptions> pruning;
     bool calibrated = false; ///< It takes the time to learn probabilities, for the metrics that need them.
+
+    /// Whether it takes the sweep's sizes. A baseline has none, and auto may choose its own.
+    [[nodiscard]] bool sized() const {
+        return hasHiddenLayer(model.method) && (model.nodes || model.method != Method::Auto);
+    }
 };
 
 /// The variant that is these options under another method.

@@ -36,7 +36,7 @@ std::vector<Variant> withCriteria(const std::vector<Variant>& variants, const Se
     std::vector<Variant> all;
     for (const Variant& unpruned : variants) {
         all.push_back(unpruned);
-        if (!hasHiddenLayer(unpruned.model.method))
+        if (!unpruned.sized())
             continue;
         for (const Criterion criterion : criteria) {
             Variant& pruned = all.emplace_back(unpruned);
@@ -131,15 +131,23 @@ SweepPlan planSweep(const Settings& settings, bool withBaselines) {
         axes.erase(nodes);
     }
     const std::vector<Method> swept = sweptMethods(settings, withBaselines);
+    // Where no size is asked for, a comparison wants auto at its best. Beside a fit, the curve is what is wanted.
+    const bool ownWidth =
+        withBaselines && plan.sizes.empty() && !settings.model.nodes && settings.sweep.criteria.empty();
+    const auto needsNoSize = [ownWidth](Method method) {
+        return isRival(method) || (ownWidth && method == Method::Auto);
+    };
     if (plan.sizes.empty())
-        plan.sizes = axes.size() == 2 || std::ranges::all_of(swept, isRival) ? std::vector{settings.model.width()}
-                                                                             : sizesUpTo(settings.model.width());
+        plan.sizes = axes.size() == 2 || std::ranges::all_of(swept, needsNoSize) ? std::vector{settings.model.width()}
+                                                                                 : sizesUpTo(settings.model.width());
 
     ModelOptions model = settings.model;
     model.nodes = std::ranges::max(plan.sizes);
     for (const Method method : swept) {
         plan.variants.push_back(variantOf(method, model));
         plan.variants.back().calibrated = needsProbabilities(settings.sweep.metric);
+        if (ownWidth && (method == Method::Auto || !hasHiddenLayer(method)))
+            plan.variants.back().model.nodes.reset();
     }
     plan.variants = withCriteria(plan.variants, settings);
     for (const SweepAxis& axis : axes)
@@ -149,7 +157,7 @@ SweepPlan planSweep(const Settings& settings, bool withBaselines) {
 }
 
 bool isVaried(const Variant& variant, const std::vector<Variant>& all) {
-    const auto hasNodes = [](const Variant& each) { return hasHiddenLayer(each.model.method); };
+    const auto hasNodes = [](const Variant& each) { return each.sized(); };
     return hasNodes(variant) || std::ranges::none_of(all, hasNodes);
 }
 

@@ -164,10 +164,9 @@ TableSpec comparisonTable(const Sweep& sweep, size_t reference, std::optional<si
         const Spread theirs = sweep.spread(reference, size);
         for (size_t variant = 0; variant < sweep.variants.size(); ++variant) {
             const Spread ours = sweep.spread(variant, size);
-            std::vector<TableCell> row{
-                QString::fromStdString(sweep.variants[variant].title),
-                hasHiddenLayer(sweep.variants[variant].model.method) ? TableCell(sweep.sizes[size]) : TableCell(),
-                scoreCell(scale, ours)};
+            std::vector<TableCell> row{QString::fromStdString(sweep.variants[variant].title),
+                                       sweep.variants[variant].sized() ? TableCell(sweep.sizes[size]) : TableCell(),
+                                       scoreCell(scale, ours)};
             if (balanced)
                 row.emplace_back(scale * sweep.balancedAccuracy(variant, size).value_or(missing));
             if (const std::optional<PairedTest>& test = tests[variant])

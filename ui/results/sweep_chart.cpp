@@ -84,8 +84,7 @@ QString comparisonOf(const Sweep& sweep) {
             amount.toDouble() == 0 ? "is level with"
             : errors               ? QString(lead > 0 ? "errs %1% less than" : "errs %1% more than").arg(amount)
                      : QString(lead > 0 ? "is %1 ahead of" : "is %1 behind").arg(plain ? amount : amount + " points");
-        const bool sized = hasHiddenLayer(sweep.variants[*best].model.method) ||
-                           hasHiddenLayer(sweep.variants[reference].model.method);
+        const bool sized = sweep.variants[*best].sized() || sweep.variants[reference].sized();
         return QString::fromStdString(concat(sized ? concat("With ", counted(sweep.sizes[size], "node"), ", ") : "",
                                              sweep.variants[*best].title, " ", relation.toStdString(), " ",
                                              sweep.variants[reference].title, "."));
@@ -101,7 +100,7 @@ QString summaryOf(const Sweep& sweep) {
     const auto at = [&sweep](size_t size) {
         const Spread spread = sweep.spread(0, size);
         const QString value = spread.count > 0 ? valueText(sweep, spread.mean) : "…";
-        return hasHiddenLayer(sweep.variants.front().model.method)
+        return sweep.variants.front().sized()
                    ? value + " with " + QString::fromStdString(counted(sweep.sizes[size], "node"))
                    : value;
     };
@@ -152,7 +151,7 @@ Plot dotPlot(const std::vector<Dot>& dots, const QString& title) {
 
 bool hasCurves(const Sweep& sweep) {
     return sweep.sizes.size() > 1 &&
-           std::ranges::any_of(sweep.variants, [](const Variant& each) { return hasHiddenLayer(each.model.method); });
+           std::ranges::any_of(sweep.variants, [](const Variant& each) { return each.sized(); });
 }
 
 TableCell scoreCell(double scale, const Spread& spread) {

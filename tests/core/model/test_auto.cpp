@@ -222,6 +222,18 @@ private slots:
         QCOMPARE(fit(scrambled, splitOf(scrambled), quick).recipe.front().kind->name, "psl");
     }
 
+    void aComparisonTakesItAtItsOwnWidth() {
+        const Dataset data = surface(200, 3);
+        Settings settings{.model = quick, .protocol = {.folds = 2}, .sweep = {.methods = {Method::Auto, Method::Elm}}};
+        const Sweep compared = *runStages(data, settings, {.stages = {.sweep = true}}).sweep;
+        const std::vector<double> alone = runStages(data, settings, {.stages = {.fit = true}}).fitted->scores;
+        QCOMPARE(compared.scores(0, 0), alone);
+        QVERIFY(compared.scores(1, 0) != compared.scores(1, 1));
+        settings.sweep.sizes = {5, 20};
+        const Sweep swept = *runStages(data, settings, {.stages = {.sweep = true}}).sweep;
+        QVERIFY(swept.scores(0, 0) != swept.scores(0, 1));
+    }
+
     void optionsOfPslelmStillChooseIt() {
         const auto methodWith = [](const OptionValues& given) {
             Settings settings = withOptions(settingsOptionTable(), given, defaultsOf({.fit = true}));
@@ -230,6 +242,7 @@ private slots:
         };
         QCOMPARE(methodWith({{"nodes", "50"}, {"C", "2"}}), Method::Auto);
         QCOMPARE(methodWith({{"rank", "5"}}), Method::Pslelm);
+        QCOMPARE(methodWith({{"rule", "oja"}}), Method::Pslelm);
         QCOMPARE(methodWith({{"preset", "paper"}}), Method::Pslelm);
         QCOMPARE(methodWith({{"activation", "relu"}, {"layers", "random"}}), Method::Stack);
     }

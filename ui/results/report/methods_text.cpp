@@ -134,7 +134,7 @@ std::string sweepText(const Sweep& sweep, const Settings& settings) {
     std::ranges::transform(sweep.variants, std::back_inserter(titles), &Variant::title);
     std::ranges::transform(sweep.sizes, std::back_inserter(sizes), [](int size) { return concat(size); });
     std::string text = concat("The sweep scored ", joinList(titles));
-    if (std::ranges::any_of(sweep.variants, [](const Variant& each) { return hasHiddenLayer(each.model.method); }))
+    if (std::ranges::any_of(sweep.variants, [](const Variant& each) { return each.sized(); }))
         text += concat(" at ", joinList(sizes), " hidden nodes",
                        settings.model.activation ? concat(" (", nameOf(*settings.model.activation), ")") : "");
     text += ", all on the same splits and seeds.";
