@@ -51,6 +51,21 @@ set(fileHeaders ${commonHeaders} <QDir> <QImage> <QJsonArray> <QJsonDocument> <Q
 set(widgetHeaders ${fileHeaders} <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QFormLayout> <QLabel> <QMenu>
     <QPainter> <QPainterPath> <QPushButton> <QTimer> <QUndoStack>)
 
+# A target is compiled a folder at a time, which halves the time again. So the names that a source keeps to itself must
+# differ within its folder. Highway's kernels include themselves, once for each instruction set, and stay apart.
+function(compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "/(app|core|ui)/.*\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/(kernels|rounded_products|convolution_kernel|qrc_[a-z]+)\\.cpp$")
+    foreach(source ${sources})
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 # The window shows these as its help, and they are installed for reading elsewhere.
 file(GLOB_RECURSE manual CONFIGURE_DEPENDS docs/*)
 file(GLOB frontMatter README.md CHANGELOG.md LICENSE resources/samples/README.md)

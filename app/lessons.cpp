@@ -9,7 +9,7 @@
 namespace hebb {
 namespace {
 
-struct Arguments {
+struct LessonArguments {
     std::string lesson;
     std::string folder;
     std::string output;
@@ -18,7 +18,7 @@ struct Arguments {
 } // namespace
 
 Command lessonsCommand() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<LessonArguments>();
     Command command{"lessons", "List the lessons, or write one as a web page. Open one with --lesson NAME."};
     command.addPositional("LESSON", "A name from the list, or a lesson file, to check or to write.", arguments->lesson);
     command.flags.back().required = false;
@@ -46,7 +46,7 @@ Command lessonsCommand() {
 }
 
 Command markCommand() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<LessonArguments>();
     Command command{"mark", "Mark a folder of students' answers to a lesson, as one CSV with a row for each."};
     command.addPositional("LESSON", "The lesson's name or file, which holds the right answers.", arguments->lesson);
     command.addPositional("FOLDER", "The folder of .hbanswers files. Those in its subfolders count too.",

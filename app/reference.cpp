@@ -51,7 +51,7 @@ std::vector<Group> groupsOf(const std::vector<Command>& commands) {
     return groups;
 }
 
-std::string argumentsOf(const Command& command) {
+std::string usageOf(const Command& command) {
     std::string arguments;
     for (const Flag& flag : command.flags)
         if (flag.positional)
@@ -91,7 +91,7 @@ void printReference(const std::vector<Command>& commands) {
         "# Options\n\n`hebbench --reference` prints this page. The window's forms have the same options, and project "
         "files use the same names.\n\n| Command | What it does |\n|---|---|");
     for (const Command& command : commands)
-        printResult(concat("| `", command.name, argumentsOf(command), "` | ", cell(command.summary), " |"));
+        printResult(concat("| `", command.name, usageOf(command), "` | ", cell(command.summary), " |"));
     for (const auto& [group, entries] : groupsOf(commands)) {
         printResult(
             concat("\n## ", group, "\n\n| Option | Values | Default | Meaning | Commands |\n|---|---|---|---|---|"));
@@ -106,14 +106,14 @@ void printManPage(const Command& workbench, std::vector<Command> commands) {
     printResult(concat(".TH HEBBENCH 1 \"\" \"Hebbench ", programVersion(),
                        "\" \"User Commands\"\n.nh\n.ad l\n"
                        ".SH NAME\nhebbench \\- workbench for extreme learning machines\n.SH SYNOPSIS\n",
-                       bold(workbench.name), argumentsOf(workbench), " [OPTIONS]\n.br\n", bold(workbench.name),
+                       bold(workbench.name), usageOf(workbench), " [OPTIONS]\n.br\n", bold(workbench.name),
                        " COMMAND ARGUMENTS [OPTIONS]\n.SH DESCRIPTION\n", roff(workbench.summary)));
     for (const Flag& flag : workbench.flags)
         if (flag.positional)
             printResult(concat(".TP\n", flag.info.name, "\n", roff(flag.info.help)));
     printResult(".SH COMMANDS");
     for (const Command& command : commands)
-        printResult(concat(".TP\n", bold(command.name), argumentsOf(command), "\n", roff(command.summary)));
+        printResult(concat(".TP\n", bold(command.name), usageOf(command), "\n", roff(command.summary)));
     printResult(".SH OPTIONS");
     commands.push_back({.name = "the window", .flags = workbench.flags});
     for (const auto& [group, entries] : groupsOf(commands)) {

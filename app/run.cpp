@@ -14,14 +14,14 @@
 namespace hebb {
 namespace {
 
-struct Arguments {
+struct RunArguments {
     std::string project;
     std::vector<std::string> locations;
     Experiment output;
 };
 
 /// With its finished runs and their data. If it has none, its settings are the one to make.
-Project openToRun(const Arguments& arguments) {
+Project openToRun(const RunArguments& arguments) {
     Project project = loadProjectWithEdits(arguments.project);
     std::erase_if(project.runs, [](const RunPointer& run) { return !run->finished; });
     if (!project.runs.empty())
@@ -129,7 +129,7 @@ void writeFigures(const Project& project, const Experiment& output) {
     exportCharts(savedFigures(project), QString::fromStdString(output.figuresFolder), output.figureOptions);
 }
 
-void runProject(const Arguments& arguments) {
+void runProject(const RunArguments& arguments) {
     const Experiment& output = arguments.output;
     output.checkFigureFlags();
     output.checkFiles();
@@ -162,11 +162,11 @@ void runProject(const Arguments& arguments) {
 } // namespace
 
 Command runCommand() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<RunArguments>();
     Command command{"run", "Make a project's runs again, and compare their numbers with the stored ones."};
     command.addPositional("PROJECT", "A project file.", arguments->project);
-    static const Options<Arguments> own{
-        option(&Arguments::locations,
+    static const Options<RunArguments> own{
+        option(&RunArguments::locations,
                {.name = "locate",
                 .help = "Where missing or changed data is now: a path for each, in the order in which they are named.",
                 .group = "Data"})};

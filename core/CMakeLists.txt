@@ -17,6 +17,7 @@ target_link_libraries(hebbench_core
     PUBLIC Eigen3::Eigen Threads::Threads
     PRIVATE Hebbench::numerics $<BUILD_INTERFACE:FastFloat::fast_float>)
 target_precompile_headers(hebbench_core PRIVATE ${commonHeaders})
+compile_by_folder(hebbench_core)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     # The kernels keep vectors in arrays, which SVE's have no size for. They use NEON.
     target_compile_definitions(hebbench_core PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
@@ -35,3 +36,4 @@ target_link_libraries(hebbench_io
     PUBLIC hebbench_core Qt6::Gui
     PRIVATE Hebbench::formats $<BUILD_INTERFACE:FastFloat::fast_float>)
 target_precompile_headers(hebbench_io PRIVATE ${fileHeaders})
+compile_by_folder(hebbench_io)

@@ -4,6 +4,7 @@ add_library(hebbench_ui STATIC ${sources})
 set_target_properties(hebbench_ui PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${sources}")
 target_link_libraries(hebbench_ui PUBLIC hebbench_io Qt6::Widgets Qt6::Svg PRIVATE Qt6::Charts)
 target_precompile_headers(hebbench_ui PRIVATE ${widgetHeaders})
+compile_by_folder(hebbench_ui)
 
 find_package(GIF 5 REQUIRED)
 pkg_check_modules(ImageQuant REQUIRED IMPORTED_TARGET imagequant)

@@ -14,7 +14,7 @@ struct Point {
 };
 using Points = std::span<const Point>;
 
-constexpr size_t fewestRows = 12;
+constexpr size_t fewestLeakRows = 12;
 /// The share of rows that may be mistyped in a column that still counts as a copy.
 constexpr double strayShare = 0.02;
 
@@ -75,7 +75,7 @@ bool isRecoding(Points points) {
             return false;
         explained += level.size();
     }
-    return codes.size() > 1 && explained >= fewestRows && 2 * explained > rows;
+    return codes.size() > 1 && explained >= fewestLeakRows && 2 * explained > rows;
 }
 
 /// Whether the classes were made by cutting the input into bands: their ranges do not overlap, but all but touch.
@@ -90,7 +90,7 @@ bool isCutIntoClasses(Points points) {
         const Points level = takeLevel(points);
         const auto [least, most] = std::ranges::minmax(level, {}, &Point::input);
         ranges.emplace_back(least.input, most.input);
-        large += level.size() >= fewestRows;
+        large += level.size() >= fewestLeakRows;
     }
     std::ranges::sort(ranges);
     const double widest = widestGap * (ranges.back().second - ranges.front().first);
@@ -121,8 +121,9 @@ void findTargetLeaks(Dataset& data, const Rows& rows, const MatrixD& sample) {
                 if (classes || !std::isnan(sample(place, column)))
                     points.push_back({targetAt(place), sample(place, column)});
             const bool quantity = !data.schema.inputs[column].categorical();
-            if (points.size() >= fewestRows && (classes ? isRecoding(points) || (quantity && isCutIntoClasses(points))
-                                                        : isLinear(points) || isMonotone(points))) {
+            if (points.size() >= fewestLeakRows &&
+                (classes ? isRecoding(points) || (quantity && isCutIntoClasses(points))
+                         : isLinear(points) || isMonotone(points))) {
                 finding.columns.push_back(data.schema.inputs[column].name);
                 quoted.push_back(inQuotes(finding.columns.back()));
             }

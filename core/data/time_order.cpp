@@ -9,7 +9,7 @@
 namespace hebb {
 namespace {
 
-constexpr int fewestRows = 20; // Folds in time order then start with three rows to train on.
+constexpr int fewestOrderedRows = 20; // Folds in time order then start with three rows to train on.
 
 /// A column that the rows are in the order of.
 struct TimeColumn {
@@ -262,7 +262,7 @@ void findTimeOrder(Dataset& data, const Control& control) {
         return;
     data.times = std::move(column.times);
     const Rows series = seriesOf(data);
-    if (std::ssize(series) < fewestRows || !targetVariesWithTime(data, series))
+    if (std::ssize(series) < fewestOrderedRows || !targetVariesWithTime(data, series))
         return;
     const std::string name = inQuotes(column.name);
     if (!isSortedByClass(data, series)) {

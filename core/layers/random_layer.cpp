@@ -8,11 +8,11 @@ namespace hebb {
 namespace {
 
 constexpr Index sampleRows = 4096;
-constexpr Index blockNodes = 64;
+constexpr Index nodesAtOnce = 64;
 
 void forEachNode(Index nodes, const Random& random, std::string_view purpose,
                  const std::function<void(Index, Random&)>& draw) {
-    parallelBlocks(nodes, blockNodes, [&](Index first, Index count) {
+    parallelBlocks(nodes, nodesAtOnce, [&](Index first, Index count) {
         for (Index node = first; node < first + count; ++node) {
             Random stream = random.stream(purpose, node);
             draw(node, stream);

@@ -11,7 +11,7 @@ namespace {
 using Operation = TypedRule::Operation;
 
 constexpr double largestWeight = 1e4;
-constexpr Index blockRows = 256;
+constexpr Index typedBlockRows = 256;
 // Oja's rule overshoots once eta |x|^2 nears 1, so at the usual rate a longer outlier would throw it out.
 constexpr float longestSample = 6;
 
@@ -116,7 +116,8 @@ TypedLayerLearner::TypedLayerLearner(TypedRule rule, RowSource inputs, Index nod
 void TypedLayerLearner::step(Index samples, const Control& control) {
     for (const Index end = samplesSeen() + samples; samplesSeen() < end;) {
         const Index first = samplesSeen() % m_inputs.rows;
-        const MatrixF block = m_inputs.read(first, std::min({blockRows, end - samplesSeen(), m_inputs.rows - first}));
+        const MatrixF block =
+            m_inputs.read(first, std::min({typedBlockRows, end - samplesSeen(), m_inputs.rows - first}));
         for (const auto& row : block.rowwise()) {
             control.poll();
             if (!m_learner.learn(row * std::min(m_scale, longestSample / row.norm())))

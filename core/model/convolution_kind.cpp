@@ -13,7 +13,7 @@ namespace hebb {
 namespace {
 
 constexpr int mostPatchValues = 4096;
-constexpr int frames = 60;
+constexpr int filterFrames = 60;
 constexpr int usualEpochs = 3;
 constexpr double sparseShape = 0.2; // Far sparser than suits a dense layer: pooling sums hundreds of outputs.
 
@@ -100,9 +100,9 @@ MatrixF learnFilters(const LayerTask& task, const ImageShape& patch) {
     CompetitiveLearner learner(samples, filtersOf(task.layer()), task.training.layerStream(task.index));
     const Index batches =
         task.training.options.epochs.value_or(usualEpochs) * samples.rows / CompetitiveLearner::batchRows;
-    for (int frame = 0; frame <= frames; ++frame) {
+    for (int frame = 0; frame <= filterFrames; ++frame) {
         // Closer together at the start, where the filters change fastest.
-        const Index due = frame == 0 ? 0 : std::llround(std::pow(double(batches), double(frame) / frames));
+        const Index due = frame == 0 ? 0 : std::llround(std::pow(double(batches), double(frame) / filterFrames));
         const Index done = learner.samplesSeen() / CompetitiveLearner::batchRows;
         if (frame > 0 && due <= done)
             continue;

@@ -12,15 +12,15 @@
 namespace hebb {
 namespace {
 
-constexpr int fewestNodesEach = 40; // Fewer are better spent on one member.
-constexpr int patience = 4; // Rounds. The mean of the members goes on gaining after each alone has begun to lose.
+constexpr int fewestGrownEach = 40; // Fewer are better spent on one member.
+constexpr int idleRounds = 4; // Rounds. The mean of the members goes on gaining after each alone has begun to lose.
 
 /// Grows all members in step, so that their held-out rows together say when to stop.
 void growTogether(std::vector<Grower>& growers, const LayerTask& task) {
     const auto members = std::ssize(growers);
     const Index width = *task.layer().nodes;
     double least = INFINITY;
-    for (Index total = 0, idle = 0; total < width && (idle < patience || !task.layer().early);) {
+    for (Index total = 0, idle = 0; total < width && (idle < idleRounds || !task.layer().early);) {
         task.control.report("Growing nodes", double(total) / double(width));
         // Each grows by three tenths a round.
         const Index each = std::clamp<Index>(3 * total / members / 10, 4, 40);
@@ -81,7 +81,7 @@ public:
             task.recorder->beginLayer(task.layer(), task.seen);
         const Bins bins(folds.inputs());
         std::vector<Grower> growers;
-        const int members = std::clamp(*task.layer().nodes / fewestNodesEach, 1, Folds::growersFor(task.training));
+        const int members = std::clamp(*task.layer().nodes / fewestGrownEach, 1, Folds::growersFor(task.training));
         growers.reserve(members);
         for (int member = 0; member < members; ++member)
             growers.emplace_back(bins, folds.order(member), folds.inputs(member), folds.ridge(member),

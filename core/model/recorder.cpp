@@ -12,10 +12,10 @@ namespace {
 constexpr Index mostFilters = 48;
 constexpr Index mostFrames = 120;
 constexpr Index frameBytes = Index(64) << 20;
-constexpr Index probeRows = 1024;
+constexpr Index measuredRows = 1024;
 constexpr Index mostNodes = 2000;
 constexpr Index mostQuantiles = 1024;
-constexpr Index mostDirections = 12;
+constexpr Index shownDirections = 12;
 constexpr int beatsPerRound = 4; // Rounds are few, so each is shown several times, and a watcher can follow them.
 
 } // namespace
@@ -33,7 +33,7 @@ void Recorder::beginLayer(const LayerRecipe& recipe, const RowSource& centredInp
     const Index legible = centredInputs.columns > 2000 ? mostFilters / 2 : mostFilters;     // Large tiles need room.
     m_filters = std::min({legible, affordable, Index(recipe.rank.value_or(*recipe.nodes))});
     m_reference = principalAxes(centredInputs, m_filters, m_control);
-    m_probe = gather(centredInputs.head(probeRows), m_control);
+    m_probe = gather(centredInputs.head(measuredRows), m_control);
     const bool first = m_trace.empty();
     m_trace.push_back({.recipe = recipe,
                        .image = first ? m_image : std::nullopt,
@@ -44,7 +44,7 @@ void Recorder::beginLayer(const LayerRecipe& recipe, const RowSource& centredInp
 }
 
 void Recorder::beginCompetition(const LayerRecipe& recipe, const ImageShape& patch, const RowSource& patches) {
-    m_probe = gather(patches.head(probeRows), m_control);
+    m_probe = gather(patches.head(measuredRows), m_control);
     m_trace.push_back({.recipe = recipe,
                        .image = m_trace.empty() ? std::optional(patch) : std::nullopt,
                        .trainingRows = patches.rows});
@@ -68,7 +68,7 @@ void Recorder::beginRelevance(const LayerRecipe& recipe, Index rows) {
 
 void Recorder::addRelevance(const MatrixF& directions, double explained) {
     auto& frames = m_trace.back().frames;
-    MatrixF shown = MatrixF::Zero(std::min(mostDirections, directions.cols()), directions.cols());
+    MatrixF shown = MatrixF::Zero(std::min(shownDirections, directions.cols()), directions.cols());
     const float largest = directions.cwiseAbs().maxCoeff();
     for (Index row = 0; row < std::min(shown.rows(), directions.rows()); ++row) {
         // A direction has no sign of its own, so it keeps that of the round before.

@@ -19,9 +19,9 @@ namespace hebb {
 namespace {
 
 constexpr Index mostDirections = 96;
-constexpr int fewestNodesEach = 100;
+constexpr int fewestRelevantEach = 100;
 constexpr size_t mostRounds = 8;
-constexpr double usualShape = 0.4; // Steep, as spread bends need.
+constexpr double relevantShape = 0.4; // Steep, as spread bends need.
 
 // A larger probe finds no better directions.
 constexpr Index probeRows = 2000;
@@ -212,7 +212,7 @@ public:
     void takeOptions(Recipe& recipe, size_t index, const ModelOptions&) const override {
         if (index > 0)
             throw UsageError(concat(mention("layers"), ": a relevant layer must come first."));
-        recipe[index].shape = recipe[index].shape.value_or(usualShape);
+        recipe[index].shape = recipe[index].shape.value_or(relevantShape);
         recipe[index].spread = recipe[index].spread.value_or(true);
     }
 
@@ -225,7 +225,7 @@ public:
         const Folds& folds = *task.folds;
         const int width = *task.layer().nodes;
         const int members =
-            std::min(Folds::membersFor(task.training, Folds::judgingRows), std::max(1, width / fewestNodesEach));
+            std::min(Folds::membersFor(task.training, Folds::judgingRows), std::max(1, width / fewestRelevantEach));
         std::vector<Probe> probes;
         probes.reserve(members);
         for (int member = 0; member < members; ++member)

@@ -11,7 +11,7 @@
 namespace hebb {
 namespace {
 
-constexpr Index blockRows = 2048;
+constexpr Index rowsPerSum = 2048;
 
 /// Subtracts the means of the first rows, and returns them.
 VectorF centre(MatrixF& columns, Index rows) {
@@ -32,7 +32,7 @@ double penalisedDot(const MatrixD& a, const MatrixD& b) {
 /// A'A or A'B, summed in double over blocks of the rows that `block` makes.
 MatrixD summed(Index rows, Index height, Index width, const std::function<MatrixD(Index, Index)>& block) {
     MatrixD sum = MatrixD::Zero(height, width);
-    const Index blocks = (rows + blockRows - 1) / blockRows;
+    const Index blocks = (rows + rowsPerSum - 1) / rowsPerSum;
     parallelReduce(rows, (rows + blocks - 1) / std::max<Index>(1, blocks), [&](Index first, Index count) -> MergeStep {
         return [&sum, part = block(first, count)] { sum += part; };
     });

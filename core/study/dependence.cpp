@@ -11,10 +11,10 @@
 namespace hebb {
 namespace {
 
-constexpr int mostRows = 300;
-constexpr double fewestRows = 20;
+constexpr int mostAveragedRows = 300;
+constexpr double fewestAveragedRows = 20;
 /// Rows predicted times the model's parameters: about a second.
-constexpr double workBudget = 1e10;
+constexpr double dependenceBudget = 1e10;
 
 /// Without gaps, in ascending order.
 std::vector<double> sortedValues(const MatrixD& rows, int input) {
@@ -81,7 +81,7 @@ std::vector<int> dependenceInputs(const Schema& schema, const std::string& names
 MatrixD backgroundRows(const Dataset& data) {
     Rows rows = rowRange(0, data.testRows < data.rows() ? data.rows() - data.testRows : data.rows());
     Random(1).shuffle(rows);
-    rows.resize(std::min<size_t>(rows.size(), mostRows));
+    rows.resize(std::min<size_t>(rows.size(), mostAveragedRows));
     return inputsOf(data, rows);
 }
 
@@ -99,12 +99,12 @@ Dependence partialDependence(const Model& model, const MatrixD& rows, std::vecto
     Index points = 1;
     for (const std::vector<double>& grid : grids)
         points *= std::ssize(grid);
-    const double affordable = workBudget / double(points) / double(model.parameters() + 20 * rows.cols());
-    const auto count = int(std::min(double(rows.rows()), std::max(affordable, fewestRows)));
+    const double affordable = dependenceBudget / double(points) / double(model.parameters() + 20 * rows.cols());
+    const auto count = int(std::min(double(rows.rows()), std::max(affordable, fewestAveragedRows)));
     MatrixD means(points, model.schema.outputs());
     const bool chances = whyUncalibrated(model, Task::Classification).empty();
     // Several points at a time, so that a single row does not make a batch of its own.
-    parallelBlocks(points, std::max(1, mostRows / count), [&](Index first, Index size) {
+    parallelBlocks(points, std::max(1, mostAveragedRows / count), [&](Index first, Index size) {
         control.report("Varying the inputs", double(first) / double(points));
         MatrixD varied = rows.topRows(count).replicate(size, 1);
         for (Index point = 0; point < size; ++point) {

@@ -18,18 +18,18 @@ namespace {
 constexpr int frameMilliseconds = 30;
 std::atomic<int> liveThreads = 0;
 
-/// What a worker has left for the next frame.
-struct Pending {
-    Delivery latest;
-    std::optional<std::pair<QString, double>> progress;
-    bool done = false;
-    Delivery result;
-    std::optional<QString> error;
-};
-
 } // namespace
 
 struct JobRunner::Shared {
+    /// What a worker has left for the next frame.
+    struct Pending {
+        Delivery latest;
+        std::optional<std::pair<QString, double>> progress;
+        bool done = false;
+        Delivery result;
+        std::optional<QString> error;
+    };
+
     std::stop_source stop;
     std::mutex mutex;
     std::condition_variable_any gate;
@@ -149,7 +149,7 @@ void JobRunner::setState(State state) {
 
 void JobRunner::drain() {
     const std::shared_ptr<Shared> job = m_job;
-    Pending pending;
+    Shared::Pending pending;
     {
         const std::scoped_lock lock(job->mutex);
         std::swap(pending, job->pending);

@@ -8,8 +8,8 @@
 namespace hebb {
 namespace {
 
-constexpr int mostPanels = 4;
-constexpr int mostTableRows = 10'000;
+constexpr int mostSeriesPanels = 4;
+constexpr int mostForecastRows = 10'000;
 
 int seriesAt(const Predictions& predictions, Index place) {
     return predictions.series.empty() ? 0 : predictions.series[place];
@@ -52,9 +52,9 @@ ChartSpec forecastChart(const Predictions& scored, const Schema& schema, const P
         chart.title += QString(", with %1% intervals").arg(100 * scored.level);
         chart.caption += QString(" The band should hold %1% of the actual values.").arg(100 * scored.level);
     }
-    if (panels > mostPanels)
-        chart.title += QString(" (%1 of %2 series)").arg(mostPanels).arg(panels);
-    for (int panel = 0; panel < std::min(panels, mostPanels); ++panel) {
+    if (panels > mostSeriesPanels)
+        chart.title += QString(" (%1 of %2 series)").arg(mostSeriesPanels).arg(panels);
+    for (int panel = 0; panel < std::min(panels, mostSeriesPanels); ++panel) {
         const int series = panel / targets;
         const int target = panel % targets;
         const std::vector<Index> past = latestOf(scored, series, shown);
@@ -93,7 +93,7 @@ TableSpec continuationTable(const Predictions& continuation, const Dataset& data
         if (intervals)
             table.header << "Lower" << "Upper";
     }
-    for (Index place = 0; place < std::min<Index>(mostTableRows, continuation.outputs.rows()); ++place) {
+    for (Index place = 0; place < std::min<Index>(mostForecastRows, continuation.outputs.rows()); ++place) {
         auto& row = table.rows.emplace_back();
         row.emplace_back(QString::fromStdString(data.rowNames[continuation.rows[place]]));
         if (!continuation.series.empty())

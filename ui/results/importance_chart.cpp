@@ -5,7 +5,7 @@
 namespace hebb {
 namespace {
 
-constexpr size_t mostBars = 12;
+constexpr size_t mostRanked = 12;
 
 QString riseTitle(const Schema& schema) {
     if (schema.task == Task::Regression)
@@ -20,9 +20,9 @@ double riseScale(const Schema& schema) {
 Plot barsOf(const Importance& importance, const Schema& schema) {
     std::vector<int> inputs = rankedInputs(importance);
     Plot plot{.x = {.title = riseTitle(schema)}, .y = {.reversed = true}};
-    if (inputs.size() > mostBars) {
-        plot.x.title += QString(", largest %1 of %2").arg(mostBars).arg(inputs.size());
-        inputs.resize(mostBars);
+    if (inputs.size() > mostRanked) {
+        plot.x.title += QString(", largest %1 of %2").arg(mostRanked).arg(inputs.size());
+        inputs.resize(mostRanked);
     }
     Series bars{.mark = Mark::HorizontalBars};
     for (const int input : inputs) {

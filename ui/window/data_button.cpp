@@ -11,7 +11,7 @@
 namespace hebb {
 namespace {
 
-constexpr int padding = 11;
+constexpr int buttonPadding = 11;
 constexpr int arrowWidth = 24;
 
 QFont nameFont() {
@@ -65,7 +65,7 @@ void DataButton::paintEvent(QPaintEvent* /*event*/) {
     drawPanel(painter, rect(), isDown() || underMouse() ? theme.selection : theme.window,
               hasFocus() ? theme.accent : theme.border, controlRadius + 1);
     drawIcon(painter, Icon::Down, QRectF(width() - arrowWidth + 2, 0, 14, height()), theme.muted);
-    QRect room = rect().adjusted(padding, 0, -arrowWidth, 0);
+    QRect room = rect().adjusted(buttonPadding, 0, -arrowWidth, 0);
     painter.setFont(nameFont());
     painter.setPen(theme.text);
     const QString name = painter.fontMetrics().elidedText(m_name, Qt::ElideMiddle, room.width());

@@ -16,7 +16,7 @@
 namespace hebb {
 namespace {
 
-const char* const recentKey = "recentData";
+const char* const recentDataKey = "recentData";
 
 } // namespace
 
@@ -31,12 +31,13 @@ DataOpener::DataOpener(Document& document, QWidget* window) : QObject(window), m
             ->addAction(QString::fromStdString(sample.title), this,
                         [this, &sample] { m_document.openData("sample:" + sample.name); })
             ->setToolTip(QString::fromStdString(sample.credit));
-    addRecentMenu(*actions, tr("&Recent Data"), recentKey, [this](const QString& path) { import(path.toStdString()); });
+    addRecentMenu(*actions, tr("&Recent Data"), recentDataKey,
+                  [this](const QString& path) { import(path.toStdString()); });
     m_reread = actions->addAction(iconOf(Icon::Table), tr("Tar&get and Columns…"), this,
                                   [this] { import(m_document.settings().source, m_document.settings().read); });
     m_reread->setToolTip(tr("Choose the target and the inputs, and correct how the data is read"));
     connect(&document, &Document::dataChanged, this, [this] {
-        rememberRecent(recentKey, QString::fromStdString(m_document.settings().source));
+        rememberRecent(recentDataKey, QString::fromStdString(m_document.settings().source));
         m_reread->setEnabled(!m_document.settings().source.empty());
     });
     m_actions = actions->actions();
@@ -64,7 +65,7 @@ void DataOpener::import(const std::string& source, const ReadOptions& options) {
 
 void DataOpener::browse(bool folder) {
     auto* dialog =
-        new QFileDialog(m_window, folder ? tr("Open a folder of data") : tr("Open data"), recentFolder(recentKey),
+        new QFileDialog(m_window, folder ? tr("Open a folder of data") : tr("Open data"), recentFolder(recentDataKey),
                         folder ? QString() : QString::fromStdString(dataFileFilter()));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);

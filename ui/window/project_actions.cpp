@@ -17,7 +17,7 @@
 namespace hebb {
 namespace {
 
-const char* const recentKey = "recentProjects";
+const char* const recentProjectsKey = "recentProjects";
 
 QString projectFilter() {
     return QObject::tr("Hebbench project (*.%1)").arg(QString::fromUtf8(projectSuffix));
@@ -53,7 +53,7 @@ void ProjectActions::addActionsTo(QMenu& menu) {
     add("newProject", tr("&New Project"), QKeySequence::New,
         [this] { whenWorkIsSafe([this] { m_session->startAfresh(); }); });
     add("openProject", tr("Open &Project…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, [this] { browse(); });
-    addRecentMenu(menu, tr("Recen&t Projects"), recentKey, [this](const QString& path) { open(path); });
+    addRecentMenu(menu, tr("Recen&t Projects"), recentProjectsKey, [this](const QString& path) { open(path); });
     add("saveProject", tr("&Save Project"), QKeySequence::Save, [this] { save(); });
     add("saveProjectAs", tr("Save Project &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); });
     m_locate = add("locateData", tr("Locate M&issing Data…"), {}, [this] { showDataProblems(); });
@@ -126,12 +126,13 @@ void ProjectActions::saveAs(const std::function<void()>& then) {
 }
 
 void ProjectActions::browse() {
-    askForExisting(m_window, tr("Open project"), recentFolder(recentKey), projectFilter() + ";;" + tr("All files (*)"),
-                   QFileDialog::ExistingFile, [this](const QString& path) { open(path); });
+    askForExisting(m_window, tr("Open project"), recentFolder(recentProjectsKey),
+                   projectFilter() + ";;" + tr("All files (*)"), QFileDialog::ExistingFile,
+                   [this](const QString& path) { open(path); });
 }
 
 void ProjectActions::remember() {
-    rememberRecent(recentKey, m_session->path());
+    rememberRecent(recentProjectsKey, m_session->path());
 }
 
 void ProjectActions::showState() {

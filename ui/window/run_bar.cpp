@@ -14,7 +14,7 @@
 namespace hebb {
 namespace {
 
-constexpr int fastestPace = 10;
+constexpr int fullPace = 10;
 constexpr int comfortablePace = 7;
 
 } // namespace
@@ -28,13 +28,13 @@ RunBar::RunBar(Document& document, QMenu& menu, QWidget* parent)
     addActions(menu);
 
     m_pace->setObjectName("pace");
-    m_pace->setRange(0, fastestPace);
+    m_pace->setRange(0, fullPace);
     m_pace->setValue(comfortablePace);
     m_pace->setAccessibleName(tr("Pace"));
     m_pace->setToolTip(
         tr("Slows learning that is too quick to watch; far right is full speed. Results do not depend on it."));
     connect(m_pace, &QSlider::valueChanged, this, [this](int value) {
-        m_document.setSlowness(value == fastestPace ? 0 : std::pow(1.7, comfortablePace - value));
+        m_document.setSlowness(value == fullPace ? 0 : std::pow(1.7, comfortablePace - value));
     });
     row->addSpacing(6);
     row->addWidget(m_paceLabel);

@@ -12,7 +12,7 @@ namespace hebb {
 namespace {
 
 constexpr int gap = 5;
-constexpr int padding = 7;
+constexpr int runPadding = 7;
 constexpr int textLeft = 24;
 
 QRect cardIn(const QRect& item) {
@@ -21,7 +21,7 @@ QRect cardIn(const QRect& item) {
 
 /// The first or the second of its two lines of text.
 QRect lineIn(const QRect& item, int line) {
-    const QRect text = cardIn(item).adjusted(textLeft, padding, -padding - 2, -padding);
+    const QRect text = cardIn(item).adjusted(textLeft, runPadding, -runPadding - 2, -runPadding);
     return {text.left(), text.top() + line * text.height() / 2, text.width(), text.height() / 2};
 }
 
@@ -40,7 +40,7 @@ QRect RunCardDelegate::starIn(const QRect& item) {
 }
 
 QSize RunCardDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const {
-    return {1, 2 * (option.fontMetrics.height() + 1 + padding) + gap};
+    return {1, 2 * (option.fontMetrics.height() + 1 + runPadding) + gap};
 }
 
 void RunCardDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {

@@ -71,8 +71,10 @@ void saveFolds(const Dataset& data, const Settings& settings, const std::string&
                 for (const int row : *rows) {
                     addPlace(csv, data, split.repeat, split.fold, row);
                     csv.text(rows == &split.train ? "train" : "test").endRow();
-                    if (csv.bytes().size() > 1 << 20)
-                        write(std::exchange(csv, CsvWriter()).bytes());
+                    if (csv.bytes().size() > 1 << 20) {
+                        write(csv.bytes());
+                        csv = CsvWriter();
+                    }
                 }
         }
         write(csv.bytes());

@@ -57,7 +57,7 @@ struct Header {
     };
     const auto writeAll = [pipe](std::string_view bytes) {
         while (!bytes.empty()) {
-            const ssize_t count = write(pipe, bytes.data(), bytes.size());
+            const ssize_t count = ::write(pipe, bytes.data(), bytes.size());
             if (count < 0 && errno != EINTR)
                 _exit(1);
             bytes.remove_prefix(std::max<ssize_t>(0, count));

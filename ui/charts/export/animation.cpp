@@ -18,7 +18,7 @@ namespace hebb {
 namespace {
 
 constexpr int mostFrames = 9999;
-constexpr int longestSide = 4096;
+constexpr int longestFrameSide = 4096;
 constexpr double restSeconds = 2; ///< The result stays up before a loop restarts.
 
 /// Drawn as on screen, where legends and labels stay put while the data moves.
@@ -149,9 +149,9 @@ void exportAnimation(const Animation& animation, const QString& path, const Expo
 
     ChartSpec chart = frame(0);
     const QSize size = (figureSize(chart, figure) * dpi / millimetresPerInch).toSize();
-    if (std::max(size.width(), size.height()) > longestSide)
+    if (std::max(size.width(), size.height()) > longestFrameSide)
         throw InputError(concat("Frames of ", size.width(), " x ", size.height(),
-                                " pixels are too large: the limit is ", longestSide, " a side."));
+                                " pixels are too large: the limit is ", longestFrameSide, " a side."));
     GifWriter gif(size);
     const auto video = suffix == "mp4" ? std::make_unique<VideoWriter>(size, rate) : nullptr;
     for (int i = 0; i < frames; ++i) {

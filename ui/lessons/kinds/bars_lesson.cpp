@@ -9,7 +9,7 @@
 #include <cmath>
 
 namespace hebb {
-namespace {
+namespace bars_lesson {
 
 constexpr int side = 10;
 constexpr int neurons = 12;
@@ -196,10 +196,10 @@ private:
     History m_history; ///< How many of each group have a single bar.
 };
 
-} // namespace
+} // namespace bars_lesson
 
 LessonKind barsLesson() {
-    return BarsLesson::kind("bars");
+    return bars_lesson::BarsLesson::kind("bars");
 }
 
 } // namespace hebb

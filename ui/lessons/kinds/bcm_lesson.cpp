@@ -6,7 +6,7 @@
 #include <numbers>
 
 namespace hebb {
-namespace {
+namespace bcm_lesson {
 
 constexpr int orientations = 8;
 constexpr int closingTime = 6000;
@@ -227,10 +227,10 @@ private:
     History m_history;
 };
 
-} // namespace
+} // namespace bcm_lesson
 
 LessonKind bcmLesson() {
-    return BcmLesson::kind("bcm");
+    return bcm_lesson::BcmLesson::kind("bcm");
 }
 
 } // namespace hebb

@@ -8,7 +8,7 @@
 #include <numbers>
 
 namespace hebb {
-namespace {
+namespace competition_lesson {
 
 constexpr int epochBatches = 100;
 constexpr int probeRows = 1000;
@@ -181,10 +181,10 @@ private:
     History m_shares; ///< In percent: of Sanger's rule, and of competition.
 };
 
-} // namespace
+} // namespace competition_lesson
 
 LessonKind competitionLesson() {
-    return CompetitionLesson::kind("competition", ownPhotograph());
+    return competition_lesson::CompetitionLesson::kind("competition", ownPhotograph());
 }
 
 } // namespace hebb

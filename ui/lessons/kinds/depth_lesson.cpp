@@ -5,7 +5,7 @@
 #include "ui/lessons/kinds/common.h"
 
 namespace hebb {
-namespace {
+namespace depth_lesson {
 
 constexpr int trainingRows = 2000;
 constexpr int testRows = 500;
@@ -225,10 +225,10 @@ private:
     std::shared_ptr<const Stage> m_last;
 };
 
-} // namespace
+} // namespace depth_lesson
 
 LessonKind depthLesson() {
-    return DepthLesson::kind("depth");
+    return depth_lesson::DepthLesson::kind("depth");
 }
 
 } // namespace hebb

@@ -3,7 +3,7 @@
 #include "ui/results/node_chart.h"
 
 namespace hebb {
-namespace {
+namespace elm_lesson {
 
 constexpr int mostNodes = 100;
 constexpr int firstRows = 8;
@@ -212,10 +212,10 @@ private:
     Split m_split;
 };
 
-} // namespace
+} // namespace elm_lesson
 
 LessonKind elmLesson() {
-    return ElmLesson::kind("elm");
+    return elm_lesson::ElmLesson::kind("elm");
 }
 
 } // namespace hebb

@@ -6,7 +6,7 @@
 #include "ui/lessons/kinds/common.h"
 
 namespace hebb {
-namespace {
+namespace filters_lesson {
 
 constexpr int filterCount = 36;
 constexpr int sampleCount = 2000;
@@ -263,10 +263,10 @@ private:
     History m_history; ///< The error for each k, in percent.
 };
 
-} // namespace
+} // namespace filters_lesson
 
 LessonKind filtersLesson() {
-    return FiltersLesson::kind("filters", ownPhotograph());
+    return filters_lesson::FiltersLesson::kind("filters", ownPhotograph());
 }
 
 } // namespace hebb

@@ -7,7 +7,7 @@
 #include <numbers>
 
 namespace hebb {
-namespace {
+namespace hebb_lesson {
 
 constexpr int lessonLength = 1200;
 constexpr float overflow = 1e4;
@@ -293,10 +293,10 @@ private:
     History m_history;
 };
 
-} // namespace
+} // namespace hebb_lesson
 
 LessonKind hebbLesson() {
-    return HebbLesson::kind("hebb");
+    return hebb_lesson::HebbLesson::kind("hebb");
 }
 
 } // namespace hebb

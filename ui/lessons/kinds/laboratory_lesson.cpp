@@ -11,7 +11,7 @@
 #include <cmath>
 
 namespace hebb {
-namespace {
+namespace laboratory_lesson {
 
 constexpr int sampleCount = 8000;
 constexpr int patchSide = 8;
@@ -360,10 +360,10 @@ private:
     std::vector<Side> m_sides; ///< A, and B if there is one.
 };
 
-} // namespace
+} // namespace laboratory_lesson
 
 LessonKind laboratoryLesson() {
-    return LaboratoryLesson::kind("laboratory", {{"inputs", "patches"}}, {{"inputs", "your table"}});
+    return laboratory_lesson::LaboratoryLesson::kind("laboratory", {{"inputs", "patches"}}, {{"inputs", "your table"}});
 }
 
 } // namespace hebb

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 namespace hebb {
-namespace {
+namespace maps_lesson {
 
 constexpr int sheetSide = 8;
 constexpr int neurons = sheetSide * sheetSide;
@@ -221,10 +221,10 @@ private:
     History m_history;
 };
 
-} // namespace
+} // namespace maps_lesson
 
 LessonKind mapsLesson() {
-    return MapsLesson::kind("maps");
+    return maps_lesson::MapsLesson::kind("maps");
 }
 
 } // namespace hebb

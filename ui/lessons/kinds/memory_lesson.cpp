@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 namespace hebb {
-namespace {
+namespace memory_lesson {
 
 constexpr int side = 10;
 constexpr int neurons = side * side;
@@ -284,10 +284,10 @@ private:
     QList<QPointF> m_capacity;
 };
 
-} // namespace
+} // namespace memory_lesson
 
 LessonKind memoryLesson() {
-    return MemoryLesson::kind("memory");
+    return memory_lesson::MemoryLesson::kind("memory");
 }
 
 } // namespace hebb

@@ -4,7 +4,7 @@
 #include "ui/results/plasticity_chart.h"
 
 namespace hebb {
-namespace {
+namespace plasticity_lesson {
 
 constexpr int inputCount = 1000;
 constexpr double inputReach = 4;
@@ -276,10 +276,10 @@ private:
     History m_history; ///< Of its slope and bias.
 };
 
-} // namespace
+} // namespace plasticity_lesson
 
 LessonKind plasticityLesson() {
-    return PlasticityLesson::kind("plasticity");
+    return plasticity_lesson::PlasticityLesson::kind("plasticity");
 }
 
 } // namespace hebb

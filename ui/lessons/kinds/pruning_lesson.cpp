@@ -3,7 +3,7 @@
 #include "ui/lessons/kinds/plane.h"
 
 namespace hebb {
-namespace {
+namespace pruning_lesson {
 
 constexpr int mostNodes = 60;
 
@@ -189,10 +189,10 @@ private:
     std::shared_ptr<const Pruning> m_pruning; ///< Null if the points cannot be fitted.
 };
 
-} // namespace
+} // namespace pruning_lesson
 
 LessonKind pruningLesson() {
-    return PruningLesson::kind("pruning");
+    return pruning_lesson::PruningLesson::kind("pruning");
 }
 
 } // namespace hebb

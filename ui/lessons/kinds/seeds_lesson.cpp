@@ -8,7 +8,7 @@
 #include "ui/lessons/kinds/common.h"
 
 namespace hebb {
-namespace {
+namespace seeds_lesson {
 
 constexpr int seedCount = 10;
 constexpr int mostNodes = 150;
@@ -222,10 +222,10 @@ private:
     std::array<std::vector<double>, variants> m_scores;
 };
 
-} // namespace
+} // namespace seeds_lesson
 
 LessonKind seedsLesson() {
-    return SeedsLesson::kind("seeds");
+    return seeds_lesson::SeedsLesson::kind("seeds");
 }
 
 } // namespace hebb

@@ -10,13 +10,13 @@
 namespace hebb {
 namespace {
 
-constexpr ImageShape shape{32, 32, 3};
-constexpr std::size_t plane = 1024;
+constexpr ImageShape cifarShape{32, 32, 3};
+constexpr std::size_t cifarPlane = 1024;
 
 /// The bytes of labels in each record, or 0 if the file is not whole records.
 std::size_t labelBytes(const File& file) {
     for (const std::size_t labels : {1, 2})
-        if (file.size() > 0 && file.size() % (3 * plane + labels) == 0)
+        if (file.size() > 0 && file.size() % (3 * cifarPlane + labels) == 0)
             return labels;
     return 0;
 }
@@ -42,9 +42,9 @@ Table readCifar(const std::string& source, const std::vector<File>& files, const
     const auto isTest = [](const File& file) { return folded(file.baseName()).starts_with("test"); };
     std::ranges::stable_partition(batches, std::not_fn(isTest));
     const std::size_t labels = std::max<std::size_t>(1, labelBytes(batches.at(0)));
-    const std::size_t record = 3 * plane + labels;
+    const std::size_t record = 3 * cifarPlane + labels;
 
-    Table table{.source = source, .fields = {{"class", ColumnType::Category, ColumnRole::Target}}, .image = shape};
+    Table table{.source = source, .fields = {{"class", ColumnType::Category, ColumnRole::Target}}, .image = cifarShape};
     struct Piece {
         const File* file;
         std::size_t first, rows, row;
@@ -55,7 +55,7 @@ Table readCifar(const std::string& source, const std::vector<File>& files, const
         if (batch.size() == 0 || batch.size() % record != 0)
             batch.fail("is cut short: ", batch.size(), " bytes are not whole records of ", record, ".");
         const std::size_t count = batch.size() / record;
-        requireSize(source, double(rows + count), shape.values(), 1);
+        requireSize(source, double(rows + count), cifarShape.values(), 1);
         for (std::size_t first = 0; first < count; first += 256)
             pieces.push_back({&batch, first, std::min<std::size_t>(256, count - first), rows + first});
         rows += count;
@@ -65,7 +65,7 @@ Table readCifar(const std::string& source, const std::vector<File>& files, const
         }
     }
     table.allocate(double(rows));
-    table.pixels.resize(Index(rows), shape.values());
+    table.pixels.resize(Index(rows), cifarShape.values());
     parallelFor(std::ssize(pieces), [&](std::ptrdiff_t p) {
         request.control.report("Reading images", double(p) / double(pieces.size()));
         const Piece& piece = pieces[p];
@@ -75,9 +75,9 @@ Table readCifar(const std::string& source, const std::vector<File>& files, const
             const auto* planes = reinterpret_cast<const std::uint8_t*>(bytes.data() + r * record + labels);
             table.cells(Index(piece.row + r), 0) = planes[-1];
             std::uint8_t* pixels = &table.pixels(Index(piece.row + r), 0);
-            for (std::size_t k = 0; k < plane; ++k)
+            for (std::size_t k = 0; k < cifarPlane; ++k)
                 for (std::size_t channel = 0; channel < 3; ++channel)
-                    *pixels++ = planes[channel * plane + k];
+                    *pixels++ = planes[channel * cifarPlane + k];
         }
     });
     const std::vector<std::string> names = classNames(files, labels == 1 ? "batches.meta.txt" : "fine_label_names.txt");

@@ -18,8 +18,8 @@ namespace {
 constexpr double mostSheetRows = 1 << 24;
 constexpr double mostSheetColumns = 1 << 14;
 
-/// The value of an attribute, whatever its prefix. Of two, the last, which is LibreOffice's own.
-QStringView attribute(const QXmlStreamAttributes& all, QStringView name) {
+/// The value of an attributeNamed, whatever its prefix. Of two, the last, which is LibreOffice's own.
+QStringView attributeNamed(const QXmlStreamAttributes& all, QStringView name) {
     QStringView value;
     for (const QXmlStreamAttribute& each : all)
         if (each.name() == name)
@@ -28,7 +28,7 @@ QStringView attribute(const QXmlStreamAttributes& all, QStringView name) {
 }
 
 double countOf(const QXmlStreamAttributes& all, QStringView name) {
-    return std::max(1U, attribute(all, name).toUInt());
+    return std::max(1U, attributeNamed(all, name).toUInt());
 }
 
 /// The paragraphs of a cell, without its comments and drawings.
@@ -82,15 +82,16 @@ public:
                 continue;
             const QXmlStreamAttributes all = m_xml.attributes();
             if (m_xml.name() == u"style") {
-                style = attribute(all, u"name").toString();
-            } else if (m_xml.name() == u"table-properties" && attribute(all, u"display") == u"false") {
+                style = attributeNamed(all, u"name").toString();
+            } else if (m_xml.name() == u"table-properties" && attributeNamed(all, u"display") == u"false") {
                 hiddenStyles.insert(style);
             } else if (m_xml.name() == u"shapes" || m_xml.name() == u"dde-links") {
                 m_xml.skipCurrentElement();
             } else if (m_xml.name() == u"table") {
                 m_row = 1;
-                m_book.sheets.push_back({.name = attribute(all, u"name").toString().toStdString(),
-                                         .hidden = hiddenStyles.contains(attribute(all, u"style-name").toString())});
+                m_book.sheets.push_back(
+                    {.name = attributeNamed(all, u"name").toString().toStdString(),
+                     .hidden = hiddenStyles.contains(attributeNamed(all, u"style-name").toString())});
             } else if (m_xml.name() == u"table-row" && !m_book.sheets.empty()) {
                 readRow(m_book.sheets.back(), countOf(all, u"number-rows-repeated"));
                 control.report("Reading", double(m_xml.characterOffset()) / m_size);
@@ -105,23 +106,24 @@ public:
 
 private:
     std::optional<SheetCell> readCell(const QXmlStreamAttributes& all, Sheet& sheet) {
-        const QStringView type = attribute(all, u"value-type");
+        const QStringView type = attributeNamed(all, u"value-type");
         const std::string text = textOf(m_xml);
         if (type == u"float" || type == u"percentage" || type == u"currency") {
-            const double number = parseNumber(attribute(all, u"value").toString().toStdString()).value_or(missingCell);
+            const double number =
+                parseNumber(attributeNamed(all, u"value").toString().toStdString()).value_or(missingCell);
             const bool padded = text.starts_with('0') && text.find_first_not_of("0123456789") == std::string::npos;
             return m_book.numberCell(0, number, {.digits = padded ? int(text.size()) : 0});
         }
         if (type == u"time")
-            return m_book.numberCell(0, daysOfDuration(attribute(all, u"time-value")), {});
+            return m_book.numberCell(0, daysOfDuration(attributeNamed(all, u"time-value")), {});
         if (type == u"date") {
-            const Spelling date = readSpelling(attribute(all, u"date-value").toString().toStdString());
+            const Spelling date = readSpelling(attributeNamed(all, u"date-value").toString().toStdString());
             return m_book.numberCell(0, date.values[0].value_or(missingCell), {.date = true});
         }
-        sheet.uncomputed += type.isEmpty() && text.empty() && !attribute(all, u"formula").isEmpty();
+        sheet.uncomputed += type.isEmpty() && text.empty() && !attributeNamed(all, u"formula").isEmpty();
         if (type == u"boolean")
-            return m_book.textCell(0, attribute(all, u"boolean-value") == u"true" ? "TRUE" : "FALSE");
-        if (const QStringView given = attribute(all, u"string-value"); !given.isEmpty())
+            return m_book.textCell(0, attributeNamed(all, u"boolean-value") == u"true" ? "TRUE" : "FALSE");
+        if (const QStringView given = attributeNamed(all, u"string-value"); !given.isEmpty())
             return m_book.textCell(0, given.toString().toStdString());
         return m_book.textCell(0, type == u"error" ? "#N/A" : text);
     }

@@ -242,9 +242,9 @@ private:
         std::ranges::stable_sort(m_cells, {}, &std::pair<int, SheetCell>::first);
         for (const auto& [row, cell] : std::exchange(m_cells, {}))
             sheet.add(row, cell);
-        constexpr int mostSheetColumns = 256;
+        constexpr int mostXlsColumns = 256;
         for (const auto& [top, bottom, left, right] : merged)
-            if (left < mostSheetColumns)
+            if (left < mostXlsColumns)
                 sheet.fillMerged(left, top + 1, bottom + 1);
     }
 
