@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Hebbench VERSION 0.2.0 DESCRIPTION "Workbench for extreme learning machines" LANGUAGES C CXX)
+project(Hebbench VERSION 0.3.0 DESCRIPTION "Workbench for extreme learning machines" LANGUAGES C CXX)
 include(GNUInstallDirs)
 
 option(HEBBENCH_PROGRAM "Build the program, and not only the core" ON)

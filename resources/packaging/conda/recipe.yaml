@@ -1,7 +1,7 @@
 # The program and the Python package. CMAKE_EXTRA adds arguments for CMake.
 package:
   name: hebbench
-  version: 0.2.0
+  version: 0.3.0
 
 source:
   path: ../../..
