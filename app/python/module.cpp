@@ -309,16 +309,7 @@ void bindModel(py::module_& module) {
                        return Fitted{decodeModel(state[0].cast<std::string>(), "The pickled model"), nullptr,
                                      state[1].cast<std::vector<std::string>>()};
                    }));
-    module.def(
-        "load",
-        [](const std::string& path) {
-            Model model = loadModel(path);
-            if (model.schema.forecast)
-                throw InputError(path +
-                                 ": forecasts a series, which only the command predict and the window can continue.");
-            return Fitted{std::move(model)};
-        },
-        unlocked);
+    module.def("load", [](const std::string& path) { return Fitted{loadModel(path)}; }, unlocked);
 }
 
 void bindAll(py::module_& module) {
