@@ -76,7 +76,8 @@ private slots:
         for (const char* chosen : {"C", "rank", "shape"})
             QCOMPARE_GT(result["settings"][chosen].toDouble(), 0);
         QCOMPARE(result["seconds"].toObject().keys(), (QStringList{"fit", "load", "predict"}));
-        const QJsonObject again = run("train sample:digits --nodes 100 --json --threads 1 --figures figures").json();
+        const QJsonObject again =
+            run("train sample:digits --method pslelm --nodes 100 --json --threads 1 --figures figures").json();
         QCOMPARE(again["scores"], result["scores"]);
         for (const char* name : {"figures/filters.svg", "figures/plasticity.svg"})
             QVERIFY(read(m_folder.filePath(name)).contains("<svg"));

@@ -41,7 +41,7 @@ bool hasEffect(const OptionInfo& option, const Settings& settings, Stages stages
 }
 
 Settings Document::openingSettings() {
-    return {.source = "sample:mnist", .model = {.solver = Solver::Sanger}};
+    return {.source = "sample:mnist", .model = {.nodes = 300, .solver = Solver::Sanger}};
 }
 
 Document::Document(QObject* parent) : QObject(parent), m_rowSelection(new RowSelection(this)) {
@@ -145,7 +145,8 @@ void Document::setProject(const Project& project) {
     m_runner.stop();
     m_loader.stop();
     m_undoStack.clear();
-    m_demonstrating = false;
+    m_demonstrating = project.runs.empty() &&
+                      changedOptions(modelOptionTable(), project.settings.model, openingSettings().model).empty();
     m_settings = project.settings;
     m_data = project.data;
     m_checksum = project.checksum;

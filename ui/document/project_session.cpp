@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/io/store/project_file.h"
+#include "core/study/setting_rules.h"
 #include "ui/document/document.h"
 #include "ui/results/project_edits.h"
 
@@ -15,6 +16,8 @@ std::vector<std::string> fingerprintOf(Project project, bool withSource) {
     if (!withSource) {
         project.settings.source.clear();
         project.settings.read = {};
+        if (changedOptions(modelOptionTable(), project.settings.model, defaultsOf({.fit = true}).model).empty())
+            project.settings.model = Document::openingSettings().model; // Opening data is no work to be saved.
     }
     std::vector<std::string> fingerprint{project.settings.source, project.report.title, project.report.notes,
                                          joinList(project.report.figuresLeftOut)};

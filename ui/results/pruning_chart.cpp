@@ -111,10 +111,11 @@ ChartSpec pruningChart(const Trajectory& trajectory, Task task, const PruningVie
     return chart;
 }
 
-std::optional<ChartSpec> growthChart(const FitTrace& trace, Task task) {
-    if (trace.empty() || trace.back().growth.empty())
+std::optional<ChartSpec> growthChart(const RunResult& run) {
+    if (run.trace.empty() || run.trace.back().growth.empty())
         return std::nullopt;
-    const std::vector<GrowthPoint>& points = trace.back().growth;
+    const Task task = run.schema->task;
+    const std::vector<GrowthPoint>& points = run.trace.back().growth;
     const Mark mark = points.size() < 4 ? Mark::LinePoints : Mark::Line;
     Series training{.name = "Training", .mark = mark};
     Series heldOut{.name = "Held out", .mark = mark, .colour = 1};

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/model/trace.h"
-#include "core/readout/pruning.h"
+#include "core/study/run.h"
 #include "ui/charts/spec/chart_spec.h"
 
 namespace hebb {
@@ -16,8 +15,8 @@ struct PruningView {
 /// nodes against step (2).
 [[nodiscard]] ChartSpec pruningChart(const Trajectory& trajectory, Task task, const PruningView& view = {});
 
-/// The errors as nodes were added, if a layer of the trace grew. It is the mirror of pruning.
-[[nodiscard]] std::optional<ChartSpec> growthChart(const FitTrace& trace, Task task);
+/// The errors as nodes were added, if a layer of the run grew. It is the mirror of pruning.
+[[nodiscard]] std::optional<ChartSpec> growthChart(const RunResult& run);
 
 /// The size of the model at a position in a panel of that chart.
 [[nodiscard]] int nodesAt(const Trajectory& trajectory, int panel, double x);

@@ -27,7 +27,7 @@ std::vector<ChartSpec> runCharts(const RunResult& run) {
         if (layer.responses)
             charts.push_back(ofLayer(plasticityChart(layer), index, run.trace.size()));
     }
-    if (std::optional<ChartSpec> growth = growthChart(run.trace, run.schema->task))
+    if (std::optional<ChartSpec> growth = growthChart(run))
         charts.push_back(*std::move(growth));
     if (run.sweep)
         std::ranges::move(sweepCharts(measuredSweep(run), referenceOf(run.sweep->variants, run.settings.sweep.against)),

@@ -51,6 +51,20 @@ private slots:
         QCOMPARE(watched.pruned->model()->nodes(), *watched.trajectory->chosen);
     }
 
+    void autoFillsAllFourPlotsAndShowsItsGrowth() {
+        Workbench bench("sample:wine");
+        bench.document.editOption("method", "auto");
+        QVERIFY(!bench.document.settings().model.nodes);
+        bench.type("effort", "0.1");
+        bench.run();
+        QCOMPARE(bench.view("filters").spec().title, "Relevant directions");
+        QCOMPARE(bench.view("plasticity").spec().title, "Intrinsic plasticity");
+        QCOMPARE(bench.plot("sweep", 0).series.size(), 3);
+        QCOMPARE(bench.view("pruning").spec().id, "pruning");
+        QTest::keyClick(bench.find<QComboBox>("sizeStage"), Qt::Key_Up);
+        QCOMPARE(bench.view("pruning").spec().id, "growth");
+    }
+
     void aConvolutionShowsItsFeatureMaps() {
         Workbench bench("sample:digits");
         QVERIFY(!bench.find<QToolButton>("featureMaps")->isVisible());
@@ -127,7 +141,7 @@ private slots:
         QCOMPARE(bench.plot("sweep", 0).series.size(), 4U);
         QVERIFY(bench.find<QLabel>("runDetails")->text().endsWith("differ in\nHidden nodes: 40 / 25"));
         bench.document.undoStack().undo();
-        QCOMPARE(bench.find<QSpinBox>("nodes")->value(), 40);
+        QCOMPARE(bench.find<QLineEdit>("nodes")->text(), "40");
     }
 
     void aChartEditBelongsToItsRun() {

@@ -43,6 +43,21 @@ class TestWindowStart : public QObject {
     QTemporaryDir m_folder;
 
 private slots:
+    void otherDataGetsAutoUnlessTheUserHasChosen() {
+        for (const bool chosen : {false, true}) {
+            Document document;
+            if (chosen)
+                document.editOption("method", "elm");
+            for (const std::string source : {"sample:mnist", "sample:iris"}) {
+                document.openData(source);
+                QTRY_VERIFY_WITH_TIMEOUT(document.data() && document.settings().source == source, 60000);
+                QCOMPARE(document.settings().model.method, chosen                    ? Method::Elm
+                                                           : source == "sample:iris" ? Method::Auto
+                                                                                     : Method::Pslelm);
+            }
+        }
+    }
+
     void initTestCase() {
         QCoreApplication::setOrganizationName("Tests");
         QSettings::setDefaultFormat(QSettings::IniFormat);

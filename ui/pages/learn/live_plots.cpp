@@ -320,8 +320,7 @@ void LivePlots::showSweep() {
 }
 
 void LivePlots::showPruning() {
-    const std::optional<ChartSpec> growth =
-        m_run && m_run->result.schema ? growthChart(m_run->result.trace, m_run->result.schema->task) : std::nullopt;
+    const std::optional<ChartSpec> growth = m_run ? growthChart(m_run->result) : std::nullopt;
     m_sizeStage->setVisible(growth && m_run->result.trajectory);
     if (growth && (!m_run->result.trajectory || m_sizeStage->currentIndex() == 0)) {
         m_pruning->setSpec(*growth);
