@@ -85,6 +85,8 @@ public:
         m_wanted.resize(std::ssize(rows), loss.outputs());
         for (Index place = 0; const int row : rows)
             m_wanted.row(place++) = (training.targets.block(row, 1) - loss.origin()).cwiseQuotient(loss.unit());
+        m_weights = VectorD::NullaryExpr(m_fitted, [&](Index place) { return training.targets.weight(rows[place]); });
+        m_weights = (m_weights / std::max(1e-300, m_weights.mean())).cwiseMax(1e-6);
         m_steps.push_back(evenRelevance(training));
     }
 
@@ -98,7 +100,7 @@ public:
         fitPlasticity(layer, sorted, 0.5);
         spreadBends(layer, sorted, 0, m_random.stream("bends", m_steps.size()));
         activate(layer, hidden);
-        const Targets targets{.values = m_wanted.topRows(m_fitted)};
+        const Targets targets{.values = m_wanted.topRows(m_fitted), .rowWeights = m_weights};
         const Readout readout = solveFromMoments(momentsOf(sourceOf(hidden.topRows(m_fitted)), targets, false),
                                                  rowRange(0, int(nodes)), m_training.targets.classes(), {})
                                     .readout;
@@ -148,6 +150,7 @@ private:
     Index m_fitted = 0; ///< The rows after these are held out.
     MatrixF m_inputs;
     MatrixD m_wanted;
+    VectorD m_weights; ///< Of the fitted rows.
     std::vector<Relevance> m_steps;
 };
 

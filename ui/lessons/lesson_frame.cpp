@@ -134,6 +134,7 @@ QLayout* LessonFrame::makeTopRow() {
 
     auto* row = new QHBoxLayout;
     row->setSpacing(10);
+    m_picker->setMinimumWidth(140); // On a small screen it gives way.
     row->addWidget(m_picker);
     row->addWidget(new TransportBar(m_player), 1);
     row->addWidget(m_editButton);

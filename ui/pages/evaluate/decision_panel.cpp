@@ -41,6 +41,7 @@ DecisionPanel::DecisionPanel(Document& document, QWidget* parent)
       m_cost(numberBox("decisionCost", tr("What it costs to miss a row of this class"), 0.01, 9999, 2)),
       m_reset(namedControl<QToolButton>("resetDecision", tr("Drop the threshold and the costs"))) {
     m_card->setFrameShape(QFrame::NoFrame);
+    m_card->setMinimumHeight(110); // On a small screen it gives way.
     m_figures->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_card->addControl(m_figures, 1);
     m_threshold->setSingleStep(0.05);
