@@ -25,6 +25,7 @@ std::string valuesOf(const OptionInfo& info) {
 /// An option, and the commands that take it.
 struct Entry {
     const Flag* flag = nullptr;
+    std::string defaults; ///< The first command's, then those that differ. A study has none of its own.
     std::vector<std::string> commands;
 };
 
@@ -41,14 +42,27 @@ std::vector<Group> groupsOf(const std::vector<Command>& commands) {
                 continue;
             const auto group = std::ranges::find(groups, flag.info.group, &Group::name);
             auto& entries = (group == groups.end() ? groups.emplace_back(Group{flag.info.group}) : *group).entries;
-            const auto entry = std::ranges::find_if(entries, [&flag](const Entry& each) {
+            auto entry = std::ranges::find_if(entries, [&flag](const Entry& each) {
                 return each.flag->info.name == flag.info.name && each.flag->info.help == flag.info.help &&
-                       each.flag->defaultValue == flag.defaultValue;
+                       each.flag->info.list == flag.info.list;
             });
-            (entry == entries.end() ? entries.emplace_back(Entry{&flag}) : *entry).commands.push_back(command.name);
+            if (entry == entries.end())
+                entry = entries.insert(entry, Entry{&flag, flag.defaultValue});
+            else if (!flag.defaultValue.empty() && flag.defaultValue != entry->flag->defaultValue)
+                entry->defaults += concat("; in ", command.name, ", ", flag.defaultValue);
+            entry->commands.push_back(command.name);
         }
     }
     return groups;
+}
+
+/// The list of commands that at least half of the entries share, or none.
+std::vector<std::string> usualCommands(const std::vector<Entry>& entries) {
+    const auto sharers = [&entries](const Entry& entry) {
+        return std::ranges::count(entries, entry.commands, &Entry::commands);
+    };
+    const Entry& commonest = *std::ranges::max_element(entries, {}, sharers);
+    return 2 * sharers(commonest) >= std::ssize(entries) ? commonest.commands : std::vector<std::string>();
 }
 
 std::string usageOf(const Command& command) {
@@ -79,8 +93,8 @@ void printManEntry(const Entry& entry) {
     const std::string values = valuesOf(flag.info);
     printResult(concat(".TP\n", bold("--" + flag.info.name), flag.alias.empty() ? "" : ", " + bold(flag.alias),
                        values.empty() ? "" : concat(" \\fI", roff(values), "\\fR"), "\n", roff(flag.info.help)));
-    if (!flag.defaultValue.empty())
-        printResult(concat("Default: ", roff(flag.defaultValue), "."));
+    if (!entry.defaults.empty())
+        printResult(concat("Default: ", roff(entry.defaults), "."));
     printResult(concat("For ", joinList(entry.commands), "."));
 }
 
@@ -89,16 +103,18 @@ void printManEntry(const Entry& entry) {
 void printReference(const std::vector<Command>& commands) {
     printResult(
         "# Options\n\n`hebbench --reference` prints this page. The window's forms have the same options, and project "
-        "files use the same names.\n\n| Command | What it does |\n|---|---|");
+        "files use the same names. An option is for the commands above its table, unless its row names others. A "
+        "study brings its own defaults.\n\n| Command | What it does |\n|---|---|");
     for (const Command& command : commands)
         printResult(concat("| `", command.name, usageOf(command), "` | ", cell(command.summary), " |"));
     for (const auto& [group, entries] : groupsOf(commands)) {
-        printResult(
-            concat("\n## ", group, "\n\n| Option | Values | Default | Meaning | Commands |\n|---|---|---|---|---|"));
-        for (const auto& [flag, names] : entries)
-            printResult(concat("| `--", flag->info.name, flag->alias.empty() ? "" : "`, `" + flag->alias, "` | ",
-                               valuesOf(flag->info), " | ", cell(flag->defaultValue), " | ", cell(flag->info.help),
-                               " | ", joinList(names), " |"));
+        const std::vector<std::string> usual = usualCommands(entries);
+        printResult(concat("\n## ", group, usual.empty() ? "" : concat("\n\nThese are for ", joinList(usual), "."),
+                           "\n\n| Option and values | Default | Meaning |\n|---|---|---|"));
+        for (const auto& [flag, defaults, names] : entries)
+            printResult(concat("| `--", flag->info.name, flag->alias.empty() ? "" : "`, `" + flag->alias, "` ",
+                               valuesOf(flag->info), " | ", cell(defaults), " | ", cell(flag->info.help),
+                               names == usual ? "" : concat(" For ", joinList(names), "."), " |"));
     }
 }
 

@@ -66,6 +66,9 @@ target_link_libraries(job_runner_alone PRIVATE hebbench_core Qt6::Test)
 
 add_test(NAME test_folders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-folders)
 
+add_test(NAME test_manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-manual)
+set_tests_properties(test_manual PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+
 add_test(NAME test_install_tree COMMAND ${CMAKE_COMMAND}
     -Dbuild=${PROJECT_BINARY_DIR} -Dwork=${CMAKE_CURRENT_BINARY_DIR}/installed -Dgenerator=${CMAKE_GENERATOR}
     -Dcompiler=${CMAKE_CXX_COMPILER} "-Ddependencies=${CMAKE_PREFIX_PATH}"
