@@ -1,6 +1,7 @@
 #include "app/console.h"
 #include "app/model_input.h"
 #include "core/base/error.h"
+#include "core/data/timeline.h"
 #include "core/io/export/prediction_table.h"
 #include "core/io/files/atomic_file.h"
 #include "core/model/confidence.h"
@@ -47,6 +48,7 @@ struct Prediction {
     std::string path;
     bool scores = false;
     bool probabilities = false;
+    bool next = false;
     std::string interval;
 
     void run() const {
@@ -59,14 +61,18 @@ struct Prediction {
             requireCalibrated(model, Task::Regression);
         if (scores && model.schema.task != Task::Classification)
             throw UsageError("--scores needs a model that tells classes apart.");
+        if (next && !model.schema.forecast)
+            throw UsageError("--next needs a model that forecasts.");
         const Dataset data = input.dataFor(model);
+        if (next && data.timeline->futureRows == 0)
+            throw InputError(data.name + ": has no row to continue the series with.");
         checkOutputs({{"output", path}});
         Score score;
         const auto produce = [&](const ByteSink& write) {
             score = PredictionTable::write(
                 model, data, scores, ProgressBar().control(),
                 [&write](std::string_view bytes) { write(QByteArrayView(bytes)); }, probabilities || !interval.empty(),
-                level);
+                level, next ? data.rows() - data.timeline->futureRows : 0);
         };
         if (path.empty())
             produce(printBytes);
@@ -88,6 +94,7 @@ Command predictCommand() {
     command.add("interval", "Add the ends of an interval that holds the target for this share of rows, such as 0.9.",
                 prediction->interval);
     command.add("scores", "Add each class's raw score, as the readout gives it.", prediction->scores);
+    command.add("next", "Of a forecast, write only the steps past the last known value.", prediction->next);
     command.run = [prediction] { prediction->run(); };
     return command;
 }

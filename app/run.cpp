@@ -113,8 +113,9 @@ std::string runText(const Run& run, const std::optional<Agreement>& agreement, c
     if (result.pruned)
         parts.push_back(
             concat("pruned to ", scoredNodes(*result.pruned).toStdString(), " nodes, ", score(*result.pruned)));
-    return concat("Run ", run.number, ", ", infoOf(result.settings.model.method).title, " on ", result.dataName, ": ",
-                  joinList(parts, "; "), ". ", verdictOf(agreement, madeWith));
+    return concat("Run ", run.number,
+                  result.fitted || result.pruned ? concat(", ", infoOf(result.settings.model.method).title) : "",
+                  " on ", result.dataName, ": ", joinList(parts, "; "), ". ", verdictOf(agreement, madeWith));
 }
 
 void writeFigures(const Project& project, const Experiment& output) {

@@ -2,6 +2,7 @@
 #include "core/base/version.h"
 #include "core/data/timeline.h"
 #include "core/data/validation.h"
+#include "core/io/export/prediction_table.h"
 #include "core/io/import/plan/preparation.h"
 #include "core/io/import/series/date_parts.h"
 #include "core/io/model_export.h"
@@ -193,7 +194,7 @@ struct Fitted {
     template <class Use>
     auto withOutputs(const py::object& given, const Use& use) const {
         return withRowsOf(given, {}, [&](const Dataset& rows, const Rows& all, const Control& control) {
-            return use(withAnchors(rows, all, predict(model, rows, all, control)));
+            return use(inOwnUnits(model.schema, withAnchors(rows, all, predict(model, rows, all, control))));
         });
     }
 };
@@ -256,8 +257,8 @@ void bindPrediction(py::class_<Fitted>& type) {
     type.def("intervals", [](const Fitted& self, const py::object& x, double level) {
         return self.withRowsOf(x, {}, [&](const Dataset& rows, const Rows& all, const Control& control) {
             Intervals found = intervals(self.model, rows, all, predict(self.model, rows, all, control), level);
-            return std::pair(withAnchors(rows, all, std::move(found.lower)),
-                             withAnchors(rows, all, std::move(found.upper)));
+            return std::pair(inOwnUnits(self.model.schema, withAnchors(rows, all, std::move(found.lower))),
+                             inOwnUnits(self.model.schema, withAnchors(rows, all, std::move(found.upper))));
         });
     });
     type.def("features", [](const Fitted& self, const py::object& x) {

@@ -18,8 +18,11 @@ std::string exactNumber(double value) {
 
 std::string roundedNumber(double value, int digits) {
     std::array<char, 32> text{};
-    return {text.data(),
-            std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::general, digits).ptr};
+    char* const end = text.data() + text.size();
+    // A price or a count is easier to read, and no longer, in full than with an exponent.
+    const bool whole = std::abs(value) >= std::pow(10, digits) - 0.5 && std::abs(value) < 1e9;
+    return {text.data(), whole ? std::to_chars(text.data(), end, value, std::chars_format::fixed, 0).ptr
+                               : std::to_chars(text.data(), end, value, std::chars_format::general, digits).ptr};
 }
 
 std::optional<double> parseNumber(std::string_view text) {

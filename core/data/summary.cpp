@@ -28,11 +28,13 @@ Summary summarise(const Dataset& data, const Control& control) {
         summary.missing += column.missing;
         summary.constantInputs += column.constant();
     }
+    const int future = data.timeline ? data.timeline->futureRows : 0; // Their targets are unknown, and not missing.
+    summary.rowsWithoutTarget = -future;
     for (int variable = data.columns(); variable < variableCount(data); ++variable) {
         ColumnSums sums;
         for (int row = 0; row < data.rows(); ++row)
             sums.add(variableValue(data, row, variable));
-        summary.targets.push_back(summaryOf(sums, data.rows()));
+        summary.targets.push_back(summaryOf(sums, data.rows() - future));
     }
     summary.classCounts.resize(data.schema.classes.size());
     const Rows firsts = firstIdenticalRows(data);
@@ -83,10 +85,18 @@ const std::vector<std::string>& variableCategories(const Dataset& data, int vari
 
 std::vector<bool> dateVariables(const Dataset& data) {
     std::vector<bool> dates(variableCount(data));
-    for (const SourceColumn& column : data.reading.columns)
-        for (int variable = 0; column.type == ColumnType::Date && variable < variableCount(data); ++variable)
-            if (variableName(data, variable) == column.name)
+    const auto mark = [&](const std::string& name) {
+        for (int variable = 0; variable < variableCount(data); ++variable)
+            if (variableName(data, variable) == name)
                 dates[variable] = true;
+    };
+    for (const SourceColumn& column : data.reading.columns)
+        if (column.type == ColumnType::Date)
+            mark(column.name);
+    if (data.schema.reading) // Rows that were read for a model have its types.
+        for (const ColumnReading& column : data.schema.reading->columns)
+            if (column.date)
+                mark(column.name);
     return dates;
 }
 

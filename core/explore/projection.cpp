@@ -4,6 +4,7 @@
 #include "core/explore/row_sets.h"
 #include "core/layers/principal_axes.h"
 #include "core/layers/random_layer.h"
+#include "core/layers/skips.h"
 #include "core/math/products.h"
 #include "core/model/layer_kind.h"
 #include "core/model/model.h"
@@ -39,6 +40,12 @@ std::vector<Layer> layersAt(const Viewpoint& viewpoint) {
             layer.slope.setOnes();
             layer.bias.setZero();
         }
+    }
+    if (viewpoint.untrained && !layers.empty()) {
+        // Random nodes that stand in for a layer on the network's inputs must be given those inputs too.
+        const auto* last = dynamic_cast<const SkipWiring*>(model.layers[layers.size() - 1].wiring.get());
+        if (last != nullptr && !last->seesLayerBefore())
+            layers.erase(layers.begin(), layers.end() - 1);
     }
     return layers;
 }

@@ -1,5 +1,7 @@
 #include "ui/results/dependence_chart.h"
 
+#include "core/io/import/series/date_parts.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -11,6 +13,7 @@ constexpr int mostOutputs = 9;
 Axis axisOf(const Dependence& dependence, const Schema& schema, size_t index) {
     const Column& column = schema.inputs[dependence.inputs[index]];
     Axis axis{.title = QString::fromStdString(column.name)};
+    axis.dates = dateReadingOf(schema, dependence.inputs[index]) != nullptr;
     for (const double code : column.categorical() ? dependence.grids[index] : std::vector<double>())
         axis.categories.append(QString::fromStdString(column.categories[size_t(code)]));
     return axis;

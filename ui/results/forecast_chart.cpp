@@ -1,5 +1,6 @@
 #include "ui/results/forecast_chart.h"
 
+#include "core/io/export/prediction_table.h"
 #include "core/io/import/series/clock.h"
 
 #include <algorithm>
@@ -83,13 +84,18 @@ bool isInForecastRegion(const Predictions& scored, Index place, int panel, const
 }
 
 TableSpec continuationTable(const Predictions& continuation, const Dataset& data) {
-    const std::vector<std::string>& targets = data.schema.targets;
+    std::vector<OwnUnits> targets;
+    targets.reserve(data.schema.targets.size());
+    for (Index target = 0; target < data.schema.outputs(); ++target)
+        targets.emplace_back(data.schema, target);
     const bool intervals = continuation.halfWidths.size() > 0;
     TableSpec table{"continuation", "The next values", {"Time"}};
     if (!continuation.series.empty())
         table.header << "Series";
-    for (const std::string& target : targets) {
-        table.header << (targets.size() == 1 ? "Forecast" : QString::fromStdString(target));
+    for (const OwnUnits& target : targets) {
+        table.header << (targets.size() == 1 && target.name() == data.schema.targets[0]
+                             ? "Forecast"
+                             : QString::fromStdString(target.name()));
         if (intervals)
             table.header << "Lower" << "Upper";
     }
@@ -100,10 +106,11 @@ TableSpec continuationTable(const Predictions& continuation, const Dataset& data
             row.emplace_back(QString::fromStdString(continuation.seriesNames[continuation.series[place]]));
         for (Index target = 0; target < std::ssize(targets); ++target) {
             const double value = continuation.outputs(place, target);
-            row.emplace_back(value);
+            const OwnUnits& own = targets[target];
+            row.emplace_back(own(value));
             if (intervals)
-                row.insert(row.end(), {value - continuation.halfWidths(place, target),
-                                       value + continuation.halfWidths(place, target)});
+                row.insert(row.end(), {own(value - continuation.halfWidths(place, target)),
+                                       own(value + continuation.halfWidths(place, target))});
         }
     }
     return table;

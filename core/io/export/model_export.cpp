@@ -1,6 +1,7 @@
 #include "core/io/model_export.h"
 
 #include "core/data/steps.h"
+#include "core/io/export/prediction_table.h"
 #include "core/io/files/archive.h"
 #include "core/io/files/atomic_file.h"
 #include "core/io/files/names.h"
@@ -36,8 +37,12 @@ std::string stepsNotExported(const Model& model) {
     const std::vector<std::string> steps = model.schema.reading.value_or(StoredReading()).steps;
     if (std::ranges::all_of(steps, [](const std::string& step) { return DataStep(step).kind == DataStep::Rename; }))
         return {};
+    std::string outputs;
+    for (Index target = 0; const std::string& name : model.schema.targets)
+        if (OwnUnits(model.schema, target++).name() != name)
+            outputs += concat(" Its output is ", inQuotes(name), ", a natural logarithm.");
     return concat("The export cannot include these steps, so its inputs must have been through them: ",
-                  joinList(steps, "; "), ".");
+                  joinList(steps, "; "), ".", outputs);
 }
 
 void exportModel(const Model& model, const std::string& path) {

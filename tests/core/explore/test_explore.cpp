@@ -118,6 +118,17 @@ private slots:
         QCOMPARE(project(data, {model, 2}, 100, 2).rows.size(), 100U);
     }
 
+    void aGrownLayerWithoutLearningSeesTheInputs() {
+        const Dataset data = synthetic::surface(400, 3);
+        const auto model = std::make_shared<const Model>(
+            fit(data, {rowRange(0, 400)}, {.method = Method::Stack, .layers = "relevant:30,grown:20"}));
+        QCOMPARE(model->layers.size(), 2U);
+        // Random sigmoids are nearly linear, so three inputs give three components of about the same size.
+        const std::vector<double> shares = project(data, {model, 2, true}, 400, 4).shares;
+        QCOMPARE_GT(shares[0] + shares[1] + shares[2], 0.97);
+        QCOMPARE_GT(shares[2], 0.15);
+    }
+
     void theEmbeddingPartsClustersThatTwoComponentsMix() {
         const Dataset data = synthetic::blobs(600, 30, 20);
         const Projection projection = project(data, {}, 600, 30);

@@ -1,3 +1,4 @@
+#include "core/data/summary.h"
 #include "core/data/timeline.h"
 #include "core/io/export/prediction_table.h"
 #include "core/io/import/tables/cell_text.h"
@@ -198,7 +199,17 @@ private slots:
         row(
             "dates as numbers", "date,y", [&](int t) { return start.addDays(t).toString(u"yyyyMMdd").toStdString(); },
             "2024-05-01", 7, "2 days ahead");
-        row("years", "Year,y", [](int t) { return concat(2019 - t); }, "2021", 5, "by \"Year\"");
+        row(
+            "named months", "Year,Month,y",
+            [&](int t) { return start.addMonths(t).toString(u"yyyy,MMM").toStdString(); }, "2034-02-01", 12,
+            "2 months ahead");
+        row(
+            "named quarters", "year,quarter,y", [](int t) { return concat(1990 + t / 4, ",Q", t % 4 + 1); },
+            "2020-04-01", 4, "6 months ahead");
+        row(
+            "weeks", "week,y", [&](int t) { return concat(2024 + t / 52, "-W", t % 52 + 1); }, "2026-04-27", 5,
+            "14 days ahead");
+        row("years", "Year,y", [](int t) { return concat(2019 - t); }, "2021", 5, "2 years ahead, by \"Year\"");
         row("uneven", "t,y", [](int t) { return concat(t * t); }, "14399", 5, "whose steps are uneven");
     }
     void calendarsAreContinued() {
@@ -254,6 +265,46 @@ private slots:
         const QString text = QString::fromStdString(PredictionTable(*result.keptModel, data).csv(false));
         QVERIFY(text.startsWith("prediction,time,series"));
         VERIFY_HAS(text, "2002,2024-04-10,3");
+        std::string next;
+        PredictionTable::write(
+            *result.keptModel, data, false, {}, [&next](auto bytes) { next += bytes; }, false, 0.9,
+            data.rows() - data.timeline->futureRows);
+        const QStringList lines = QString::fromStdString(next).trimmed().split('\n');
+        QCOMPARE(lines.size(), 4);
+        QCOMPARE(lines[0].trimmed(), "prediction,time,series,actual");
+        QVERIFY(lines[3].trimmed().endsWith(",2024-04-10,3,"));
+        VERIFY_HAS(text, ",2024-04-09,3,2001");
+        QCOMPARE(summarise(data).rowsWithoutTarget, 0);
+    }
+
+    void aLoggedTargetIsPredictedInItsOwnUnits() {
+        const std::vector<double> jitter = noise(200, 6);
+        const auto sales = [&](int t) { return std::exp(3 + 0.02 * t + 0.01 * jitter[t]) - 5; };
+        const Scratch folder;
+        const std::string path = folder.write(
+            "s.csv", tableOf("t,x,y", 199, [&](int t) { return concat(t, ",", t + jitter[t] / 99, ",", sales(t)); }));
+        for (const char* options : {"target=z;horizon=1", "target=z;ignore=t"}) {
+            ReadOptions read = flags(options);
+            read.steps = {"log y + 5", "rename [log(y + 5)] to z", "clip x 1%"};
+            const Model model = decodeModel(encodeModel(*scored(readDataset(path, read)).keptModel), "m");
+            QCOMPARE(OwnUnits(model.schema, 0).name(), "y");
+            const PredictionTable table(model, readDatasetFor(model.schema, path));
+            const int t = model.schema.forecast ? 199 : 100;
+            const Index row = model.schema.forecast ? table.rows() - 1 : t;
+            const Index lower = model.schema.forecast ? 2 : 1;
+            const auto number = [&](Index column) { return std::get<double>(table.cell(row, column, true)); };
+            QCOMPARE_LT(std::abs(number(0) / sales(t) - 1), 0.05);
+            QVERIFY(number(lower) < number(0) && number(0) < number(lower + 1) && number(lower + 1) < 1.2 * number(0));
+            for (const Column& input : model.schema.inputs)
+                QCOMPARE(input.clippedShare > 0, input.name.starts_with('x'));
+        }
+    }
+
+    void largeScoresAreWrittenInFull() {
+        QCOMPARE(roundedNumber(52193.4), "52193");
+        QCOMPARE(roundedNumber(-99.7, 2), "-100");
+        QCOMPARE(roundedNumber(999.44), "999.4");
+        QCOMPARE(roundedNumber(2.5e12), "2.5e+12");
     }
 
     void testDataFollowsTheTrainingData() {

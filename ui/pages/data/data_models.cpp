@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/data/steps.h"
+#include "core/data/timeline.h"
 #include "core/io/import/tables/cell_text.h"
 #include "ui/theme/parts.h"
 
@@ -172,6 +173,12 @@ QVariant SampleModel::headerData(int section, Qt::Orientation orientation, int r
     if (section < 0 || section >= (orientation == Qt::Vertical ? rowCount() : columnCount()))
         return {};
     if (orientation == Qt::Vertical) {
+        if (const auto& timeline = m_data->timeline; timeline && role == Qt::DisplayRole) {
+            const int sample = sampleAt(section);
+            return QString::fromStdString(
+                concat(m_data->rowNames[sample],
+                       timeline->series.empty() ? "" : " " + timeline->seriesNames[timeline->series[sample]]));
+        }
         if (const int place = sourceRow(*m_data, sampleAt(section)); role == Qt::DisplayRole)
             return place < 0 ? QVariant(QStringLiteral("t%1").arg(-place)) : place + 1;
         return role == Qt::ToolTipRole ? description(sampleAt(section)) : QVariant();

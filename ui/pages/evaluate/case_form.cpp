@@ -1,6 +1,8 @@
 #include "ui/pages/evaluate/case_form.h"
 
 #include "core/base/text.h"
+#include "core/io/import/series/date_parts.h"
+#include "core/io/import/tables/cell_text.h"
 #include "ui/pages/evaluate/controls.h"
 #include "ui/theme/parts.h"
 
@@ -30,10 +32,17 @@ Control* fieldFor(const char* kind, int input, const Column& column) {
     return control;
 }
 
-/// NaN for a blank, and nothing for text that is no finite number.
+/// A field for dates has this property: the DateOrder in which its column was written.
+constexpr const char* dateOrderProperty = "dateOrder";
+
+/// NaN for a blank, and nothing for text that is no finite number or, in a field for dates, no date.
 std::optional<double> numberIn(const QLineEdit& line) {
     if (line.text().trimmed().isEmpty())
         return NAN;
+    if (const QVariant order = line.property(dateOrderProperty); order.isValid()) {
+        const Spelling spelling = readSpelling(line.text().trimmed().toStdString());
+        return spelling.date ? spelling.values[order.toInt()] : std::nullopt;
+    }
     const std::optional<double> number = parseNumber(line.text().trimmed().toStdString());
     return number && std::isfinite(*number) ? number : std::nullopt;
 }
@@ -48,12 +57,14 @@ CaseForm::CaseForm(QWidget* parent) : QScrollArea(parent) {
     viewport()->setAutoFillBackground(false);
 }
 
-void CaseForm::setInputs(const std::vector<Column>& inputs, const std::vector<std::vector<double>>& grids) {
+void CaseForm::setInputs(const Schema& schema, const std::vector<std::vector<double>>& grids) {
+    m_schema = schema;
+    const std::vector<Column> inputs = withoutDateParts(schema).inputs;
     m_show.clear();
     auto* fields = new QWidget;
     auto* form = new QFormLayout(fields);
     form->setContentsMargins(0, 0, 6, 0);
-    for (int input = 0; input < std::ssize(grids); ++input) {
+    for (int input = 0; input < std::min(std::ssize(grids), std::ssize(inputs)); ++input) {
         const Column& column = inputs[input];
         const QString name = QString::fromStdString(column.name);
         QLabel* label =
@@ -85,7 +96,12 @@ QWidget* CaseForm::categoryField(int input, const Column& column) {
 QWidget* CaseForm::numberField(int input, const Column& column, const std::vector<double>& grid) {
     auto* line = fieldFor<QLineEdit>("caseNumber", input, column);
     line->setPlaceholderText(tr("missing"));
-    line->setFixedWidth(5 * fontMetrics().height());
+    const ColumnReading* const reading = dateReadingOf(m_schema, input);
+    const bool dates = reading != nullptr;
+    const bool hours = dates && (std::ranges::count(reading->cycles, "hour") > 0 || grid.back() - grid.front() < 1);
+    if (dates)
+        line->setProperty(dateOrderProperty, int(reading->dateOrder.value_or(DateOrder::DayFirst)));
+    line->setFixedWidth((hours ? 10 : dates ? 6 : 5) * fontMetrics().height());
     QSlider* slider = fieldFor<NoWheel<QSlider>>("caseSlider", input, column);
     slider->setOrientation(Qt::Horizontal);
     slider->setRange(0, int(grid.size()) - 1);
@@ -101,8 +117,10 @@ QWidget* CaseForm::numberField(int input, const Column& column, const std::vecto
     // Enough digits to tell the slider's steps apart.
     const double size = std::max(std::abs(grid.front()), std::abs(grid.back()));
     const int digits = grid.size() > 1 ? int(std::log10(std::max(size / (grid[1] - grid[0]), size))) + 2 : 6;
-    const auto type = [line](double value, int shown) {
-        line->setText(std::isnan(value) ? "" : QString::fromStdString(roundedNumber(value, std::clamp(shown, 3, 17))));
+    const auto type = [line, dates, perDay = hours ? 24 * 60 : 1](double value, int shown) {
+        line->setText(QString::fromStdString(std::isnan(value) ? ""
+                                             : dates           ? dateText(std::round(value * perDay) / perDay)
+                                                               : roundedNumber(value, std::clamp(shown, 3, 17))));
         line->setCursorPosition(0);
     };
     connect(line, &QLineEdit::textEdited, this, [=, this] {
@@ -128,6 +146,7 @@ QWidget* CaseForm::numberField(int input, const Column& column, const std::vecto
 
 void CaseForm::setValue(int input, double value) {
     m_values[input] = value;
+    updateDateParts(m_schema, m_values);
     emit changed();
 }
 
@@ -135,13 +154,16 @@ void CaseForm::setValues(const VectorD& values) {
     m_values = values;
     for (Index input = 0; const auto& show : m_show)
         show(values[input++]);
+    updateDateParts(m_schema, m_values);
     emit changed();
 }
 
 QString CaseForm::unreadable() const {
     for (const QLineEdit* line : widget()->findChildren<QLineEdit*>())
         if (!numberIn(*line))
-            return line->accessibleName();
+            return (line->property(dateOrderProperty).isValid() ? tr("%1 needs a date, such as 2024-01-31.")
+                                                                : tr("%1 needs a number, such as 2.5."))
+                .arg(line->accessibleName());
     return {};
 }
 

@@ -9,7 +9,8 @@
 
 namespace hebb {
 
-/// A field for each input of one row: a box of categories, or a number with a slider. A blank is a missing value.
+/// A field for each input of one row: a box of categories, or a number or a date with a slider. A blank is a missing
+/// value.
 class CaseForm : public QScrollArea {
     Q_OBJECT
 public:
@@ -18,11 +19,11 @@ public:
 
     explicit CaseForm(QWidget* parent = nullptr);
 
-    /// Each slider spans its input's grid, and there is a grid for each field.
-    void setInputs(const std::vector<Column>& inputs, const std::vector<std::vector<double>>& grids);
+    /// Each slider spans its input's grid, and there is a grid for each field. The parts of a date follow it unseen.
+    void setInputs(const Schema& schema, const std::vector<std::vector<double>>& grids);
     void setValues(const VectorD& values);
     [[nodiscard]] const VectorD& values() const { return m_values; }
-    /// The name of an input whose text is no number, if there is one.
+    /// What is wrong with the text of a field, if anything is.
     [[nodiscard]] QString unreadable() const;
 
 signals:
@@ -33,6 +34,7 @@ private:
     [[nodiscard]] QWidget* numberField(int input, const Column& column, const std::vector<double>& grid);
     void setValue(int input, double value);
 
+    Schema m_schema;
     VectorD m_values;
     std::vector<std::function<void(double)>> m_show; ///< Per field.
 };

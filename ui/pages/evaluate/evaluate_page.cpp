@@ -91,6 +91,7 @@ EvaluatePage::EvaluatePage(Document& document, QWidget* parent)
         m_wantsNewRows = m_rows->currentData().toBool();
         refresh();
     });
+    connect(m_view, &EvaluationView::predictionMenuOpened, m_actions, &ModelActions::addPredictionActionsTo);
     connect(m_whatIf, &QPushButton::clicked, this, &EvaluatePage::refresh);
     connect(&m_models, &ModelSession::changed, this, &EvaluatePage::refresh);
     connect(&m_models, &ModelSession::arrived, this, [this] {

@@ -18,8 +18,12 @@
 #include "ui/widgets/table_view.h"
 
 #include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QLabel>
+#include <QMenu>
+#include <QShortcut>
 #include <QTabWidget>
 #include <QToolButton>
 
@@ -27,6 +31,9 @@ namespace hebb {
 namespace {
 
 enum Tab { FiguresTab, ConfusionsTab, SecondChartTab, DecisionTab, ImportanceTab, PredictionsTab, NextTab };
+
+/// Longer tables of predictions are only saved, which is done in the background.
+constexpr int mostCopiedPredictions = 20'000;
 
 } // namespace
 
@@ -43,7 +50,7 @@ EvaluationView::EvaluationView(Document& document, ModelSession& models, QWidget
     m_confusions->setToolTip(tr("The commonest mistakes. Click one to see its samples"));
     m_predictions->setObjectName("predictionTable");
     m_predictions->setAccessibleName(tr("Predictions"));
-    m_predictions->setToolTip(tr("Click a row to see its sample"));
+    m_predictions->setToolTip(tr("Click a row to see its sample, or a heading to sort. Right-click to copy or save"));
     m_predictions->setModel(m_predictionModel);
     m_predictions->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_predictions->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -52,6 +59,7 @@ EvaluationView::EvaluationView(Document& document, ModelSession& models, QWidget
     m_predictions->setShowGrid(false);
     m_predictions->setAlternatingRowColors(true);
     m_predictions->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    offerPredictionActions();
 
     m_tabs->setObjectName("evaluationTabs");
     m_tabs->addTab(m_table, {});
@@ -116,6 +124,31 @@ EvaluationView::EvaluationView(Document& document, ModelSession& models, QWidget
             [say](const QString& stage, double fraction) { say(stage + QString("… %1%").arg(int(100 * fraction))); });
 }
 
+void EvaluationView::offerPredictionActions() {
+    QHeaderView& header = *m_predictions->horizontalHeader();
+    header.setHighlightSections(false);
+    header.setResizeContentsPrecision(50);
+    header.setSortIndicatorClearable(true);
+    header.setSortIndicator(-1, Qt::AscendingOrder);
+    m_predictions->setSortingEnabled(true);
+    const auto copiable = [this] { return m_predictionModel->rowCount() <= mostCopiedPredictions; };
+    m_predictions->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_predictions, &QWidget::customContextMenuRequested, this, [this, copiable](QPoint at) {
+        auto* menu = new QMenu(m_predictions);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        if (copiable())
+            addTableActions(*menu, this, [this] { return m_predictionModel->spec(); });
+        menu->addSeparator();
+        emit predictionMenuOpened(*menu);
+        menu->popup(m_predictions->viewport()->mapToGlobal(at));
+    });
+    const auto copy = [this, copiable] {
+        if (copiable())
+            QGuiApplication::clipboard()->setText(tableCsv(m_predictionModel->spec(), '\t'));
+    };
+    new QShortcut(QKeySequence::Copy, m_predictions, this, copy, Qt::WidgetShortcut);
+}
+
 void EvaluationView::connectSelections() {
     connect(&m_main->view(), &ChartView::cellClicked, this, [this](int, int row, int column) {
         const std::vector<int> labels = confusionClasses(m_result->metrics);
@@ -129,8 +162,9 @@ void EvaluationView::connectSelections() {
     connect(m_confusions, &TableView::rowClicked, this,
             [this](int row) { showCell(m_result->confusions[row].first, m_result->confusions[row].second); });
     for (const auto signal : {&QTableView::clicked, &QTableView::activated})
-        connect(m_predictions, signal, this,
-                [this](const QModelIndex& index) { m_samples->showRows({index.row()}, tr("the one chosen")); });
+        connect(m_predictions, signal, this, [this](const QModelIndex& index) {
+            m_samples->showRows({m_predictionModel->sampleAt(index.row())}, tr("the one chosen"));
+        });
 }
 
 void EvaluationView::setResult(std::shared_ptr<const EvaluationResult> result) {
@@ -139,6 +173,8 @@ void EvaluationView::setResult(std::shared_ptr<const EvaluationResult> result) {
     m_importance->setPlaceholder(tr("Which inputs matter"), tr("Shuffling inputs…"));
     m_result = std::move(result);
     m_predictionModel->setRows(m_result ? m_result->input.newRows : nullptr);
+    m_predictions->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    m_predictions->resizeColumnsToContents();
     m_decision->setResult(m_result);
     if (!m_result) {
         m_samples->setDataset(nullptr);
@@ -178,12 +214,16 @@ void EvaluationView::arrange() {
                                   : QStringList{tr("Residuals"), tr("Intervals"), tr("Coverage")});
     }
     m_level->setVisible(!classes && m_result->input.model().calibration);
-    m_tabs->setTabVisible(DecisionTab, m_result->predictions.probabilities.size() > 0);
+    const auto offer = [this](Tab tab, bool shown) {
+        if (m_tabs->isTabVisible(tab) != shown) // Qt forgets a change of layout at a call that changes nothing.
+            m_tabs->setTabVisible(tab, shown);
+    };
+    offer(DecisionTab, m_result->predictions.probabilities.size() > 0);
     for (const Tab tab : {FiguresTab, SecondChartTab, ImportanceTab})
-        m_tabs->setTabVisible(tab, scored);
-    m_tabs->setTabVisible(ConfusionsTab, !m_result->confusions.empty());
-    m_tabs->setTabVisible(NextTab, !m_result->continuation.rows.empty());
-    m_tabs->setTabVisible(PredictionsTab, m_result->input.newRows != nullptr);
+        offer(tab, scored);
+    offer(ConfusionsTab, !m_result->confusions.empty());
+    offer(NextTab, !m_result->continuation.rows.empty());
+    offer(PredictionsTab, m_result->input.newRows != nullptr);
     // A table of a row or two would leave the place empty.
     if (!scored || fresh || !m_tabs->isTabVisible(m_tabs->currentIndex()))
         m_tabs->setCurrentIndex(!scored                           ? PredictionsTab

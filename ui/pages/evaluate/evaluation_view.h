@@ -6,6 +6,7 @@
 
 class QComboBox;
 class QDoubleSpinBox;
+class QMenu;
 class QTableView;
 class QTabWidget;
 
@@ -30,10 +31,15 @@ public:
     /// Null empties it.
     void setResult(std::shared_ptr<const EvaluationResult> result);
 
+signals:
+    /// For entries that save the predictions.
+    void predictionMenuOpened(QMenu& menu);
+
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    void offerPredictionActions();
     void connectSelections();
     void arrange();
     void showCurve();

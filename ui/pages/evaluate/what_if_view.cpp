@@ -1,5 +1,6 @@
 #include "ui/pages/evaluate/what_if_view.h"
 
+#include "core/io/export/prediction_table.h"
 #include "core/model/confidence.h"
 #include "ui/pages/evaluate/case_form.h"
 #include "ui/pages/evaluate/controls.h"
@@ -45,7 +46,7 @@ std::pair<QString, QString> answerTexts(const Model& model, const VectorD& value
         std::ranges::stable_sort(labels, std::greater(), [&chances](int label) { return chances(0, label); });
         labels.resize(std::min(labels.size(), mostListed));
         for (const int label : labels)
-            details << QString::fromStdString(schema.classes[label]) + ' ' + percentText(chances(0, label));
+            details << QString::fromStdString(schema.classes[label]) + ": " + percentText(chances(0, label));
         const int decided = decidedClasses(model, outputs).front();
         return {QString::fromStdString(schema.classes[decided]),
                 details.join(", ") + (labels.empty() || decided == labels.front()
@@ -55,11 +56,12 @@ std::pair<QString, QString> answerTexts(const Model& model, const VectorD& value
     const Intervals ends = model.calibration ? intervals(model, data, Rows{0}, outputs, level) : Intervals();
     QStringList numbers;
     for (Index target = 0; target < std::min<Index>(outputs.cols(), mostListed); ++target) {
-        numbers << numberText(outputs(0, target));
+        const OwnUnits own(schema, target);
+        numbers << numberText(own(outputs(0, target)));
         if (model.calibration)
             details << QObject::tr("%1 from %2 to %3")
-                           .arg(QString::fromStdString(schema.targets[target]), numberText(ends.lower(0, target)),
-                                numberText(ends.upper(0, target)));
+                           .arg(QString::fromStdString(own.name()), numberText(own(ends.lower(0, target))),
+                                numberText(own(ends.upper(0, target))));
     }
     return {numbers.join(", "), details.join("; ")};
 }
@@ -182,7 +184,7 @@ void WhatIfView::take(std::shared_ptr<const Setting> setting) {
         m_output->setVisible(m_output->count() > 1);
     }
     m_level->setVisible(schema.task == Task::Regression && m_setting->model->calibration);
-    m_form->setInputs(schema.inputs, m_setting->grids);
+    m_form->setInputs(schema, m_setting->grids);
     m_form->setValues(values);
     measure();
 }
@@ -193,7 +195,7 @@ void WhatIfView::showAnswer() {
     const QString unreadable = m_form->unreadable();
     const auto [answer, detail] = unreadable.isEmpty()
                                       ? answerTexts(*m_setting->model, m_form->values(), m_level->value() / 100)
-                                      : std::pair(QString("–"), tr("%1 needs a number, such as 2.5.").arg(unreadable));
+                                      : std::pair(QString("–"), unreadable);
     m_answer->setText(answer);
     m_detail->setText(detail);
 }

@@ -1,6 +1,8 @@
 #include "ui/pages/learn/network_view.h"
 
 #include "core/base/text.h"
+#include "core/io/import/series/date_parts.h"
+#include "core/io/import/tables/cell_text.h"
 #include "ui/charts/layout/colouring.h"
 #include "ui/results/filter_chart.h"
 #include "ui/theme/parts.h"
@@ -46,9 +48,12 @@ QFont titleFont() {
     return font;
 }
 
-QString valueText(const Column& input, double value) {
+QString valueText(const Schema& schema, Index column, double value) {
     if (std::isnan(value))
         return "–";
+    if (dateReadingOf(schema, column) != nullptr)
+        return QString::fromStdString(dateText(std::floor(value)));
+    const Column& input = schema.inputs[column];
     return QString::fromStdString(input.categorical() ? input.categories[size_t(value)] : roundedNumber(value));
 }
 
@@ -229,8 +234,8 @@ void NetworkView::paintSample(QPainter& painter) const {
         if (line + 1 == lines && lines < inputs.size())
             return drawText(painter, row, Qt::AlignLeft, tr("and %1 more").arg(inputs.size() - line), font,
                             colours().muted);
-        const QString value = valueText(inputs[line], m_sample->value(0, Index(line)));
-        const double taken = std::min(row.width() / 2, QFontMetricsF(font).horizontalAdvance(value));
+        const QString value = valueText(m_sample->schema, Index(line), m_sample->value(0, Index(line)));
+        const double taken = std::min(0.7 * row.width(), QFontMetricsF(font).horizontalAdvance(value));
         drawText(painter, row.adjusted(0, 0, -taken - 5, 0), Qt::AlignLeft, QString::fromStdString(inputs[line].name),
                  font, colours().muted);
         drawText(painter, row.adjusted(row.width() - taken, 0, 0, 0), Qt::AlignRight, value, font, colours().text);

@@ -190,6 +190,7 @@ public:
         for (const int variable : variables) {
             m_names.push_back(variableName(*survey.data, variable));
             m_gaps.push_back(rowsMissing(variableValues(*survey.data, variable)));
+            m_gaps.back().resize(gaps(variable)); // The future rows of a forecast come last, and are no gaps.
             const double percent = 100.0 * gaps(variable) / m_rows;
             made.y.categories << QStringLiteral("%1 (%2%)")
                                      .arg(QString::fromStdString(m_names.back()),
@@ -322,7 +323,8 @@ RowChartPointer timeChart(const Survey& survey, int variable) {
                                                                            : tr("In the order of the rows"),
                           .summary = tr("Drag to select rows. The wheel zooms.")};
     const bool coloured = !joined && data.schema.task == Task::Classification;
-    return pointsOfAllRows(frame, data, std::move(time), std::move(values), {.coloured = coloured, .joined = joined});
+    return pointsOfAllRows(frame, data, std::move(time), std::move(values),
+                           {.coloured = coloured, .bySeries = true, .joined = joined});
 }
 
 RowChartPointer missingChart(const Survey& survey) {

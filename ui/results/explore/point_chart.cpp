@@ -1,6 +1,7 @@
 #include "ui/results/explore/point_chart.h"
 
 #include "core/base/text.h"
+#include "core/data/timeline.h"
 #include "core/explore/projection.h"
 #include "core/math/random.h"
 
@@ -70,6 +71,18 @@ std::vector<Series> targetSeries(const Dataset& data, const Rows& rows, std::vec
     return all;
 }
 
+/// A colour for each series of a forecast.
+std::vector<Series> timelineSeries(const Timeline& timeline, const Rows& rows, std::vector<int>& seriesOfRow) {
+    std::vector<Series> all(std::min(timeline.seriesNames.size(), mostColours));
+    for (size_t k = 0; k < all.size(); ++k)
+        all[k] = {.name = all.size() <= mostInLegend ? QString::fromStdString(timeline.seriesNames[k]) : QString(),
+                  .colour = int(k)};
+    seriesOfRow.reserve(rows.size());
+    for (const int row : rows)
+        seriesOfRow.push_back(timeline.series[row] % int(all.size()));
+    return all;
+}
+
 } // namespace
 
 Axis variableAxis(const Survey& survey, int variable) {
@@ -92,7 +105,9 @@ PointChart::PointChart(ChartSpec frame, const Dataset& data, Rows rows, Coordina
     : RowChart(std::move(frame)), m_cloud{std::move(rows), std::move(x.values), std::move(y.values)},
       m_bounds(m_cloud.bounds()), m_look(std::move(look)) {
     std::vector<Series> all(1);
-    if (m_look.coloured && data.schema.task != Task::None)
+    if (m_look.bySeries && data.timeline && !data.timeline->series.empty())
+        all = timelineSeries(*data.timeline, m_cloud.rows, m_cloud.groups);
+    else if (m_look.coloured && data.schema.task != Task::None)
         all = targetSeries(data, m_cloud.rows, m_cloud.groups);
     m_cloud.groups.resize(m_cloud.rows.size());
 

@@ -19,6 +19,7 @@ class PointChart : public RowChart {
 public:
     struct Look {
         bool coloured = true;                  ///< By class, or by fifths of the first target.
+        bool bySeries = false;                 ///< In place of that, by the series of a forecast.
         bool named = true;                     ///< The colours have a legend.
         bool joined = false;                   ///< By a line, in the order of the rows, unless they are very many.
         std::shared_ptr<const Dataset> images; ///< Thumbnails of these stand among the points.

@@ -20,7 +20,7 @@ ChartSpec frameOf(const MapOptions& options) {
         frame = {.id = "map-readout", .title = QObject::tr("Map of the readout")};
     else if (model)
         frame = {.id = QString(untrained ? "map-layer-%1-before" : "map-layer-%1").arg(depth),
-                 .title = (untrained                     ? QObject::tr("Layer %1 before learning")
+                 .title = (untrained                     ? QObject::tr("Layer %1 without learning")
                            : learnsWithin(*model, depth) ? QObject::tr("Layer %1 after learning")
                                                          : QObject::tr("Map of layer %1"))
                               .arg(depth)};
@@ -31,6 +31,8 @@ ChartSpec frameOf(const MapOptions& options) {
     frame.caption = options.neighbours
                         ? QObject::tr("A t-SNE embedding: near points are alike, but long distances mean little.")
                         : QObject::tr("The samples along their first two principal components.");
+    if (untrained)
+        frame.caption += QObject::tr(" Random weights stand in for learned ones, and there is no plasticity.");
     return frame;
 }
 

@@ -3,6 +3,7 @@
 #include "core/data/time_order.h"
 #include "core/io/files/names.h"
 #include "core/io/import/images/pixel_layout.h"
+#include "core/io/import/series/clock.h"
 
 #include <QRegularExpression>
 
@@ -115,7 +116,11 @@ std::vector<int> guessTime(const Table& table, const Plan& plan) {
         return false;
     };
     const auto takeNamed = [&](std::initializer_list<std::string_view> names) {
-        return take(ColumnType::Number, [&](int c) { return isOneOf(plan.columns[c].name, names); });
+        const auto isNamed = [&](int c) { return isOneOf(plan.columns[c].name, names); };
+        const auto isPeriod = [&](const Tally& tally) { return periodOfYear(table.texts.spell(tally.cell)) > 0; };
+        return take(ColumnType::Number, isNamed) || take(ColumnType::Category, [&](int c) {
+                   return isNamed(c) && std::ranges::all_of(tallyColumn(table, c, mostCategories), isPeriod);
+               });
     };
     const auto isClock = [&](int c) {
         return c == time[0] + 1 &&

@@ -181,8 +181,9 @@ void Preparation::record(Dataset& data) const {
         else if (!m_training && (step.column.empty() ? runner.counts[k].rows : runner.counts[k].missing) > 0)
             data.notes.push_back(concat("The step ", inQuotes(step.text), " ", effect, "."));
         if (step.kind == DataStep::Log && !m_test && std::ranges::any_of(data.schema.targets, isCalled(step.name)))
-            data.notes.push_back(
-                concat("Scores and predictions are of ", inQuotes(step.name), ", a natural logarithm."));
+            data.notes.push_back(concat("Scores are of ", inQuotes(step.name),
+                                        ", a natural logarithm. Predictions for new rows are in the units of ",
+                                        inQuotes(step.column), "."));
         data.reading.stepEffects.push_back(std::move(effect));
     }
     if (!m_training || steps.empty())

@@ -7,6 +7,7 @@
 #include "core/io/import/tables/cell_text.h"
 
 #include <QDate>
+#include <QLocale>
 
 #include <algorithm>
 #include <cmath>
@@ -29,10 +30,21 @@ double dateOf(double year, double month, double day) {
     return date.isValid() ? double(dayZero().daysTo(date)) : NAN;
 }
 
+/// The number of each category as a month or a quarter, or nothing if any is neither.
+std::vector<double> periodNumbers(const Column& input) {
+    std::vector<double> numbers;
+    numbers.reserve(input.categories.size());
+    for (const std::string& name : input.categories)
+        if (numbers.emplace_back(periodOfYear(name)) == 0)
+            return {};
+    return numbers;
+}
+
 std::vector<double> valuesOf(const Dataset& table, const std::string& name) {
     const std::vector<Column>& inputs = table.schema.inputs;
     const auto input = std::ranges::find(inputs, name, &Column::name);
-    if (input == inputs.end() || input->categorical())
+    const std::vector<double> periods = input == inputs.end() ? std::vector<double>() : periodNumbers(*input);
+    if (input == inputs.end() || (input->categorical() && periods.empty()))
         throw InputError(concat(table.name, ": ", inQuotes(name),
                                 " holds neither dates nor numbers, so it is no time. ", mention("time"),
                                 " names another column, or none for the order of the rows."));
@@ -40,7 +52,7 @@ std::vector<double> valuesOf(const Dataset& table, const std::string& name) {
     values.reserve(table.rows());
     table.forBlocks(0, table.rows(), [&](const auto& block) {
         for (const double value : block.col(input - inputs.begin()))
-            values.push_back(value);
+            values.push_back(periods.empty() || std::isnan(value) ? value : periods[size_t(value)]);
     });
     return values;
 }
@@ -101,6 +113,15 @@ double lowerMedian(std::vector<double> values) {
 }
 
 } // namespace
+
+int periodOfYear(const std::string& name) {
+    const QString text = QString::fromStdString(name);
+    for (int period = 1; period <= 12; ++period)
+        if ((text.size() >= 3 && QLocale::c().monthName(period).startsWith(text, Qt::CaseInsensitive)) ||
+            (period <= 4 && folded(name) == concat("q", period)))
+            return period;
+    return 0;
+}
 
 bool holdsDates(const Dataset& table, const Forecasting& design) {
     if (design.time.empty())
@@ -234,7 +255,9 @@ std::string stepText(double steps, const Forecasting& design) {
     if (design.unit != TimeUnit::Fixed)
         return amount(length, design.unit == TimeUnit::Month ? "month" : "business day");
     if (!design.dates)
-        return concat(roundedNumber(length), " in ", inQuotes(design.time[0]));
+        return isOneOf(design.time[0], {"year", "month", "week", "day", "hour"})
+                   ? amount(length, folded(design.time[0]).c_str())
+                   : concat(roundedNumber(length), " in ", inQuotes(design.time[0]));
     for (const auto& [perDay, unit] : {std::pair(1, "day"), {24, "hour"}, {24 * 60, "minute"}})
         if (length * perDay > 0.999)
             return amount(length * perDay, unit);

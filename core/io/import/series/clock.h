@@ -5,6 +5,9 @@
 // The times of a table's rows, and the steps between them.
 namespace hebb {
 
+/// The number, from 1, of a month such as "Mar" or "March", or of a quarter such as "Q3". 0 for any other name.
+[[nodiscard]] int periodOfYear(const std::string& name);
+
 /// Whether the design's time columns hold dates, in any of the ways that timesOf knows.
 [[nodiscard]] bool holdsDates(const Dataset& table, const Forecasting& design);
 

@@ -137,6 +137,22 @@ void addDateParts(Dataset& data) {
     data.schema.inputs = std::move(inputs);
 }
 
+void updateDateParts(const Schema& schema, VectorD& row) {
+    std::vector<double> parts;
+    for (const auto& [input, column] : datesWithParts(schema))
+        appendCycles(row[input], column.cycles, parts);
+    if (std::ssize(parts) < row.size())
+        std::ranges::copy(parts, row.data() + row.size() - parts.size());
+}
+
+const ColumnReading* dateReadingOf(const Schema& schema, Index input) {
+    if (schema.reading && !schema.inputs[input].categorical())
+        for (const ColumnReading& column : schema.reading->columns)
+            if (column.date && column.name == schema.inputs[input].name)
+                return &column;
+    return nullptr;
+}
+
 Schema withoutDateParts(Schema schema) {
     for (const auto& [input, column] : datesWithParts(schema)) {
         const size_t parts = cycleColumns(column.name, column.cycles).size();

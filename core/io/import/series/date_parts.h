@@ -19,7 +19,11 @@ void appendCycles(double date, const std::vector<std::string>& cycles, std::vect
 void chooseDateParts(Dataset& data);
 /// Appends the inputs for the cycles that the schema records.
 void addDateParts(Dataset& data);
-/// The schema as it was before that.
+/// Sets those inputs in one row that has them, from its dates.
+void updateDateParts(const Schema& schema, VectorD& row);
+/// How the input's cells were written, if they are dates; else null.
+[[nodiscard]] const ColumnReading* dateReadingOf(const Schema& schema, Index input);
+/// The schema as it was before they were appended.
 [[nodiscard]] Schema withoutDateParts(Schema schema);
 
 } // namespace hebb

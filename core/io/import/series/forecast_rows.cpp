@@ -56,16 +56,20 @@ std::vector<Term> termsOf(const std::vector<std::string>& targets, const Forecas
     const int others = std::max(1, int(design.columns.size() - design.time.size()));
     const int depth = std::min(design.lags.back(), std::clamp(12 / others, 2, 6));
     for (const Column& input : design.columns) {
+        // A step that clips or bins the column holds for its changes too.
+        const auto change = [&input](const std::string& when) {
+            return Column{.name = input.name + when, .clippedShare = input.clippedShare, .bins = input.bins};
+        };
         if (has(design.knownAhead, input.name)) {
             addLevel(input, "", Term::ahead);
             if (input.categorical())
                 addLevel(input, " (last)", 1);
             else
-                terms.push_back({{input.name + " (- last)"}, column, Term::ahead, 1});
+                terms.push_back({change(" (- last)"), column, Term::ahead, 1});
         } else if (!has(design.time, input.name)) {
             addLevel(input, " (last)", 1);
             for (int lag = 2; lag <= depth && !input.categorical(); ++lag)
-                terms.push_back({{concat(input.name, " (lag ", lag, " - last)")}, column, lag, 1});
+                terms.push_back({change(concat(" (lag ", lag, " - last)")), column, lag, 1});
         }
         ++column;
     }
@@ -128,7 +132,8 @@ std::vector<Forecast> listForecasts(Dataset& table, const std::vector<TimeSeries
     }
     const std::string needs = concat("a forecast needs ", counted(historyOf(design), "step"), " of history");
     if (forecasts.empty())
-        throw InputError(concat(table.name, ": has too few rows, since ", needs, "."));
+        throw InputError(concat(table.name, ": has too few rows, since ", needs,
+                                ". The file must hold the series so far, with any new rows after it."));
     if (!tooShort.empty())
         table.notes.push_back(concat("Left out the series ", shortList(tooShort), ": ", needs, "."));
     if (tooFar > 0)
@@ -317,7 +322,7 @@ Dataset forecastsFor(const Schema& schema, Dataset table, const std::vector<std:
         future > 0 ? concat("The last ", future == 1 ? "row continues" : concat(future, " rows continue"),
                             " the series. Each forecast is made ", stepText(design.horizon, design), " ahead.")
                    : concat("To continue the series, add rows that give the time and ", shortList(design.knownAhead),
-                            ", and leave ", shortList(schema.targets), " empty."));
+                            ", and leave the target empty."));
     return data;
 }
 

@@ -134,6 +134,21 @@ Spelling readMonth(const QString& text) {
     return {.values = {days, days}, .date = true};
 }
 
+/// A week of ISO 8601, such as 2024-W05, as its Monday.
+Spelling readWeek(const QString& text) {
+    static const QRegularExpression pattern(
+        QStringLiteral(R"(^((?:1[6-9]|2[01])\d\d)[- ]?W(0?[1-9]|[1-4]\d|5[0-3])$)"));
+    if (!text.contains(u'W'))
+        return {};
+    const QRegularExpressionMatch match = pattern.match(text);
+    if (!match.hasMatch())
+        return {};
+    const QDate inFirstWeek(match.capturedView(1).toInt(), 1, 4);
+    const double days = double(QDate(1899, 12, 30).daysTo(inFirstWeek)) + 1 - inFirstWeek.dayOfWeek() +
+                        7 * (match.capturedView(2).toDouble() - 1);
+    return {.values = {days, days}, .date = true};
+}
+
 /// A time of day or a duration is a fraction of a day, as in spreadsheets.
 Spelling readTime(const QString& text) {
     static const QRegularExpression pattern(QStringLiteral(R"(^(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$)"));
@@ -166,7 +181,7 @@ Spelling readSpelling(std::string_view text) {
         return {};
     const QString plain =
         QString::fromUtf8(text.data(), qsizetype(text.size())).normalized(QString::NormalizationForm_KC);
-    for (const auto read : {readMonth, readNumber, readDate, readTime})
+    for (const auto read : {readMonth, readWeek, readNumber, readDate, readTime})
         if (Spelling spelling = read(plain); spelling.valid())
             return spelling;
     return {};

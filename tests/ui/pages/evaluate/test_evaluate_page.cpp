@@ -16,10 +16,13 @@
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
+#include <QClipboard>
 #include <QComboBox>
 #include <QDoubleSpinBox>
+#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSignalSpy>
@@ -184,6 +187,52 @@ private slots:
 
         bench.use("predictFile", scratch.write("short.csv", "x1,other\n1,2\n3,4\n"));
         VERIFY_HAS(bench.problem(), "x2");
+    }
+
+    void datesAndLoggedPricesKeepTheirOwnTerms() {
+        Bench bench;
+        const Scratch scratch;
+        std::string csv = "day,size,price\n";
+        for (int row = 0; row < 280; ++row) {
+            const QDate day = QDate(2024, 1, 1).addDays(row * 37 % 280);
+            const double size = 1 + row % 11 / 10.0;
+            csv += concat(day.toString(Qt::ISODate).toStdString(), ",", size, ",",
+                          (day.dayOfWeek() == 7 ? 2e5 : 1e5) * size + row, "\n");
+        }
+        ReadOptions options;
+        options.steps = {"log price"};
+        QVERIFY(bench.run(readDataset(scratch.write("sales.csv", csv), options)));
+        QTest::mouseClick(&bench.get<QPushButton>("whatIf"), Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(bench.page->findChild<QLineEdit*>("caseNumber0"), patience);
+        auto& day = bench.get<QLineEdit>("caseNumber0");
+        QVERIFY(day.text().startsWith("2024-") && !bench.page->findChild<QComboBox*>("caseCategory2"));
+        const auto answerOn = [&](const char* text) {
+            day.selectAll();
+            QTest::keyClicks(&day, text);
+            return bench.get<QLabel>("caseAnswer").text().toDouble();
+        };
+        QCOMPARE_LT(std::abs(answerOn("2024-06-03") / 150'000 - 1), 0.2);
+        QCOMPARE_LT(std::abs(answerOn("2 Jun 2024") / 300'000 - 1), 0.2); // A Sunday.
+        (void)answerOn("45000");
+        QVERIFY(bench.get<QLabel>("caseDetail").text().startsWith("day needs a date"));
+
+        bench.use("predictFile", scratch.write("new.csv", "day,size\n2024-06-02,2\n2024-06-03,1\n2024-06-03,2\n"));
+        auto& table = bench.get<QTableView>("predictionTable");
+        QTRY_VERIFY(table.isVisible());
+        QHeaderView& header = *table.horizontalHeader();
+        QTest::mouseClick(header.viewport(), Qt::LeftButton, {}, {header.sectionSize(0) / 2, header.height() / 2});
+        QTRY_COMPARE(table.model()->headerData(0, Qt::Vertical).toInt(), 2);
+        QCOMPARE_GT(table.model()->index(2, 0).data().toDouble(), 300'000);
+        clickRow(table, 0);
+        QCOMPARE(bench.samples().headerData(0, Qt::Vertical).toInt(), 2);
+        QCOMPARE(bench.samples().index(0, 2).data().toString(), "2024-06-03");
+        QContextMenuEvent rightClick(QContextMenuEvent::Mouse, {5, 5}, table.viewport()->mapToGlobal(QPoint(5, 5)));
+        QApplication::sendEvent(table.viewport(), &rightClick);
+        auto* menu = table.findChild<QMenu*>();
+        QVERIFY(menu && menu->actions().contains(&bench.get<QAction>("savePredictions")));
+        menu->actions().front()->trigger();
+        QVERIFY(QApplication::clipboard()->text().startsWith("row\tprediction\tlower\tupper"));
+        menu->close();
     }
 
     void aDraggedThresholdStaysWithTheModel() {
