@@ -222,10 +222,11 @@ void EvaluationView::arrange() {
     for (const Tab tab : {FiguresTab, SecondChartTab, ImportanceTab})
         offer(tab, scored);
     offer(ConfusionsTab, !m_result->confusions.empty());
+    const bool newlyContinued = !m_tabs->isTabVisible(NextTab) && !m_result->continuation.rows.empty();
     offer(NextTab, !m_result->continuation.rows.empty());
     offer(PredictionsTab, m_result->input.newRows != nullptr);
     // A table of a row or two would leave the place empty.
-    if (!scored || fresh || !m_tabs->isTabVisible(m_tabs->currentIndex()))
+    if (!scored || fresh || newlyContinued || !m_tabs->isTabVisible(m_tabs->currentIndex()))
         m_tabs->setCurrentIndex(!scored                           ? PredictionsTab
                                 : m_tabs->isTabVisible(NextTab)   ? NextTab
                                 : m_result->table.rows.size() > 2 ? FiguresTab
