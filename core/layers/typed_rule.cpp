@@ -1,6 +1,7 @@
 #include "core/layers/typed_rule.h"
 
 #include "core/base/text.h"
+#include "core/layers/rule_spelling.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,7 +26,11 @@ size_t wordEnd(std::string_view text, size_t place) {
                     text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", place));
 }
 
-/// NAME = FORMULA, with the places of both in the rule's text.
+std::string runningMean(const std::string& name) {
+    return concat("For a mean over time, write d", name, " = (y^2 - ", name, ")/tau.");
+}
+
+/// NAME = FORMULA, with the places of both in the rule's plain spelling.
 struct Statement {
     std::string name;
     size_t position = 0;
@@ -42,7 +47,12 @@ public:
 
     TypedRule parse() && {
         if (m_rule.text.size() > longestRule)
-            fail(longestRule, concat("A rule takes at most ", longestRule, " characters."));
+            throw ExpressionError(m_rule.text, longestRule,
+                                  concat("A rule takes at most ", longestRule, " characters."));
+        m_plain = plainRule(m_rule.text);
+        if (const auto odd = std::ranges::find_if(m_plain.text, [](unsigned char byte) { return byte > 127; });
+            odd != m_plain.text.end())
+            fail(size_t(odd - m_plain.text.begin()), "This sign has no meaning here.");
         split();
         const auto sets = [this](std::string_view name) {
             return std::ranges::count(m_statements, name, &Statement::name) > 0;
@@ -61,18 +71,23 @@ public:
             takeValue(statement);
         findParameters();
         findScopes();
+        checkReductions();
         return std::move(m_rule);
     }
 
 private:
     [[noreturn]] void fail(size_t place, const std::string& cause) const {
-        throw ExpressionError(m_rule.text, place, cause);
+        throw ExpressionError(m_rule.text, typedPlace(place), cause);
+    }
+
+    [[nodiscard]] size_t typedPlace(size_t place) const {
+        return m_plain.origins[std::min(place, m_plain.text.size())];
     }
 
     void split() {
-        const std::string_view text = m_rule.text;
+        const std::string_view text = m_plain.text;
         for (size_t first = 0; first < text.size();) {
-            const size_t end = std::min(text.size(), text.find_first_of(";\n#", first));
+            const size_t end = std::min(text.size(), text.find_first_of(";\n", first));
             if (const std::string_view line = trimmed(text.substr(first, end - first)); !line.empty()) {
                 const auto position = size_t(line.data() - text.data());
                 const std::string_view name = line.substr(0, wordEnd(line, 0));
@@ -84,7 +99,7 @@ private:
                 m_statements.push_back(
                     {std::string(name), position, std::string(line.substr(equals + 1)), position + equals + 1});
             }
-            first = 1 + (text.substr(end).starts_with('#') ? std::min(text.size(), text.find('\n', end)) : end);
+            first = end + 1;
         }
     }
 
@@ -183,10 +198,10 @@ private:
             target.start = number;
             target.changes |= firstLineSetting(*index) < m_rule.lines.size();
         }
+        const size_t first = statement.formulaPosition + size_t(formula.data() - statement.formula.data());
         if (number && !target.changes)
-            m_given[*index] = {statement.name, *number,
-                               statement.formulaPosition + size_t(formula.data() - statement.formula.data()),
-                               formula.size()};
+            m_given[*index] = {statement.name, *number, typedPlace(first),
+                               typedPlace(first + formula.size() - 1) + 1 - typedPlace(first)};
         else
             m_rule.statements.push_back(concat(statement.name, " = ", formula));
     }
@@ -198,14 +213,14 @@ private:
                 continue;
             if (const size_t line = firstLineSetting(index); line < m_rule.lines.size()) {
                 if (line > use.line)
-                    fail(use.position,
-                         concat(used.name, " is used before the line that sets it. Put that line first."));
+                    fail(use.position, concat(used.name, " is used before the line that sets it. Put that line first. ",
+                                              runningMean(used.name)));
             } else if (used.start) {
                 m_rule.parameters.push_back(m_given.at(index));
             } else {
                 checkFreeName(used.name, use.position);
                 used.start = usualValues.contains(used.name) ? usualValues.at(used.name) : 1;
-                m_rule.parameters.push_back({used.name, *used.start, use.position});
+                m_rule.parameters.push_back({used.name, *used.start, typedPlace(use.position)});
             }
         }
     }
@@ -214,6 +229,10 @@ private:
     void checkFreeName(const std::string& name, size_t position) const {
         if (name.empty() || name.front() <= '9' || wordEnd(name, 0) < name.size())
             fail(position, "A name is plain letters and digits, such as eta or theta2.");
+        if (std::ranges::count(functionNames(), name) > 0)
+            fail(position, concat(name, " needs a formula in brackets, as in ", name, "(y)."));
+        if (name == "X" || name == "Y" || name == "W")
+            fail(position, "The input, the output and the weight are x, y and w, in small letters.");
         const auto known = [this](const std::string& part) { return m_rule.find(part) || usualValues.contains(part); };
         for (size_t cut = 1; cut < name.size(); ++cut)
             if (known(name.substr(0, cut)) && known(name.substr(cut)))
@@ -237,12 +256,22 @@ private:
             }
     }
 
+    /// mean(y^2) is y^2 itself, where its writer meant a mean over time.
+    void checkReductions() const {
+        const auto perSynapse = [this](int index) { return m_rule.variables[index].perSynapse; };
+        for (const TypedRule::Line& line : m_rule.lines)
+            if (line.operation == Operation::Mean && std::ranges::none_of(line.inputs, perSynapse))
+                fail(m_positions.at(line.target),
+                     "This is the same at every synapse, and mean runs over synapses. " + runningMean("theta"));
+    }
+
     struct Use {
         size_t position;
         size_t line;
     };
 
     TypedRule m_rule;
+    PlainRule m_plain; ///< What is parsed. Places are in this, until they leave the parser.
     std::vector<Statement> m_statements;
     // Each by variable.
     std::map<int, Use> m_firstUses;
@@ -297,7 +326,7 @@ TypedRule parseRule(std::string_view text) {
     const std::string_view word = trimmed(text);
     std::vector<std::string> names;
     for (const RulePreset& preset : rulePresets()) {
-        if (preset.name == word)
+        if (preset.name == word || preset.title == word)
             return Parser(preset.text).parse();
         names.push_back(preset.name);
     }

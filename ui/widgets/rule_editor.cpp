@@ -67,9 +67,10 @@ RuleEditor::RuleEditor(const QString& label, const QString& none, QWidget* paren
     m_text->setObjectName("ruleText");
     m_text->setAccessibleName(label);
     m_text->setPlaceholderText(tr("Type a rule, such as dw = eta*y*(x - y*w)"));
-    m_text->setToolTip(tr("<p>x is a synapse's input, w its weight and y the neuron's output. A line dw = … changes w, "
-                          "and likewise for any name. sum, mean and norm run over a neuron's synapses. Any other name "
-                          "gets a slider. Put ; between lines."));
+    m_text->setToolTip(
+        tr("<p>x is a synapse's input, w its weight and y the neuron's output. A line dw = … changes w, "
+           "and likewise for any name. sum, mean and norm run over a neuron's synapses. Any other name "
+           "gets a slider. Put ; between lines. Greek letters and forms such as τ dθ/dt = y² − θ work too."));
     m_text->setTabChangesFocus(true);
 
     auto* heading = new QHBoxLayout;

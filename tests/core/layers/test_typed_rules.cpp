@@ -65,13 +65,41 @@ private slots:
         QTEST(QList<float>(weights.data(), weights.data() + 4), "weights");
     }
 
+    void aRuleMayBeWrittenAsInTextbooks_data() {
+        QTest::addColumn<QString>("printed");
+        QTest::addColumn<QString>("plain");
+        const auto row = [](const char* printed, const char* plain) { QTest::newRow(printed) << printed << plain; };
+        row("Oja", "oja");
+        row("Δw = ηy(x − yw)", "oja");
+        row("Δw_ij = η y_i [x_j - y_i w_ij]", "oja");
+        row("dw/dt = η·y(t)·(y − θ)·x(t)\nτ dθ/dt = y² − θ", "bcm");
+        row("y = w·x; w += η y x; w ← w/‖w‖", "dw = eta*y*x; w = w/norm(w)");
+        row("∆ w = 2e-2 y x - 0.01y²w; w = w/|w|", "dw = 0.02*y*x - 0.01*y^2*w; w = w/norm(w)");
+        row("dȳ = (y - ȳ)/τ; dw = η (y - ȳ) tanh(x)", "dybar = (y - ybar)/tau; dw = eta*(y - ybar)*tanh(x)");
+        row("yy = y^2; dw = η (y > 0 and yy < 1) x", "dw = eta*(y > 0 and y^2 < 1)*x");
+    }
+    void aRuleMayBeWrittenAsInTextbooks() {
+        QFETCH(QString, printed);
+        QFETCH(QString, plain);
+        const auto weights = [](const QString& rule) {
+            return learned(rule.toStdString(), unitRows(2, 3, Random(1)), samplesOf(50, 3)).weights();
+        };
+        QVERIFY(weights(printed).isApprox(weights(plain)));
+    }
+
     void aFaultIsPointedAt_data() {
         QTest::addColumn<QString>("marked"); // @ stands before the place.
         QTest::addColumn<QString>("cause");
         const auto row = [](const char* marked, const char* cause) { QTest::newRow(marked) << marked << cause; };
         row("@ojas", "one of hebb");
         row("dw @eta*y*x", "a name, = and a formula");
-        row("dw = eta*y@x", "write y*x");
+        row("dw = eta@y*x", "write eta*y");
+        row("Δw = η y² @foo(x)", "no function");
+        row("Δw = η @φ(y) x", "no function");
+        row("Δw = η @⟨y⟩ x", "no meaning");
+        row("dw = eta @tanh y", "in brackets");
+        row("dw = eta*y*@X", "small letters");
+        row("theta = mean(@y^2); dw = (y - theta)*x", "mean over time");
         row("dw = sum(w*x)*@tan_h(y)", "no function");
         row("dw = sum@(w*(x)", "never closed");
         row("dw = @sum*x", "in brackets");
@@ -81,7 +109,6 @@ private slots:
         row("dw = theta*x; @dtehta = y", "Nothing uses dtehta");
         row("dw = k*x; k = 1; @k = 2", "already has a value");
         row("y =@ w*x; dw = y", "one number for each neuron");
-        row("dw = @[a b]*x", "plain letters");
         row("@q = y", "No line changes the weights");
     }
     void aFaultIsPointedAt() {
@@ -92,14 +119,15 @@ private slots:
             QFAIL("It was taken.");
         } catch (const ExpressionError& error) {
             QVERIFY2(QString(error.what()).contains(cause), error.what());
-            QCOMPARE(qsizetype(error.position), marked.indexOf('@'));
+            QCOMPARE(qsizetype(error.position), marked.toUtf8().indexOf('@'));
         }
     }
 
     void anyTextIsRefusedOrRuns() {
-        const std::vector<std::string> pieces{
-            "w", "x", "y",  "dw = ", "k",  "dk = ", "k = ", "2",  "sum(", "wins(", "cumsum(", "(", ")",     "*",   "/",
-            "^", "-", "; ", "#",     "\n", "[",     "]",    "\"", "<b>",  "η",     ",",       "=", "1e999", "y = "};
+        const std::vector<std::string> pieces{"w",     "x",       "y", "dw = ", "k",  "dk = ", "k = ", "2", "sum(",
+                                              "wins(", "cumsum(", "(", ")",     "*",  "/",     "^",    "-", "; ",
+                                              "#",     "\n",      "[", "]",     "\"", "<b>",   "η",    ",", "=",
+                                              "1e999", "y = ",    "Δ", "‖",     "²",  "+=",    "/dt",  " "};
         Random random(1);
         int taken = 0;
         for (int trial = 0; trial < 4000; ++trial) {
@@ -122,6 +150,8 @@ private slots:
         const TypedRule changed = parseRule(rule.with(rule.parameters.at(1), 0.25));
         QCOMPARE(printRule(parseRule(changed.with(changed.parameters.at(0), 0.5))),
                  "dw = eta*y*(x - k*y*w); eta = 0.5; k = 0.25");
+        const TypedRule greek = parseRule("Δw = η y x; η = −0.5 # anti-Hebbian");
+        QCOMPARE(greek.with(greek.parameters.at(0), 2), "Δw = η y x; η = 2 # anti-Hebbian");
         QCOMPARE(parseRule("dw = eta*y*(x - y*w); eta = 1").preset()->name, "oja");
     }
 

@@ -252,9 +252,9 @@ private slots:
         type("dw = eta*y*(x - y*w");
         QTRY_VERIFY(fault->isVisible());
         QCOMPARE(rule(), "oja");
-        type("dw = eta*y*(x - yw)");
-        QTRY_COMPARE(fault->text(), "For a product, write y*w.");
-        QCOMPARE(text->extraSelections().at(0).cursor.selectedText(), "w");
+        type("dw = etay*(x - y*w)");
+        QTRY_COMPARE(fault->text(), "For a product, write eta*y.");
+        QCOMPARE(text->extraSelections().at(0).cursor.selectedText(), "y");
 
         // A free name gets a slider, which writes its value into the rule and lets learning go on.
         type("dw = eta*y*(x - k*y*w)");
