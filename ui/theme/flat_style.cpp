@@ -77,6 +77,16 @@ void drawCheckBox(const QStyleOption& option, QPainter& painter) {
         drawIcon(painter, Icon::Check, box, theme.onAccent);
 }
 
+void drawRadioButton(const QStyleOption& option, QPainter& painter) {
+    const Colours& theme = colours();
+    const double side = std::min(option.rect.width(), option.rect.height());
+    const bool on = has(option, QStyle::State_On);
+    const QColor ring = ifEnabled(option, on || hovered(option) ? theme.accent : theme.muted);
+    drawPanel(painter, squareIn(option.rect, side), theme.card, ring, side / 2);
+    if (on)
+        drawPanel(painter, squareIn(option.rect, side - 6), ring, ring, side / 2);
+}
+
 void drawBar(QPainter& painter, const QRectF& bar, const QColor& colour) {
     drawPanel(painter, bar, colour, colour, std::min(bar.width(), bar.height()) / 2 - 0.5);
 }
@@ -139,6 +149,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_IndicatorCheckBox:
     case PE_IndicatorItemViewItemCheck:
         return drawCheckBox(*option, *painter);
+    case PE_IndicatorRadioButton:
+        return drawRadioButton(*option, *painter);
     case PE_IndicatorArrowUp:
         return drawArrow(Icon::Up);
     case PE_IndicatorArrowDown:

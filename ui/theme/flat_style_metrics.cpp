@@ -45,6 +45,8 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
         return cardGap;
     case PM_IndicatorWidth:
     case PM_IndicatorHeight:
+    case PM_ExclusiveIndicatorWidth:
+    case PM_ExclusiveIndicatorHeight:
     case PM_SliderLength:
     case PM_MenuButtonIndicator:
     case PM_ButtonIconSize:
