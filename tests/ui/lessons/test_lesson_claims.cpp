@@ -121,6 +121,11 @@ private slots:
         filters.play(1, {{"centring", "off"}});
         QCOMPARE_GT(errors()[11].y(), centred[11].y());
         QCOMPARE_LT(std::abs(errors()[0].y() - 100), 10.0);
+        const MatrixF drawnStep = Played("filters").play(2, {}, 50).filters("filter-step").row(2);
+        const MatrixF before = Played("filters").play(2, {}, 50).filters("lesson-filters").row(2);
+        const MatrixF moved = Played("filters").play(2, {}, 51).filters("lesson-filters").row(2) - before;
+        const MatrixF across = drawnStep - drawnStep.row(0).dot(before.row(0)) * before; // Tiles keep no length.
+        QCOMPARE_GT(moved.row(0).normalized().dot(across.row(0).normalized()), 0.98F);
         QVERIFY(!filters.scene().formula.contains("mean") && !filters.scene().numbers.contains("mean"));
 
         filters.play(1, {{"rate", "10"}});
@@ -264,6 +269,8 @@ private slots:
             return numberAfter(depth.panel("depth-classes", layer - 1).title, ":");
         };
         QCOMPARE_GT(depth.play(1).number("test accuracy"), 88.0);
+        QCOMPARE(depth.panel<Tiles>("depth-history").captions.last().left(1),
+                 depth.scene().views[2].chart.title.right(1));
         depth.play(2);
         QCOMPARE_GT(accuracy(2), accuracy(1) + 1);
         QCOMPARE_LT(accuracy(3), (accuracy(1) + accuracy(2)) / 2);

@@ -108,14 +108,16 @@ public:
         const QString sum = joined() ? R"($H = [H_3,\, %1\,H_1]$)" : R"($H = H_3 + %1\,H_1$)";
         const QString truth = points().empty() ? tr("It is a %1.").arg(sample.labels.front()) : tr("You drew it.");
         return {
-            {{{.id = "depth-pad", .title = tr("Draw a digit here"), .panels = {{padPlot()}}}, {0, 0, 0.26, 0.46}, true},
+            {{{.id = "depth-pad", .title = tr("Draw a digit here"), .panels = {{padPlot()}}}, {0, 0, 0.26, 0.4}, true},
              {activity, {0.26, 0, 0.74, 0.46}},
              {{.id = "depth-scores",
                .title = tr("The network says %1").arg(answer),
                .panels = {{scorePlot(scores, answer)}}},
-              {0, 0.46, 0.26, 0.54}},
-             {classes, {0.26, 0.46, 0.74, 0.54}}},
-            spaced({sum.arg(R"(\lambda)"), tr(R"($\text{scores} = H\beta$)")}),
+              {0, 0.4, 0.26, 0.34}},
+             {classes, {0.26, 0.46, 0.74, 0.54}},
+             {{.id = "depth-history", .title = tr("Its last answers"), .panels = {{lastAnswers()}}},
+              {0, 0.74, 0.26, 0.26}}},
+            spaced({sum.arg(R"(\lambda)"), QString(R"($%1 = H\beta$)").arg(coloured(answer, tr(R"(\text{scores})")))}),
             spaced({sum.arg(fixed(settings().lambda)), tr("test accuracy %1").arg(percent(m_last->accuracy)),
                     tr("This digit scores %1 for %2. %3").arg(fixed(scores[answer]), QString::number(answer), truth)}),
             warning()};
@@ -162,9 +164,28 @@ private:
         return last;
     }
 
+    /// The test digit of a step, counted among the test rows.
+    [[nodiscard]] int digitAt(int step) const { return Random(state().seed).stream("digit", step).below(testRows); }
+
+    /// The latest test digits, each over what the network made of it.
+    [[nodiscard]] Tiles lastAnswers() const {
+        constexpr int mostShown = 4;
+        MatrixF images(std::min(mostShown, position() + 1), digits().schema.image->values());
+        QStringList answers;
+        for (int tile = 0; tile < images.rows(); ++tile) {
+            const int digit = digitAt(position() + 1 - int(images.rows()) + tile);
+            const int answer = predictedClass(m_last->testScores, digit);
+            images.row(tile) = digitRows(trainingRows + digit, 1);
+            answers.append(QString::number(answer) + (answer == digits().labels[trainingRows + digit] ? " ✓" : " ✗"));
+        }
+        Tiles tiles = tilesOf({}, images, *digits().schema.image, ColourScale::Grey);
+        tiles.captions = answers;
+        return tiles;
+    }
+
     /// One row: the drawing if there is one, and otherwise a test digit.
     [[nodiscard]] Dataset followed() const {
-        const int row = trainingRows + Random(state().seed).stream("digit", position()).below(testRows);
+        const int row = trainingRows + digitAt(position());
         MatrixU8 pixels = std::get<MatrixU8>(digits().values).row(row);
         if (!points().empty())
             std::ranges::copy(drawnDigit(points()).pixels, pixels.data());

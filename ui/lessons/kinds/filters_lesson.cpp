@@ -12,6 +12,7 @@ constexpr int filterCount = 36;
 constexpr int sampleCount = 2000;
 constexpr int probeRows = 256;
 constexpr int digitsShown = 8;
+constexpr int kColour = 4; ///< Of filter k, which is marked in the error plot, and of its step.
 
 /// What the filters learn from and are judged on.
 struct ImageData {
@@ -81,33 +82,37 @@ public:
         const std::vector<double> errors = rebuildErrors(m_images->probe, filters, m_images->variance);
         Tiles tiles = tilesOf({}, filters, m_images->tile, ColourScale::Diverging);
         tiles.selected = k - 1;
-        const MatrixF y =
-            timesTransposed(m_images->shown.middleRows(m_images->shown.rows() / 2, 1) - m_images->mean, filters);
-        const QString terms = R"(y_1\mathbf{w}_1 + \ldots + y_k\mathbf{w}_k)";
+        const MatrixF y = timesTransposed(nextSample(), filters);
+        const QString terms = coloured(0, R"(y_1\mathbf{w}_1 + \ldots + y_k\mathbf{w}_k)");
+        const QString rule = QString(R"($%1 = \eta\,y_k\,(\mathbf{x} - \hat{\mathbf{x}})$)")
+                                 .arg(coloured(kColour, R"(\Delta\mathbf{w}_k)"));
         const QString formula =
             settings().centring
-                ? tr(R"($\mathbf{x} \approx \text{mean} + %1$, where $y_j = \mathbf{w}_j \cdot (\mathbf{x} - \text{mean})$)")
-                : tr(R"($\mathbf{x} \approx %1$, where $y_j = \mathbf{w}_j \cdot \mathbf{x}$)");
+                ? tr(R"($\hat{\mathbf{x}} = \text{mean} + %1$, where $y_j = \mathbf{w}_j \cdot (\mathbf{x} - \text{mean})$)")
+                : tr(R"($\hat{\mathbf{x}} = %1$, where $y_j = \mathbf{w}_j \cdot \mathbf{x}$)");
         QString sum;
         for (int j = 0; j < std::min(k, 3); ++j)
             sum += QString(R"( %1 %2\,\mathbf{w}_%3)")
                        .arg(QChar(y(0, j) < 0 ? u'−' : u'+'), fixed(std::abs(y(0, j))))
                        .arg(j + 1);
-        return {{{{.id = "lesson-filters", .title = tr("The filters, in order"), .panels = {{tiles}}}, {0, 0, 0.44, 1}},
-                 {rebuiltChart(filters.topRows(k)), {0.44, 0, 0.56, 0.54}},
-                 {{.id = "rebuild-error", .title = tr("Reconstruction error"), .panels = {{errorPlot(errors)}}},
-                  {0.44, 0.54, 0.32, 0.46}},
-                 {{.id = "rebuild-history", .title = tr("Over time"), .panels = {{historyPlot()}}},
-                  {0.76, 0.54, 0.24, 0.46}}},
-                formula.arg(terms),
-                spaced({QString(R"($\mathbf{x} \approx %1%2$)")
-                            .arg(settings().centring ? tr(R"(\text{mean})") + sum : sum.mid(y(0, 0) < 0 ? 1 : 3),
-                                 k > 3 ? R"( + \ldots)" : ""),
-                        tr("With $k$ = %1 numbers for %2 pixels, the error is %3 of the variance.")
-                            .arg(k)
-                            .arg(filters.cols())
-                            .arg(percent(errors[k - 1], 0))}),
-                warning()};
+        return {
+            {{{.id = "lesson-filters", .title = tr("The filters, in order"), .panels = {{tiles}}}, {0, 0, 0.44, 0.68}},
+             {rebuiltChart(filters.topRows(k)), {0.44, 0, 0.56, 0.54}},
+             {{.id = "rebuild-error", .title = tr("Reconstruction error"), .panels = {{errorPlot(errors)}}},
+              {0.44, 0.54, 0.32, 0.46}},
+             {{.id = "rebuild-history", .title = tr("Over time"), .panels = {{historyPlot()}}},
+              {0.76, 0.54, 0.24, 0.46}},
+             {{.id = "filter-step", .title = tr("The next step of filter %1").arg(k), .panels = {{stepTiles()}}},
+              {0, 0.68, 0.44, 0.32}}},
+            spaced({formula.arg(terms), rule}),
+            spaced({QString(R"($\hat{\mathbf{x}} = %1%2$)")
+                        .arg(settings().centring ? tr(R"(\text{mean})") + sum : sum.mid(y(0, 0) < 0 ? 1 : 3),
+                             k > 3 ? R"( + \ldots)" : ""),
+                    tr("With $k$ = %1 numbers for %2 pixels, the error is %3 of the variance.")
+                        .arg(k)
+                        .arg(filters.cols())
+                        .arg(percent(errors[k - 1], 0))}),
+            warning()};
     }
 
 private:
@@ -195,6 +200,24 @@ private:
         return true;
     }
 
+    [[nodiscard]] MatrixF nextSample() const {
+        return m_images->samples.read(m_learner->samplesSeen() % sampleCount, 1);
+    }
+
+    /// Filter k learns what the first k leave of the next sample.
+    [[nodiscard]] Tiles stepTiles() const {
+        const MatrixF filters = m_learner->weights().topRows(settings().k);
+        const MatrixF x = nextSample();
+        const MatrixF y = timesTransposed(x, filters);
+        const MatrixF rebuilt = times(y, filters);
+        MatrixF images(3, x.cols());
+        images << x + m_images->mean, rebuilt + m_images->mean, y(0, settings().k - 1) * (x - rebuilt);
+        Tiles tiles = tilesOf({}, images, m_images->tile, ColourScale::Diverging);
+        tiles.captions = {tr("Next x"), tr("Rebuilt"), "Δw"};
+        tiles.selected = 2;
+        return tiles;
+    }
+
     [[nodiscard]] Tiles picturesOf(const QString& title, MatrixF rows) const {
         rows.colwise() += m_images->brightness.col(0);
         rows = rows.cwiseMax(0).cwiseMin(1);
@@ -227,7 +250,7 @@ private:
             .series = {lineOf({.name = tr("Principal components"), .colour = inkColour, .dashed = true, .weight = 0.7},
                               state().hints ? m_images->bestErrors : std::vector<double>()),
                        lineOf({.name = tr("Sanger's filters"), .weight = 1.4}, errors)},
-            .guides = {{Qt::Vertical, double(settings().k), {}, 4}}};
+            .guides = {{Qt::Vertical, double(settings().k), {}, kColour}}};
     }
 
     [[nodiscard]] Plot historyPlot() const {

@@ -5,8 +5,7 @@
 #include "core/layers/typed_learner.h"
 #include "core/math/products.h"
 #include "ui/lessons/kinds/common.h"
-
-#include <QRegularExpression>
+#include "ui/lessons/text/rule_maths.h"
 
 #include <cmath>
 
@@ -30,42 +29,6 @@ struct Samples {
     std::optional<ImageShape> shape;
     QStringList columns; ///< Of a table.
 };
-
-/// A rule's statements as mathematics. Only words and signs that the parser took are in them, and none is markup here.
-QString typeset(const TypedRule& rule, int weightColour) {
-    static const QRegularExpression token(R"((\^?)\s*([A-Za-z_]\w*|[\d.]+(?:[eE][-+]?\d+)?|\S))");
-    static const QRegularExpression greek(
-        "^(alpha|beta|gamma|delta|epsilon|eta|theta|lambda|mu|rho|sigma|tau|phi|pi)$");
-    const auto symbol = [&](const QString& word) -> QString {
-        if (word == "x" || word == "w")
-            return coloured(word == "x" ? inputColour : weightColour, R"(\mathbf{)" + word + '}');
-        if (word.size() == 4 && word.endsWith("bar") && word[0].isLetter())
-            return R"(\bar{)" + word.left(1) + '}';
-        if (greek.match(word).hasMatch())
-            return '\\' + word + ' ';
-        const bool plain = word.size() == 1 && (word[0].isLetter() || QString("+-=<>(),/").contains(word));
-        return plain ? word : R"(\text{)" + literal(word) + '}';
-    };
-    QStringList statements;
-    for (const std::string& statement : rule.statements) {
-        QString maths;
-        for (const QRegularExpressionMatch& match : token.globalMatch(QString::fromStdString(statement))) {
-            const QString word = match.captured(2);
-            const std::optional<int> changed = rule.find(word.mid(1).toStdString());
-            const QString piece = word == "*"    ? (match.captured(1).isEmpty() ? R"(\cdot )" : "")
-                                  : word == "dw" ? coloured(stepColour, R"(\Delta\mathbf{w})")
-                                  : word.startsWith('d') && changed && rule.variables[*changed].changes
-                                      ? R"(\Delta )" + symbol(word.mid(1))
-                                      : symbol(word);
-            maths += match.captured(1).isEmpty()  ? piece
-                     : word == "(" || word == "-" ? R"(\text{^})" + piece
-                                                  : "^{" + piece + '}';
-        }
-        static const QRegularExpression needlessDot(R"(\\cdot (?!\\text|-))");
-        statements.append('$' + maths.replace(needlessDot, R"(\,)").trimmed() + '$');
-    }
-    return spaced(statements);
-}
 
 struct Knobs {
     std::string rule = "oja";
@@ -109,7 +72,7 @@ public:
     }
 
     [[nodiscard]] Scene scene() const override {
-        Scene scene{.formula = typeset(m_sides.front().learner.rule(), 0), .warning = warning()};
+        Scene scene{.formula = formula(), .warning = warning()};
         const double width = 0.68 / double(m_sides.size());
         QStringList numbers;
         for (int index = 0; const Side& side : m_sides) {
@@ -256,6 +219,19 @@ private:
                                 preset != nullptr ? QString::fromStdString(preset->title) : tr("your own"));
     }
 
+    /// Rule B's too, unless the line would have to shrink much.
+    [[nodiscard]] QString formula() const {
+        constexpr qsizetype mostStatements = 4;
+        QStringList line;
+        for (int index = 0; index < std::ssize(m_sides); ++index) {
+            QStringList statements = mathsOf(m_sides[index].learner.rule(), {inputColour, index, stepColour});
+            statements.first() = tr("%1: %2").arg(letterOf(index), statements.first());
+            if (line.isEmpty() || line.size() + statements.size() <= mostStatements)
+                line += statements;
+        }
+        return spaced(line);
+    }
+
     /// The learner as it will be after the next sample.
     [[nodiscard]] TypedLearner ahead(int index) const {
         TypedLearner next = m_sides[index].learner;
@@ -268,7 +244,13 @@ private:
         constexpr int enlargement = 30;
         const Side& side = m_sides[index];
         const MatrixF weights = side.learner.weights();
-        const MatrixF steps = ahead(index).weights() - weights;
+        // The arrow is the equation's Δw, without what a constraint then takes back.
+        const TypedLearner next = ahead(index);
+        const bool hasStep =
+            next.fault().empty() && std::ranges::any_of(next.rule().lines, [](const TypedRule::Line& line) {
+                return line.addedTo == TypedRule::W;
+            });
+        const MatrixF steps = hasStep ? MatrixF(next.valueOf("dw").cast<float>()) : MatrixF(next.weights() - weights);
         const VectorF x = sampleAt(position());
         Series arrows{.name = "w", .mark = Mark::Arrows, .colour = index, .weight = 2.2};
         Series changes{
@@ -279,7 +261,8 @@ private:
             changes.points << head << head + enlargement * QPointF(steps(node, 0), steps(node, 1));
         }
         Plot plot = planePlot();
-        plot.x = plot.y = {.hidden = true, .least = -2.2, .most = 2.2};
+        const double reach = settings().inputs == Inputs::Stimuli ? 2.8 : 2.2; // BCM's weights grow past 2 there.
+        plot.x = plot.y = {.hidden = true, .least = -reach, .most = reach};
         plot.series = {
             dotsOf(points()),
             unitCircle(),

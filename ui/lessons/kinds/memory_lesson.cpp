@@ -100,7 +100,7 @@ public:
     using LessonOf::LessonOf;
 
     [[nodiscard]] Timing timing() const override {
-        return {tr("Neuron"), tr("Sweep"), neurons, easedPace(position(), 60), sweeps * neurons, true};
+        return {tr("Update"), tr("Sweep"), neurons, easedPace(position(), 60), sweeps * neurons, true};
     }
 
     [[nodiscard]] Scene scene() const override {
