@@ -1,6 +1,5 @@
 #include "ui/lessons/material/lesson_file.h"
 
-#include "core/io/files/atomic_file.h"
 #include "core/io/files/file.h"
 #include "ui/lessons/text/markup.h"
 
@@ -17,16 +16,8 @@
 namespace hebb {
 namespace {
 
-constexpr auto formatName = "hebbench-lesson";
-constexpr int formatVersion = 2;
-constexpr size_t mostBytes = 16 << 20;
 constexpr double largestValue = 1000; ///< In a table, whose columns have a variance near 1.
 constexpr double largestNumber = std::numeric_limits<double>::max();
-
-const QStringList& questionTypes() {
-    static const QStringList names{"choice", "number", "text"};
-    return names;
-}
 
 /// One JSON object of a file, which knows its place for messages.
 class Section {
@@ -127,9 +118,9 @@ private:
 };
 
 QJsonObject parse(const File& file) {
-    if (file.size() > mostBytes)
-        file.fail("a lesson takes at most ", byteCount(mostBytes), ", and this is ", byteCount(double(file.size())),
-                  '.');
+    if (file.size() > mostLessonBytes)
+        file.fail("a lesson takes at most ", byteCount(mostLessonBytes), ", and this is ",
+                  byteCount(double(file.size())), '.');
     const QByteArray bytes = QByteArray::fromStdString(file.head(file.size()));
     QJsonParseError error;
     const QJsonObject top = QJsonDocument::fromJson(bytes, &error).object();
@@ -137,10 +128,10 @@ QJsonObject parse(const File& file) {
         file.failAt(
             int(bytes.left(error.offset).count('\n')) + 1, error.errorString().toStdString(),
             R"(. A lesson is JSON, saved as UTF-8. Inside a text, write a quotation mark as \" and a new line as \n.)");
-    if (top["format"] != formatName)
-        file.fail("this is not a lesson: its \"format\" is not \"", formatName, "\".");
-    if (top["version"] != 1 && top["version"] != formatVersion)
-        file.fail("this program reads lessons whose \"version\" is 1 or ", formatVersion,
+    if (top["format"] != lessonFormat)
+        file.fail("this is not a lesson: its \"format\" is not \"", lessonFormat, "\".");
+    if (top["version"] != 1 && top["version"] != lessonVersion)
+        file.fail("this program reads lessons whose \"version\" is 1 or ", lessonVersion,
                   ". A newer Hebbench may read this one.");
     return top;
 }
@@ -197,7 +188,8 @@ Demonstration demonstrationOf(const Section& section) {
 }
 
 Question questionOf(const Section& section) {
-    const qsizetype type = questionTypes().indexOf(QString::fromStdString(section.text("type")));
+    const qsizetype type =
+        QStringList(questionTypes.begin(), questionTypes.end()).indexOf(QString::fromStdString(section.text("type")));
     if (type < 0 && section.has("type"))
         section.refuse("type", "must be choice, number or text");
     Question question{.type = type < 0 ? Question::Type::Text : Question::Type(type),
@@ -248,90 +240,13 @@ void upgrade(LessonFile& lesson) {
     }
 }
 
-QString jsonOf(const std::string& text) {
-    return QString::fromStdString(text);
-}
-
-QJsonObject jsonOf(const OptionValues& settings) {
-    QJsonObject object;
-    for (const auto& [name, value] : settings) {
-        const std::optional<double> number = parseNumber(value);
-        const bool isNumber = number && std::isfinite(*number) && exactNumber(*number) == value;
-        object[jsonOf(name)] = isNumber ? QJsonValue(*number) : QJsonValue(jsonOf(value));
-    }
-    return object;
-}
-
-template <class Item, class Convert>
-QJsonArray listOf(const std::vector<Item>& items, const Convert& convert) {
-    QJsonArray list;
-    for (const Item& item : items)
-        list.append(convert(item));
-    return list;
-}
-
-QJsonArray jsonOf(const std::vector<std::string>& texts) {
-    return listOf(texts, &QString::fromStdString);
-}
-
-QJsonObject questionJson(const Question& question) {
-    QJsonObject object{{"type", questionTypes()[int(question.type)]},
-                       {"ask", jsonOf(question.ask)},
-                       {"predict", question.predict},
-                       {"explanation", jsonOf(question.explanation)}};
-    if (question.type == Question::Type::Choice)
-        object["choices"] = jsonOf(question.choices);
-    if (question.type == Question::Type::Number)
-        object["tolerance"] = question.tolerance;
-    if (question.answer)
-        object["answer"] = *question.answer;
-    return object;
-}
-
-QJsonObject stepJson(const LessonStep& step) {
-    QJsonObject object{{"title", jsonOf(step.title)},
-                       {"text", jsonOf(step.text)},
-                       {"settings", jsonOf(step.settings)},
-                       {"demonstration", step.demonstration + 1},
-                       {"paused", step.paused},
-                       {"stop", step.stop},
-                       {"pace", step.pace},
-                       {"hints", step.hints},
-                       {"questions", listOf(step.questions, questionJson)}};
-    if (step.controls)
-        object["controls"] = jsonOf(*step.controls);
-    return object;
-}
-
-QJsonObject demonstrationJson(const Demonstration& shown) {
-    const LessonState& start = shown.start;
-    QJsonObject object{{"kind", jsonOf(shown.kind)}, {"settings", jsonOf(start.settings)}, {"seed", start.seed}};
-    if (start.points)
-        object["points"] = listOf(*start.points, [](const Point& at) { return QJsonArray{at.x, at.y, at.label}; });
-    if (const auto& picture = start.picture)
-        object["picture"] = QJsonObject{{"width", picture->width},
-                                        {"height", picture->height},
-                                        {"pixels", QString(QByteArrayView(picture->pixels).toByteArray().toBase64())}};
-    if (const auto& table = start.table) {
-        QJsonArray rows;
-        for (auto cell = table->values.begin(); cell != table->values.end();) {
-            QJsonArray row;
-            while (row.size() < std::ssize(table->columns))
-                row.append(std::round(double(*cell++) * 1e4) / 1e4);
-            rows.append(row);
-        }
-        object["table"] = QJsonObject{{"columns", jsonOf(table->columns)}, {"rows", rows}};
-    }
-    return object;
-}
-
 } // namespace
 
 bool isLessonFile(const std::string& path) {
     QFile file(QString::fromStdString(path));
     const std::string suffix = QFileInfo(file).suffix().toLower().toStdString();
     return suffix == lessonSuffix ||
-           (suffix == "json" && file.open(QIODevice::ReadOnly) && file.read(mostBytes).contains(formatName));
+           (suffix == "json" && file.open(QIODevice::ReadOnly) && file.read(mostLessonBytes).contains(lessonFormat));
 }
 
 LessonFile readLessonFile(const std::string& path) {
@@ -358,25 +273,6 @@ LessonFile readLessonFile(const std::string& path) {
                            mark.whole("position", 0, std::numeric_limits<int>::max()), mark.settings()};
     }
     return lesson;
-}
-
-void writeLessonFile(const std::string& path, const LessonFile& lesson) {
-    QJsonObject top{{"format", formatName},
-                    {"version", formatVersion},
-                    {"title", jsonOf(lesson.title)},
-                    {"summary", jsonOf(lesson.summary)},
-                    {"demonstrations", listOf(lesson.demonstrations, demonstrationJson)},
-                    {"steps", listOf(lesson.steps, stepJson)},
-                    {"try", jsonOf(lesson.challenge)}};
-    if (const auto& mark = lesson.bookmark)
-        top["bookmark"] =
-            QJsonObject{{"step", mark->step + 1}, {"position", mark->position}, {"settings", jsonOf(mark->settings)}};
-    QByteArray bytes = QJsonDocument(top).toJson();
-    if (size_t(bytes.size()) > mostBytes / 16) // Indents would be most of a table.
-        bytes = QJsonDocument(top).toJson(QJsonDocument::Compact);
-    if (size_t(bytes.size()) > mostBytes)
-        throw InputError(concat("A lesson takes at most ", byteCount(mostBytes), ". Use fewer tables in it."));
-    saveDocument(path, bytes, isLessonFile(path));
 }
 
 } // namespace hebb

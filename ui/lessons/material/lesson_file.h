@@ -2,6 +2,8 @@
 
 #include "ui/lessons/material/lesson_state.h"
 
+#include <array>
+
 // A lesson's text, settings and data, as JSON. It holds data only. Each field below names its key; a key that is left
 // out has the field's default. The file also has "format": "hebbench-lesson" and "version": 2. Fields that are Markdown
 // take mathematics, as ui/lessons/text/markup.h describes.
@@ -11,6 +13,10 @@
 namespace hebb {
 
 inline constexpr std::string_view lessonSuffix = "hblesson";
+inline constexpr auto lessonFormat = "hebbench-lesson";
+inline constexpr int lessonVersion = 2;
+inline constexpr size_t mostLessonBytes = 16 << 20;
+inline constexpr std::array questionTypes{"choice", "number", "text"}; ///< In the order of Question::Type.
 inline constexpr int mostLessonSteps = 50;
 inline constexpr int mostStepQuestions = 10;
 inline constexpr int mostChoices = 8;
