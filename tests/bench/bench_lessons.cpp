@@ -75,6 +75,8 @@ void measure(const QString& lesson) {
     const double cpuBefore = cpuSeconds();
     const LessonDriver driver(lesson, {1920, 1080});
     const FrameCounter counter(driver);
+    driver.predict();
+    driver.player().setPlaying(true); // A step waits for its reader.
     while (counter.frames() == 0 || driver.position() == 0)
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     QCoreApplication::processEvents();
@@ -85,6 +87,7 @@ void measure(const QString& lesson) {
     for (int step = 0; step < int(driver.player().file().steps.size()); ++step)
         for (QSlider* slider : driver.page.findChildren<QSlider*>()) {
             driver.player().goToTextStep(step);
+            driver.predict();
             driver.player().step(0);
             driver.settle();
             driver.player().setPlaying(true);
