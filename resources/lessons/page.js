@@ -105,9 +105,9 @@ function showFrame(index) {
     byId("numbers").innerHTML = frames[index].numbers;
     byId("warning").textContent = frames[index].warning;
     for (const {canvas, patches} of films)
-        for (const {frame, top, image} of patches)
+        for (const {frame, image} of patches)
             if (frame <= index && image.complete)
-                canvas.getContext("2d").drawImage(image, 0, top);
+                canvas.getContext("2d").drawImage(image, 0, 0);
     if (index === frames.length - 1) {
         hasRun = true;
         setPlaying(false);
@@ -129,8 +129,8 @@ function addFilm({title, place, width, height, patches}) {
     box.style.cssText = `--x:${100 * place[0]}%; --y:${100 * place[1]}%; --w:${100 * place[2]}%; --width:${width}px`;
     return {
         canvas: add(box, "canvas", {width, height, role: "img", ariaLabel: title}),
-        patches: patches.map(([frame, top, png]) =>
-            ({frame, top, image: Object.assign(new Image(), {src: "data:image/png;base64," + png})})),
+        patches: patches.map(([frame, png]) =>
+            ({frame, image: Object.assign(new Image(), {src: "data:image/png;base64," + png})})),
     };
 }
 

@@ -6,7 +6,9 @@
 #include "ui/lessons/catalogue.h"
 #include "ui/lessons/files_menu.h"
 #include "ui/lessons/lesson_picker.h"
+#include "ui/theme/theme.h"
 
+#include <QImageReader>
 #include <QJsonArray>
 #include <QPushButton>
 #include <QRegularExpression>
@@ -227,6 +229,24 @@ private slots:
             QVERIFY2(joinList(table.notes).find(words) != std::string::npos, words);
     }
 
+    void editingAStepLeavesTheOthersTheirDataAndSeed() {
+        const auto tableOf = [](const char* column) {
+            return std::make_shared<LessonTable>(LessonTable{{column, "b"}, {1, 0, -1, 2, 0, -2}});
+        };
+        const User user(saved({.title = "Tables", .demonstrations = {{"laboratory"}}, .steps = {{}, {}, {}}}));
+        user.click("editLesson");
+        user.player().setTable(tableOf("first"));
+        user.player().goToTextStep(1);
+        user.player().setTable(tableOf("second"));
+        user.player().goToTextStep(2);
+        user.player().newSeed();
+        const LessonFile& lesson = user.player().file();
+        QCOMPARE(stateAt(lesson, 0).table->columns[0], "first");
+        QCOMPARE(stateAt(lesson, 1).table->columns[0], "second");
+        QCOMPARE(stateAt(lesson, 0).seed, 1);
+        QCOMPARE(stateAt(lesson, 2).seed, 2);
+    }
+
     void aFileKeepsEveryField() {
         LessonFile lesson = quiz();
         lesson.demonstrations[1].start.table =
@@ -256,6 +276,34 @@ private slots:
             for (const auto& match : QRegularExpression(R"(<(\w+))").globalMatch(fragment.toString()))
                 tags << match.captured(1);
             QCOMPARE(tags, QStringList({"p", "svg", "use"}));
+        }
+        const QString patch = data["steps"][1]["views"][0]["patches"][0][1].toString();
+        QCOMPARE(QImage::fromData(QByteArray::fromBase64(patch.toLatin1())).format(), QImage::Format_Indexed8);
+    }
+
+    void aStepIsAnimatedFromTheCommandLine() {
+        const QString lesson = saved(quiz());
+        const QString gif = m_folder.filePath("step.gif");
+        QCOMPARE(runProgram({"lessons", lesson, "--step", "3", "--width", "640", "-o", gif}).status, 0);
+        QCOMPARE(QImageReader(gif).size(), QSize(640, 360));
+        QCOMPARE(QImageReader(gif).imageCount(), 3); // The start, and two samples to its stop.
+        QCOMPARE_NE(runProgram({"lessons", lesson, "--step", "4", "-o", gif}).status, 0);
+        QCOMPARE_NE(runProgram({"lessons", lesson, "--step", "2", "-o", m_folder.filePath("a.html")}).status, 0);
+    }
+
+    void choicesCanBeSeenInBothThemes() {
+        for (const Appearance appearance : {Appearance::Dark, Appearance::Light}) {
+            applyTheme(appearance);
+            const User student(saved(quiz()));
+            student.player().goToTextStep(1);
+            QCoreApplication::processEvents();
+            const QWidget* button = student.control("choice-1", "2.1");
+            const QImage image = button->parentWidget()->grab(button->geometry()).toImage();
+            int contrast = 0;
+            for (int x = 0; x < image.width(); ++x)
+                contrast = std::max(contrast,
+                                    std::abs(qGray(image.pixel(x, image.height() / 2)) - qGray(colours().card.rgb())));
+            QCOMPARE_GT(contrast, 80);
         }
     }
 };

@@ -158,4 +158,12 @@ LessonState stateAt(const LessonFile& lesson, int step) {
     return state;
 }
 
+std::unique_ptr<Lesson> startedAt(const LessonFile& lesson, int step, const Control& control) {
+    const LessonKind& kind = kindAt(lesson, step);
+    std::unique_ptr<Lesson> started = kind.make(kind);
+    started->apply(stateAt(lesson, step), control);
+    started->rewind(control);
+    return started;
+}
+
 } // namespace hebb

@@ -35,4 +35,7 @@ void checkLesson(const LessonFile& lesson);
 /// How a step starts for a reader who has changed nothing.
 [[nodiscard]] LessonState stateAt(const LessonFile& lesson, int step);
 
+/// The demonstration of a step, in that state and ready to advance.
+[[nodiscard]] std::unique_ptr<Lesson> startedAt(const LessonFile& lesson, int step, const Control& control = {});
+
 } // namespace hebb

@@ -50,6 +50,13 @@ bool startStepFrom(LessonFile& lesson, int index, const LessonState& state) {
         if (given.settings.at(name) != value)
             step.settings[name] = value;
     const auto start = [&]() -> LessonState& { return lesson.demonstrations[step.demonstration].start; };
+    // Other steps keep the seed and the files that their texts and answers were written for.
+    if ((state.seed != given.seed || (given.picture && state.picture != given.picture) ||
+         (given.table && state.table != given.table)) &&
+        std::ranges::count(lesson.steps, step.demonstration, &LessonStep::demonstration) > 1) {
+        lesson.demonstrations.push_back(Demonstration(lesson.demonstrationAt(index)));
+        step.demonstration = int(lesson.demonstrations.size()) - 1;
+    }
     if (stateAt(lesson, index).points != state.points) {
         const std::optional<PointList> others = std::exchange(start().points, state.points);
         if (stateAt(lesson, index).points != state.points) { // Those stand for other data, so these need a home.

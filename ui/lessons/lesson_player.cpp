@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 namespace hebb {
@@ -336,7 +337,9 @@ Animation animationOf(const Lesson& lesson, int stop) {
         chart.title = counterOf(*copy);
         return chart;
     };
-    return {length + 1, frame, !timing.ends};
+    Animation animation{length + 1, frame, !timing.ends};
+    std::ranges::transform(lesson.scene().views, std::back_inserter(animation.places), &LessonView::place);
+    return animation;
 }
 
 } // namespace hebb

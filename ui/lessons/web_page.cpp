@@ -3,6 +3,7 @@
 #include "core/io/files/file.h"
 #include "ui/charts/export/animation.h"
 #include "ui/charts/export/chart_export.h"
+#include "ui/charts/export/gif_writer.h"
 #include "ui/charts/render/chart_painter.h"
 #include "ui/lessons/answers/answers.h"
 #include "ui/lessons/catalogue.h"
@@ -16,8 +17,6 @@
 #include <QJsonObject>
 #include <QPainter>
 
-#include <algorithm>
-
 // The page is resources/lessons/page.html and page.js, with the lesson as JSON between them.
 namespace hebb {
 namespace {
@@ -25,6 +24,7 @@ namespace {
 constexpr int framesPerStep = 25;
 constexpr QSizeF stageSize(860, 500); ///< In the page's pixels, on a laptop.
 constexpr double pixelRatio = 1.5;
+constexpr int frameColours = 63; ///< Enough for smooth lines and heat maps, at a fraction of the size of full colour.
 
 QString shortNumber(double value) {
     return QString::number(value, 'g', 4);
@@ -91,44 +91,33 @@ class Film {
 public:
     explicit Film(const LessonView& view)
         : m_place(view.place), m_title(view.chart.title),
-          m_last((QSizeF(m_place.width() * stageSize.width(), m_place.height() * stageSize.height()) * pixelRatio)
-                     .toSize(),
-                 QImage::Format_ARGB32) {
-        m_last.fill(Qt::transparent);
-    }
+          m_size((QSizeF(m_place.width() * stageSize.width(), m_place.height() * stageSize.height()) * pixelRatio)
+                     .toSize()) {}
 
     void add(int frame, const ChartSpec& chart) {
-        QImage image(m_last.size(), QImage::Format_RGB32);
+        QImage image(m_size, QImage::Format_RGB32);
         QPainter painter(&image);
         paintLayout(painter, chart,
                     layoutChart(chart, image.size(), {.fontSize = 13 * pixelRatio, .leastFontSize = 10 * pixelRatio}));
         painter.end();
-        QImage changes(image.size(), QImage::Format_ARGB32);
-        QRect bounds;
-        for (int y = 0; y < image.height(); ++y) {
-            const auto* now = reinterpret_cast<const QRgb*>(image.constScanLine(y));
-            const auto* before = reinterpret_cast<const QRgb*>(m_last.constScanLine(y));
-            auto* line = reinterpret_cast<QRgb*>(changes.scanLine(y));
-            std::transform(now, now + image.width(), before, line, [](QRgb a, QRgb b) { return a == b ? 0 : a; });
-            if (!std::equal(now, now + image.width(), before))
-                bounds |= QRect(0, y, image.width(), 1);
-        }
+        const int palette = m_last.isNull() ? 255 : frameColours; // The first frame holds all the lettering.
+        if (image != m_last)
+            m_patches.append(QJsonArray{frame, QString(pngBytes(changedPixels(image, m_last, palette)).toBase64())});
         m_last = image;
-        if (!bounds.isEmpty())
-            m_patches.append(QJsonArray{frame, bounds.top(), QString(pngBytes(changes.copy(bounds)).toBase64())});
     }
 
     [[nodiscard]] QJsonObject json() const {
         return {{"title", m_title},
                 {"place", QJsonArray{m_place.x(), m_place.y(), m_place.width(), m_place.height()}},
-                {"width", m_last.width()},
-                {"height", m_last.height()},
+                {"width", m_size.width()},
+                {"height", m_size.height()},
                 {"patches", m_patches}};
     }
 
 private:
     QRectF m_place;
     QString m_title;
+    QSize m_size;
     QImage m_last;
     QJsonArray m_patches;
 };
@@ -147,10 +136,7 @@ QString settingsInWords(const LessonFile& file, int step) {
 
 QJsonObject recorded(const LessonFile& file, int index, HtmlWriter& html, const Control& control) {
     const LessonStep& step = file.steps[index];
-    const LessonKind& kind = kindAt(file, index);
-    const std::unique_ptr<Lesson> lesson = kind.make(kind);
-    lesson->apply(stateAt(file, index), control.quiet());
-    lesson->rewind(control.quiet());
+    const std::unique_ptr<Lesson> lesson = startedAt(file, index, control.quiet());
     const Timing timing = lesson->timing();
     const int length = step.stop > 0 ? step.stop : timing.length;
 

@@ -89,6 +89,7 @@ private slots:
         const Animation animation = animationOf(*lesson.player().lesson());
         lesson.press(Qt::Key_R);
         QCOMPARE(contents(lesson), start);
+        QCOMPARE(animation.places.back(), lesson.player().scene().views.back().place);
         QCOMPARE(chartCsv(animation.frame(0, {})), chartCsv(chartOf(lesson.player().scene())));
         lesson.press(Qt::Key_N);
         QVERIFY(contents(lesson) != start);

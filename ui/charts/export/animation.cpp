@@ -21,14 +21,6 @@ constexpr int mostFrames = 9999;
 constexpr int longestFrameSide = 4096;
 constexpr double restSeconds = 2; ///< The result stays up before a loop restarts.
 
-/// Drawn as on screen, where legends and labels stay put while the data moves.
-QImage frameImage(const ChartSpec& chart, QSize size, const ChartStyle& style) {
-    QImage image(size, QImage::Format_RGB32);
-    QPainter painter(&image);
-    paintLayout(painter, chart, layoutChart(chart, size, style));
-    return image;
-}
-
 /// The chart with only those of its parts or panels, and with nothing selected.
 ChartSpec asFrame(ChartSpec chart, const std::vector<int>& kept) {
     for (Panel& panel : chart.panels)
@@ -48,6 +40,25 @@ ChartSpec asFrame(ChartSpec chart, const std::vector<int>& kept) {
     }
     chart.columns = 0;
     return chart;
+}
+
+/// Drawn as on screen, where legends and labels stay put while the data moves.
+QImage frameImage(const ChartSpec& chart, const std::vector<QRectF>& places, QSize size, const ChartStyle& style) {
+    QImage image(size, QImage::Format_RGB32);
+    QPainter painter(&image);
+    const auto paint = [&](const ChartSpec& piece, const QRectF& bounds) {
+        painter.setTransform(QTransform::fromTranslate(std::round(bounds.left()), std::round(bounds.top())));
+        paintLayout(painter, piece, layoutChart(piece, bounds.size().toSize(), style));
+    };
+    paint(places.empty() ? chart : ChartSpec{.title = chart.title}, image.rect());
+    const double heading = 2.3 * style.fontSize;
+    const QTransform toFrame(size.width(), 0, 0, size.height() - heading, 0, heading);
+    for (int part = 0; part < std::ssize(places); ++part) {
+        ChartSpec piece = asFrame(chart, {part});
+        piece.title.clear();
+        paint(piece, toFrame.mapRect(places[part]));
+    }
+    return image;
 }
 
 /// Feeds frames to ffmpeg, which writes in a folder of its own until all has gone well.
@@ -158,7 +169,8 @@ void exportAnimation(const Animation& animation, const QString& path, const Expo
         control.report("Drawing frames", double(i) / frames);
         if (i > 0)
             chart = frame(i);
-        const QImage image = frameImage(chart, size, style);
+        const QImage image =
+            frameImage(chart, animation.panels.empty() ? animation.places : std::vector<QRectF>(), size, style);
         const double seconds = i + 1 < frames ? 1 / rate : std::max(restSeconds, 1 / rate);
         if (suffix == "gif")
             gif.add(image, seconds);

@@ -12,6 +12,7 @@ struct Animation {
     bool slowAtFirst = false;
     std::optional<double> seconds; ///< Without it, every moment is a frame.
     std::vector<int> panels;       ///< Those of panelNames to keep; none for all.
+    std::vector<QRectF> places;    ///< Where each part lies while all are kept, as fractions. Without them, in a grid.
 };
 
 /// At most so many of the moments from 0, with the first and the last. Slow at first, the gaps grow fiftyfold, since
