@@ -342,13 +342,15 @@ std::string spelledName(std::string_view name) {
 
 std::string takeEnclosed(std::string_view text, size_t& place) {
     const char closing = text[place] == '[' ? ']' : text[place];
+    const size_t opening = place;
     std::string enclosed;
     for (size_t at = place + 1; at < text.size(); enclosed += text[at++])
-        if (text[at] == closing && (++at == text.size() || text[at] != closing)) {
-            place = at;
-            return enclosed;
+        if (text[at] == closing) {
+            place = ++at; // A doubled mark stands for itself.
+            if (at == text.size() || text[at] != closing)
+                return enclosed;
         }
-    throw ExpressionError(text, place, concat("This has no closing ", closing, "."));
+    throw ExpressionError(text, opening, concat("This has no closing ", closing, "."));
 }
 
 } // namespace hebb

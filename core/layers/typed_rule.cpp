@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -166,15 +167,15 @@ private:
     /// The last line that sets dNAME adds it to NAME. A variable whose line reads it is carried over, too.
     void findChanges() {
         std::set<int> seen;
-        for (auto line = m_rule.lines.rbegin(); line != m_rule.lines.rend(); ++line) {
-            TypedRule::Variable& target = m_rule.variables[line->target];
+        for (auto& line : std::views::reverse(m_rule.lines)) {
+            TypedRule::Variable& target = m_rule.variables[line.target];
             const std::optional<int> changed =
                 target.name.starts_with('d') ? m_rule.find(target.name.substr(1)) : std::nullopt;
             if (changed && (changed == TypedRule::W || changed > TypedRule::T) && seen.insert(*changed).second) {
-                line->addedTo = changed;
+                line.addedTo = changed;
                 m_rule.variables[*changed].changes = true;
             }
-            target.changes |= std::ranges::count(line->inputs, line->target) > 0;
+            target.changes |= std::ranges::count(line.inputs, line.target) > 0;
         }
     }
 

@@ -180,7 +180,7 @@ public:
 
     std::vector<std::string> resolve(ModelOptions& options, const Recipe& recipe, size_t index) const override {
         const LayerRecipe& layer = recipe[index];
-        options.nodes = *recipe.back().nodes;
+        options.nodes = recipe.back().nodes;
         options.filters = layer.grid ? std::optional(filtersOf(layer)) : std::nullopt;
         options.patch = layer.patch;
         options.stride = layer.stride;

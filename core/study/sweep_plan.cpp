@@ -135,7 +135,7 @@ SweepPlan planSweep(const Settings& settings, bool withBaselines) {
     const bool ownWidth =
         withBaselines && plan.sizes.empty() && !settings.model.nodes && settings.sweep.criteria.empty();
     const auto needsNoSize = [ownWidth](Method method) {
-        return isRival(method) || (ownWidth && method == Method::Auto);
+        return !hasHiddenLayer(method) || (ownWidth && method == Method::Auto);
     };
     if (plan.sizes.empty())
         plan.sizes = axes.size() == 2 || std::ranges::all_of(swept, needsNoSize) ? std::vector{settings.model.width()}

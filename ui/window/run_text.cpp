@@ -84,11 +84,10 @@ QString runDetails(const Run& run) {
     const Assessment* assessment = scored(result);
     const QString score =
         assessment != nullptr ? scoreWithBaseline(result.schema->task, *assessment) + " on " : QObject::tr("on ");
+    const std::vector<std::string> reasons =
+        result.fitted ? result.fitted->model()->reasons : std::vector<std::string>();
     return ((result.protocol.empty() ? QString() : score + QString::fromStdString(result.protocol) + ". ") +
-            (result.fitted
-                 ? QString::fromStdString(joinList(result.fitted->firstModel->reasons, " ") + " ").trimmed() + ' '
-                 : QString()) +
-            describeSettings(values))
+            (reasons.empty() ? describeSettings(values) : QString::fromStdString(joinList(reasons, " "))))
         .trimmed();
 }
 

@@ -8,6 +8,7 @@
 #include "core/model/update.h"
 #include "core/readout/reweighted.h"
 #include "core/study/setting_rules.h"
+#include "core/study/sweep_plan.h"
 #include "tests/support/synthetic.h"
 
 #include <QTest>
@@ -229,6 +230,7 @@ private slots:
         const std::vector<double> alone = runStages(data, settings, {.stages = {.fit = true}}).fitted->scores;
         QCOMPARE(compared.scores(0, 0), alone);
         QVERIFY(compared.scores(1, 0) != compared.scores(1, 1));
+        QCOMPARE(planSweep({.sweep = {.methods = {Method::Auto, Method::Linear, Method::Svm}}}, true).sizes.size(), 1);
         settings.sweep.sizes = {5, 20};
         const Sweep swept = *runStages(data, settings, {.stages = {.sweep = true}}).sweep;
         QVERIFY(swept.scores(0, 0) != swept.scores(0, 1));

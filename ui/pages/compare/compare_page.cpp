@@ -309,7 +309,8 @@ bool ComparePage::showRanking(const Run& run) {
     const std::optional<Ranking> ranking = rankMethods(comparisonsLike(run, m_document.runs()));
     const bool shown = ranking && m_across->isChecked();
     m_across->setVisible(ranking.has_value());
-    for (QWidget* control : QList<QWidget*>{m_reference->parentWidget(), m_size->parentWidget(), m_save})
+    m_size->parentWidget()->setVisible(!shown && std::ranges::any_of(m_sweep->variants, &Variant::sized));
+    for (QWidget* control : QList<QWidget*>{m_reference->parentWidget(), m_save})
         control->setVisible(!shown);
     if (ranking)
         m_across->setText(tr("Across %1 data sets").arg(ranking->dataSets.size()));

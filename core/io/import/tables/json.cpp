@@ -51,7 +51,8 @@ public:
         const std::size_t end = index + 1 < values.size() ? values[index + 1].begin : m_text.size();
         const std::string_view text = std::string_view(m_text).substr(values[index].begin, end - values[index].begin);
         QJsonParseError error;
-        const auto document = QJsonDocument::fromJson(QByteArray::fromRawData(text.data(), std::ssize(text)), &error);
+        const auto document =
+            QJsonDocument::fromJson(QByteArray::fromRawData(std::data(text), std::ssize(text)), &error);
         if (error.error != QJsonParseError::NoError)
             m_file.failAt(values[index].line + int(std::ranges::count(trimmed(text.substr(0, error.offset)), '\n')),
                           "is not valid JSON: ", error.errorString().toStdString(), ".");
@@ -276,7 +277,7 @@ private:
         findLongestList(object, depth, longest);
         if (object[u"columns"].isArray() && object[u"data"][0].isArray()) {
             addNamedLists(object[u"columns"].toArray(), object[u"data"].toArray(), depth);
-        } else if (all(isColumn) && (object.size() > 1 || longest.list.isEmpty())) {
+        } else if (all(isColumn) && (object.size() > 1 || longest.list.isEmpty())) { // NOLINT(bugprone-branch-clone)
             addColumns(object, depth);
         } else if (!longest.list.isEmpty()) {
             if (object.size() > 1)

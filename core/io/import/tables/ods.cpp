@@ -67,7 +67,7 @@ class OdsReader {
 public:
     OdsReader(const File& file, const File& content)
         : m_file(file), m_size(double(content.size())),
-          m_xml(QByteArray::fromRawData(content.bytes().data(), qsizetype(content.size()))) {}
+          m_xml(QByteArray::fromRawData(std::data(content.bytes()), qsizetype(content.size()))) {}
 
     Workbook read(const Control& control) {
         QString style;
