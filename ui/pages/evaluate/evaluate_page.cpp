@@ -108,8 +108,9 @@ QHBoxLayout* EvaluatePage::makeBar() {
     auto* bar = new QHBoxLayout;
     m_model->setPlaceholderText(tr("No model yet"));
     m_rows->setPlaceholderText(tr("No rows yet"));
-    for (QComboBox* chooser : {m_model, m_rows}) // On a small screen they give way.
+    for (QComboBox* chooser : {m_model, m_rows}) // On a small screen they give way, and so do the views.
         chooser->setMinimumWidth(120);
+    m_body->setMinimumSize(660, 290);
     bar->addWidget(m_model);
     bar->addWidget(makeLabel(TextRole::Muted, tr("on")));
     bar->addWidget(m_rows);
