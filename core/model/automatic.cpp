@@ -73,8 +73,9 @@ std::string tableLayers(const Training& training, std::optional<int> nodes) {
     const Index rows = Folds::rowsOf(training);
     const double effort = training.options.effort;
     const double each = 300.0 * std::sqrt(double(std::min<Index>(rows, 25000)) / 1000);
-    return concat("relevant:", Folds::membersFor(training, Folds::judgingRows) * scaled(each, effort),
-                  ",grown:", Folds::growersFor(training) * int(600 * std::pow(effort, 0.25)), ":early:direct");
+    return concat("relevant:", Folds::membersFor(training, Folds::judgingRows) * scaled(each, effort), ",grown:",
+                  Folds::growersFor(training) * int(std::min(600 * std::pow(effort, 0.25), double(rows) + 40)),
+                  ":early:direct");
 }
 
 } // namespace

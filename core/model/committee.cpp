@@ -183,6 +183,11 @@ public:
 
     [[nodiscard]] HeldOut heldOut() const {
         HeldOut all{m_places, (m_outputs.cast<double>() * m_loss.unit().asDiagonal()).rowwise() + m_loss.origin()};
+        if (!m_loss.classes()) { // These same rows chose about four numbers, which flatters a few of them.
+            const MatrixD truth = m_training.targets.values(m_places, Eigen::indexing::all);
+            all.outputs =
+                truth + (all.outputs - truth) * double(truth.rows()) / double(std::max<Index>(1, truth.rows() - 4));
+        }
         for (int& row : all.rows)
             row = m_training.rows[row];
         return all;

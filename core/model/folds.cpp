@@ -1,12 +1,14 @@
 #include "core/model/folds.h"
 
+#include "core/base/memory.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace hebb {
 namespace {
 
-constexpr Index sampleValues = 50'000'000;
+constexpr double sampleValues = 5e7;
 constexpr Index largestFold = 2000;
 constexpr Index fewestFolds = 6;
 
@@ -25,8 +27,12 @@ int foldCount(const Training& training) {
 } // namespace
 
 Index Folds::rowsOf(const Training& training) {
-    return std::min(
-        {training.inputs.rows, mostShuffledRows, std::max(largestFold, sampleValues / training.inputs.columns)});
+    // A row takes its outputs of some thousands of nodes, and copies of its inputs and targets for each member.
+    const auto inputs = double(training.inputs.columns);
+    const double bytes =
+        35e3 * std::pow(training.options.effort, 0.75) + 30 * inputs + 150 * double(training.targets.outputs());
+    const auto affordable = Index(std::min(0.4 * memoryLimit() / bytes, sampleValues / inputs));
+    return std::min({training.inputs.rows, mostShuffledRows, std::max(largestFold, affordable)});
 }
 
 Folds::Folds(const Training& training, const Control& control)

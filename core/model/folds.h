@@ -14,7 +14,7 @@ public:
 
     Folds(const Training& training, const Control& control);
 
-    /// The size of the sample.
+    /// The size of the sample, which a small memory lowers.
     [[nodiscard]] static Index rowsOf(const Training& training);
     /// How many members it takes to hold out so many rows in all, if the folds allow.
     [[nodiscard]] static int membersFor(const Training& training, Index heldOutRows);

@@ -93,6 +93,8 @@ Rows rowsToAdd(const Dataset& data) {
 }
 
 Model withRowsAdded(Model model, const Dataset& data, const Control& control) {
+    if (model.schema.forecast) // Its lags need the old rows, which would then count twice.
+        throw InputError("Rows cannot be added to a model that forecasts. Train it again on the longer series.");
     if (!model.sums)
         throw InputError(concat("The model was saved without the sums that adding rows needs. Train it with ",
                                 mention("keep-sums"), "."));

@@ -14,7 +14,7 @@ class LessonForms : public QTabWidget {
 public:
     explicit LessonForms(LessonFile& lesson);
 
-    void showStep(int step);
+    void showStep(int index);
 
 signals:
     /// `field` is the control whose run of edits is undone as one, or null.

@@ -1,3 +1,4 @@
+#include "core/base/memory.h"
 #include "core/io/model_file.h"
 #include "core/io/read_dataset.h"
 #include "core/layers/cascade.h"
@@ -156,6 +157,15 @@ private slots:
             const Model model = fit(data, {.train = rowRange(0, rows - 1)}, automatic);
             QVERIFY(predict(model, data, rowRange(0, rows)).allFinite());
         }
+    }
+
+    void aSmallMemoryGetsASmallerSample() {
+        const Dataset data = surface(12000, 3);
+        setMemoryCap(30e6);
+        const Model model = fit(data, splitOf(data), quick);
+        setMemoryCap(0);
+        QVERIFY(model.reasons.front().starts_with("It learned from a random 2000 of the 9000"));
+        QCOMPARE_LT(scoreOf(model, data), 0.25);
     }
 
     void aGivenWidthIsKept() {

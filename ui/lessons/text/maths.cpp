@@ -186,7 +186,9 @@ private:
         const auto inName = [this] {
             return m_at < m_source.size() && m_source[m_at].isLetter() && m_source[m_at].unicode() < 128;
         };
-        if (m_at < m_source.size() && m_source[m_at] == '\\' && (++m_at, inName()))
+        const bool command = m_at < m_source.size() && m_source[m_at] == '\\';
+        m_at += int(command);
+        if (command && inName())
             while (inName())
                 ++m_at;
         else if (m_at < m_source.size())
