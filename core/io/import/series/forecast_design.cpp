@@ -49,7 +49,7 @@ public:
     /// The variance of the change over k steps grows with k, unless the series repeats itself. A trend leaves it alone.
     /// The season is the shortest k at which it has fallen to under half, and nearly as far as it ever does.
     [[nodiscard]] int season(int longest) const {
-        std::vector<double> falls(std::clamp(m_longest / 3, 0, std::min(longest, longestFoundSeason)) + 2, 1);
+        std::vector<double> falls(std::max(0, std::min({m_longest / 3, longest, longestFoundSeason})) + 2, 1);
         double highest = 0;
         for (int steps = 1; steps + 1 < std::ssize(falls); ++steps) {
             const double variance = errorsOf(0, Anchor::Last, {.horizon = steps}, 1).variance();
