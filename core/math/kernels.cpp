@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <new>
+#include <vector>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/math/kernels.cpp"
@@ -261,6 +262,97 @@ void dots(FloatRows a, FloatRows b, Index width, float* out, Index outStride) {
     }
 }
 
+/// Calls body(size, first) on runs of four, then of two and one. The size is a constant.
+template <class Body>
+HWY_INLINE void forRuns(Index count, Body body) {
+    Index first = 0;
+    for (; first + 4 <= count; first += 4)
+        body(std::integral_constant<int, 4>(), first);
+    for (; first + 2 <= count; first += 2)
+        body(std::integral_constant<int, 2>(), first);
+    if (first < count)
+        body(std::integral_constant<int, 1>(), first);
+}
+
+/// Calls body(index, fresh) on whole vectors, of which there is at least one. The last overlaps the one before, and
+/// fresh(v) zeroes the lanes that were seen.
+template <class D, class Body>
+HWY_INLINE void forOverlapping(D d, Index count, Body body) {
+    const auto lanes = Index(hn::Lanes(d));
+    Index index = 0;
+    for (; index + lanes <= count; index += lanes)
+        body(index, [](auto v) HWY_ATTR { return v; });
+    if (index < count)
+        body(count - lanes,
+             [=](auto v) HWY_ATTR { return hn::IfThenZeroElse(hn::FirstN(d, size_t(index + lanes - count)), v); });
+}
+
+/// Calls body(tag) with whole vectors, or with single lanes if the width holds none.
+template <class Body>
+HWY_INLINE void withLanesFor(Index width, Body body) {
+    if (const hn::ScalableTag<float> whole; width >= Index(hn::Lanes(whole)))
+        body(whole);
+    else
+        body(hn::CappedTag<float, 1>());
+}
+
+template <int Rows, int Outputs, class D>
+HWY_INLINE void thinTile(D d, FloatRows a, FloatRows b, Index width, float* out) {
+    hn::Vec<D> sums[Rows * Outputs];
+    HWY_UNROLL(16)
+    for (auto& sum : sums)
+        sum = hn::Zero(d);
+    forOverlapping(d, width, [&](Index term, auto fresh) HWY_ATTR {
+        HWY_UNROLL(16)
+        for (int k = 0; k < Rows * Outputs; ++k)
+            sums[k] = hn::MulAdd(fresh(hn::LoadU(d, a.values + k / Outputs * a.stride + term)),
+                                 hn::LoadU(d, b.values + k % Outputs * b.stride + term), sums[k]);
+    });
+    HWY_UNROLL(16)
+    for (int k = 0; k < Rows * Outputs; ++k)
+        out[k / Outputs * b.count + k % Outputs] = hn::GetLane(hn::SumOfLanes(d, sums[k]));
+}
+
+void thin(FloatRows a, FloatRows b, Index width, float* out) {
+    withLanesFor(width, [&](auto d) HWY_ATTR {
+        forRuns(a.count, [&](auto rows, Index row) HWY_ATTR {
+            forRuns(b.count, [&](auto outputs, Index output) HWY_ATTR {
+                thinTile<decltype(rows)::value, decltype(outputs)::value>(
+                    d, {a.values + row * a.stride, a.count, a.stride},
+                    {b.values + output * b.stride, b.count, b.stride}, width, out + row * b.count + output);
+            });
+        });
+    });
+}
+
+void thinCross(FloatRows a, Index width, const float* r, Index outputs, float* out) {
+    constexpr Index depth = 8; // Rows that are held in registers while the outputs pass.
+    std::vector<float> factors(outputs * depth);
+    for (Index row = 0; row < a.count; row += depth) {
+        const float* rows[depth];
+        for (Index k = 0; k < depth; ++k) {
+            rows[k] = a.values + std::min(row + k, a.count - 1) * a.stride;
+            for (Index output = 0; output < outputs; ++output)
+                factors[output * depth + k] = row + k < a.count ? r[(row + k) * outputs + output] : 0;
+        }
+        withLanesFor(width, [&](auto d) HWY_ATTR {
+            forOverlapping(d, width, [&](Index i, auto fresh) HWY_ATTR {
+                hn::Vec<decltype(d)> values[depth];
+                HWY_UNROLL(8)
+                for (Index k = 0; k < depth; ++k)
+                    values[k] = fresh(hn::LoadU(d, rows[k] + i));
+                for (Index output = 0; output < outputs; ++output) {
+                    auto sum = hn::LoadU(d, out + output * width + i);
+                    HWY_UNROLL(8)
+                    for (Index k = 0; k < depth; ++k)
+                        sum = hn::MulAdd(values[k], hn::Set(d, factors[output * depth + k]), sum);
+                    hn::StoreU(sum, d, out + output * width + i);
+                }
+            });
+        });
+    }
+}
+
 } // namespace hebb::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -274,6 +366,8 @@ HWY_EXPORT(accumulate);
 HWY_EXPORT(sanger);
 HWY_EXPORT(dots);
 HWY_EXPORT(cascade);
+HWY_EXPORT(thin);
+HWY_EXPORT(thinCross);
 HWY_EXPORT(exponentials);
 
 void activateRow(float* values, const float* slope, const float* bias, std::ptrdiff_t count, Activation activation) {
@@ -306,6 +400,14 @@ void sangerSteps(float* weights, std::ptrdiff_t nodes, std::ptrdiff_t width, con
 
 void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out, std::ptrdiff_t outStride) {
     HWY_DYNAMIC_DISPATCH(dots)(a, b, width, out, outStride);
+}
+
+void thinDots(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out) {
+    HWY_DYNAMIC_DISPATCH(thin)(a, b, width, out);
+}
+
+void addThinCross(FloatRows a, std::ptrdiff_t width, const float* r, std::ptrdiff_t outputs, float* out) {
+    HWY_DYNAMIC_DISPATCH(thinCross)(a, width, r, outputs, out);
 }
 
 void cascadeRows(FloatRows rows, RampArrays ramps, std::ptrdiff_t wanted, float* out) {

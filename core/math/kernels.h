@@ -46,6 +46,12 @@ struct FloatRows {
 /// out = A B', for rows of `width` values. Every entry is summed from the first term to the last.
 void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out, std::ptrdiff_t outStride);
 
+// Products with a thin factor, for which BLAS would spend most of its time copying the other.
+/// out = A B', where B has few rows, and all rows have `width` values.
+void thinDots(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out);
+/// out += R' A, for rows of A of `width` values, and rows of R of `outputs`, which are few.
+void addThinCross(FloatRows a, std::ptrdiff_t width, const float* r, std::ptrdiff_t outputs, float* out);
+
 /// Sigmoids of single inputs, each multiplied by the value of an earlier one, its parent, unless that is -1.
 struct RampArrays {
     std::ptrdiff_t count = 0;

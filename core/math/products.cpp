@@ -15,7 +15,7 @@ constexpr Index longSide = 1024;
 
 /// With a short side, rounding the factors costs what the product saves.
 bool rounds(Arithmetic arithmetic, Index rows, Index columns, Index terms) {
-    return arithmetic == Arithmetic::Rounded && std::min(rows, columns) >= 128 && terms >= 48 && roundedProductsPay();
+    return arithmetic == Arithmetic::Rounded && std::min(rows, columns) >= 80 && terms >= 48 && roundedProductsPay();
 }
 
 template <class Scalar>

@@ -1,6 +1,7 @@
 #include "core/readout/reweighted.h"
 
 #include "core/data/row_source.h"
+#include "core/math/kernels.h"
 #include "core/math/parallel.h"
 #include "core/math/products.h"
 #include "core/math/random.h"
@@ -59,6 +60,27 @@ MatrixD crossOf(const ViewF& a, const ViewF& b, bool precise) {
     });
 }
 
+/// H beta.
+MatrixF outputsFor(const ViewF& h, const MatrixD& beta) {
+    const MatrixF weights = beta.transpose().cast<float>();
+    MatrixF outputs(h.rows(), weights.rows());
+    parallelBlocks(h.rows(), rowsPerSum, [&](Index first, Index count) {
+        thinDots({h.row(first).data(), count, h.outerStride()}, {weights.data(), weights.rows(), weights.cols()},
+                 h.cols(), &outputs(first, 0));
+    });
+    return outputs;
+}
+
+/// H'R, with the first rows of R.
+MatrixD pullOn(const ViewF& h, const MatrixF& residuals) {
+    return summed(h.rows(), h.cols(), residuals.cols(), [&](Index first, Index count) -> MatrixD {
+        MatrixF sums = MatrixF::Zero(residuals.cols(), h.cols());
+        addThinCross({h.row(first).data(), count, h.outerStride()}, h.cols(), &residuals(first, 0), sums.rows(),
+                     sums.data());
+        return sums.transpose().cast<double>();
+    });
+}
+
 } // namespace
 
 ReweightedRidge::ReweightedRidge(Loss loss, Index fitted, bool precise)
@@ -69,7 +91,7 @@ ReweightedRidge::ReweightedRidge(Loss loss, Index fitted, bool precise)
 
 void ReweightedRidge::restore(const MatrixD& state) {
     m_beta = state;
-    m_outputs = times(hidden(m_loss.rows()), MatrixF(m_beta.cast<float>()));
+    m_outputs = outputsFor(hidden(m_loss.rows()), m_beta);
     m_loss.moveTo(m_outputs);
     if (m_loss.classes())
         m_gram.resize(0, 0);
@@ -150,7 +172,7 @@ Cholesky ReweightedRidge::factor(double penalty) const {
 
 /// Minus the gradient by beta.
 MatrixD ReweightedRidge::descent(double penalty) const {
-    MatrixD sums = crossOf(hidden(m_fitted), m_loss.residuals().topRows(m_fitted), false);
+    MatrixD sums = pullOn(hidden(m_fitted), m_loss.residuals());
     sums.bottomRows(nodes()) -= penalty * m_beta.bottomRows(nodes());
     return sums;
 }
@@ -181,7 +203,7 @@ void ReweightedRidge::solve(double penalty) {
             step == 0 ? newton : newton + std::max(0.0, (slope - dot(down, lastNewton)) / lastSlope) * direction;
         lastNewton = std::move(newton);
         lastSlope = slope;
-        const MatrixF move = times(hidden(m_loss.rows()), MatrixF(direction.cast<float>()));
+        const MatrixF move = outputsFor(hidden(m_loss.rows()), direction);
         const double before = objective(m_beta);
         double length = dot(down, direction) / (m_loss.curvatureAlong(move.topRows(m_fitted)) +
                                                 penalty * penalisedDot(direction, direction) + 1e-300);
@@ -213,7 +235,7 @@ std::vector<int> ReweightedRidge::addBest(MatrixF candidates, Index count, doubl
     const MatrixD shared = cholesky.forwardSolve(cross);
     MatrixD left = own;
     subtractTransposedTimes(left, shared, shared);
-    MatrixD pull = crossOf(candidates.topRows(m_fitted), m_loss.residuals().topRows(m_fitted), false);
+    MatrixD pull = pullOn(candidates.topRows(m_fitted), m_loss.residuals());
     subtractTransposedTimes(pull, shared, cholesky.forwardSolve(descent(penalty)));
     const VectorD margin = (own.diagonal().transpose() * (m_precise ? 1e-9 : 1e-5)).array() + penalty;
 

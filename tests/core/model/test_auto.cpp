@@ -2,6 +2,7 @@
 #include "core/io/model_file.h"
 #include "core/io/read_dataset.h"
 #include "core/layers/cascade.h"
+#include "core/math/kernels.h"
 #include "core/math/parallel.h"
 #include "core/model/fit.h"
 #include "core/model/layer_kind.h"
@@ -82,6 +83,21 @@ private slots:
         expected << ramp(0) * ramp(2) * ramp(3), ramp(1), ramp(0);
         QVERIFY(cascadeOutputs(layer, x).isApprox(expected, 1e-5F));
         QVERIFY(cascadeOutputs(keepOutputs(layer, std::array{0}), x) == cascadeOutputs(layer, x).col(0));
+    }
+
+    void thinProductsAreTheUsualOnes() {
+        Random random(1);
+        for (int trial = 0; trial < 60; ++trial) {
+            const Index width = 1 + random.below(50);
+            const MatrixF a = normalMatrix(1 + random.below(20), width + 3, trial).cast<float>();
+            const MatrixF b = normalMatrix(1 + random.below(8), width, trial + 100).cast<float>();
+            MatrixF dots(a.rows(), b.rows());
+            thinDots({a.data(), a.rows(), a.cols()}, {b.data(), b.rows(), width}, width, dots.data());
+            QVERIFY(dots.isApprox(a.leftCols(width) * b.transpose(), 1e-4F));
+            MatrixF sums = b;
+            addThinCross({a.data(), a.rows(), a.cols()}, width, dots.data(), dots.cols(), sums.data());
+            QVERIFY(sums.isApprox(b + dots.transpose() * a.leftCols(width), 1e-4F));
+        }
     }
 
     void forNumbersTheReadoutIsRidge() {
