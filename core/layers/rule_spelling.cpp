@@ -127,13 +127,10 @@ private:
 
 /// Whether the tokens from `at` are these. An empty text stands for any name.
 bool reads(const Line& line, size_t at, std::initializer_list<std::string_view> texts) {
-    return at + texts.size() < line.size() && std::ranges::all_of(
-                                                  texts,
-                                                  [&](std::string_view text) {
-                                                      const Token& token = line[at++];
-                                                      return text.empty() ? token.kind == Token::Name
-                                                                          : token.text == text;
-                                                  });
+    const auto fits = [](std::string_view text, const Token& token) {
+        return text.empty() ? token.kind == Token::Name : token.text == text;
+    };
+    return at + texts.size() < line.size() && std::equal(texts.begin(), texts.end(), &line[at], fits);
 }
 
 /// Puts new tokens in place of `count` old ones.
