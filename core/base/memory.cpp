@@ -8,11 +8,13 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <utility>
 
 #ifdef _WIN32
 #include <windows.h>
 #else
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
@@ -121,6 +123,21 @@ void requireMemory(double bytes, std::string_view what) {
             concat(what, " would need ", byteCount(bytes), " of memory, but there is ", byteCount(limit), "."));
     if (bytes > share)
         throw ShareExceeded{bytes};
+}
+
+void preferLargePages([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t page = 2 << 20;
+    if (void* first = const_cast<void*>(start); std::align(page, page, first, bytes) != nullptr)
+        madvise(first, bytes / page * page, MADV_HUGEPAGE);
+#endif
+}
+
+std::string reservedBytes(std::size_t count) {
+    std::string bytes;
+    bytes.reserve(count);
+    preferLargePages(bytes.data(), count);
+    return bytes;
 }
 
 void allowStreaming(bool allowed) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 
 namespace hebb {
 
@@ -33,6 +33,11 @@ private:
 
 /// Throws InputError, saying how much `what` would need, if that is more than there is. Call it before allocating.
 void requireMemory(double bytes, std::string_view what);
+
+/// Asks for large pages under memory that is about to be filled. Taking in small ones costs more than filling them.
+void preferLargePages(const void* start, std::size_t bytes);
+/// An empty string with room for so many bytes, on large pages.
+[[nodiscard]] std::string reservedBytes(std::size_t count);
 
 /// Lets readers keep large data on disk: see Dataset::stored. The window does not, since its pages show every cell.
 void allowStreaming(bool allowed);

@@ -29,7 +29,9 @@ RowSource centred(const RowSource& source, const Control& control) {
     VectorD sum = VectorD::Zero(source.columns);
     parallelReduce(sample.rows, blockRows, [&](Index first, Index count) -> MergeStep {
         control.poll();
-        return [&sum, part = VectorD(columnMeans(sample.read(first, count)) * count)] { sum += part; };
+        return [&sum, part = VectorD(columnMeans(sample.read(first, count, Arithmetic::Rounded)) * count)] {
+            sum += part;
+        };
     });
     return mapped(source, source.columns, [mean = VectorF((sum / sample.rows).cast<float>())](MatrixF block) {
         block.rowwise() -= mean;

@@ -8,6 +8,9 @@
 #include "core/math/parallel.h"
 #include "core/math/products.h"
 
+#include <atomic>
+#include <thread>
+
 namespace hebb {
 namespace {
 
@@ -17,13 +20,13 @@ constexpr Index blockRows = 256;
 constexpr double defaultGain = 0.3;
 constexpr double largestStep = 0.75;
 
-MatrixF readWrapping(const RowSource& source, Index position, Index count) {
+MatrixF readWrapping(const RowSource& source, Index position, Index count, Arithmetic arithmetic) {
     const Index first = position % source.rows;
     const Index head = std::min(count, source.rows - first);
     if (head == count)
-        return source.read(first, count);
+        return source.read(first, count, arithmetic);
     MatrixF rows(count, source.columns);
-    rows << source.read(first, head), source.read(0, count - head);
+    rows << source.read(first, head, arithmetic), source.read(0, count - head, arithmetic);
     return rows;
 }
 
@@ -37,9 +40,25 @@ void independentSteps(MatrixF& weights, const MatrixF& samples, float rate) {
         }
 }
 
-/// Algorithm 3 of Chen et al.
+/// Algorithm 3 of Chen et al. Runs of samples follow each other down the nodes on several threads, as on a production
+/// line. Every node still sees the samples in order, so the weights are those of one thread.
 void sangerUpdate(MatrixF& weights, const MatrixF& samples, float rate) {
-    sangerSteps(weights.data(), weights.rows(), weights.cols(), samples.data(), samples.rows(), rate);
+    constexpr Index finished = std::numeric_limits<Index>::max();
+    const Index runRows = std::clamp<Index>(50'000 / samples.cols(), 16, 256);
+    std::vector<std::atomic<Index>> nodesDone((samples.rows() + runRows - 1) / runRows);
+    const auto takeRun = [&](Index run) {
+        // Also when the run throws, or the next would wait for ever.
+        const std::unique_ptr<std::atomic<Index>, void (*)(std::atomic<Index>*)> finish(
+            &nodesDone[run], [](std::atomic<Index>* done) { *done = finished; });
+        const Index count = std::min(runRows, samples.rows() - run * runRows);
+        sangerSteps(weights.data(), weights.rows(), {samples.row(run * runRows).data(), count, samples.cols()}, rate,
+                    [&](Index node) {
+                        nodesDone[run] = node;
+                        while (run > 0 && nodesDone[run - 1] < node + 4) // A matter of microseconds.
+                            std::this_thread::yield();
+                    });
+    };
+    parallelFor(std::ssize(nodesDone), takeRun, int(std::max<Index>(1, weights.rows() / 12)));
 }
 
 } // namespace
@@ -77,7 +96,7 @@ void OnlineLearner::step(Index samples, const Control& control) {
         control.poll();
         const Index epoch = m_seen / m_inputs.rows;
         const Index first = m_seen % m_inputs.rows;
-        MatrixF block = m_inputs.read(first, std::min({blockRows, end - m_seen, m_inputs.rows - first}));
+        MatrixF block = m_inputs.read(first, std::min({2 * blockRows, end - m_seen, m_inputs.rows - first}));
         const double rate = m_gain.value_or(defaultGain) / m_meanSquare / (1 + double(epoch) / 2);
         // The step is quadratic in x, so shortening an outlier is the same as lowering the rate for it alone.
         for (Index row = 0; row < block.rows() && !m_gain; ++row) {
@@ -104,6 +123,8 @@ Index BatchLearner::batchRows(Index rows, Index nodes) {
 }
 
 void BatchLearner::step(Index batches, const Control& control) {
+    // The noise of sampling a batch is far above that of rounding.
+    const Arithmetic arithmetic = m_batch < m_inputs.rows ? Arithmetic::Rounded : Arithmetic::Plain;
     for (const Index end = m_steps + batches; m_steps < end; ++m_steps) {
         MatrixF hebbian; // Y'X
         VectorF energies = VectorF::Zero(m_weights.rows());
@@ -111,12 +132,12 @@ void BatchLearner::step(Index batches, const Control& control) {
         const Index pieces = std::clamp<Index>(m_batch / blockRows, 2, 4);
         parallelReduce(m_batch, (m_batch + pieces - 1) / pieces, [&](Index first, Index count) -> MergeStep {
             control.poll();
-            const MatrixF x = readWrapping(m_inputs, samplesSeen() + first, count);
-            const MatrixF y = timesTransposed(x, m_weights);
+            const MatrixF x = readWrapping(m_inputs, samplesSeen() + first, count, arithmetic);
+            const MatrixF y = timesTransposed(x, m_weights, arithmetic);
             VectorF squares = VectorF::Zero(y.cols());
             for (Index row = 0; row < y.rows(); ++row)
                 squares += y.row(row).cwiseAbs2();
-            return [&, part = transposedTimes(y, x), squares, energy = x.squaredNorm()]() mutable {
+            return [&, part = transposedTimes(y, x, arithmetic), squares, energy = x.squaredNorm()]() mutable {
                 if (hebbian.size() == 0)
                     hebbian = std::move(part);
                 else

@@ -108,7 +108,7 @@ MatrixF learnSubspace(const RowSource& inputs, const SubspaceOptions& options, c
     bounded.rank = std::max<Index>(1, std::min({options.rank, inputs.columns, inputs.rows - 1}));
     if (!options.rule.empty())
         return learnByTypedRule(inputs.head(mostShuffledRows), bounded, random, control, watcher);
-    const bool fewRows = inputs.rows < inputs.columns && inputs.rows * inputs.rows < 4 * batchSamples * bounded.rank;
+    const bool fewRows = inputs.rows < inputs.columns && inputs.rows * inputs.rows < batchSamples * bounded.rank;
 
     MatrixF components;
     if (!rule.online() && fewRows) {

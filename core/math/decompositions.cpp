@@ -60,7 +60,7 @@ Spectrum leadingEigenvectors(MatrixD symmetric, Index count) {
 template <class Scalar>
 std::optional<CholeskyOf<Scalar>> CholeskyOf<Scalar>::of(Matrix<Scalar> symmetric) {
     const auto side = int(symmetric.rows());
-    const int band = side < 1024 ? side : 256;
+    const int band = side < 400 ? side : side < 1024 ? 128 : 256;
     const auto at = [&symmetric](Index row, Index column) { return &symmetric(row, column); };
     for (int first = 0; first < side; first += band) {
         const int width = std::min(band, side - first);
@@ -111,6 +111,21 @@ MatrixD CholeskyOf<Scalar>::inverse() const {
     return result;
 }
 
+// The squared lengths of the columns of L^-1, a band at a time. A column is zero above the diagonal.
+template <class Scalar>
+VectorD CholeskyOf<Scalar>::inverseDiagonal() const {
+    const auto side = int(m_lower.rows());
+    VectorD diagonal(side);
+    parallelBlocks(side, 64, [&](Index first, Index count) {
+        Matrix<Scalar> band = Matrix<Scalar>::Identity(side - first, count);
+        byPrecision<Scalar>(cblas_strsm, cblas_dtrsm)(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit,
+                                                      int(band.rows()), int(count), 1, &m_lower(first, first), side,
+                                                      band.data(), int(count));
+        diagonal.segment(first, count) = band.colwise().squaredNorm().template cast<double>();
+    });
+    return diagonal;
+}
+
 template class CholeskyOf<float>;
 template class CholeskyOf<double>;
 
@@ -127,13 +142,15 @@ std::vector<int> spanningRows(MatrixD gram, double tolerance) {
 }
 
 MatrixF orthonormalRows(const ViewF& rows) {
-    MatrixD exact = rows.cast<double>();
-    MatrixD gram = rowGram(exact);
+    // The Gram matrix squares the condition of the rows, so it alone needs double.
+    MatrixD gram = rowGram(rows, true);
     // A row that the earlier ones explain wholly shrinks towards zero instead of failing the factorisation.
     gram.diagonal() = gram.diagonal().array() * (1 + 1e-13) + 1e-30;
     const std::optional<Cholesky> factor = Cholesky::of(std::move(gram));
     check(factor ? 0 : 1);
-    return factor->forwardSolve(std::move(exact)).cast<float>();
+    MatrixF result = rows;
+    solveTriangle(MatrixF(factor->lower().cast<float>()), CblasNoTrans, result);
+    return result;
 }
 
 Tridiagonal::Tridiagonal(MatrixD symmetric)

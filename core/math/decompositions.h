@@ -26,7 +26,9 @@ public:
 
     [[nodiscard]] Matrix<Scalar> solve(Matrix<Scalar> right) const;        ///< A^-1 B
     [[nodiscard]] Matrix<Scalar> forwardSolve(Matrix<Scalar> right) const; ///< L^-1 B
+    [[nodiscard]] Matrix<Scalar> lower() const { return m_lower.template triangularView<Eigen::Lower>(); }
     [[nodiscard]] MatrixD inverse() const;
+    [[nodiscard]] VectorD inverseDiagonal() const;
     /// The least diagonal entry of L, squared: what is left of the row that the earlier ones explain best.
     [[nodiscard]] double leastPivot() const { return m_lower.diagonal().cwiseAbs2().minCoeff(); }
 

@@ -140,13 +140,12 @@ struct PaddedRows {
           values(hwy::AllocateAligned<float>(size_t(rows * stride))) {
         if (!values)
             throw std::bad_alloc();
-        std::fill_n(values.get(), rows * stride, 0.0F);
     }
 
     [[nodiscard]] float* row(Index index) const { return values.get() + index * stride; }
     void load(const float* from, Index rows) const {
         for (Index index = 0; index < rows; ++index)
-            std::copy_n(from + index * width, width, row(index));
+            std::fill(std::copy_n(from + index * width, width, row(index)), row(index + 1), 0.0F);
     }
 
     Index width;
@@ -156,8 +155,8 @@ struct PaddedRows {
 
 /// Takes `Rows` nodes through some samples, whose residuals the earlier nodes have left and the later ones will need.
 template <int Rows>
-HWY_INLINE void sangerRows(float* weights, const PaddedRows& held, const PaddedRows& samples,
-                           const PaddedRows& residuals, Index count, float rate) {
+void sangerRows(float* weights, const PaddedRows& held, const PaddedRows& samples, const PaddedRows& residuals,
+                Index count, float rate) {
     const hn::ScalableTag<float> d;
     const Index stride = held.stride;
     float* const own = held.row(0);
@@ -193,21 +192,18 @@ HWY_INLINE void sangerRows(float* weights, const PaddedRows& held, const PaddedR
         std::copy_n(held.row(row), held.width, weights + row * held.width);
 }
 
-/// A node never hears of later ones, so a few at a time can see a run of samples while they stay in the first cache.
-void sanger(float* weights, Index nodes, Index width, const float* samples, Index count, float rate) {
-    const Index run = std::min(count, std::clamp<Index>(50'000 / width, 16, 256));
+/// A node never hears of later ones, so a few at a time can see the samples while they stay in the first cache.
+void sanger(float* weights, Index nodes, FloatRows samples, float rate, const std::function<void(Index)>& reach) {
+    const Index width = samples.stride;
     const PaddedRows held(4, width);
-    const PaddedRows inputs(run, width);
-    const PaddedRows residuals(run, width);
-    for (Index first = 0; first < count; first += run) {
-        const Index length = std::min(run, count - first);
-        inputs.load(samples + first * width, length);
-        residuals.load(samples + first * width, length);
-        Index node = 0;
-        for (; node + 4 <= nodes; node += 4)
-            sangerRows<4>(weights + node * width, held, inputs, residuals, length, rate);
-        for (; node < nodes; ++node)
-            sangerRows<1>(weights + node * width, held, inputs, residuals, length, rate);
+    const PaddedRows inputs(samples.count, width);
+    const PaddedRows residuals(samples.count, width);
+    inputs.load(samples.values, samples.count);
+    residuals.load(samples.values, samples.count);
+    for (Index node = 0; node < nodes; node += node + 4 <= nodes ? 4 : 1) {
+        reach(node);
+        (node + 4 <= nodes ? sangerRows<4> : sangerRows<1>)(weights + node * width, held, inputs, residuals,
+                                                            samples.count, rate);
     }
 }
 
@@ -392,10 +388,9 @@ void prefetch(const void* bytes, std::size_t count) {
         hwy::Prefetch(static_cast<const char*>(bytes) + offset);
 }
 
-void sangerSteps(float* weights, std::ptrdiff_t nodes, std::ptrdiff_t width, const float* samples, std::ptrdiff_t count,
-                 float rate) {
-    if (count > 0)
-        HWY_DYNAMIC_DISPATCH(sanger)(weights, nodes, width, samples, count, rate);
+void sangerSteps(float* weights, std::ptrdiff_t nodes, FloatRows samples, float rate,
+                 const std::function<void(std::ptrdiff_t)>& reach) {
+    HWY_DYNAMIC_DISPATCH(sanger)(weights, nodes, samples, rate, reach);
 }
 
 void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out, std::ptrdiff_t outStride) {
@@ -418,10 +413,14 @@ void exponentiate(float* values, std::ptrdiff_t count) {
     HWY_DYNAMIC_DISPATCH(exponentials)(values, count);
 }
 
-void sortAscending(float* values, std::ptrdiff_t count) {
+template <class Scalar>
+void sortAscending(Scalar* values, std::ptrdiff_t count) {
     thread_local const hwy::Sorter sorter;
     sorter(values, size_t(count), hwy::SortAscending());
 }
+
+template void sortAscending(float*, std::ptrdiff_t);
+template void sortAscending(double*, std::ptrdiff_t);
 
 } // namespace hebb
 #endif

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 // Vector loops, compiled for several instruction sets and chosen at run time.
 namespace hebb {
@@ -32,16 +33,17 @@ void addWidened(const float* values, std::ptrdiff_t count, double* sums);
 /// Starts to fetch the first kilobyte or so into the cache.
 void prefetch(const void* bytes, std::size_t count);
 
-/// Sanger's rule on `nodes` x `width` weights, for each of `count` samples in turn:
-/// y = W x; r = x; for each j: r -= y_j w_j; w_j += rate y_j r.
-void sangerSteps(float* weights, std::ptrdiff_t nodes, std::ptrdiff_t width, const float* samples, std::ptrdiff_t count,
-                 float rate);
-
 struct FloatRows {
     const float* values = nullptr;
     std::ptrdiff_t count = 0;
     std::ptrdiff_t stride = 0;
 };
+
+/// Sanger's rule on `nodes` rows of weights, for each of a few hundred samples at most, whose stride is their width:
+/// y = W x; r = x; for each j: r -= y_j w_j; w_j += rate y_j r. It calls reach(j) when it is done with the nodes before
+/// j, and then touches at most four more.
+void sangerSteps(float* weights, std::ptrdiff_t nodes, FloatRows samples, float rate,
+                 const std::function<void(std::ptrdiff_t)>& reach);
 
 /// out = A B', for rows of `width` values. Every entry is summed from the first term to the last.
 void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out, std::ptrdiff_t outStride);
@@ -67,6 +69,8 @@ void cascadeRows(FloatRows rows, RampArrays ramps, std::ptrdiff_t wanted, float*
 /// values = exp(values), within exp(-30) and exp(30).
 void exponentiate(float* values, std::ptrdiff_t count);
 
-void sortAscending(float* values, std::ptrdiff_t count);
+/// Floats or doubles, none of which is NaN.
+template <class Scalar>
+void sortAscending(Scalar* values, std::ptrdiff_t count);
 
 } // namespace hebb

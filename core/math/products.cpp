@@ -81,10 +81,10 @@ Matrix<Scalar> lowerSquare(const Factor<Scalar>& a) {
 }
 
 template <class Scalar>
-MatrixD rowGramOf(const View<Scalar>& a) {
+MatrixD rowGramOf(const ViewF& a) {
     MatrixD sum = MatrixD::Zero(a.rows(), a.rows());
     parallelReduce(a.cols(), blockSize(a.cols()), [&](Index first, Index size) -> MergeStep {
-        const View<Scalar> columns = a.middleCols(first, size);
+        const View<Scalar> columns = a.middleCols(first, size).cast<Scalar>();
         return [&sum, part = lowerSquare<Scalar>({columns})] { addLower(sum, part); };
     });
     mirrorLower(sum);
@@ -152,12 +152,25 @@ void mirrorLower(MatrixD& square) {
                 square(row, column) = square(column, row);
 }
 
-MatrixD rowGram(const ViewF& a) {
-    return rowGramOf<float>(a);
+MatrixD rowGram(const ViewF& a, bool precise) {
+    return precise ? rowGramOf<double>(a) : rowGramOf<float>(a);
 }
 
 MatrixD rowGram(const ViewD& a) {
-    return rowGramOf<double>(a);
+    MatrixD c(a.rows(), a.rows());
+    const auto side = int(a.rows());
+    const int band = std::max(64, side / 4 + 1);
+    const int bands = (side + band - 1) / band;
+    parallelFor(bands, [&](Index index) {
+        const int row = (bands - 1 - int(index)) * band; // The longest first.
+        const int rows = std::min(band, side - row);
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, rows, row, int(a.cols()), 1, a.row(row).data(), stride(a),
+                    a.data(), stride(a), 0, &c(row, 0), side);
+        cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, rows, int(a.cols()), 1, a.row(row).data(), stride(a), 0,
+                    &c(row, row), side);
+    });
+    mirrorLower(c);
+    return c;
 }
 
 void subtractTransposedTimes(MatrixD& c, const ViewD& a, const ViewD& b) {

@@ -32,8 +32,8 @@ void addLower(MatrixD& sum, const MatrixD& part);
 /// Copies the lower triangle to the upper.
 void mirrorLower(MatrixD& square);
 
-/// A A', summed in double.
-[[nodiscard]] MatrixD rowGram(const ViewF& a);
+/// A A', summed in double. With `precise` it is multiplied in double too.
+[[nodiscard]] MatrixD rowGram(const ViewF& a, bool precise = false);
 [[nodiscard]] MatrixD rowGram(const ViewD& a);
 
 /// C -= A' B.

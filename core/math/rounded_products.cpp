@@ -1,9 +1,15 @@
+#define HWY_WANT_AVX3_DL // Processors that multiply and add pairs in one instruction.
+
 #include "core/math/rounded_products.h"
 
+#include "core/base/memory.h"
+
 #include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <vector>
 
 // A dot product a . b is formed as u v (round(a / u) . round(b / v)), with units u and v that bring each run of terms
@@ -67,10 +73,14 @@ HWY_INLINE hn::Vec<Floats> loadOrZero(const float* row, Index first, Index count
     const auto lanes = Index(hn::Lanes(Floats()));
     if (HWY_LIKELY(first + lanes <= count))
         return hn::LoadU(Floats(), row + first);
+#if HWY_MEM_OPS_MIGHT_FAULT
     HWY_ALIGN float padded[hn::MaxLanes(Floats())] = {};
     for (Index index = first; index < count; ++index)
         padded[index - first] = row[index];
     return hn::Load(Floats(), padded);
+#else
+    return hn::MaskedLoad(hn::FirstN(Floats(), size_t(std::max<Index>(count - first, 0))), Floats(), row + first);
+#endif
 }
 
 /// Scales are powers of two, so that the ones of one-hot targets and of the intercept stay exact.
@@ -106,32 +116,53 @@ Panels roundedColumns(const ViewF& a) {
     return panels;
 }
 
-/// A term is paired with the one half a row on, which takes no shuffling.
-Panels roundedRows(const ViewF& a) {
+/// Rounds a row of `count` terms into words, and returns its unit. A term is paired with the one half a row on, which
+/// takes no shuffling. Meanwhile the row that lies so far ahead is fetched.
+HWY_INLINE float roundRow(const float* values, Index count, Index pairs, Index ahead, std::int32_t* words) {
     const Floats d;
     const auto lanes = Index(hn::Lanes(d));
+    auto low = hn::Zero(d);
+    auto high = hn::Zero(d);
+    for (Index term = 0; term < count; term += 2 * lanes) {
+        const auto first = loadOrZero(values, term, count);
+        const auto second = loadOrZero(values, term + lanes, count);
+        hwy::Prefetch(values + term + ahead);
+        hwy::Prefetch(values + term + ahead + lanes);
+        low = hn::MulAdd(first, first, low);
+        high = hn::MulAdd(second, second, high);
+    }
+    const float unit = std::sqrt(std::max(hn::GetLane(hn::SumOfLanes(d, hn::Add(low, high))), leastEnergy)) / longest;
+    const auto scale = hn::Set(d, 1 / unit);
+    for (Index pair = 0; pair < pairs; pair += lanes)
+        hn::StoreU(wordsOf(hn::Mul(loadOrZero(values, pair, count), scale),
+                           hn::Mul(loadOrZero(values, pairs + pair, count), scale)),
+                   Words(), words + pair);
+    return unit;
+}
+
+/// Four rows are interleaved at a time, so that a panel is filled in runs of four words.
+Panels roundedRows(const ViewF& a) {
+    const Words d;
+    const auto lanes = Index(hn::Lanes(d));
     const Index width = panelWidth();
-    const Index terms = a.cols();
-    Panels panels(a.rows(), terms);
+    Panels panels(a.rows(), a.cols());
     const Index pairs = panels.pairs;
-    std::vector<std::int32_t> words(roundedUp(pairs, lanes));
-    for (Index row = 0; row < std::ssize(panels.units); ++row) {
-        const Index count = row < a.rows() ? terms : 0;
-        const float* values = a.row(std::min(row, a.rows() - 1)).data();
-        auto squares = hn::Zero(d);
-        for (Index term = 0; term < count; term += lanes) {
-            const auto value = loadOrZero(values, term, count);
-            squares = hn::MulAdd(value, value, squares);
+    const Index stride = roundedUp(pairs, lanes);
+    std::vector<std::int32_t> words(8 * stride);
+    std::int32_t* const woven = &words[4 * stride];
+    for (Index top = 0; top < std::ssize(panels.units); top += 4) {
+        for (Index row = top; row < top + 4; ++row)
+            panels.units[row] =
+                roundRow(a.row(std::min(row, a.rows() - 1)).data(), row < a.rows() ? a.cols() : 0, pairs,
+                         row + 2 < a.rows() ? 2 * a.outerStride() : 0, &words[(row - top) * stride]);
+        for (Index pair = 0; pair < pairs; pair += lanes) {
+            const std::int32_t* const from = &words[pair];
+            hn::StoreInterleaved4(hn::LoadU(d, from), hn::LoadU(d, from + stride), hn::LoadU(d, from + 2 * stride),
+                                  hn::LoadU(d, from + 3 * stride), d, woven + 4 * pair);
         }
-        panels.units[row] = std::sqrt(std::max(hn::GetLane(hn::SumOfLanes(d, squares)), leastEnergy)) / longest;
-        const auto scale = hn::Set(d, 1 / panels.units[row]);
-        for (Index pair = 0; pair < pairs; pair += lanes)
-            hn::StoreU(wordsOf(hn::Mul(loadOrZero(values, pair, count), scale),
-                               hn::Mul(loadOrZero(values, pairs + pair, count), scale)),
-                       Words(), &words[pair]);
-        std::int32_t* const out = panels.at(row, 0);
+        std::int32_t* const out = panels.at(top, 0);
         for (Index pair = 0; pair < pairs; ++pair)
-            out[pair * width] = words[pair];
+            std::memcpy(out + pair * width, woven + 4 * pair, 4 * sizeof *woven);
     }
     return panels;
 }
@@ -149,6 +180,9 @@ struct PairSum {
 #if HWY_TARGET == HWY_SCALAR // Its vectors cannot hold two halves.
         const auto low = [](auto word) { return hn::ShiftRight<16>(hn::ShiftLeft<16>(word)); };
         first += low(a) * low(b) + hn::ShiftRight<16>(a) * hn::ShiftRight<16>(b);
+#elif HWY_ARCH_X86 && HWY_COMPILER_GCC && HWY_TARGET <= HWY_AVX3_DL
+        // Highway 1.0 looks for this instruction in the processor, but neither uses it nor allows its intrinsic.
+        asm("vpdpwssd %2, %1, %0" : "+v"(first.raw) : "v"(a.raw), "v"(b.raw));
 #else
         const hn::Repartition<std::int16_t, Words> halves;
         first = hn::ReorderWidenMulAccumulate(Words(), hn::BitCast(halves, a), hn::BitCast(halves, b), first, second);
@@ -258,6 +292,7 @@ bool roundedProductsPay() {
 
 MatrixF roundedTimesTransposed(const ViewF& a, const ViewF& b) {
     MatrixF out(a.rows(), b.rows());
+    preferLargePages(out.data(), out.size() * sizeof(float));
     HWY_DYNAMIC_DISPATCH(multiplyRows)(a, b, out);
     return out;
 }

@@ -23,10 +23,12 @@ constexpr Index measuredQuantiles = 256;
 /// Fits the layer if it is plastic, and returns what its nodes respond with.
 ResponseTrace applyPlasticity(Layer& layer, const LayerTask& task, const Control& control) {
     control.report("Intrinsic plasticity", 0);
-    const auto respond = [&layer](const MatrixF& block) { return responses(layer, block); };
+    const auto respond = [&](Index first, Index count, Arithmetic) {
+        return responses(layer, task.seen.read(first, count, Arithmetic::Rounded));
+    };
+    const RowSource sample{std::min(plasticityRows, task.seen.rows), layer.nodes(), respond};
     ResponseTrace trace{.activation = layer.activation,
-                        .quantiles = sortedResponses(
-                            gather(mapped(task.seen.head(plasticityRows), layer.nodes(), respond), control), control),
+                        .quantiles = sortedResponses(gather(sample, control), control),
                         .slopeBefore = layer.slope,
                         .biasBefore = layer.bias,
                         .shape = task.layer().shape};

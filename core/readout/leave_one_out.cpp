@@ -18,16 +18,20 @@ struct WeightedRows {
     VectorD interceptLeverage;
 
     WeightedRows(const ViewF& hidden, const Targets& targets, bool intercept)
-        : h(hidden.cast<double>()), y(targets.block(0, hidden.rows())), interceptLeverage(hidden.rows()) {
+        : h(hidden.rows(), hidden.cols()), y(targets.block(0, hidden.rows())), interceptLeverage(hidden.rows()) {
         for (Index row = 0; row < h.rows(); ++row)
             interceptLeverage[row] = targets.weight(row);
         interceptLeverage *= intercept ? 1 / interceptLeverage.sum() : 0;
-        hMean = times(interceptLeverage, h);
+        hMean.setZero(h.cols());
+        for (Index row = 0; row < h.rows(); ++row)
+            hMean += interceptLeverage[row] * hidden.row(row).cast<double>();
         yMean = times(interceptLeverage, y);
-        for (Index row = 0; row < h.rows(); ++row) {
-            h.row(row) = (h.row(row) - hMean) * std::sqrt(targets.weight(row));
-            y.row(row) = (y.row(row) - yMean) * std::sqrt(targets.weight(row));
-        }
+        parallelBlocks(h.rows(), 256, [&](Index first, Index count) {
+            for (Index row = first; row < first + count; ++row) {
+                h.row(row) = (hidden.row(row).cast<double>() - hMean) * std::sqrt(targets.weight(row));
+                y.row(row) = (y.row(row) - yMean) * std::sqrt(targets.weight(row));
+            }
+        });
     }
 };
 
@@ -169,8 +173,7 @@ RidgeFit solveFromRows(const ViewF& hidden, const Targets& targets, const RidgeO
             const MatrixD alpha = factor->solve(rows.y);
             RidgeFit fit = fitOf(transposedTimes(rows.h, alpha), *options.C, 0);
             if (options.heldOut) // I - hat = (H H' + I/C)^-1 / C.
-                fit.heldOut = leftOutOutputs(rows, targets, alpha / *options.C,
-                                             factor->inverse().diagonal().transpose() / *options.C);
+                fit.heldOut = leftOutOutputs(rows, targets, alpha / *options.C, factor->inverseDiagonal() / *options.C);
             return fit;
         }
     }

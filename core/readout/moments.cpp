@@ -40,9 +40,10 @@ struct Products {
     [[nodiscard]] static MatrixD cross(const ViewD& a, const ViewD& b) { return transposedTimes(a, b); }
 };
 
-/// Adds the lower triangle of Z'Z, a tile a task.
+/// Adds the lower triangle of Z'Z, a tile a task. No row has two classes, so tiles of one against another are zero.
 template <class Scalar>
-void addTiles(MatrixD& sum, const Matrix<Scalar>& z, const Products& products, const Control& control) {
+void addTiles(MatrixD& sum, const Matrix<Scalar>& z, Index firstClass, const Products& products,
+              const Control& control) {
     const Index tiles = (z.cols() + blockRows - 1) / blockRows;
     const auto start = [&](Index tile) { return tile * z.cols() / tiles; };
     const auto columns = [&](Index tile) { return z.middleCols(start(tile), start(tile + 1) - start(tile)); };
@@ -51,7 +52,7 @@ void addTiles(MatrixD& sum, const Matrix<Scalar>& z, const Products& products, c
         const Index across = index % tiles;
         control.poll();
         auto tile = sum.block(start(down), start(across), columns(down).cols(), columns(across).cols());
-        if (across < down)
+        if (across < down && (start(across) < firstClass || down + 1 == tiles))
             tile += products.cross(columns(down), columns(across)).template cast<double>();
         else if (across == down)
             tile.template triangularView<Eigen::Lower>() += products.gram(columns(down)).template cast<double>();
@@ -83,7 +84,7 @@ MatrixD augmentedGram(const RowSource& hidden, const Targets& targets, const Cen
         for (Index first = 0; first < hidden.rows; first += z.rows()) {
             z.resize(std::min(4 * blockRows, hidden.rows - first), width);
             parallelBlocks(z.rows(), 256, [&](Index row, Index count) { fill(first + row, z.middleRows(row, count)); });
-            addTiles(sum, z, products, control);
+            addTiles(sum, z, targets.classes() ? hidden.columns : width, products, control);
         }
         return sum;
     }

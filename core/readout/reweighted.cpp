@@ -13,6 +13,7 @@ namespace hebb {
 namespace {
 
 constexpr Index rowsPerSum = 2048;
+constexpr Index mostThinOutputs = 40; // With more, BLAS is quicker.
 
 /// Subtracts the means of the first rows, and returns them.
 VectorF centre(MatrixF& columns, Index rows) {
@@ -63,6 +64,8 @@ MatrixD crossOf(const ViewF& a, const ViewF& b, bool precise) {
 /// H beta.
 MatrixF outputsFor(const ViewF& h, const MatrixD& beta) {
     const MatrixF weights = beta.transpose().cast<float>();
+    if (weights.rows() > mostThinOutputs)
+        return timesTransposed(h, weights);
     MatrixF outputs(h.rows(), weights.rows());
     parallelBlocks(h.rows(), rowsPerSum, [&](Index first, Index count) {
         thinDots({h.row(first).data(), count, h.outerStride()}, {weights.data(), weights.rows(), weights.cols()},
@@ -74,6 +77,8 @@ MatrixF outputsFor(const ViewF& h, const MatrixD& beta) {
 /// H'R, with the first rows of R.
 MatrixD pullOn(const ViewF& h, const MatrixF& residuals) {
     return summed(h.rows(), h.cols(), residuals.cols(), [&](Index first, Index count) -> MatrixD {
+        if (residuals.cols() > mostThinOutputs)
+            return transposedTimes(h.middleRows(first, count), residuals.middleRows(first, count)).cast<double>();
         MatrixF sums = MatrixF::Zero(residuals.cols(), h.cols());
         addThinCross({h.row(first).data(), count, h.outerStride()}, h.cols(), &residuals(first, 0), sums.rows(),
                      sums.data());

@@ -14,7 +14,8 @@
 namespace hebb {
 namespace {
 
-constexpr Index wideNodes = 1536; // From here on an exact search for C costs seconds.
+constexpr Index wideNodes = 900; // From here on an exact search for C takes twice as long, and more.
+constexpr Index widestLeverages = 1536;
 constexpr double widestLeaveOneOut = 4000;
 // A choice that is made on a sample takes at least so many rows, and more while H has no more than so many values.
 constexpr Index fewestSampleRows = 2000;
@@ -160,7 +161,7 @@ RidgeFit RidgeProblem::solve(Index nodes, const Control& control) const {
     if (m_options.folds.empty() || (m_options.C && !m_options.heldOut)) {
         RidgeFit fit = solveWith(nodes, m_options, control);
         // The ends of intervals are set by outlying rows, whose leverage is far above the mean.
-        if (m_options.heldOut && !needsRows(nodes) && !m_targets.classes() && nodes < wideNodes)
+        if (m_options.heldOut && !needsRows(nodes) && !m_targets.classes() && nodes < widestLeverages)
             fit.heldOut = leftOutSample(fit.readout, control);
         return fit;
     }

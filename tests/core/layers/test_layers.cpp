@@ -113,6 +113,31 @@ private slots:
         }
     }
 
+    void sangerGivesTheSameWeightsOnAnyNumberOfThreads() {
+        const MatrixF samples = cloud(400, 1000, 12);
+        const auto learned = [&samples](int threads) {
+            setThreadCount(threads);
+            MatrixF weights = unitRows(50, samples.cols(), Random(2));
+            ruleOf(Solver::Sanger).update(weights, samples, 0.02F);
+            return weights;
+        };
+        const MatrixF alone = learned(1);
+        QVERIFY(learned(4) == alone);
+        setThreadCount(0);
+        MatrixD expected = unitRows(50, samples.cols(), Random(2)).cast<double>();
+        algorithm3(expected, samples.cast<double>(), 0.02);
+        QCOMPARE_LT(relativeGap(alone.cast<double>(), expected), 1e-5);
+    }
+
+    void largeGramMatricesAreFactorisedInBands() {
+        const MatrixD rows = normalMatrix(430, 500, 3);
+        const MatrixD gram = rowGram(rows);
+        QCOMPARE_LT(relativeGap(gram, timesTransposed(rows, rows)), 1e-12);
+        const Cholesky factor = Cholesky::of(gram).value();
+        QCOMPARE_LT(relativeGap(timesTransposed(factor.lower(), factor.lower()), gram), 1e-12);
+        QCOMPARE_LT(relativeGap(factor.inverseDiagonal(), factor.inverse().diagonal().transpose()), 1e-10);
+    }
+
     void ojaSettlesWhereHebbGrows() {
         const MatrixF samples = cloud(3000, 2, 2);
         MatrixF oja = 0.2F * unitRows(1, 2, Random(1));
