@@ -2,6 +2,7 @@
 
 #include "core/data/steps.h"
 #include "core/data/tails.h"
+#include "core/math/parallel.h"
 
 #include <algorithm>
 
@@ -17,7 +18,7 @@ struct Fence {
     Rows rows;
     double first = 0; ///< The value in the first of those.
 
-    explicit Fence(std::vector<double> values) {
+    explicit Fence(std::vector<double> values = {}) {
         std::erase_if(values, [](double value) { return std::isnan(value); });
         if (values.empty())
             return;
@@ -35,6 +36,31 @@ struct Fence {
     }
 };
 
+/// The rows before `end` that have a value beyond its fence.
+Rows rowsBeyond(const std::vector<Fence>& fences, const Dataset& data, int end) {
+    VectorD least(data.columns());
+    VectorD most(data.columns());
+    for (Index column = 0; column < least.size(); ++column) {
+        least[column] = fences[column].usual.least - fences[column].reach;
+        most[column] = fences[column].usual.most + fences[column].reach;
+    }
+    Rows all;
+    parallelReduce(end, data.blockRows(), [&](Index first, Index count) -> MergeStep {
+        Rows found;
+        int row = int(first);
+        data.forBlocks(row, int(first + count), [&](const auto& block) {
+            for (Index place = 0; place < block.rows(); ++place, ++row) {
+                const auto values = block.row(place).template cast<double>();
+                // A missing value may let a row through, which costs only time.
+                if ((least - values).cwiseMax(values - most).cwiseMax(0).sum() != 0)
+                    found.push_back(row);
+            }
+        });
+        return [&all, found] { all.insert(all.end(), found.begin(), found.end()); };
+    });
+    return all;
+}
+
 void report(Dataset& data, Fence fence, const std::string& column, std::string_view action) {
     const size_t count = fence.rows.size();
     if (count == 0 || count > mostStrays(data.rows() - data.testRows) ||
@@ -51,25 +77,21 @@ void report(Dataset& data, Fence fence, const std::string& column, std::string_v
 
 void findStrayValues(Dataset& data, const Rows& rows, const MatrixD& sample) {
     const int end = data.rows() - data.testRows;
-    std::vector<Fence> fences;
-    fences.reserve(data.columns());
-    for (int column = 0; column < data.columns(); ++column)
-        fences.emplace_back(data.schema.inputs[column].categorical()
-                                ? std::vector<double>()
-                                : std::vector(sample.col(column).begin(), sample.col(column).end()));
-    int row = 0;
-    data.forBlocks(0, data.stored ? 0 : end, [&](const auto& block) { // It is not worth a pass over a disk.
-        for (Index place = 0; place < block.rows(); ++place, ++row)
-            for (Index column = 0; column < block.cols(); ++column)
-                fences[column].look(row, block(place, column));
+    std::vector<Fence> fences(data.columns());
+    parallelFor(data.columns(), [&](Index column) {
+        if (!data.schema.inputs[column].categorical())
+            fences[column] = Fence({sample.col(column).begin(), sample.col(column).end()});
     });
+    for (const int row : rowsBeyond(fences, data, data.stored ? 0 : end)) // It is not worth a pass over a disk.
+        for (int column = 0; column < data.columns(); ++column)
+            fences[column].look(row, data.value(row, column));
     for (int column = 0; column < data.columns(); ++column)
         report(data, std::move(fences[column]), data.schema.inputs[column].name, "A tuned fit takes it as missing.");
 
     for (Index target = 0; target < data.targets.cols(); ++target) {
         const Eigen::VectorXd values = data.targets(rows, target);
         Fence fence({values.begin(), values.end()});
-        for (row = 0; row < end; ++row)
+        for (int row = 0; row < end; ++row)
             fence.look(row, data.targets(row, target));
         report(data, std::move(fence), data.schema.targets[target],
                "A tuned fit holds it to that range, but it counts in full in the score.");

@@ -90,8 +90,7 @@ public:
 
     /// A member of an archive, in memory.
     std::string member(std::size_t expected, const Control& control) {
-        std::string bytes;
-        bytes.reserve(expected);
+        std::string bytes = reservedBytes(expected);
         for (std::string_view block; !(block = nextBlock(m_file.size(), control)).empty();) {
             requireRoom(m_file, m_unpacked);
             bytes.append(block);
@@ -130,7 +129,7 @@ private:
     static la_ssize_t readBlock(archive* handle, void* data, const void** block) {
         auto& self = *static_cast<Unpacker*>(data);
         try {
-            const std::string_view bytes = self.m_file.read(self.m_position, 1 << 15, self.m_buffer);
+            const std::string_view bytes = self.m_file.read(self.m_position, 1 << 18, self.m_buffer);
             self.m_position += bytes.size();
             *block = bytes.data();
             return la_ssize_t(bytes.size());

@@ -79,8 +79,13 @@ void addEntries(const fs::path& folder, const std::string& prefix, std::set<fs::
 
 } // namespace
 
-File::File(std::string name, std::string bytes)
-    : m_name(std::move(name)), m_size(bytes.size()), m_bytes(std::make_shared<const std::string>(std::move(bytes))) {}
+File::File(std::string name, std::string bytes) : m_name(std::move(name)), m_size(bytes.size()) {
+    const auto owner = std::make_shared<const std::string>(std::move(bytes));
+    m_bytes = {owner, owner->data()};
+}
+
+File::File(std::string name, std::string_view bytes, const std::shared_ptr<const void>& owner)
+    : m_name(std::move(name)), m_size(bytes.size()), m_bytes(owner, std::data(bytes)) {}
 
 File File::open(const std::string& path, const std::string& name) {
     File file;
@@ -140,7 +145,7 @@ File File::loaded() const {
     if (!m_bytes) {
         std::string buffer;
         (void)read(0, m_size, buffer);
-        file.m_bytes = std::make_shared<const std::string>(std::move(buffer));
+        file.m_bytes = File({}, std::move(buffer)).m_bytes;
     }
     return file;
 }

@@ -15,6 +15,8 @@ class File {
 public:
     File() = default;
     File(std::string name, std::string bytes);
+    /// Bytes that last as long as their owner.
+    File(std::string name, std::string_view bytes, const std::shared_ptr<const void>& owner);
     /// Throws InputError unless it is a regular file or a pipe, which is read to its end at once. Its name is `name`,
     /// or else the last part of the path.
     [[nodiscard]] static File open(const std::string& path, const std::string& name = {});
@@ -44,7 +46,7 @@ public:
     [[nodiscard]] bool atPath() const { return !m_bytes && !m_scratch; }
     [[nodiscard]] bool inMemory() const { return m_bytes != nullptr; }
     /// The whole of a file that is held in memory.
-    [[nodiscard]] std::string_view bytes() const { return *m_bytes; }
+    [[nodiscard]] std::string_view bytes() const { return {m_bytes.get(), m_size}; }
 
     /// Throws InputError with the file's name before the message.
     template <class... Parts>
@@ -61,7 +63,7 @@ private:
     std::string m_path;
     std::string m_fault;
     std::size_t m_size = 0;
-    std::shared_ptr<const std::string> m_bytes;
+    std::shared_ptr<const char> m_bytes;
     std::shared_ptr<const ScratchFile> m_scratch;
 };
 

@@ -321,6 +321,19 @@ private slots:
                    "must come after");
     }
 
+    void shortSeriesAreForecastOrRefused() {
+        for (int rows = 2; rows < 40; ++rows)
+            for (const int horizon : {1, 3, 9}) {
+                const std::string csv = tableOf("t,y", rows, [](int t) { return concat(t, ",", wave(t, 5.5)); });
+                try {
+                    const Dataset data = readBytes("s.csv", csv, concat("target=y;horizon=", horizon).c_str());
+                    QCOMPARE_LT(data.schema.forecast->season, rows / 2);
+                } catch (const InputError& error) {
+                    VERIFY_HAS(QString(error.what()), "s.csv");
+                }
+            }
+    }
+
     void refusalsNameTheCause() {
         const std::string csv = tableOf(
             "d,k,y", 200, [](int t) { return concat(hourText(t), ",", t % 2 == 0 ? "p," : "q,", wave(t, 5.5)); });

@@ -49,10 +49,10 @@ ArraySamples ArraySamples::run(Index first, Index length) const {
 
 void ArraySamples::copyNumbers(Index sample, double* out) const {
     const auto copyAs = [&](auto value) {
-        const char* const bytes = m_array->data();
-        for (Index k = 0; k < width(); ++k) {
-            std::memcpy(&value, bytes + place(sample, k) * sizeof value, sizeof value);
-            out[k] = value;
+        const char* const bytes = m_array->data() + place(sample, 0) * sizeof value;
+        for (double* next = out; const Index place : m_places) {
+            std::memcpy(&value, bytes + place * sizeof value, sizeof value);
+            *next++ = finiteOrMissing(value);
         }
     };
     const bool native =
@@ -63,7 +63,7 @@ void ArraySamples::copyNumbers(Index sample, double* out) const {
         copyAs(0.0F);
     else
         for (Index k = 0; k < width(); ++k)
-            out[k] = at(sample, k);
+            out[k] = finiteOrMissing(at(sample, k));
 }
 
 void ArraySamples::copyBytes(Index sample, std::uint8_t* out) const {

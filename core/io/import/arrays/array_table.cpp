@@ -53,10 +53,6 @@ bool isOneHot(const ArraySamples& all) {
     return true;
 }
 
-double finiteOrMissing(double value) {
-    return std::isfinite(value) ? value : missingCell;
-}
-
 void copyLabels(const ArraySamples& labels, Index sample, bool oneHot, double* cells, TextPool& texts) {
     for (Index k = 0; k < labels.width(); ++k) {
         if (labels.array().kind == ElementKind::Text) {
@@ -104,6 +100,7 @@ struct RowForm {
         if (bytes)
             table.pixels.resize(rows, width);
         table.allocate(double(rows));
+        preferLargePages(table.cells.data(), table.cells.size() * sizeof(double));
     }
 
     /// Copies the samples from `first` on to these rows.
@@ -112,13 +109,10 @@ struct RowForm {
         parallelBlocks(part.rows(), 256, [&](Index start, Index size) {
             control.report("Reading", double(start) / part.rows());
             for (Index sample = start; sample < start + size; ++sample) {
-                if (bytes) {
+                if (bytes)
                     part.inputs.copyBytes(sample, &table.pixels(rows[sample], 0));
-                    continue;
-                }
-                double* const cells = &table.cells(rows[sample], 0);
-                part.inputs.copyNumbers(sample, cells);
-                std::transform(cells, cells + width, cells, finiteOrMissing);
+                else
+                    part.inputs.copyNumbers(sample, &table.cells(rows[sample], 0));
             }
         });
         for (Index sample = 0; sample < part.rows(); ++sample) {

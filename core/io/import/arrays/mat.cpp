@@ -12,7 +12,9 @@
 
 #include <matio.h>
 
+#include <cstdlib>
 #include <mutex>
+#include <utility>
 
 namespace hebb {
 namespace {
@@ -33,7 +35,8 @@ constexpr const char* objectFault = "MATLAB objects, such as categorical, string
 constexpr std::size_t headerSize = 128;
 
 /// Writes a version 5 file with its variables inflated and its objects left out. Left to itself, matio takes a file
-/// that is cut short for whole, verifies no checksum, and reports an object as damage.
+/// that is cut short for whole, verifies no checksum, and reports an object as damage. Without
+/// `write` it only looks at how each variable starts.
 void writePlain(const File& file, const std::function<void(std::string_view)>& write, ArraySet& set,
                 const Control& control) {
     const std::string header = file.head(headerSize);
@@ -42,7 +45,8 @@ void writePlain(const File& file, const std::function<void(std::string_view)>& w
                : bigEndian           ? qFromBigEndian<quint32>(&bytes[at])
                                      : qFromLittleEndian<quint32>(&bytes[at]);
     };
-    write(header);
+    if (write)
+        write(header);
     std::string buffer;
     for (std::size_t offset = headerSize, end = 0; offset + 8 <= file.size(); offset = end) {
         const std::string tag(file.read(offset, 8, buffer));
@@ -58,18 +62,20 @@ void writePlain(const File& file, const std::function<void(std::string_view)>& w
                 left = (word(start, 16) & 0xff) == MAT_C_OPAQUE ? 0 : 8 + word(start, 4);
             }
             block = block.substr(0, left);
-            write(block);
+            if (write)
+                write(block);
             left -= block.size();
         };
         if (word(tag, 0) == MAT_T_COMPRESSED)
             inflateRange(file, offset + 8, end, take, control);
         else
-            for (std::size_t at = offset, step = 1 << 20; at < end; at += step)
+            for (std::size_t at = offset, step = 1 << 20; at < end && (write || at == offset); at += step)
                 take(file.read(at, std::min(end - at, step), buffer));
         constexpr std::size_t mostPadding = 1 << 20; // Some writers claim a little more than they store.
-        if (left > mostPadding)
+        if (left > mostPadding && (write || word(tag, 0) == MAT_T_COMPRESSED))
             file.fail("is damaged: a variable is shorter than it claims.");
-        write(std::string(left, '\0'));
+        if (write)
+            write(std::string(left, '\0'));
         if (start.size() > 32 && (word(start, 16) & 0xff) == MAT_C_OPAQUE) {
             const std::size_t shortName = word(start, 24) >> 16; // Up to four letters lie within the tag.
             const std::string name = shortName > 0 ? start.substr(28, shortName) : start.substr(32, word(start, 28));
@@ -85,8 +91,8 @@ Array shapeOf(const matvar_t& variable, std::string name) {
     return array;
 }
 
-/// Takes the type and the bytes of stored numbers.
-bool holdNumbers(Array& array, matio_types type, const void* data, std::size_t bytes) {
+/// Takes the type of stored numbers.
+bool holdType(Array& array, matio_types type) {
     switch (type) {
     case MAT_T_DOUBLE:
     case MAT_T_SINGLE:
@@ -108,11 +114,19 @@ bool holdNumbers(Array& array, matio_types type, const void* data, std::size_t b
         return false;
     }
     array.elementSize = int(Mat_SizeOf(type));
-    array.storage = File(array.name, std::string(static_cast<const char*>(data), bytes));
     return true;
 }
 
-bool holdDense(Array& array, const matvar_t& variable) {
+/// Takes over numbers that matio has allocated.
+bool holdNumbers(Array& array, matio_types type, void*& data, std::size_t bytes) {
+    if (!holdType(array, type))
+        return false;
+    const std::shared_ptr<void> owner(std::exchange(data, nullptr), std::free);
+    array.storage = File(array.name, {static_cast<const char*>(owner.get()), bytes}, owner);
+    return true;
+}
+
+bool holdDense(Array& array, matvar_t& variable) {
     if (variable.class_type < MAT_C_DOUBLE || variable.class_type > MAT_C_UINT64 || variable.isComplex ||
         !variable.data || !holdNumbers(array, variable.data_type, variable.data, variable.nbytes))
         return false;
@@ -121,7 +135,7 @@ bool holdDense(Array& array, const matvar_t& variable) {
 }
 
 bool holdSparse(Array& array, const matvar_t& variable) {
-    const auto& sparse = *static_cast<const mat_sparse_t*>(variable.data);
+    auto& sparse = *static_cast<mat_sparse_t*>(variable.data);
     Array values;
     if (array.shape.size() != 2 || sparse.njc <= array.shape[1] || !sparse.data || !sparse.ir || !sparse.jc ||
         !holdNumbers(values, variable.data_type, sparse.data, sparse.ndata * Mat_SizeOf(variable.data_type)))
@@ -160,7 +174,7 @@ bool holdCells(Array& array, matvar_t& variable) {
     std::vector<double> numbers;
     bool anyText = false;
     for (int k = 0; k < int(array.count()); ++k) {
-        const matvar_t* cell = Mat_VarGetCell(&variable, k);
+        matvar_t* cell = Mat_VarGetCell(&variable, k);
         if (!cell)
             return false;
         Array one = shapeOf(*cell, {});
@@ -177,7 +191,9 @@ bool holdCells(Array& array, matvar_t& variable) {
         }
     }
     array.kind = ElementKind::Text;
-    return anyText || holdNumbers(array, MAT_T_DOUBLE, numbers.data(), numbers.size() * sizeof(double));
+    array.storage =
+        File(array.name, std::string(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)));
+    return anyText || holdType(array, MAT_T_DOUBLE);
 }
 
 bool isObject(const matvar_t& variable) {
@@ -268,7 +284,7 @@ Table readMat(const File& file, const ReadRequest& request) {
         // A file that is not compressed and has no objects is only checked, and read where it lies.
         const bool plain = file.atPath() && file.head(headerSize + (bigEndian ? 4 : 1)).back() == MAT_T_MATRIX;
         if (plain)
-            writePlain(file, [](std::string_view) {}, set, request.control.quiet());
+            writePlain(file, {}, set, request.control.quiet());
         if (!plain || !set.unreadable.empty())
             writePlain(file, write, set, request.control.part(0, 0.5));
     } else if (!file.atPath()) {

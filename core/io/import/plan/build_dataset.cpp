@@ -8,6 +8,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace hebb {
@@ -46,11 +47,13 @@ Matrix<Scalar> gathered(const MatrixD& cells, const std::vector<int>& columns) {
 /// The inputs are packed to the front of the table's own storage, which the data set then takes over.
 MatrixD gatheredInPlace(MatrixD cells, const std::vector<int>& columns) {
     const Index width = std::ssize(columns);
+    const bool adjacent = width > 0 && columns == rowRange(columns.front(), columns.front() + int(width));
     VectorD buffer(width);
-    for (Index row = 0; row < cells.rows(); ++row) {
-        for (Index k = 0; k < width; ++k)
+    for (Index row = 0; row < cells.rows() && width > 0; ++row) {
+        for (Index k = 0; k < width && !adjacent; ++k)
             buffer[k] = cells(row, columns[k]);
-        std::copy_n(buffer.data(), width, cells.data() + row * width);
+        std::memmove(cells.data() + row * width, adjacent ? &cells(row, columns.front()) : buffer.data(),
+                     width * sizeof(double));
     }
     shrinkInPlace(cells, cells.rows(), width);
     return cells;
@@ -140,13 +143,19 @@ public:
 private:
     void convert(Table& table, const std::vector<ColumnCounts>& counts) {
         m_numbers.convert(table, counts);
+        std::vector<std::string> notes(m_plan.inputs.size());
         // A model does not mind how many values it has not seen.
-        for (std::size_t k = 0; k < m_plan.inputs.size(); ++k)
-            if (m_plan.columns[m_plan.inputs[k]].type == ColumnType::Category)
-                convertToCodes(table, m_plan.inputs[k], m_data.schema.inputs[k].categories,
-                               m_known ? mostRows : mostCategories);
+        parallelBlocks(std::ssize(notes), 1 + std::ssize(notes) / 64, [&](Index first, Index count) {
+            for (Index k = first; k < first + count; ++k)
+                if (m_plan.columns[m_plan.inputs[k]].type == ColumnType::Category)
+                    notes[k] = convertToCodes(table, m_plan.inputs[k], m_data.schema.inputs[k].categories,
+                                              m_known ? mostRows : mostCategories);
+        });
         if (m_plan.task == Task::Classification && !m_plan.targets.empty())
-            convertToCodes(table, m_plan.targets[0], m_data.schema.classes, m_known ? mostRows : mostClasses);
+            notes.push_back(
+                convertToCodes(table, m_plan.targets[0], m_data.schema.classes, m_known ? mostRows : mostClasses));
+        std::erase(notes, "");
+        table.notes.insert(table.notes.end(), notes.begin(), notes.end());
     }
 
     void takeTargets(const Table& table) {

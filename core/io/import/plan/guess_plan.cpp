@@ -178,7 +178,7 @@ private:
         if (m_ids[c].kind == IdKind::Repeated && usable().size() > 1 && determines(m_table, c, target))
             return true;
         return measurements.size() > 1 && !m_table.image && !m_typeAsked[c] && column.type != ColumnType::Date &&
-               m_plan.counts[c].fractions == 0 && behavesAsSubjects(m_table, c, target, measurements);
+               !m_plan.counts[c].fractions && behavesAsSubjects(m_table, c, target, measurements);
     }
 
     /// Makes a repeated id the group. An id is an input after all if the table has no other.
@@ -186,7 +186,7 @@ private:
         std::optional<int> group;
         std::size_t fewest = 0;
         std::vector<int> measurements = usable();
-        std::erase_if(measurements, [this](int c) { return m_plan.counts[c].fractions == 0; });
+        std::erase_if(measurements, [this](int c) { return !m_plan.counts[c].fractions; });
         for (int c = 0; c < m_table.columns(); ++c) {
             const SourceColumn& column = m_plan.columns[c];
             const Identifier& id = m_ids[c];
@@ -294,7 +294,7 @@ private:
             throw InputError(concat(m_table.source, ": classification takes one target, but ", m_plan.targets.size(),
                                     " are given."));
         const bool number = target.type == ColumnType::Number;
-        const bool whole = number && m_plan.counts[first].fractions == 0 && m_plan.targets.size() == 1;
+        const bool whole = number && !m_plan.counts[first].fractions && m_plan.targets.size() == 1;
         const bool namedAsClass = isOneOf(target.name, {"class", "label", "labels", "gnd"}) || m_plan.image;
         bool classes = target.type == ColumnType::Category || target.type == ColumnType::Text;
         if (whole && !m_typeAsked[first] && !m_table.fields[first].type)

@@ -69,7 +69,7 @@ bool labelComesFirst(const Table& table, const Plan& plan, const std::vector<int
     if (columns.size() > fewestPixels) // A corner pixel has few values too, but is nearly always the background.
         return !classLike(last) || (commonestShare(last) > 0.9 && commonestShare(first) < 0.6);
     constexpr int many = 50;
-    const bool measured = plan.counts[last].fractions > 0 || tallyColumn(table, last, many + 1).size() > many;
+    const bool measured = plan.counts[last].fractions || tallyColumn(table, last, many + 1).size() > many;
     return measured && std::none_of(columns.begin() + 1, columns.end(), classLike);
 }
 
@@ -82,7 +82,7 @@ bool isTargetName(const std::string& name) {
 bool isClassLike(const Table& table, const Plan& plan, int column) {
     const ColumnCounts& counts = plan.counts[column];
     const ColumnType type = plan.columns[column].type;
-    if (type != ColumnType::Number || counts.fractions > 0)
+    if (type != ColumnType::Number || counts.fractions)
         return type == ColumnType::Category;
     const std::vector<Tally> values = tallyColumn(table, column, mostClasses + 1);
     const auto isWhole = [&table](const Tally& value) {
@@ -125,7 +125,7 @@ std::vector<int> guessTime(const Table& table, const Plan& plan) {
     const auto isClock = [&](int c) {
         return c == time[0] + 1 &&
                (holdsClockTimes(table, plan, c) || (isNamedAsTime(plan.columns[c].name) && plan.counts[c].texts == 0 &&
-                                                    plan.counts[c].fractions > 0 && plan.counts[c].most < 1));
+                                                    plan.counts[c].fractions && plan.counts[c].most < 1));
     };
     if (take(ColumnType::Date, [&](int c) { return plan.counts[c].texts > 0 || plan.counts[c].most >= 1; })) {
         if (take(ColumnType::Number, isClock) || take(ColumnType::Date, isClock))

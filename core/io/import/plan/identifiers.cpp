@@ -123,7 +123,7 @@ Variation variationOf(const Table& table, const Levels& levels, int column) {
 } // namespace
 
 Identifier identifierIn(const Table& table, int column, ColumnType type, const ColumnCounts& counts) {
-    if (type == ColumnType::Date || counts.fractions > 0 || counts.present() == 0 || table.columns() < 3 || table.image)
+    if (type == ColumnType::Date || counts.fractions || counts.present() == 0 || table.columns() < 3 || table.image)
         return {};
     const auto cells = table.cells.col(column);
     const double first = *std::find_if_not(cells.begin(), cells.end(), isMissing);

@@ -56,7 +56,7 @@ private:
     /// A whole number says nothing new of a column that has fractions.
     [[nodiscard]] bool mayBeNews(const Seen& seen, const ColumnCounts& counts) const {
         return (counts.numbers > 0 && seen.wholes + seen.fractions < fewOfAKind) ||
-               (counts.fractions > 0 && seen.fractions < fewOfAKind) ||
+               (counts.fractions && seen.fractions < fewOfAKind) ||
                (counts.texts > 0 && (seen.texts < fewOfAKind || wantsWords(seen)));
     }
 

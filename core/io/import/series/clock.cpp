@@ -257,7 +257,7 @@ std::string stepText(double steps, const Forecasting& design) {
     if (!design.dates)
         return isOneOf(design.time[0], {"year", "month", "week", "day", "hour"})
                    ? amount(length, folded(design.time[0]).c_str())
-                   : concat(roundedNumber(length), " in ", inQuotes(design.time[0]));
+                   : amount(length, "unit");
     for (const auto& [perDay, unit] : {std::pair(1, "day"), {24, "hour"}, {24 * 60, "minute"}})
         if (length * perDay > 0.999)
             return amount(length * perDay, unit);

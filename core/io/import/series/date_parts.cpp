@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/data/sparse_rows.h"
 #include "core/io/import/tables/value_collector.h"
+#include "core/math/parallel.h"
 
 #include <algorithm>
 #include <cmath>
@@ -48,7 +49,7 @@ std::vector<std::string> cyclesOf(std::span<const double> dates, double rounds) 
     const auto [first, last] = std::ranges::minmax(dates);
     const auto any = [&dates](const auto& holds) { return std::ranges::any_of(dates, holds); };
     const auto offBy = [from = first](double date, double period) {
-        return std::abs(std::remainder(date - from, period));
+        return std::abs(date - from - period * std::floor((date - from) / period + 0.5));
     };
     // A clock change moves midnight by an hour, and the first of a month lies within three days of its even place.
     const bool daily = !any([&](double date) { return offBy(date, 1) > 1.5 / 24; });
@@ -123,15 +124,18 @@ void addDateParts(Dataset& data) {
     for (const auto& [input, column] : dates)
         std::ranges::move(cycleColumns(column.name, column.cycles), std::back_inserter(inputs));
     ValueCollector collector(data.name, data.rows(), SparseRows::of(data) != nullptr);
-    std::vector<double> values;
-    data.forBlocks(0, data.rows(), [&](const auto& block) {
-        values.clear();
-        for (const auto& row : block.rowwise()) {
-            values.insert(values.end(), row.begin(), row.end());
+    parallelReduce(data.rows(), data.blockRows(), [&](Index first, Index count) -> MergeStep {
+        MatrixD wider(count, std::ssize(inputs));
+        data.forBlocks(int(first), int(first + count),
+                       [&](const auto& block) { wider.leftCols(block.cols()) = block.template cast<double>(); });
+        std::vector<double> parts;
+        for (auto row : wider.rowwise()) {
+            parts.clear();
             for (const auto& [input, column] : dates)
-                appendCycles(row[input], column.cycles, values);
+                appendCycles(row[input], column.cycles, parts);
+            std::ranges::copy(parts, row.data() + data.columns());
         }
-        collector.append(MatrixD(Eigen::Map<const MatrixD>(values.data(), block.rows(), std::ssize(inputs))));
+        return [&collector, wider = std::move(wider)]() mutable { collector.append(std::move(wider)); };
     });
     collector.finish(data);
     data.schema.inputs = std::move(inputs);

@@ -1,10 +1,13 @@
 #include "core/io/import/tables/columns.h"
 
+#include "core/data/dataset.h"
 #include "core/io/files/names.h"
 #include "core/math/parallel.h"
 
 #include <QHash>
 #include <QString>
+
+#include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <unordered_set>
@@ -14,6 +17,20 @@ namespace {
 
 std::uint64_t keyOf(double cell) {
     return std::bit_cast<std::uint64_t>(cell == 0 ? 0.0 : cell);
+}
+
+/// For a walk down a column, whose every cell lies on a cache line of its own.
+double cellAt(const Table& table, int row, int column) {
+    hwy::Prefetch(&table.cells(std::min(row + 32, table.rows() - 1), column));
+    return table.cells(row, column);
+}
+
+/// From the keys of cells. It is roomy, since a lookup that seldom collides takes a third of the time.
+template <class Value>
+QHash<std::uint64_t, Value> cellMap(const Table& table) {
+    QHash<std::uint64_t, Value> map;
+    map.reserve(std::min(table.rows() / 16, 2000));
+    return map;
 }
 
 /// What the ways of typing one word share: Red, RED and "red." Case does count in short codes, such as Aa and AA.
@@ -57,27 +74,34 @@ std::vector<ColumnCounts> countCells(const Table& table) {
     std::vector<ColumnCounts> total(table.columns());
     const Index blockRows = std::max(64, (1 << 18) / std::max(1, table.columns()));
     parallelReduce(table.rows(), blockRows, [&](Index first, Index size) -> MergeStep {
-        std::vector<ColumnCounts> counts(total.size());
+        // Most rows hold only numbers, and most columns soon show a fraction. Then only the bounds are left to find.
+        std::vector<ColumnCounts> counts(total.size(), {.numbers = int(size)});
+        std::vector<int> wholeSoFar = rowRange(0, table.columns());
+        VectorD least = VectorD::Constant(table.columns(), INFINITY);
+        VectorD most = -least;
         for (Index row = first; row < first + size; ++row) {
+            const auto cells = table.cells.row(row);
             const bool training = row < table.rows() - table.testRows;
-            for (std::size_t c = 0; c < counts.size(); ++c) {
-                if (const double cell = table.cells(row, Index(c)); std::isnan(cell)) {
-                    counts[c].texts += isText(cell);
-                } else {
-                    ++counts[c].numbers;
-                    counts[c].fractions += std::abs(cell) < 1e18 && cell != double(std::int64_t(cell));
-                    if (training) {
-                        counts[c].least = std::min(counts[c].least, cell);
-                        counts[c].most = std::max(counts[c].most, cell);
-                    }
+            if (training && !std::isnan(cells.sum())) {
+                least = least.cwiseMin(cells);
+                most = most.cwiseMax(cells);
+            } else {
+                for (Index c = 0; c < cells.size(); ++c) {
+                    counts[c].numbers -= std::isnan(cells[c]);
+                    counts[c].texts += isText(cells[c]);
+                    least[c] = training && cells[c] < least[c] ? cells[c] : least[c];
+                    most[c] = training && cells[c] > most[c] ? cells[c] : most[c];
                 }
             }
+            std::erase_if(wholeSoFar, [&](int c) {
+                return counts[c].fractions = std::abs(cells[c]) < 1e18 && cells[c] != double(std::int64_t(cells[c]));
+            });
         }
-        return [&total, counts = std::move(counts)] {
-            for (std::size_t c = 0; c < counts.size(); ++c)
+        return [&total, counts = std::move(counts), least, most] {
+            for (Index c = 0; c < least.size(); ++c)
                 total[c] = {total[c].numbers + counts[c].numbers, total[c].texts + counts[c].texts,
-                            total[c].fractions + counts[c].fractions, std::min(total[c].least, counts[c].least),
-                            std::max(total[c].most, counts[c].most)};
+                            total[c].fractions || counts[c].fractions, std::min(total[c].least, least[c]),
+                            std::max(total[c].most, most[c])};
         };
     });
     return total;
@@ -85,9 +109,9 @@ std::vector<ColumnCounts> countCells(const Table& table) {
 
 std::vector<Tally> tallyColumn(const Table& table, int column, int mostNumbers) {
     std::vector<Tally> tallies;
-    QHash<std::uint64_t, std::size_t> places;
+    auto places = cellMap<std::size_t>(table);
     for (int row = 0; row < table.rows(); ++row) {
-        const double cell = table.cells(row, column);
+        const double cell = cellAt(table, row, column);
         if (isMissing(cell))
             continue;
         if (const auto found = places.constFind(keyOf(cell)); found != places.cend()) {
@@ -122,7 +146,7 @@ std::vector<int> codesOf(const std::vector<std::string>& names, std::vector<std:
     return result;
 }
 
-void convertToCodes(Table& table, int column, std::vector<std::string>& categories, int most) {
+std::string convertToCodes(Table& table, int column, std::vector<std::string>& categories, int most) {
     const std::vector<Tally> tallies = tallyColumn(table, column, most + 1);
     const auto requireFew = [&](const auto& values) {
         if (std::ssize(values) > most)
@@ -137,7 +161,7 @@ void convertToCodes(Table& table, int column, std::vector<std::string>& categori
     (void)codesOf(sorted, categories);
     requireFew(categories);
     const std::vector<int> codes = codesOf(names, categories);
-    QHash<std::uint64_t, int> codeOfCell;
+    auto codeOfCell = cellMap<int>(table);
     std::vector<std::string> changes;
     for (std::size_t k = 0; k < tallies.size(); ++k) {
         codeOfCell[keyOf(tallies[k].cell)] = codes[k];
@@ -145,12 +169,11 @@ void convertToCodes(Table& table, int column, std::vector<std::string>& categori
         if (const std::string& read = categories[codes[k]]; typed != read && wordKey(typed) == wordKey(read))
             changes.push_back(concat(inQuotes(typed), " as ", inQuotes(read)));
     }
-    if (!changes.empty())
-        table.notes.push_back(
-            concat("In ", inQuotes(table.fields[column].name), ", read ", shortList(changes, 4), "."));
-    for (double& cell : table.cells.col(column))
-        if (!isMissing(cell))
-            cell = codeOfCell.value(keyOf(cell));
+    for (int row = 0; row < table.rows(); ++row)
+        if (const double cell = cellAt(table, row, column); !isMissing(cell))
+            table.cells(row, column) = codeOfCell.value(keyOf(cell));
+    return changes.empty() ? ""
+                           : concat("In ", inQuotes(table.fields[column].name), ", read ", shortList(changes, 4), ".");
 }
 
 } // namespace hebb

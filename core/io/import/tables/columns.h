@@ -12,7 +12,7 @@ inline constexpr int mostClasses = 10000;
 struct ColumnCounts {
     int numbers = 0;
     int texts = 0;
-    int fractions = 0;       ///< Numbers that are not whole.
+    bool fractions = false;  ///< Whether any number is not whole.
     double least = INFINITY; ///< Of the numbers in the training rows.
     double most = -INFINITY;
 
@@ -30,8 +30,8 @@ struct Tally {
 [[nodiscard]] std::vector<Tally> tallyColumn(const Table& table, int column, int mostNumbers);
 
 /// Replaces the cells of a column by indices into `categories`, to which new ones are added in natural order. A
-/// rare spelling of a word joins the commonest, unless the field has a declared type.
-void convertToCodes(Table& table, int column, std::vector<std::string>& categories, int most);
+/// rare spelling of a word joins the commonest, unless the field has a declared type. Returns a note of any that did.
+[[nodiscard]] std::string convertToCodes(Table& table, int column, std::vector<std::string>& categories, int most);
 
 /// What the ways of typing one value share: Red, RED and "red.", or 1, 1.0 and +1.
 [[nodiscard]] std::string looseKey(const std::string& name);

@@ -8,6 +8,9 @@
 #include "core/io/import/tables/readers.h"
 #include "core/math/parallel.h"
 
+#include <QByteArrayView>
+#include <QHash>
+
 #include <algorithm>
 #include <utility>
 
@@ -90,6 +93,7 @@ public:
           m_mark(table.decimal == DecimalMark::Comma ? ',' : '.') {
         for (const Field& field : table.fields)
             m_verbatim.push_back(char(field.verbatim));
+        m_words.reserve(mostWords);
         m_verbatim.push_back(0); // For the fields past the last.
         std::string buffer;
         std::string_view text = file.read(block.offset, block.size, buffer);
@@ -114,7 +118,21 @@ public:
     }
 
 private:
+    static constexpr int mostWords = 2000;
+
+    /// Words repeat, and finding one again is far quicker than cleaning it and ruling out all else that it might be.
     double cellOf(std::string_view field, int column, int line) {
+        const bool ordinary = column < m_table.columns() && !m_verbatim[column] && !m_table.fields[column].keepsNA;
+        const QByteArrayView key(field);
+        if (const auto known = m_words.constFind(key); ordinary && known != m_words.cend())
+            return *known;
+        const double cell = newCell(field, column, line);
+        if (ordinary && isText(cell) && m_words.size() < mostWords && m_texts.text(cell) == field)
+            m_words.insert(QByteArrayView(m_texts.text(cell)), cell);
+        return cell;
+    }
+
+    double newCell(std::string_view field, int column, int line) {
         const std::string text = cleanText(field, m_file, line);
         if (column == m_table.columns() || isMissingText(m_table.fields[column], text))
             return missingCell;
@@ -175,6 +193,7 @@ private:
     char m_mark;
     std::vector<char> m_verbatim;
     TextPool m_texts;
+    QHash<QByteArrayView, double> m_words; ///< Of ordinary columns. The keys are texts of the pool.
     int m_rows = 0;
     int m_comments = 0;
     bool m_afterGap = false; ///< No data has come since the last empty line.

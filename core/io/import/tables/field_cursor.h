@@ -27,7 +27,9 @@ public:
     /// Takes the next field if it is a plain number. Whole numbers whose spelling matters (+1, 007, a long id) are not.
     [[nodiscard]] bool takeNumber(double& value, char decimalMark) {
         skipBlanks();
-        const char* const first = m_at + (m_at != m_end && *m_at == '+');
+        if (m_at == m_end || *m_at > '9') // Signs, marks and digits come before letters.
+            return false;
+        const char* const first = m_at + (*m_at == '+');
         const auto [last, error] = fast_float::from_chars_advanced(
             first, m_end, value, fast_float::parse_options(fast_float::chars_format::general, decimalMark));
         if (error != std::errc() || !(std::abs(value) <= std::numeric_limits<double>::max()))

@@ -218,7 +218,7 @@ ColumnType guessType(const Table& table, int column, const ColumnCounts& counts)
     spelt.count(nullptr);
     // A few words among a few codes (2, 3, 4, more, >5) are categories; among many numbers they are dirt.
     const bool measured = spelt.distinctNumbers > fewCodes;
-    const int bands = measured || counts.fractions > 0 ? 0 : spelt.limits;
+    const int bands = measured || counts.fractions ? 0 : spelt.limits;
     const int values = spelt.numbers + spelt.dates - bands;
     const int dirty = spelt.dirty + bands;
     const bool dirtIsRare = isRare(dirty, values) || (spelt.distinctDirty <= 3 && dirty < values);

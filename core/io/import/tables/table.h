@@ -25,6 +25,9 @@ inline constexpr std::uint64_t textTag = 0x7ffc0000;
 [[nodiscard]] inline bool isMissing(double cell) {
     return std::isnan(cell) && !isText(cell);
 }
+[[nodiscard]] inline double finiteOrMissing(double value) {
+    return std::isfinite(value) ? value : missingCell;
+}
 [[nodiscard]] inline std::uint32_t textIndex(double cell) {
     return std::uint32_t(std::bit_cast<std::uint64_t>(cell));
 }
