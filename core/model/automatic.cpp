@@ -13,6 +13,7 @@ namespace {
 constexpr size_t trialRows = 1000;
 constexpr size_t fewestTrialRows = 20;
 constexpr int trialNodes = 250;
+constexpr double mostReweightedScores = 3e7;
 constexpr int smallestSide = 5; // Smaller images have no room for patches that differ.
 
 int scaled(double nodes, double effort) {
@@ -97,6 +98,14 @@ Approach chooseApproach(const Dataset& data, const Split& split, const ModelOpti
     const std::optional<ImageShape>& image = data.schema.image;
     if (image && std::min(image->width, image->height) >= smallestSide)
         return compareOnImages(data, split, options, control);
+    // Reweighting passes over every row's score for every class some thousands of times.
+    if (const int classes = data.schema.outputs();
+        double(split.train.size()) * classes > mostReweightedScores && classes > 100) {
+        options.method = Method::Pslelm;
+        return {options,
+                {concat("It chose PSLELM, which needs one pass over the rows: growing nodes for ", classes,
+                        " outputs would take too long.")}};
+    }
     return {options};
 }
 

@@ -19,7 +19,8 @@ constexpr Index widestScaleInputs = 500;
 Rows samplePlaces(const Targets& targets, Index available, Index wanted) {
     constexpr Index mostScores = 60'000; // Some milliseconds of work.
     if (targets.classes())
-        wanted = std::min(wanted, std::max<Index>(1000, mostScores / targets.outputs()));
+        wanted = std::min(
+            wanted, std::max(mostScores / targets.outputs(), std::min<Index>(1000, 2'000'000 / targets.outputs())));
     Rows places = rowRange(0, int(std::min(available, wanted)));
     std::vector<Index> taken(targets.classWeights.size());
     for (int place = 0; place < available && targets.classes(); ++place)
@@ -120,7 +121,7 @@ std::shared_ptr<const Calibration> calibrate(const Model& model, const Dataset& 
     parallelBlocks(hidden.rows, 256, [&](Index first, Index count) {
         control.poll();
         outputs.middleRows(first, count) =
-            outputsOf(fit.readout, hidden.read(first, count).leftCols(fit.readout.weights.rows()));
+            outputsOf(fit.readout, hidden.read(first, count, Arithmetic::Rounded).leftCols(fit.readout.weights.rows()));
     });
     for (Index row = 0; row < outputs.rows(); ++row)
         outputs.row(row) += odds * targets.weight(places[row]) * (outputs.row(row) - targets.block(places[row], 1));

@@ -64,7 +64,7 @@ MatrixD predict(const Model& model, const Readout& readout, const Dataset& data,
 
 void predictInParts(const Model& model, const Readout& readout, const Dataset& data, RowSpan rows,
                     const Control& control, const std::function<void(RowSpan, const MatrixD&)>& take) {
-    const size_t partRows = std::clamp<Index>((1 << 21) / readout.weights.cols(), 4096, 1 << 17);
+    const size_t partRows = std::clamp<Index>((1 << 21) / readout.weights.cols(), 768, 1 << 17);
     for (size_t first = 0; first < rows.size(); first += partRows) {
         const RowSpan part = rows.subspan(first, std::min(partRows, rows.size() - first));
         const Control own =

@@ -52,12 +52,18 @@ bool hasRareCategories(const Training& training) {
     return share > 0.05;
 }
 
+/// Fewer where a row has very many inputs or classes.
+Index searchRowsOf(const Training& training) {
+    return std::clamp<Index>(16'000'000 / std::max(training.inputs.columns, 4 * training.targets.outputs()), 1000,
+                             searchRows);
+}
+
 /// Scores first layers by the estimated error of a readout on a sample of the training rows.
 class Search {
 public:
     Search(const Training& training, const LayerRecipe& asked, bool lone, const Control& control)
         : m_training(training), m_asked(asked), m_lone(lone), m_control(control),
-          m_activation(activationOf(training.options, asked)), m_targets(training.targets.head(searchRows)),
+          m_activation(activationOf(training.options, asked)), m_targets(training.targets.head(searchRowsOf(training))),
           m_fitted(m_targets.rows()) {
         const RowSource& inputs = training.inputs;
         // Components of fewer rows than inputs fit those very rows, and leave-one-out on the readout alone misleads.
@@ -65,7 +71,7 @@ public:
             m_fitted -= m_fitted / 4;
         const MatrixF weights =
             asked.kind->directions(training, asked, holdsBack() ? inputs.head(m_fitted) : inputs, control);
-        m_projected = gather(mapped(inputs.head(searchRows), weights.rows(),
+        m_projected = gather(mapped(inputs.head(m_targets.rows()), weights.rows(),
                                     [&weights](const MatrixF& block) { return timesTransposed(block, weights); }),
                              control);
     }
@@ -131,7 +137,7 @@ private:
     /// That of a readout on the inputs themselves.
     [[nodiscard]] double linearError() const {
         const RowSource& inputs = m_training.inputs;
-        return errorOf(inputs.head(searchRows),
+        return errorOf(inputs.head(m_targets.rows()),
                        inputs.columns > linearSide ? std::min(m_fitted, linearSide) : m_fitted);
     }
 

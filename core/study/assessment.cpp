@@ -64,7 +64,8 @@ double keptShare(const Dataset& data, const std::vector<PackedSplit>& splits) {
             break;
         rows += double(split.test.size());
     }
-    const double most = std::clamp(8e6 / std::max(1.0, double(data.schema.outputs())), 5e4, 1e6);
+    const double outputs = std::max(1.0, double(data.schema.outputs()));
+    const double most = std::min(std::clamp(8e6 / outputs, 5e4, 1e6), 2e7 / outputs);
     return most / std::max(most, rows);
 }
 

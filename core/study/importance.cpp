@@ -22,6 +22,12 @@ constexpr double enoughTrials = 10'000;
 /// Rows predicted times the model's parameters: a few seconds.
 constexpr double workBudget = 6e10;
 
+/// Of more inputs than this, only those that a screening leaves are measured.
+constexpr size_t mostUnscreened = 1000;
+constexpr size_t screenedInputs = 128;
+constexpr size_t screeningRows = 32;
+constexpr int screeningSplit = 4;
+
 /// The columns that move together.
 std::vector<std::vector<int>> groupsOf(const Schema& schema, int side) {
     std::vector<std::vector<int>> groups;
@@ -48,6 +54,39 @@ Dataset shuffled(const Dataset& data, const Rows& rows, const std::vector<int>& 
     });
 }
 
+/// The inputs that move the outputs most. Shuffling each alone would take time in the square of their number. So runs
+/// of inputs are shuffled together, and those that move the outputs most are split and tried again.
+std::vector<int> screened(const Model& model, const Dataset& data, Rows rows, const Random& random,
+                          const Control& control) {
+    rows.resize(std::min(rows.size(), screeningRows));
+    Rows donors = rows;
+    std::ranges::rotate(donors, donors.begin() + 1);
+    const Rows all = rowRange(0, int(rows.size()));
+    const MatrixD intact = predict(model, data, rows, control.quiet());
+    std::vector<int> inputs = rowRange(0, data.columns());
+    random.stream("screening").shuffle(inputs); // Neighbours that matter would hide in one run.
+    for (const double start = std::log(double(inputs.size())); inputs.size() > screenedInputs;) {
+        control.report("Screening inputs", 1 - std::log(double(inputs.size())) / start);
+        const size_t count = std::min(inputs.size(), screeningSplit * screenedInputs);
+        const auto run = [&](size_t index) {
+            return std::vector(inputs.begin() + Index(index * inputs.size() / count),
+                               inputs.begin() + Index((index + 1) * inputs.size() / count));
+        };
+        std::vector<double> moves(count);
+        parallelFor(Index(count), [&](Index index) {
+            moves[index] =
+                (predict(model, shuffled(data, rows, run(index), donors), all, control.quiet()) - intact).squaredNorm();
+        });
+        std::vector<int> order = rowRange(0, int(count));
+        std::ranges::stable_sort(order, std::greater(), [&moves](int index) { return moves[index]; });
+        std::vector<int> kept;
+        for (const int index : std::span(order).first(screenedInputs))
+            std::ranges::copy(run(index), std::back_inserter(kept));
+        inputs = std::move(kept);
+    }
+    return inputs;
+}
+
 } // namespace
 
 Importance permutationImportance(const Model& model, const Dataset& data, Rows rows, int seed, const Control& control) {
@@ -58,10 +97,16 @@ Importance permutationImportance(const Model& model, const Dataset& data, Rows r
         result.squareSide = squaresAlong(std::max(image->width, image->height), mostSquaresAcross);
     const std::vector<std::vector<int>> groups = groupsOf(model.schema, result.squareSide);
 
-    const double affordable = workBudget / double(groups.size()) / double(model.parameters() + data.columns());
-    const double trials = std::clamp(affordable, fewestRows, enoughTrials);
     const Random random = Random(seed).stream("importance");
     random.stream("rows").shuffle(rows);
+    const bool screens = groups.size() > mostUnscreened;
+    const std::vector<int> measured =
+        screens ? screened(model, data, rows, random, control.part(0, 0.7)) : rowRange(0, int(groups.size()));
+    const Control rest = control.part(screens ? 0.7 : 0, 1);
+
+    constexpr double cellWork = 100; // Copying and scaling a cell, in multiplications.
+    const double rowWork = double(model.parameters()) + cellWork * data.columns();
+    const double trials = std::clamp(workBudget / double(measured.size()) / rowWork, fewestRows, enoughTrials);
     rows.resize(std::min(rows.size(), size_t(std::min(trials, mostRows))));
     result.rows = int(rows.size());
     result.shuffles = std::clamp(int(trials) / result.rows, 1, mostShuffles);
@@ -75,11 +120,12 @@ Importance permutationImportance(const Model& model, const Dataset& data, Rows r
         return truth.errorOf(truth.losses(answers(model, outputs)).mean());
     };
     const double intact = errorOn({}, rows);
-    result.rise.resize(groups.size());
-    result.deviation.resize(groups.size());
+    result.rise.resize(groups.size(), NAN);
+    result.deviation.resize(groups.size(), NAN);
     std::atomic<int> started = 0;
-    parallelFor(std::ssize(groups), [&](Index group) {
-        control.report("Shuffling inputs", started++ / double(groups.size()));
+    parallelFor(std::ssize(measured), [&](Index place) {
+        const int group = measured[place];
+        rest.report("Shuffling inputs", started++ / double(measured.size()));
         std::vector<double> rises;
         // Every input meets the same shuffles, so that their differences are not those of luck.
         for (int shuffle = 0; shuffle < result.shuffles; ++shuffle) {
@@ -96,6 +142,7 @@ Importance permutationImportance(const Model& model, const Dataset& data, Rows r
 
 std::vector<int> rankedInputs(const Importance& importance) {
     std::vector<int> inputs = rowRange(0, int(importance.rise.size()));
+    std::erase_if(inputs, [&importance](int input) { return std::isnan(importance.rise[input]); });
     std::ranges::stable_sort(inputs, std::greater(), [&importance](int input) { return importance.rise[input]; });
     return inputs;
 }

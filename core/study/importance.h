@@ -20,11 +20,12 @@ struct Importance {
 }
 
 /// The rows have a target, and are not among those that the model was trained on. A categorical column moves as one,
-/// and so do the channels of a square. The work is bounded: of many rows a seeded sample is used.
+/// and so do the channels of a square. The work is bounded: of many rows a seeded sample is used, and of
+/// over 1000 inputs only the 128 that move the outputs most are measured. The others have a rise of NaN.
 [[nodiscard]] Importance permutationImportance(const Model& model, const Dataset& data, Rows rows, int seed,
                                                const Control& control = {});
 
-/// Indices into Importance::rise, the most important first.
+/// The measured inputs, as indices into Importance::rise, the most important first.
 [[nodiscard]] std::vector<int> rankedInputs(const Importance& importance);
 /// A column's name, or "x 3-5, y 0-2" for a square, counted from 0 at the top left.
 [[nodiscard]] std::string inputName(const Importance& importance, const Schema& schema, int input);

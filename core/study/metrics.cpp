@@ -130,23 +130,13 @@ Confusion confusionOf(const Predictions& predictions) {
 }
 
 std::vector<RocPoint> rocCurve(const Predictions& predictions, int label) {
-    const std::vector<int>& labels = predictions.truth.labels;
-    const auto positives = std::ranges::count(labels, label);
-    const auto negatives = std::ssize(labels) - positives;
-    if (positives == 0 || negatives == 0 || label >= predictions.outputs.cols())
+    const std::vector<ThresholdCount> counts = countsByThreshold(predictions.outputs, predictions.truth.labels, label);
+    if (counts.empty() || counts.back().hits == 0 || counts.back().others == 0)
         return {};
-    std::vector<std::pair<double, bool>> ranked(labels.size());
-    for (Index row = 0; row < std::ssize(labels); ++row)
-        ranked[row] = {predictions.outputs(row, label), labels[row] == label};
-    std::ranges::sort(ranked, std::greater());
-
     std::vector<RocPoint> curve(1);
-    double hits = 0;
-    for (size_t taken = 1; taken <= ranked.size(); ++taken) {
-        hits += double(ranked[taken - 1].second);
-        if (taken == ranked.size() || ranked[taken].first != ranked[taken - 1].first)
-            curve.push_back({(double(taken) - hits) / double(negatives), hits / double(positives)});
-    }
+    curve.reserve(counts.size() + 1);
+    for (const ThresholdCount& count : counts)
+        curve.push_back({count.others / counts.back().others, count.hits / counts.back().hits});
     return curve;
 }
 

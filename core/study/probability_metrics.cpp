@@ -1,8 +1,10 @@
 #include "core/study/probability_metrics.h"
 
+#include "core/math/kernels.h"
 #include "core/model/confidence.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -79,24 +81,34 @@ std::optional<double> coverage(const Predictions& predictions, Index target, dou
     return double((levels.col(target).array() < level).count()) / double(levels.rows());
 }
 
+std::vector<ThresholdCount> countsByThreshold(const MatrixD& scores, const std::vector<int>& labels, int label) {
+    std::array<std::vector<double>, 2> lists; // The scores of the other rows, and those of the class's own.
+    for (Index row = 0; row < scores.rows() && label < scores.cols(); ++row)
+        lists[labels[row] == label].push_back(std::isnan(scores(row, label)) ? -INFINITY : scores(row, label));
+    for (std::vector<double>& list : lists)
+        sortAscending(list.data(), std::ssize(list));
+    std::vector<ThresholdCount> counts;
+    counts.reserve(labels.size());
+    const auto highest = [](const std::vector<double>& list) { return list.empty() ? -INFINITY : list.back(); };
+    for (ThresholdCount count; !lists[0].empty() || !lists[1].empty(); counts.push_back(count)) {
+        count.threshold = std::max(highest(lists[0]), highest(lists[1]));
+        for (; !lists[0].empty() && lists[0].back() == count.threshold; lists[0].pop_back())
+            ++count.others;
+        for (; !lists[1].empty() && lists[1].back() == count.threshold; lists[1].pop_back())
+            ++count.hits;
+    }
+    return counts;
+}
+
 std::vector<ThresholdPoint> precisionRecallCurve(const Predictions& predictions, int label) {
     const MatrixD& scores = predictions.probabilities.size() > 0 ? predictions.probabilities : predictions.outputs;
-    const std::vector<int>& labels = predictions.truth.labels;
-    const auto positives = double(std::ranges::count(labels, label));
-    if (positives == 0 || label >= scores.cols())
+    const std::vector<ThresholdCount> counts = countsByThreshold(scores, predictions.truth.labels, label);
+    if (counts.empty() || counts.back().hits == 0)
         return {};
-    std::vector<std::pair<double, bool>> ranked(labels.size());
-    for (Index row = 0; row < scores.rows(); ++row)
-        ranked[row] = {scores(row, label), labels[row] == label};
-    std::ranges::sort(ranked, std::greater());
-
     std::vector<ThresholdPoint> curve;
-    double hits = 0;
-    for (size_t taken = 1; taken <= ranked.size(); ++taken) {
-        hits += double(ranked[taken - 1].second);
-        if (taken == ranked.size() || ranked[taken].first != ranked[taken - 1].first)
-            curve.push_back({ranked[taken - 1].first, hits / double(taken), hits / positives});
-    }
+    curve.reserve(counts.size());
+    for (const auto& [threshold, hits, others] : counts)
+        curve.push_back({threshold, hits / (hits + others), hits / counts.back().hits});
     return curve;
 }
 

@@ -30,6 +30,17 @@ struct ReliabilityBin {
 [[nodiscard]] std::optional<double> coverage(const Predictions& predictions, Index target, double level);
 
 /// What comes of taking every row for a class whose probability reaches a threshold.
+/// How many rows of a class, and how many others, score at least so much for it.
+struct ThresholdCount {
+    double threshold = 0;
+    double hits = 0;
+    double others = 0;
+};
+
+/// One for each distinct score of the class, the highest first. Empty if the class has no column of scores.
+[[nodiscard]] std::vector<ThresholdCount> countsByThreshold(const MatrixD& scores, const std::vector<int>& labels,
+                                                            int label);
+
 struct ThresholdPoint {
     double threshold = 0;
     double precision = 0;

@@ -21,7 +21,7 @@ Plot barsOf(const Importance& importance, const Schema& schema) {
     std::vector<int> inputs = rankedInputs(importance);
     Plot plot{.x = {.title = riseTitle(schema)}, .y = {.reversed = true}};
     if (inputs.size() > mostRanked) {
-        plot.x.title += QString(", largest %1 of %2").arg(mostRanked).arg(inputs.size());
+        plot.x.title += QString(", largest %1 of %2").arg(mostRanked).arg(importance.rise.size());
         inputs.resize(mostRanked);
     }
     Series bars{.mark = Mark::HorizontalBars};

@@ -4,6 +4,7 @@
 #include "core/layers/cascade.h"
 #include "core/math/kernels.h"
 #include "core/math/parallel.h"
+#include "core/model/automatic.h"
 #include "core/model/fit.h"
 #include "core/model/layer_kind.h"
 #include "core/model/prune_model.h"
@@ -182,6 +183,13 @@ private slots:
         setMemoryCap(0);
         QVERIFY(model.reasons.front().starts_with("It learned from a random 2000 of the 9000"));
         QCOMPARE_LT(scoreOf(model, data), 0.25);
+    }
+
+    void thousandsOfClassesGetPslelm() {
+        const Dataset data = blobs(12000, 3, 4000);
+        const Approach approach = chooseApproach(data, splitOf(data), automatic, {});
+        QVERIFY(approach.options.method == Method::Pslelm);
+        QVERIFY(approach.reasons.front().find("4000") != std::string::npos);
     }
 
     void aGivenWidthIsKept() {

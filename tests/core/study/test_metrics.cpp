@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/math/parallel.h"
+#include "core/model/fit.h"
 #include "core/study/metrics.h"
 #include "core/study/run.h"
 #include "tests/support/synthetic.h"
@@ -141,6 +142,20 @@ private slots:
         const std::array expected{3 * std::sqrt(2.0), std::sqrt(2.0), 0.0, 2 * std::sqrt(4.0 / 3)};
         for (size_t input = 0; input < expected.size(); ++input)
             QCOMPARE_LT(std::abs(importance.rise[input] - expected[input]), 0.01 + 0.08 * expected[input]);
+    }
+
+    void amongThousandsOfInputsThoseThatMatterAreMeasured() {
+        Dataset data = synthetic::surface(100, 2500);
+        const Rows all = rowRange(0, data.rows());
+        Model model = fit(data, {all}, {.method = Method::Linear, .preset = Preset::Paper, .C = 1});
+        model.readout.weights.setConstant(1e-3);
+        model.readout.weights(Rows{1800, 7, 8}, 0) << 0.9, 0.5, 0.2;
+        data.targets = predict(model, data, all);
+        const Importance importance = permutationImportance(model, data, all, 1);
+        const Rows ranked = rankedInputs(importance);
+        QCOMPARE(importance.rise.size(), 2500);
+        QCOMPARE(ranked.size(), 128);
+        QCOMPARE(Rows(ranked.begin(), ranked.begin() + 3), Rows({1800, 7, 8}));
     }
 
     void importanceFindsTheSquareThatMatters() {
