@@ -15,11 +15,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import hebbench as package
 import inputs
 import peers
+from sklearn.ensemble import HistGradientBoostingClassifier
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
+DISPLAY = ("env", "-u", "QT_QPA_PLATFORM", "xvfb-run", "-a", "-s", "-screen 0 1920x1080x24")
 Row = Sequence[str | float]
 # CELM needs classes; a linear readout of 20,000 inputs is no ELM job; HFMELM would take minutes to score.
 UNSUITED = {
@@ -80,8 +83,8 @@ class Bench:
         yield "Job", "Seconds", "Accuracy", "Peak MB", "Peer", "Seconds", "Accuracy", "Ratio"
         sizes = "50,80,100,200,300,400,500,1000"
         for job, command, flags, peer in (
-            ("Reach 96%", "train", "--method pslelm --nodes 1000", "elm --nodes 2500"),
-            ("Reach 98%", "train", "--method conv --nodes 512", "mlp"),
+            ("Reach 96%", "train", "--method conv --nodes 200 --stride 2", "elm --nodes 2500"),
+            ("Reach 98%", "train", "--method conv --filters 16 --grid 6", "mlp"),
             ("8 sizes", "sweep", f"--methods elm --nodes {sizes} --train-rows 30000", "sweep --train-rows 30000"),
             ("The same work", "train", "--method elm --nodes 1000 --C 1", "elm"),
         ):
@@ -125,10 +128,10 @@ class Bench:
         yield "Times as fast as NumPy", "", *(peer / each.seconds for peer, each in zip(theirs, same[1:], strict=True))
         for command, flags in (
             *(("train", f"--method {method}") for method in ("linear", "elm", "iplelm", "celm", "pslelm")),
-            ("train", "--solver sanger --epochs 1"),
+            ("train", "--method pslelm --solver sanger --epochs 1"),
             ("train", "--method hfmelm --train-rows 30000"),
             ("sweep", "--methods elm,pslelm"),
-            ("prune", "--train-rows 200000"),
+            ("prune", "--method pslelm --train-rows 200000"),
         ):
             nodes = "50,100,200,500,1000" if command == "sweep" else "1000"
             row: list[str | float] = [f"`{command} {flags}`"]
@@ -137,6 +140,46 @@ class Bench:
                 job = partial(hebbench, command, source, flags if "linear" in flags else f"{flags} --nodes {nodes}")
                 row.append("" if unsuited else quickest(job, 1).seconds)
             yield row
+
+    def interfaces(self) -> Iterator[Row]:
+        yield "`auto`: fit and predict", "Library", "Whole command", "Python", "Window", "scikit-learn's boosting"
+        for rows in (500, 5000, 50_000):
+            train, test = inputs.problem(rows, 20, 3), inputs.problem(rows // 5, 20, 3, seed=2)
+            folder = inputs.write_split(self.folder / f"auto-{rows}", train, test)
+            ours = quickest(partial(hebbench, "train", folder), self.runs)
+            python, boosting = (
+                peers.seconds_of(partial(peers.fit_and_predict, kind(), train, test), self.runs)
+                for kind in (package.ELMClassifier, HistGradientBoostingClassifier)
+            )
+            window = execute(*DISPLAY, BUILD / "tests/bench_window", folder, "default").json["default_run_s"]
+            yield f"{rows} rows of 20", ours.seconds, ours.wall, python, window, boosting
+
+    def growth(self) -> Iterator[Row]:
+        yield "Whole command", "Size", "Seconds", "Peak MB", "Ten times the size: seconds", "Peak MB"
+        path = self.folder / "table.csv"
+        makers: dict[str, Callable[[int], Path]] = {
+            "rows": lambda size: inputs.write_table(path, size, 20, 3),
+            "columns": lambda size: inputs.write_table(path, 500, size, 3),
+            "classes": lambda size: inputs.write_classes(path, size),
+            "images": lambda size: inputs.write_images(self.folder / f"images-{size}", size),
+            "hours": lambda size: inputs.write_series(path, size),
+        }
+        for command, flags, size, unit in (
+            ("train", "--holdout 0.2", 2000, "rows"),
+            ("train", "--holdout 0.2 --dependence x0,x1", 2000, "rows"),
+            ("train", "--method pslelm --derive z=x0*x1 --filter x2>-9", 20_000, "rows"),
+            ("sweep", "--holdout 0.2 --methods knn,forest,boosting", 2000, "rows"),
+            ("sweep", "--holdout 0.2 --methods svm", 2000, "rows"),
+            ("info", f"--figures {self.folder / 'figures'}", 20_000, "rows"),
+            ("train", "--target load --horizon 24", 2000, "hours"),
+            ("train", "--method pslelm --importance", 800, "columns"),
+            ("train", "--method pslelm --holdout 0.2 --task classification", 999, "classes"),
+            ("train", "--method pslelm", 400, "images"),
+            ("train", "--holdout 0.2", 400, "images"),
+        ):
+            small, large = (hebbench(command, makers[unit](count), flags) for count in (size, 10 * size))
+            job = f"`{command} {flags.replace(f'{self.folder}/', '')}`"
+            yield job, f"{size} {unit}", small.wall, small.megabytes, large.wall, large.megabytes
 
     def readers(self) -> Iterator[Row]:
         yield "Format", "MB", "Seconds", "Peak MB", "Peer", "Seconds", "Ratio", "A hundredth of it, whole command"
@@ -159,15 +202,16 @@ class Bench:
             yield job, seconds, figures["large"][job]
         model, project, out = (self.folder / name for name in ("m.hbmodel", "p.hbproj", "out"))
         for job, words in (
-            ("train -o --project", ("train", "DATA", "-o", model, "--project", project)),
-            ("train --figures", ("train", "DATA", "--figures", out)),
+            ("train -o --project", ("train", "DATA", "--method", "pslelm", "-o", model, "--project", project)),
+            ("train --figures", ("train", "DATA", "--method", "pslelm", "--figures", out)),
             ("predict", ("predict", model, "DATA", "-o", f"{out}.csv")),
             ("export", ("export", model, "-o", f"{out}.onnx")),
+            ("export to C", ("export", model, "-o", f"{out}.h")),
             ("run --report", ("run", project, "--report", f"{out}.pdf")),
         ):
             walls = []
             for source in ("sample:auto-mpg", self.mnist):
-                execute(BUILD / "hebbench", "train", source, "-o", model, "--project", project)
+                execute(BUILD / "hebbench", "train", source, "--method", "pslelm", "-o", model, "--project", project)
                 command = (source if word == "DATA" else word for word in words)
                 walls.append(execute(BUILD / "hebbench", *command).wall)
             yield f"`{job}`, whole command", *walls
@@ -178,17 +222,17 @@ class Bench:
         path, model = self.folder / "long.csv", self.folder / "long.hbmodel"
         for gigabytes in (0.43, 4.3):
             inputs.write_long_csv(path, gigabytes)
-            train = execute(*capped, "train", path, "-o", model, "--json")
+            train = execute(*capped, "train", path, "--method", "pslelm", "-o", model, "--json")
             predict = execute(*capped, "predict", model, path, "-o", self.folder / "predictions.csv")
             yield f"{path.stat().st_size / 1e9:.2f} GB", train.wall, train.megabytes, predict.wall, predict.megabytes
         path.unlink()
 
     def window(self) -> Iterator[Row]:
         yield "The window", "Figure"
-        display = ("env", "-u", "QT_QPA_PLATFORM", "xvfb-run", "-a", "-s", "-screen 0 1920x1080x24")
-        figures = execute(*display, BUILD / "tests/bench_window", self.mnist).json
+        figures = execute(*DISPLAY, BUILD / "tests/bench_window", self.mnist).json
         for name, pattern in (
             ("Longest pause of the event loop, ms", r".*_pause_ms"),
+            ("Slowest brush of a million rows, ms", r"brush_.*_worst_ms"),
             ("Slowest Stop, ms", r"stop_[a-z]+_ms"),
             ("Longest that its workers linger, ms", r"stop_.*_workers_ms"),
             ("Slowest Quit, ms", r"quit_.*"),
@@ -207,7 +251,7 @@ def blas_kernel(*command: object) -> str:
 
 
 def main() -> None:
-    sections = ("targets", "methods", "readers", "outputs", "streaming", "window")
+    sections = ("targets", "methods", "interfaces", "growth", "readers", "outputs", "streaming", "window")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"some of {', '.join(sections)}; all unless given")
     parser.add_argument("--mnist", type=Path, default=ROOT.parent / "shared/data/mnist", help="its four IDX files")

@@ -1,6 +1,7 @@
 // Times the window through real events, and prints one JSON object of named figures. Usage: bench_window DATA [PART...]
-// DATA is large, such as the folder of MNIST. The parts are start, opening, training, watching, brushing, stop and
-// quit. A pause is the longest wait of a 2 ms timer; its CPU figure leaves out the time that charts take on Qt's pool.
+// DATA is large, such as the folder of MNIST. The parts are start, opening, training, default, watching, brushing,
+// stop and quit. A pause is the longest wait of a 2 ms timer; its CPU figure leaves out the time that charts take on
+// Qt's pool.
 #include "core/base/stopwatch.h"
 #include "tests/support/synthetic.h"
 #include "tests/ui/window/files_by_hand.h"
@@ -154,6 +155,11 @@ struct Workbench {
     void untilIdle() {
         until([this] { return idle(); });
     }
+    void choosePslelm() {
+        document.editOption("method", "pslelm");
+        document.editOption("nodes", "1000");
+        document.editOption("solver", "auto");
+    }
     void run() {
         press("run");
         untilIdle();
@@ -183,8 +189,7 @@ void enter(Workbench& bench, const Stage& stage) {
     if (stage.status.isEmpty())
         return;
     bench.untilIdle();
-    bench.document.editOption("nodes", "1000");
-    bench.document.editOption("solver", "auto");
+    bench.choosePslelm();
     for (const auto& [name, value] : stage.options)
         bench.document.editOption(name, value);
     bench.fullSpeed();
@@ -284,19 +289,30 @@ void timeTraining(const QString& source, const QDir& folder) {
         until([&] { return bool(bench.find<ImportDialog>()->dataset()); });
         bench.press("importOpen");
     });
-    bench.document.editOption("nodes", "1000");
-    bench.document.editOption("solver", "auto");
+    bench.choosePslelm();
     timeRun(bench, "large");
     timePages(bench, "large");
     timeFiles(bench, "large", folder);
+}
+
+/// The first stage alone, by the method that opened data gets.
+void timeDefault(const std::string& source) {
+    Workbench bench(source);
+    bench.untilIdle();
+    bench.document.editOption("method", "auto");
+    bench.document.editOption("nodes", "auto");
+    bench.fullSpeed();
+    timed("default_run", [&] {
+        bench.document.startRun({.fit = true});
+        bench.untilIdle();
+    });
 }
 
 /// The same stages in turn through the window at full speed, and through the library with nobody watching.
 void timeWatching(const std::string& source) {
     Workbench bench(source);
     bench.untilIdle();
-    bench.document.editOption("nodes", "1000");
-    bench.document.editOption("solver", "auto");
+    bench.choosePslelm();
     bench.fullSpeed();
     const auto unwatched = [&bench] {
         (void)runStages(*bench.document.data(), bench.document.settings(), {{true, true, true}, true});
@@ -395,6 +411,8 @@ void measure(const QStringList& arguments) {
         timeOpening(folder.path());
     if (wanted("training"))
         timeTraining(source, folder.path());
+    if (wanted("default"))
+        timeDefault(source.toStdString());
     if (wanted("watching"))
         timeWatching(source.toStdString());
     if (wanted("brushing"))
@@ -413,7 +431,8 @@ void measure(const QStringList& arguments) {
 
 int main(int argc, char** argv) {
     if (argc < 2) {
-        std::fputs("Usage: bench_window DATA [start|opening|training|watching|brushing|stop|quit]...\n", stderr);
+        std::fputs("Usage: bench_window DATA [start|opening|training|default|watching|brushing|stop|quit]...\n",
+                   stderr);
         return 2;
     }
     {

@@ -4,6 +4,7 @@ import gzip
 import shutil
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -40,23 +41,29 @@ def frame(data: Problem) -> pd.DataFrame:
     return pd.DataFrame(data[0]).add_prefix("x").assign(label=data[1])
 
 
+def write_split(folder: Path, train: Problem, test: Problem) -> Path:
+    folder.mkdir()
+    for split, (inputs, targets) in (("train", train), ("test", test)):
+        np.save(folder / f"X_{split}.npy", inputs)
+        np.save(folder / f"y_{split}.npy", targets)
+    return folder
+
+
 def write_shapes(folder: Path) -> dict[str, Path]:
     """A folder of .npy files for each shape, with a fifth as many rows again to test on."""
-    paths = {}
-    for number, (name, (rows, columns, classes)) in enumerate(SHAPES.items()):
-        paths[name] = folder / f"shape-{number}"
-        paths[name].mkdir()
-        for split, count, seed in (("train", rows, 1), ("test", rows // 5, 2)):
-            inputs, targets = problem(count, columns, classes, seed)
-            np.save(paths[name] / f"X_{split}.npy", inputs)
-            np.save(paths[name] / f"y_{split}.npy", targets)
-    return paths
+    return {
+        name: write_split(
+            folder / f"shape-{number}", problem(rows, width, classes), problem(rows // 5, width, classes, 2)
+        )
+        for number, (name, (rows, width, classes)) in enumerate(SHAPES.items())
+    }
 
 
 def write_formats(folder: Path, rows: int) -> dict[str, Path]:
-    """One table of 50 columns in each format; a tenth of it as a workbook, and a fiftieth as many images."""
+    """One table of 50 columns in each format; less of it as JSON and in workbooks, and a fiftieth as many images."""
     folder.mkdir()
-    paths = {name: folder / f"table.{name}" for name in ("csv", "csv.gz", "arff", "libsvm", "xlsx", "npz", "mat")}
+    kinds = ("csv", "csv.gz", "arff", "libsvm", "xlsx", "ods", "json", "npz", "mat", "h5")
+    paths = {name: folder / f"table.{name}" for name in kinds}
     inputs, labels = problem(rows, 50, 5)
     table = frame((inputs, labels))
     table.to_csv(paths["csv"], index=False)
@@ -66,6 +73,10 @@ def write_formats(folder: Path, rows: int) -> dict[str, Path]:
     paths["arff"].write_bytes(f"@relation table\n{attributes}@data\n".encode() + text.partition(b"\n")[2])
     dump_svmlight_file(inputs, labels, str(paths["libsvm"]), zero_based=False)
     table.head(rows // 10).to_excel(paths["xlsx"], index=False)
+    table.head(rows // 100).to_excel(paths["ods"], index=False)
+    table.head(rows // 10).to_json(paths["json"], orient="records")
+    with h5py.File(paths["h5"], "w") as file:
+        file.update(X=inputs, y=labels)
     np.savez(paths["npz"], X=inputs, y=labels)
     savemat(paths["mat"], {"X": inputs, "y": labels})
 
@@ -74,13 +85,42 @@ def write_formats(folder: Path, rows: int) -> dict[str, Path]:
     days = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(rows) % 900, unit="D")
     table.iloc[:, 40:].assign(**words, day=days).to_csv(paths["text csv"], index=False)
 
-    paths["png"] = folder / "images"
-    pixels = np.random.default_rng(1)
-    for number in range(rows // 50):
-        (paths["png"] / str(number % 5)).mkdir(parents=True, exist_ok=True)
-        picture = Image.fromarray(pixels.integers(0, 256, (8, 8, 3), np.uint8)).resize((64, 64))
-        picture.save(paths["png"] / str(number % 5) / f"{number}.png")
+    paths["png"] = write_images(folder / "images", rows // 50)
     return paths
+
+
+def write_images(folder: Path, count: int) -> Path:
+    """Colour blotches of 64 x 64 pixels, in five classes."""
+    pixels = np.random.default_rng(1)
+    for number in range(count):
+        (folder / str(number % 5)).mkdir(parents=True, exist_ok=True)
+        picture = Image.fromarray(pixels.integers(0, 256, (8, 8, 3), np.uint8)).resize((64, 64))
+        picture.save(folder / str(number % 5) / f"{number}.png")
+    return folder
+
+
+def write_table(path: Path, rows: int, columns: int, classes: int) -> Path:
+    frame(problem(rows, columns, classes)).to_csv(path, index=False)
+    return path
+
+
+def write_classes(path: Path, classes: int) -> Path:
+    """Five rows around each of so many centres."""
+    random = np.random.default_rng(1)
+    labels = random.permutation(5 * classes) % classes
+    frame((random.normal(size=(classes, 10))[labels] + 0.1 * random.normal(size=(5 * classes, 10)), labels)).to_csv(
+        path, index=False
+    )
+    return path
+
+
+def write_series(path: Path, hours: int) -> Path:
+    """A daily and a weekly wave, and noise."""
+    hour = np.arange(hours)
+    load = np.sin(hour * np.pi / 12) + np.sin(hour * np.pi / 84) + 0.2 * np.random.default_rng(1).normal(size=hours)
+    times = pd.Timestamp("2000-01-01") + pd.to_timedelta(hour, unit="h")
+    pd.DataFrame({"time": times, "load": load.round(4)}).to_csv(path, index=False)
+    return path
 
 
 def write_long_csv(path: Path, gigabytes: float) -> None:

@@ -3,9 +3,12 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+import h5py
 import numpy as np
 import pandas as pd
+from inputs import Problem
 from numpy.typing import NDArray
 from PIL import Image
 from scipy.io import arff, loadmat
@@ -17,6 +20,9 @@ READERS: dict[str, tuple[str, Callable[[Path], object]]] = {
     "text csv": ("pandas", lambda path: pd.read_csv(path, parse_dates=["day"])),
     "csv.gz": ("pandas", pd.read_csv),
     "xlsx": ("pandas", pd.read_excel),
+    "ods": ("pandas", pd.read_excel),
+    "json": ("pandas", pd.read_json),
+    "h5": ("h5py", lambda path: [array[()] for array in h5py.File(path).values()]),
     "arff": ("SciPy", arff.loadarff),
     "libsvm": ("scikit-learn", lambda path: load_svmlight_file(str(path))),
     "npz": ("NumPy", lambda path: dict(np.load(path))),
@@ -34,11 +40,15 @@ def seconds_of(job: Callable[[], object], runs: int) -> float:
     return min(once() for _ in range(runs))
 
 
+def fit_and_predict(estimator: Any, train: Problem, test: Problem) -> object:
+    return estimator.fit(*train).predict(test[0])
+
+
 def elm_seconds(folder: Path, nodes: int, runs: int) -> float:
     """To fit and predict in float32 with C = 1, by whichever of the primal and dual systems is smaller."""
     train, test, wanted = (np.load(folder / f"{name}.npy") for name in ("X_train", "X_test", "y_train"))
 
-    def fit_and_predict() -> object:
+    def job() -> object:
         mean, spread = train.mean(0), train.std(0)
         random = np.random.default_rng(0)
         weights = random.standard_normal((train.shape[1], nodes), np.float32) / np.float32(train.shape[1] ** 0.5)
@@ -58,4 +68,4 @@ def elm_seconds(folder: Path, nodes: int, runs: int) -> float:
             beta = solve(hidden.T @ hidden + np.eye(nodes), hidden.T @ targets, assume_a="sym")
         return (layer(test) @ beta.astype(np.float32)).argmax(1)
 
-    return seconds_of(fit_and_predict, runs)
+    return seconds_of(job, runs)
