@@ -314,16 +314,15 @@ void bindModel(py::module_& module) {
 }
 
 void bindAll(py::module_& module) {
-    py::register_local_exception_translator(
-        [](std::exception_ptr fault) { // NOLINT(performance-unnecessary-value-param)
-            try {
-                std::rethrow_exception(fault);
-            } catch (const InputError& error) {
-                PyErr_SetString(PyExc_ValueError, withParameters(error.what()).c_str());
-            } catch (const UsageError& error) {
-                PyErr_SetString(PyExc_ValueError, withParameters(error.what()).c_str());
-            }
-        });
+    py::register_local_exception_translator([](std::exception_ptr fault) {
+        try {
+            std::rethrow_exception(std::move(fault));
+        } catch (const InputError& error) {
+            PyErr_SetString(PyExc_ValueError, withParameters(error.what()).c_str());
+        } catch (const UsageError& error) {
+            PyErr_SetString(PyExc_ValueError, withParameters(error.what()).c_str());
+        }
+    });
     bindMatrix<float>(module, "MatrixF");
     bindMatrix<double>(module, "MatrixD");
     py::class_<Answers>(module, "Answers").def(py::init(&answersFrom));

@@ -147,9 +147,10 @@ TableSpec comparisonTable(const Sweep& sweep, size_t reference, std::optional<si
     const bool balanced =
         std::ranges::any_of(sweep.cells, [](const Cell& cell) { return !cell.balancedTerms.empty(); });
     TableSpec table{.id = "comparison",
-                    .title =
-                        QString::fromStdString(concat("Methods compared. ", baseline, describeTests(sweep, reference),
-                                                      " Times are per split, for all sizes together.")),
+                    .title = QString::fromStdString(
+                        concat("Methods compared. ", baseline, describeTests(sweep, reference),
+                               balanced && sweep.splits() > 1 ? " Balanced accuracy pools the first repeat." : "",
+                               " Times are per split, for all sizes together.")),
                     .header = {"Method", "Nodes", titleOf(sweep), differenceTitle(sweep)}};
     if (balanced)
         table.header.insert(3, "Balanced (%)");
@@ -183,6 +184,11 @@ TableSpec comparisonTable(const Sweep& sweep, size_t reference, std::optional<si
         for (std::vector<TableCell>& row : std::span(table.rows).last(sweep.variants.size()))
             scores.push_back(&row[2]);
         markBest(scores, metricOf(sweep).lowerIsBetter);
+    }
+    if (!table.isNumeric(1)) {
+        table.header.removeAt(1);
+        for (std::vector<TableCell>& row : table.rows)
+            row.erase(row.begin() + 1);
     }
     return table;
 }

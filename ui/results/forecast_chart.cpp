@@ -44,7 +44,8 @@ ChartSpec forecastChart(const Predictions& scored, const Schema& schema, const P
     const int targets = schema.outputs();
     const int panels = targets * std::max(1, int(scored.seriesNames.size()));
     // Enough to show the season several times, and few enough to tell the two curves apart.
-    const Index shown = std::clamp(std::max(4 * design.horizon, design.season), 200, 2000);
+    const Index shown =
+        std::clamp(std::max({6 * design.horizon, design.season, std::min(4 * design.season, 200)}), 60, 2000);
     ChartSpec chart{.id = "forecast",
                     .title = "Forecasts " + QString::fromStdString(stepText(design.horizon, design)) + " ahead",
                     .caption = "The latest scored forecasts, each from a model that was trained on earlier values.",

@@ -84,10 +84,13 @@ QString comparisonOf(const Sweep& sweep) {
             amount.toDouble() == 0 ? "is level with"
             : errors               ? QString(lead > 0 ? "errs %1% less than" : "errs %1% more than").arg(amount)
                      : QString(lead > 0 ? "is %1 ahead of" : "is %1 behind").arg(plain ? amount : amount + " points");
-        const bool sized = sweep.variants[*best].sized() || sweep.variants[reference].sized();
-        return QString::fromStdString(concat(sized ? concat("With ", counted(sweep.sizes[size], "node"), ", ") : "",
-                                             sweep.variants[*best].title, " ", relation.toStdString(), " ",
-                                             sweep.variants[reference].title, "."));
+        const bool bothSized = sweep.variants[*best].sized() && sweep.variants[reference].sized();
+        const std::string nodes = counted(sweep.sizes[size], "node");
+        const auto name = [&](const Variant& one) {
+            return one.title + (one.sized() && !bothSized ? " with " + nodes : "");
+        };
+        return QString::fromStdString(concat(bothSized ? concat("With ", nodes, ", ") : "", name(sweep.variants[*best]),
+                                             " ", relation.toStdString(), " ", name(sweep.variants[reference]), "."));
     }
     return {};
 }
@@ -173,9 +176,9 @@ ChartSpec sweepChart(const Sweep& sweep) {
         plot.series.push_back(std::move(curve));
     }
     leaveOutDistantMajority(plot, sweep);
-    for (size_t index = 0; index < sweep.variants.size(); ++index)
-        if (isRival(sweep.variants[index].model.method)) // Their bands would run the whole width, over the curves.
-            plot.series[index].spread.clear();
+    for (Series& curve : plot.series)
+        if (curve.dashed) // Their bands would run the whole width, over the curves.
+            curve.spread.clear();
     return {.id = "sweep",
             .title = headingOf(sweep),
             .caption =

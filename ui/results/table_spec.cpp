@@ -212,7 +212,9 @@ QString tableLatex(const TableSpec& table) {
         const QString cell = row > 0 && table.cell(row - 1, column).value ? latexNumber(text) : latexText(text);
         return isBest(table, row, column) ? "{\\bfseries\\boldmath " + cell + '}' : cell;
     });
-    QString text = "% Needs \\usepackage{booktabs,graphicx}\n\\begin{table}\n\\centering\n";
+    // In an article of two columns, a wide table spans both.
+    const QString environment = table.header.size() > 5 ? "{table*}\n" : "{table}\n";
+    QString text = "% Needs \\usepackage{booktabs,graphicx}\n\\begin" + environment + "\\centering\n";
     if (!table.title.isEmpty() || !table.label.isEmpty())
         text += "\\caption{" + latexText(table.title) + "}\n\\label{" +
                 labelText(table.label.isEmpty() ? "tab:" + table.id : table.label) + "}\n\\smallskip\n";
@@ -222,7 +224,7 @@ QString tableLatex(const TableSpec& table) {
     text += "}\n\\toprule\n";
     for (const QStringList& row : rows)
         text += row.join(" & ") + (&row == rows.data() ? " \\\\\n\\midrule\n" : " \\\\\n");
-    return text + "\\bottomrule\n\\end{tabular}}\n\\end{table}\n";
+    return text + "\\bottomrule\n\\end{tabular}}\n\\end" + environment;
 }
 
 QString tableHtml(const TableSpec& table) {

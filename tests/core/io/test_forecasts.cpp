@@ -158,7 +158,7 @@ private slots:
         const auto row = [](const char* name, const char* header, const std::function<std::string(int)>& time,
                             const char* next, int season, const char* note) {
             const auto line = [&time](int t) {
-                return time(t).empty() ? "" : concat(time(t), ",", 0.5 + t % 5 + t / 9);
+                return time(t).empty() ? "" : concat(time(t), ",", 0.5 + t % 5 + std::floor(t / 9.0));
             };
             QTest::newRow(name) << QString::fromStdString(tableOf(header, 120, line)) << next << season << note;
         };

@@ -3,6 +3,7 @@
 #include "core/io/export/csv_writer.h"
 #include "core/io/files/atomic_file.h"
 #include "core/io/files/file.h"
+#include "ui/lessons/text/paragraphs.h"
 
 #include <QDirIterator>
 #include <QJsonArray>
@@ -74,12 +75,24 @@ Student readStudent(const File& file, const LessonFile& lesson, const std::vecto
     return student;
 }
 
+/// A question without its markup. A symbol is left as its name.
+std::string plainText(const std::string& markup) {
+    static const QRegularExpression styles(R"(\\color\{\d+\}|\\math[a-z]+|\\text|[\\{}])");
+    QString text;
+    for (const Paragraph& paragraph : paragraphsOf(QString::fromStdString(markup))) {
+        for (const Paragraph::Run& run : paragraph.runs)
+            text += run.maths ? QString(run.text).remove(styles) : run.text;
+        text += ' ';
+    }
+    return text.simplified().toStdString();
+}
+
 std::string csvOf(const std::vector<Student>& students, const std::vector<NumberedQuestion>& questions) {
     CsvWriter csv;
     csv.text("Name").text("Score").text("Out of");
     double marks = 0;
     for (const auto& [number, step, question] : questions) {
-        csv.text(concat(number, ' ', QString::fromStdString(question.ask).simplified().toStdString()));
+        csv.text(concat(number, ' ', plainText(question.ask)));
         if (isRight(question, {})) {
             csv.text(number + " mark");
             ++marks;

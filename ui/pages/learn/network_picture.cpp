@@ -122,7 +122,7 @@ private:
             column.nodes[place].level = std::abs(levels(0, place));
     }
 
-    [[nodiscard]] static QString shownOf(size_t shown, Index all) { return tr("%1 of %2 shown").arg(shown).arg(all); }
+    [[nodiscard]] static QString shownOf(size_t shown, Index all) { return tr("%1 of %2").arg(shown).arg(all); }
 
     void addInputs() {
         const Index inputs = m_signals.empty() ? std::ssize(m_schema.inputs) : m_signals.front().cols();

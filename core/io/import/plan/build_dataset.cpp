@@ -72,7 +72,7 @@ bool areBytes(const MatrixD& cells, const std::vector<int>& columns) {
 class Builder {
 public:
     Builder(const Table& table, const Plan& plan, const ReadRequest& request)
-        : m_plan(plan), m_known(request.schema), m_groupCodes(*request.groups),
+        : m_plan(plan), m_known(request.schema), m_forecast(request.options.horizon), m_groupCodes(*request.groups),
           m_numbers(plan, request.options, m_known),
           m_values(table.source, table.rowsInPieces, table.sparse && !plan.image),
           m_data{.schema = m_known ? *m_known : Schema{.image = plan.image, .task = plan.task}} {
@@ -134,7 +134,7 @@ public:
         int without = 0;
         for (int row = 0; row < m_data.rows() && !m_plan.targets.empty(); ++row)
             without += !m_data.hasTarget(row);
-        if (without > 0)
+        if (without > 0 && !m_forecast)
             m_data.notes.push_back(concat(counted(without, "row"), without == 1 ? " has" : " have",
                                           " no target, and cannot be trained on or scored."));
         return std::move(m_data);
@@ -223,6 +223,7 @@ private:
 
     const Plan& m_plan;
     const Schema* m_known;
+    bool m_forecast; ///< Rows without a target are then expected: they are the future.
     GroupCodes& m_groupCodes;
     NumberReader m_numbers;
     ValueCollector m_values;
