@@ -6,10 +6,15 @@ import sys
 DATA = "import numpy as np\nX = np.random.default_rng(0).normal(size=(3000, 30))\ny = X[:, 0] > 0\n"
 
 
-def run(script):
-    done = subprocess.run([sys.executable, "-c", DATA + script], capture_output=True, text=True, timeout=300)
+def run(script, first=""):
+    done = subprocess.run([sys.executable, "-c", first + DATA + script], capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
+
+
+def test_it_may_be_imported_before_numpy():
+    script = "print(hebbench.ELMClassifier(method='elm').fit(X, y).score(X, y))"
+    assert float(run(script, first="import hebbench\n")) > 0.95
 
 
 def test_other_threads_run_and_ctrl_c_stops_a_fit():

@@ -2,6 +2,9 @@
 
 import os
 
+# NumPy comes first, so that the core shares its OpenBLAS. Two releases of that library in one process crash.
+import numpy  # noqa: F401
+
 from . import _native
 from ._estimators import DataWarning, ELMClassifier, ELMRegressor, HebbianTransformer, load
 
