@@ -172,7 +172,6 @@ int main(int argc, char** argv) {
     // Left alone, glibc hands each block's matrices back to the system, and taking them again can double a fit's time.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 96 << 20);
-    (void)hebb::reservedBytes(16 << 20); // The heap keeps these pages, and a small fit needs no others.
 #endif
     const int status = hebb::runReportingErrors(argc, argv);
     // A stopped job may still be inside a factorisation: do not wait for it, or take BLAS from under it.

@@ -156,19 +156,29 @@ MatrixD rowGram(const ViewF& a, bool precise) {
     return precise ? rowGramOf<double>(a) : rowGramOf<float>(a);
 }
 
-MatrixD rowGram(const ViewD& a) {
-    MatrixD c(a.rows(), a.rows());
+template <class Scalar>
+Matrix<Scalar> lowerRowGram(const View<Scalar>& a) {
+    Matrix<Scalar> c(a.rows(), a.rows());
     const auto side = int(a.rows());
     const int band = std::max(64, side / 4 + 1);
     const int bands = (side + band - 1) / band;
     parallelFor(bands, [&](Index index) {
         const int row = (bands - 1 - int(index)) * band; // The longest first.
         const int rows = std::min(band, side - row);
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, rows, row, int(a.cols()), 1, a.row(row).data(), stride(a),
-                    a.data(), stride(a), 0, &c(row, 0), side);
-        cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, rows, int(a.cols()), 1, a.row(row).data(), stride(a), 0,
-                    &c(row, row), side);
+        byPrecision<Scalar>(cblas_sgemm, cblas_dgemm)(CblasRowMajor, CblasNoTrans, CblasTrans, rows, row, int(a.cols()),
+                                                      1, a.row(row).data(), stride(a), a.data(), stride(a), 0,
+                                                      &c(row, 0), side);
+        byPrecision<Scalar>(cblas_ssyrk, cblas_dsyrk)(CblasRowMajor, CblasLower, CblasNoTrans, rows, int(a.cols()), 1,
+                                                      a.row(row).data(), stride(a), 0, &c(row, row), side);
     });
+    return c;
+}
+
+template MatrixF lowerRowGram<float>(const ViewF&);
+template MatrixD lowerRowGram<double>(const ViewD&);
+
+MatrixD rowGram(const ViewD& a) {
+    MatrixD c = lowerRowGram<double>(a);
     mirrorLower(c);
     return c;
 }

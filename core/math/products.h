@@ -35,6 +35,9 @@ void mirrorLower(MatrixD& square);
 /// A A', summed in double. With `precise` it is multiplied in double too.
 [[nodiscard]] MatrixD rowGram(const ViewF& a, bool precise = false);
 [[nodiscard]] MatrixD rowGram(const ViewD& a);
+/// The lower triangle of A A', in A's own precision. The upper one is left unset.
+template <class Scalar>
+[[nodiscard]] Matrix<Scalar> lowerRowGram(const View<Scalar>& a);
 
 /// C -= A' B.
 void subtractTransposedTimes(MatrixD& c, const ViewD& a, const ViewD& b);

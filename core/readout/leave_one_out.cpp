@@ -10,14 +10,15 @@ namespace hebb {
 namespace {
 
 /// H and Y about their weighted means, each row times the root of its weight.
-struct WeightedRows {
-    MatrixD h;
+template <class Scalar>
+struct WeightedRowsOf {
+    Matrix<Scalar> h;
     MatrixD y;
     VectorD hMean;
     VectorD yMean;
     VectorD interceptLeverage;
 
-    WeightedRows(const ViewF& hidden, const Targets& targets, bool intercept)
+    WeightedRowsOf(const ViewF& hidden, const Targets& targets, bool intercept)
         : h(hidden.rows(), hidden.cols()), y(targets.block(0, hidden.rows())), interceptLeverage(hidden.rows()) {
         for (Index row = 0; row < h.rows(); ++row)
             interceptLeverage[row] = targets.weight(row);
@@ -28,12 +29,18 @@ struct WeightedRows {
         yMean = times(interceptLeverage, y);
         parallelBlocks(h.rows(), 256, [&](Index first, Index count) {
             for (Index row = first; row < first + count; ++row) {
-                h.row(row) = (hidden.row(row).cast<double>() - hMean) * std::sqrt(targets.weight(row));
+                h.row(row) = ((hidden.row(row).cast<double>() - hMean) * std::sqrt(targets.weight(row))).cast<Scalar>();
                 y.row(row) = (y.row(row) - yMean) * std::sqrt(targets.weight(row));
             }
         });
     }
+
+    [[nodiscard]] RidgeFit fitOf(MatrixD beta, double c, PenaltyChoice choice, double error) const {
+        VectorD intercept = yMean - times(hMean, beta);
+        return {{std::move(beta), std::move(intercept), c, choice}, error};
+    }
 };
+using WeightedRows = WeightedRowsOf<double>;
 
 /// With H = U S V': T = U S, whose columns are orthogonal with squared lengths e, and Q = T'Y.
 struct SpectralForm {
@@ -92,9 +99,31 @@ MatrixD outputsFrom(MatrixD residuals, const Targets& targets) {
 }
 
 /// Leaving a row out divides its residual by 1 - leverage.
-MatrixD leftOutOutputs(const WeightedRows& rows, const Targets& targets, MatrixD residuals, const VectorD& free) {
-    residuals.array().colwise() /= (free - rows.interceptLeverage).cwiseMax(1e-14).transpose().array();
+MatrixD leftOutOutputs(const Targets& targets, MatrixD residuals, const VectorD& free) {
+    residuals.array().colwise() /= free.cwiseMax(1e-14).transpose().array();
     return outputsFrom(std::move(residuals), targets);
+}
+
+/// beta = H' (H H' + I/C)^-1 Y for the given C, unless 1/C is too small for this precision.
+template <class Scalar>
+std::optional<RidgeFit> solveDual(const ViewF& hidden, const Targets& targets, const RidgeOptions& options) {
+    const WeightedRowsOf<Scalar> rows(hidden, targets, options.intercept);
+    const double lambda = 1 / *options.C;
+    constexpr bool precise = std::is_same_v<Scalar, double>;
+    if (lambda <= (precise ? 1e3 : 1e2) * noiseFloor(rows.h.squaredNorm() / double(hidden.rows()), precise))
+        return std::nullopt;
+    Matrix<Scalar> gram = lowerRowGram<Scalar>(rows.h);
+    gram.diagonal().array() += Scalar(lambda);
+    const auto factor = CholeskyOf<Scalar>::of(std::move(gram));
+    if (!factor)
+        return std::nullopt;
+    const Matrix<Scalar> alpha = factor->solve(rows.y.template cast<Scalar>());
+    RidgeFit fit =
+        rows.fitOf(transposedTimes(rows.h, alpha).template cast<double>(), *options.C, PenaltyChoice::Unrecorded, 0);
+    if (options.heldOut) // I - hat = (H H' + I/C)^-1 / C.
+        fit.heldOut = leftOutOutputs(targets, lambda * alpha.template cast<double>(),
+                                     lambda * factor->inverseDiagonal() - rows.interceptLeverage);
+    return fit;
 }
 
 Targets rowsOf(const Targets& targets, const Rows& rows) {
@@ -154,30 +183,21 @@ struct HeldOutFold {
 
 RidgeFit solveFromRows(const ViewF& hidden, const Targets& targets, const RidgeOptions& options,
                        const Control& control) {
-    const WeightedRows rows(hidden, targets, options.intercept);
     const bool dual = hidden.cols() > hidden.rows();
-    MatrixD gram = dual ? rowGram(rows.h) : rowGram(MatrixD(rows.h.transpose()));
-    const double meanEigenvalue = gram.trace() / double(hidden.cols());
-    const auto fitOf = [&](MatrixD beta, double c, double error) {
-        VectorD intercept = rows.yMean - times(rows.hMean, beta);
-        return RidgeFit{{std::move(beta), std::move(intercept), c,
-                         options.C ? PenaltyChoice::Unrecorded : PenaltyChoice::LeaveOneOut},
-                        error};
-    };
-    control.poll();
-
-    if (options.C && dual && 1 / *options.C > 1e3 * noiseFloor(meanEigenvalue, true)) {
-        MatrixD penalised = gram;
-        penalised.diagonal().array() += 1 / *options.C;
-        if (const std::optional<Cholesky> factor = Cholesky::of(std::move(penalised))) {
-            const MatrixD alpha = factor->solve(rows.y);
-            RidgeFit fit = fitOf(transposedTimes(rows.h, alpha), *options.C, 0);
-            if (options.heldOut) // I - hat = (H H' + I/C)^-1 / C.
-                fit.heldOut = leftOutOutputs(rows, targets, alpha / *options.C, factor->inverseDiagonal() / *options.C);
-            return fit;
-        }
+    if (options.C && dual) {
+        constexpr Index fewRows = 200; // They cost too little for float to matter.
+        std::optional<RidgeFit> fit =
+            hidden.rows() > fewRows ? solveDual<float>(hidden, targets, options) : std::nullopt;
+        if (!fit)
+            fit = solveDual<double>(hidden, targets, options);
+        if (fit)
+            return std::move(*fit);
     }
 
+    const WeightedRows rows(hidden, targets, options.intercept);
+    MatrixD gram = dual ? rowGram(rows.h) : rowGram(MatrixD(rows.h.transpose()));
+    const double meanEigenvalue = gram.trace() / double(hidden.cols());
+    control.poll();
     const SpectralForm form(rows, std::move(gram), dual);
     const VectorD weights = outputWeights(rows.y.colwise().squaredNorm(), targets.classes());
     const Penalty penalty =
@@ -189,13 +209,14 @@ RidgeFit solveFromRows(const ViewF& hidden, const Targets& targets, const RidgeO
     if (dual) // V = H' U / S.
         scales.array() *= form.e.array().rsqrt();
     const MatrixD rotated = transposedTimes(form.vectors, MatrixD(scales.asDiagonal() * form.q));
-    RidgeFit fit =
-        fitOf(dual ? transposedTimes(rows.h, rotated) : rotated, options.C.value_or(1 / penalty.lambda), penalty.error);
+    RidgeFit fit = rows.fitOf(dual ? transposedTimes(rows.h, rotated) : rotated, options.C.value_or(1 / penalty.lambda),
+                              options.C ? PenaltyChoice::Unrecorded : PenaltyChoice::LeaveOneOut, penalty.error);
     if (options.heldOut) {
         // Without a penalty, both the residual and 1 - leverage of an interpolated row would be lost in rounding.
         const VectorD shrinkage = form.shrinkage(std::max(penalty.lambda, 1e3 * noiseFloor(meanEigenvalue, true)));
-        fit.heldOut = leftOutOutputs(rows, targets, rows.y - times(form.t, MatrixD(shrinkage.asDiagonal() * form.q)),
-                                     1 - timesTransposed(shrinkage, MatrixD(form.t.cwiseAbs2())).array());
+        fit.heldOut = leftOutOutputs(targets, rows.y - times(form.t, MatrixD(shrinkage.asDiagonal() * form.q)),
+                                     (1 - rows.interceptLeverage.array()).matrix() -
+                                         timesTransposed(shrinkage, MatrixD(form.t.cwiseAbs2())));
     }
     return fit;
 }

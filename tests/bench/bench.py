@@ -17,6 +17,7 @@ from typing import Any
 
 import hebbench as package
 import inputs
+import numpy as np
 import peers
 from sklearn.ensemble import HistGradientBoostingClassifier
 
@@ -119,13 +120,15 @@ class Bench:
             quickest(partial(hebbench, "train", each, "--method elm --nodes 1000 --C 1"), self.runs)
             for each in sources.values()
         ]
-        theirs = [
-            peers.elm_seconds(path, 1000, self.runs) for path in map(Path, map(str, islice(sources.values(), 1, None)))
-        ]
+        folders = [Path(str(each)) for each in islice(sources.values(), 1, None)]
+        theirs = [peers.elm_seconds(folder, 1000, self.runs) for folder in folders]
         yield "`elm --C 1`", *(each.seconds for each in same)
         yield "Its whole command", *(each.wall for each in same)
         yield "Its peak MB", *(each.megabytes for each in same)
         yield "Times as fast as NumPy", "", *(peer / each.seconds for peer, each in zip(theirs, same[1:], strict=True))
+        # NumPy is timed in a process that has already run the job, and only here is Hebbench too.
+        python = [self.python_seconds(folder) for folder in folders]
+        yield "From Python", "", *(peer / ours for peer, ours in zip(theirs, python, strict=True))
         for command, flags in (
             *(("train", f"--method {method}") for method in ("linear", "elm", "iplelm", "celm", "pslelm")),
             ("train", "--method pslelm --solver sanger --epochs 1"),
@@ -140,6 +143,15 @@ class Bench:
                 job = partial(hebbench, command, source, flags if "linear" in flags else f"{flags} --nodes {nodes}")
                 row.append("" if unsuited else quickest(job, 1).seconds)
             yield row
+
+    def python_seconds(self, folder: Path) -> float:
+        train, test = (
+            (np.load(folder / f"X_{part}.npy"), np.load(folder / f"y_{part}.npy")) for part in ("train", "test")
+        )
+        kind = package.ELMClassifier if train[1].dtype.kind == "i" else package.ELMRegressor
+        return peers.seconds_of(
+            partial(peers.fit_and_predict, kind(method="elm", nodes=1000, C=1), train, test), self.runs
+        )
 
     def interfaces(self) -> Iterator[Row]:
         yield "`auto`: fit and predict", "Library", "Whole command", "Python", "Window", "scikit-learn's boosting"

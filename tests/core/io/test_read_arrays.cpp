@@ -107,6 +107,16 @@ private slots:
         VERIFY_HAS(refusal([&] { return readBytes("d.mat", bytes.substr(0, bytes.size() - 20)); }), "cut short");
     }
 
+    void largeMatricesAreReadWhole() {
+        const Scratch scratch;
+        const MatrixD inputs = MatrixD::NullaryExpr(
+            30000, 35, [](Index row, Index column) { return std::sin(double(row * (column + 1))); });
+        writeMat(scratch.path("d.mat"), {{"X", inputs}, {"y", alternating(30000)}});
+        const Dataset data = readDataset(scratch.path("d.mat"));
+        QVERIFY(inputsOf(data, rowRange(0, data.rows())) == inputs);
+        QCOMPARE(data.schema.classes.size(), 2U);
+    }
+
     void pixelTablesStandUpright() {
         const MatrixD images = blobs(60, 10, 14);
         const Scratch scratch;

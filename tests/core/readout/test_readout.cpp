@@ -1,3 +1,4 @@
+#include "core/math/decompositions.h"
 #include "core/math/products.h"
 #include "core/readout/eliminator.h"
 #include "core/readout/pruning.h"
@@ -67,6 +68,21 @@ private slots:
                 QCOMPARE_LT(options.intercept ? residuals.colwise().sum().norm() / rows : readout.intercept.norm(),
                             1e-5);
             }
+    }
+
+    void theDualFormIsAccurateAtAnyC() {
+        // Nodes on two inputs are nearly collinear, which is hardest on float.
+        const MatrixD inputs = synthetic::normalMatrix(300, 2, 1);
+        const MatrixF hidden = (inputs * synthetic::normalMatrix(2, 2000, 2)).cwiseMax(0).cast<float>();
+        const Targets targets{.values = inputs.col(0).array().sin() + synthetic::normalMatrix(300, 1, 3).array() / 10};
+        const MatrixD h = hidden.cast<double>();
+        const RowSource source = sourceOf(hidden);
+        for (const double c : {1e-3, 0.1, 0.4, 10.0, 1e4}) {
+            const MatrixD gram = rowGram(h) + MatrixD::Identity(300, 300) / c;
+            const MatrixD literal = times(rowGram(h), Cholesky::of(gram).value().solve(targets.values));
+            const RidgeProblem problem(source, targets, std::array{2000}, {.C = c, .intercept = false});
+            QCOMPARE_LT(synthetic::relativeGap(outputsOf(problem.solve(2000).readout, hidden), literal), 1e-3);
+        }
     }
 
     void anInfiniteCGivesThePseudoInverse() {

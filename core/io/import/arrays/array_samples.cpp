@@ -3,6 +3,8 @@
 #include "core/io/files/names.h"
 #include "core/io/import/tables/table.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -50,7 +52,11 @@ ArraySamples ArraySamples::run(Index first, Index length) const {
 void ArraySamples::copyNumbers(Index sample, double* out) const {
     const auto copyAs = [&](auto value) {
         const char* const bytes = m_array->data() + place(sample, 0) * sizeof value;
+        // Where samples lie side by side, each value is on a cache line of its own, and the next lines are due soon.
+        const bool ahead = m_stride == 1 && sample % 8 == 0 && sample + 32 < m_count;
         for (double* next = out; const Index place : m_places) {
+            if (ahead)
+                hwy::Prefetch(bytes + (place + 32) * sizeof value);
             std::memcpy(&value, bytes + place * sizeof value, sizeof value);
             *next++ = finiteOrMissing(value);
         }

@@ -12,6 +12,7 @@
 
 #include <matio.h>
 
+#include <climits>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
@@ -126,9 +127,12 @@ bool holdNumbers(Array& array, matio_types type, void*& data, std::size_t bytes)
     return true;
 }
 
+bool isDense(const matvar_t& variable) {
+    return variable.class_type >= MAT_C_DOUBLE && variable.class_type <= MAT_C_UINT64 && !variable.isComplex;
+}
+
 bool holdDense(Array& array, matvar_t& variable) {
-    if (variable.class_type < MAT_C_DOUBLE || variable.class_type > MAT_C_UINT64 || variable.isComplex ||
-        !variable.data || !holdNumbers(array, variable.data_type, variable.data, variable.nbytes))
+    if (!isDense(variable) || !variable.data || !holdNumbers(array, variable.data_type, variable.data, variable.nbytes))
         return false;
     array.requireComplete();
     return true;
@@ -245,6 +249,28 @@ void collect(matvar_t& variable, const std::string& name, int depth, ArraySet& s
         set.arrays.push_back(std::move(array));
 }
 
+/// Reads a large matrix of numbers onto large pages, in a third of matio's own time. This call reports no short read,
+/// so the last value must be seen to change.
+bool readLarge(mat_t& mat, matvar_t& variable, double count) {
+    if (Mat_GetVersion(&mat) != MAT_FT_MAT5 || !isDense(variable) || count < 1e6 || count > INT_MAX)
+        return false;
+    const std::size_t size = Mat_SizeOfClass(variable.class_type);
+    const std::size_t bytes = std::size_t(count) * size;
+    std::unique_ptr<char, void (*)(void*)> data(static_cast<char*>(std::malloc(bytes)), std::free);
+    if (!data)
+        throw std::bad_alloc();
+    preferLargePages(data.get(), bytes);
+    const std::string unread(size, '\xa5');
+    char* const last = data.get() + bytes - size;
+    unread.copy(last, size);
+    if (Mat_VarReadDataLinear(&mat, &variable, data.get(), 0, 1, int(count)) != 0 ||
+        std::string_view(last, size) == unread)
+        return false;
+    variable.data = data.release();
+    variable.nbytes = bytes;
+    return true;
+}
+
 void readVariables(const File& file, const std::string& path, ArraySet& set, const Control& control) {
     const std::scoped_lock lock(libraryMutex());
     Mat_LogInitFunc("hebbench", [](int level, auto* message) { logFault(level, message); }); // const in later versions.
@@ -252,18 +278,25 @@ void readVariables(const File& file, const std::string& path, ArraySet& set, con
     const std::unique_ptr<mat_t, int (*)(mat_t*)> mat(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
     if (!mat)
         file.fail("is damaged, cut short or not a MATLAB file.");
-    while (const Variable variable{Mat_VarReadNextInfo(mat.get()), Mat_VarFree}) {
+    std::vector<Variable> variables;
+    while (Variable variable{Mat_VarReadNextInfo(mat.get()), Mat_VarFree}) {
         control.poll();
-        if (!variable->name || !*variable->name) // MATLAB's own store of objects has no name.
-            continue;
-        const Array claimed = shapeOf(*variable, variable->name);
-        requireRoom(*variable, claimed, file.name());
-        if (!isObject(*variable) && (Mat_VarReadDataAll(mat.get(), variable.get()) != 0 || !matioFault.empty()))
-            file.fail("the variable ", inQuotes(claimed.name), " is damaged. ", matioFault);
-        collect(*variable, claimed.name, 0, set);
+        if (variable->name && *variable->name) // MATLAB's own store of objects has no name.
+            variables.push_back(std::move(variable));
     }
     if (!matioFault.empty())
         file.fail("is damaged or cut short (", matioFault, ").");
+    for (Variable& variable : variables) {
+        control.poll();
+        const Array claimed = shapeOf(*variable, variable->name);
+        requireRoom(*variable, claimed, file.name());
+        const bool read = isObject(*variable) || readLarge(*mat, *variable, claimed.count()) ||
+                          Mat_VarReadDataAll(mat.get(), variable.get()) == 0;
+        if (!read || !matioFault.empty())
+            file.fail("the variable ", inQuotes(claimed.name), " is damaged. ", matioFault);
+        collect(*variable, claimed.name, 0, set);
+        variable.reset();
+    }
 }
 
 } // namespace

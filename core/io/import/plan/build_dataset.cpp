@@ -143,19 +143,15 @@ public:
 private:
     void convert(Table& table, const std::vector<ColumnCounts>& counts) {
         m_numbers.convert(table, counts);
-        std::vector<std::string> notes(m_plan.inputs.size());
+        std::vector<CodedColumn> coded;
         // A model does not mind how many values it has not seen.
-        parallelBlocks(std::ssize(notes), 1 + std::ssize(notes) / 64, [&](Index first, Index count) {
-            for (Index k = first; k < first + count; ++k)
-                if (m_plan.columns[m_plan.inputs[k]].type == ColumnType::Category)
-                    notes[k] = convertToCodes(table, m_plan.inputs[k], m_data.schema.inputs[k].categories,
-                                              m_known ? mostRows : mostCategories);
-        });
+        for (std::size_t k = 0; k < m_plan.inputs.size(); ++k)
+            if (m_plan.columns[m_plan.inputs[k]].type == ColumnType::Category)
+                coded.push_back(
+                    {m_plan.inputs[k], &m_data.schema.inputs[k].categories, m_known ? mostRows : mostCategories});
         if (m_plan.task == Task::Classification && !m_plan.targets.empty())
-            notes.push_back(
-                convertToCodes(table, m_plan.targets[0], m_data.schema.classes, m_known ? mostRows : mostClasses));
-        std::erase(notes, "");
-        table.notes.insert(table.notes.end(), notes.begin(), notes.end());
+            coded.push_back({m_plan.targets[0], &m_data.schema.classes, m_known ? mostRows : mostClasses});
+        convertToCodes(table, coded);
     }
 
     void takeTargets(const Table& table) {

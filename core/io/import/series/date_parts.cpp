@@ -124,19 +124,23 @@ void addDateParts(Dataset& data) {
     for (const auto& [input, column] : dates)
         std::ranges::move(cycleColumns(column.name, column.cycles), std::back_inserter(inputs));
     ValueCollector collector(data.name, data.rows(), SparseRows::of(data) != nullptr);
-    parallelReduce(data.rows(), data.blockRows(), [&](Index first, Index count) -> MergeStep {
-        MatrixD wider(count, std::ssize(inputs));
-        data.forBlocks(int(first), int(first + count),
-                       [&](const auto& block) { wider.leftCols(block.cols()) = block.template cast<double>(); });
-        std::vector<double> parts;
-        for (auto row : wider.rowwise()) {
-            parts.clear();
-            for (const auto& [input, column] : dates)
-                appendCycles(row[input], column.cycles, parts);
-            std::ranges::copy(parts, row.data() + data.columns());
-        }
-        return [&collector, wider = std::move(wider)]() mutable { collector.append(std::move(wider)); };
-    });
+    parallelReduce(
+        data.rows(), data.stored ? data.blockRows() : data.rows(), [&](Index start, Index size) -> MergeStep {
+            MatrixD wider(size, std::ssize(inputs));
+            parallelBlocks(size, data.blockRows(), [&](Index first, Index count) {
+                auto rows = wider.middleRows(first, count);
+                data.forBlocks(int(start + first), int(start + first + count),
+                               [&](const auto& block) { rows.leftCols(block.cols()) = block.template cast<double>(); });
+                std::vector<double> parts;
+                for (auto row : rows.rowwise()) {
+                    parts.clear();
+                    for (const auto& [input, column] : dates)
+                        appendCycles(row[input], column.cycles, parts);
+                    std::ranges::copy(parts, row.data() + data.columns());
+                }
+            });
+            return [&collector, wider = std::move(wider)]() mutable { collector.append(std::move(wider)); };
+        });
     collector.finish(data);
     data.schema.inputs = std::move(inputs);
 }

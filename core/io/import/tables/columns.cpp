@@ -63,6 +63,39 @@ std::vector<std::string> namesOf(const std::vector<Tally>& tallies, const Table&
     return names;
 }
 
+struct Coding {
+    QHash<std::uint64_t, int> codeOfCell;
+    std::string note;
+};
+
+Coding codingOf(const Table& table, int column, std::vector<std::string>& categories, int most) {
+    const std::vector<Tally> tallies = tallyColumn(table, column, most + 1);
+    const auto requireFew = [&](const auto& values) {
+        if (std::ssize(values) > most)
+            throw InputError(concat(table.source, ": ", inQuotes(table.fields[column].name), " has over ", most,
+                                    " different values, too many for categories or classes. ", mention("ignore"),
+                                    " leaves a column out."));
+    };
+    requireFew(tallies);
+    const std::vector<std::string> names = namesOf(tallies, table, column, categories);
+    std::vector<std::string> sorted = names;
+    std::ranges::sort(sorted, labelLess);
+    (void)codesOf(sorted, categories);
+    requireFew(categories);
+    const std::vector<int> codes = codesOf(names, categories);
+    auto codeOfCell = cellMap<int>(table);
+    std::vector<std::string> changes;
+    for (std::size_t k = 0; k < tallies.size(); ++k) {
+        codeOfCell[keyOf(tallies[k].cell)] = codes[k];
+        const std::string typed = table.texts.spell(tallies[k].cell);
+        if (const std::string& read = categories[codes[k]]; typed != read && wordKey(typed) == wordKey(read))
+            changes.push_back(concat(inQuotes(typed), " as ", inQuotes(read)));
+    }
+    return {codeOfCell, changes.empty() ? ""
+                                        : concat("In ", inQuotes(table.fields[column].name), ", read ",
+                                                 shortList(changes, 4), ".")};
+}
+
 } // namespace
 
 std::string looseKey(const std::string& name) {
@@ -146,34 +179,23 @@ std::vector<int> codesOf(const std::vector<std::string>& names, std::vector<std:
     return result;
 }
 
-std::string convertToCodes(Table& table, int column, std::vector<std::string>& categories, int most) {
-    const std::vector<Tally> tallies = tallyColumn(table, column, most + 1);
-    const auto requireFew = [&](const auto& values) {
-        if (std::ssize(values) > most)
-            throw InputError(concat(table.source, ": ", inQuotes(table.fields[column].name), " has over ", most,
-                                    " different values, too many for categories or classes. ", mention("ignore"),
-                                    " leaves a column out."));
-    };
-    requireFew(tallies);
-    const std::vector<std::string> names = namesOf(tallies, table, column, categories);
-    std::vector<std::string> sorted = names;
-    std::ranges::sort(sorted, labelLess);
-    (void)codesOf(sorted, categories);
-    requireFew(categories);
-    const std::vector<int> codes = codesOf(names, categories);
-    auto codeOfCell = cellMap<int>(table);
-    std::vector<std::string> changes;
-    for (std::size_t k = 0; k < tallies.size(); ++k) {
-        codeOfCell[keyOf(tallies[k].cell)] = codes[k];
-        const std::string typed = table.texts.spell(tallies[k].cell);
-        if (const std::string& read = categories[codes[k]]; typed != read && wordKey(typed) == wordKey(read))
-            changes.push_back(concat(inQuotes(typed), " as ", inQuotes(read)));
-    }
-    for (int row = 0; row < table.rows(); ++row)
-        if (const double cell = cellAt(table, row, column); !isMissing(cell))
-            table.cells(row, column) = codeOfCell.value(keyOf(cell));
-    return changes.empty() ? ""
-                           : concat("In ", inQuotes(table.fields[column].name), ", read ", shortList(changes, 4), ".");
+void convertToCodes(Table& table, const std::vector<CodedColumn>& columns) {
+    const Index width = std::ssize(columns);
+    std::vector<Coding> codings(width);
+    parallelBlocks(width, 1 + width / 64, [&](Index first, Index count) {
+        for (Index k = first; k < first + count; ++k)
+            codings[k] = codingOf(table, columns[k].column, *columns[k].categories, columns[k].most);
+    });
+    // By rows, since threads that write to neighbouring columns fight over each cache line.
+    parallelBlocks(table.rows(), 64 + 16384 / (width + 1), [&](Index first, Index count) {
+        for (Index k = 0; k < width; ++k)
+            for (double& cell : table.cells.col(columns[k].column).segment(first, count))
+                if (!isMissing(cell))
+                    cell = codings[k].codeOfCell.value(keyOf(cell));
+    });
+    for (const Coding& coding : codings)
+        if (!coding.note.empty())
+            table.notes.push_back(coding.note);
 }
 
 } // namespace hebb

@@ -29,9 +29,14 @@ struct Tally {
 /// The distinct cells of a column in order of appearance, missing ones apart. Numbers past `mostNumbers` are left out.
 [[nodiscard]] std::vector<Tally> tallyColumn(const Table& table, int column, int mostNumbers);
 
-/// Replaces the cells of a column by indices into `categories`, to which new ones are added in natural order. A
-/// rare spelling of a word joins the commonest, unless the field has a declared type. Returns a note of any that did.
-[[nodiscard]] std::string convertToCodes(Table& table, int column, std::vector<std::string>& categories, int most);
+struct CodedColumn {
+    int column = 0;
+    std::vector<std::string>* categories = nullptr;
+    int most = 0; ///< More categories are an error.
+};
+/// Replaces the cells of each column by indices into its categories, to which new ones are added in natural order. A
+/// rare spelling of a word joins the commonest, unless the field has a declared type, and the table's notes say so.
+void convertToCodes(Table& table, const std::vector<CodedColumn>& columns);
 
 /// What the ways of typing one value share: Red, RED and "red.", or 1, 1.0 and +1.
 [[nodiscard]] std::string looseKey(const std::string& name);
