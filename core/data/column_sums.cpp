@@ -63,19 +63,6 @@ std::vector<ColumnSums> sparseSums(const SparseRows& sparse, const Schema& schem
 
 } // namespace
 
-void ColumnSums::add(double value) {
-    if (std::isnan(value))
-        return;
-    if (count == 0)
-        origin = value;
-    count += 1;
-    sum += value - origin;
-    squares += (value - origin) * (value - origin);
-    least = std::min(least, value);
-    most = std::max(most, value);
-    binary = binary && (value == 0 || value == 1);
-}
-
 void ColumnSums::merge(const ColumnSums& other) {
     if (count == 0)
         origin = other.origin;

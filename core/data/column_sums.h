@@ -18,7 +18,18 @@ struct ColumnSums {
     std::vector<double> categories; ///< How many rows have each.
 
     /// A missing value is passed over.
-    void add(double value);
+    void add(double value) {
+        if (std::isnan(value))
+            return;
+        if (count == 0)
+            origin = value;
+        count += 1;
+        sum += value - origin;
+        squares += (value - origin) * (value - origin);
+        least = std::min(least, value);
+        most = std::max(most, value);
+        binary = binary && (value == 0 || value == 1);
+    }
     void merge(const ColumnSums& other);
 
     [[nodiscard]] double mean() const { return count > 0 ? origin + sum / count : 0; }

@@ -10,7 +10,7 @@ namespace hebb {
 namespace {
 
 /// The value of a feature that is no category, or NaN.
-double valueOf(const Feature& feature, double cell) {
+inline double valueOf(const Feature& feature, double cell) {
     const double held = std::clamp(cell, feature.least, feature.most);
     const bool missing = !(std::abs(cell - held) <= feature.tolerance);
     if (feature.category == Feature::gap)

@@ -182,15 +182,18 @@ private:
 
     /// A column's values in evenly spaced rows, with its extremes.
     std::vector<double> sampleOf(int column) {
-        if (m_sample.size() == 0) {
-            Rows rows(std::min({m_rows.size(), tailRows, size_t(8) * m_data.blockRows()}));
-            for (size_t index = 0; index < rows.size(); ++index)
-                rows[index] = m_rows[index * m_rows.size() / rows.size()];
-            m_sample = m_data.withRows(rows, [](const auto& values, RowSpan places) -> MatrixD {
-                return values(places, Eigen::indexing::all).template cast<double>().transpose();
-            });
+        if (m_sampleRows.empty()) {
+            m_sampleRows.resize(std::min({m_rows.size(), tailRows, size_t(8) * m_data.blockRows()}));
+            for (size_t index = 0; index < m_sampleRows.size(); ++index)
+                m_sampleRows[index] = m_rows[index * m_rows.size() / m_sampleRows.size()];
+            if (m_data.stored)
+                m_storedSample = m_data.withRows(m_sampleRows, [](const auto& values, RowSpan places) -> MatrixD {
+                    return values(places, Eigen::indexing::all).template cast<double>();
+                });
         }
-        std::vector<double> values(m_sample.row(column).begin(), m_sample.row(column).end());
+        std::vector<double> values(m_sampleRows.size());
+        for (Index index = 0; index < std::ssize(values); ++index)
+            values[index] = m_data.stored ? m_storedSample(index, column) : m_data.value(m_sampleRows[index], column);
         std::erase_if(values, [](double value) { return std::isnan(value); });
         for (const double extreme : {m_sums[column].least, m_sums[column].most})
             if (std::ranges::find(values, extreme) == values.end())
@@ -202,7 +205,8 @@ private:
     RowSpan m_rows;
     Scaling m_scaling;
     std::vector<ColumnSums> m_sums;
-    MatrixD m_sample; ///< Columns x rows, once a column needs it.
+    Rows m_sampleRows;      ///< Chosen once a column needs them.
+    MatrixD m_storedSample; ///< Their values, where the data is not a matrix in memory.
     std::vector<Feature> m_features;
 };
 

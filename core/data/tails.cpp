@@ -1,6 +1,7 @@
 #include "core/data/tails.h"
 
-#include "core/data/column_sums.h"
+#include "core/math/kernels.h"
+#include "core/math/matrix.h"
 
 #include <algorithm>
 #include <cmath>
@@ -19,15 +20,9 @@ constexpr double strayReach = 3;
 constexpr double heavyStrayReach = 50;
 
 bool isHeavy(std::span<const double> values) {
-    ColumnSums sums;
-    for (const double value : values)
-        sums.add(value);
-    double fourth = 0;
-    for (const double value : values) {
-        const double square = (value - sums.mean()) * (value - sums.mean()) / sums.variance();
-        fourth += square * square;
-    }
-    return fourth > heavyKurtosis * sums.count;
+    const auto shifted = Eigen::ArrayXd::Map(values.data(), std::ssize(values)) - values.front();
+    const auto squares = (shifted - shifted.mean()).square();
+    return (squares / squares.mean()).square().mean() > heavyKurtosis;
 }
 
 std::span<const double> withoutStrays(std::span<const double> sorted) {
@@ -78,7 +73,7 @@ size_t mostStrays(size_t values) {
 }
 
 Tails tailsOf(std::vector<double> values) {
-    std::ranges::sort(values);
+    sortAscending(values.data(), std::ssize(values));
     if (values.size() < fewestValues)
         return {values.front(), values.back()};
     const std::span<const double> usual = withoutStrays(values);

@@ -1,6 +1,7 @@
 #include "core/data/time_order.h"
 
 #include "core/data/targets.h"
+#include "core/math/kernels.h"
 
 #include <algorithm>
 #include <cctype>
@@ -173,7 +174,7 @@ bool variesWithTime(Eigen::ArrayXd values, const std::vector<int>& dates, double
 /// Tests the ranks of the values, on which outliers have no hold.
 bool ranksVaryWithTime(const Eigen::ArrayXd& values, const std::vector<int>& dates) {
     std::vector<double> sorted(values.begin(), values.end());
-    std::ranges::sort(sorted);
+    sortAscending(sorted.data(), std::ssize(sorted));
     Eigen::ArrayXd ranks(values.size());
     Index commonest = 0;
     for (Index row = 0; row < values.size(); ++row) {

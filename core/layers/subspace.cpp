@@ -108,13 +108,14 @@ MatrixF learnSubspace(const RowSource& inputs, const SubspaceOptions& options, c
     bounded.rank = std::max<Index>(1, std::min({options.rank, inputs.columns, inputs.rows - 1}));
     if (!options.rule.empty())
         return learnByTypedRule(inputs.head(mostShuffledRows), bounded, random, control, watcher);
-    const bool fewRows = inputs.rows < inputs.columns && inputs.rows * inputs.rows < batchSamples * bounded.rank;
+    const bool small = inputs.rows <= batchSamples / 2 && inputs.rows * inputs.columns <= cachedValues;
+    const Index cost = bounded.rank + (small ? 0 : 64); // Making a row afresh takes as long as 64 components do.
+    const bool fewRows = inputs.rows < inputs.columns && inputs.rows * inputs.rows < batchSamples * cost;
 
     MatrixF components;
     if (!rule.online() && fewRows) {
         components = learnInSpan(inputs, bounded, random, control, watcher);
     } else {
-        const bool small = inputs.rows <= batchSamples / 2 && inputs.rows * inputs.columns <= cachedValues;
         const RowSource source = small ? sourceOf(gather(inputs, control)) : inputs.head(mostShuffledRows);
         components = !rule.online()
                          ? learnByBatches(source, bounded, random, control, watcher)

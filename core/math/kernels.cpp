@@ -121,14 +121,20 @@ void sum(const std::uint8_t* pixels, Index count, PixelSums to) {
     });
 }
 
+template <class D>
+HWY_INLINE hn::Vec<D> loadFloats(D d, const float* values) {
+    if constexpr (std::is_same_v<hn::TFromD<D>, float>)
+        return hn::LoadU(d, values);
+    else
+        return hn::PromoteTo(d, hn::LoadU(hn::Rebind<float, D>(), values));
+}
+
 void accumulate(const float* values, Index count, double* sums) {
     const hn::ScalableTag<double> d;
     const auto lanes = Index(hn::Lanes(d));
     Index i = 0;
-    for (; i + lanes <= count; i += lanes) {
-        const auto wide = hn::PromoteTo(d, hn::LoadU(hn::Rebind<float, decltype(d)>(), values + i));
-        hn::StoreU(hn::Add(hn::LoadU(d, sums + i), wide), d, sums + i);
-    }
+    for (; i + lanes <= count; i += lanes)
+        hn::StoreU(hn::Add(hn::LoadU(d, sums + i), loadFloats(d, values + i)), d, sums + i);
     for (; i < count; ++i)
         sums[i] += values[i];
 }
@@ -284,16 +290,16 @@ HWY_INLINE void forOverlapping(D d, Index count, Body body) {
 }
 
 /// Calls body(tag) with whole vectors, or with single lanes if the width holds none.
-template <class Body>
+template <class Scalar, class Body>
 HWY_INLINE void withLanesFor(Index width, Body body) {
-    if (const hn::ScalableTag<float> whole; width >= Index(hn::Lanes(whole)))
+    if (const hn::ScalableTag<Scalar> whole; width >= Index(hn::Lanes(whole)))
         body(whole);
     else
-        body(hn::CappedTag<float, 1>());
+        body(hn::CappedTag<Scalar, 1>());
 }
 
-template <int Rows, int Outputs, class D>
-HWY_INLINE void thinTile(D d, FloatRows a, FloatRows b, Index width, float* out) {
+template <int Rows, int Outputs, class D, class Scalar>
+HWY_INLINE void thinTile(D d, FloatRows a, RowsOf<Scalar> b, Index width, Scalar* out, Index outStride) {
     hn::Vec<D> sums[Rows * Outputs];
     HWY_UNROLL(16)
     for (auto& sum : sums)
@@ -301,24 +307,34 @@ HWY_INLINE void thinTile(D d, FloatRows a, FloatRows b, Index width, float* out)
     forOverlapping(d, width, [&](Index term, auto fresh) HWY_ATTR {
         HWY_UNROLL(16)
         for (int k = 0; k < Rows * Outputs; ++k)
-            sums[k] = hn::MulAdd(fresh(hn::LoadU(d, a.values + k / Outputs * a.stride + term)),
+            sums[k] = hn::MulAdd(fresh(loadFloats(d, a.values + k / Outputs * a.stride + term)),
                                  hn::LoadU(d, b.values + k % Outputs * b.stride + term), sums[k]);
     });
     HWY_UNROLL(16)
     for (int k = 0; k < Rows * Outputs; ++k)
-        out[k / Outputs * b.count + k % Outputs] = hn::GetLane(hn::SumOfLanes(d, sums[k]));
+        out[k / Outputs * outStride + k % Outputs] = hn::GetLane(hn::SumOfLanes(d, sums[k]));
 }
 
-void thin(FloatRows a, FloatRows b, Index width, float* out) {
-    withLanesFor(width, [&](auto d) HWY_ATTR {
+template <class Scalar>
+HWY_INLINE void thinTiles(FloatRows a, RowsOf<Scalar> b, Index width, Scalar* out, Index outStride) {
+    withLanesFor<Scalar>(width, [&](auto d) HWY_ATTR {
         forRuns(a.count, [&](auto rows, Index row) HWY_ATTR {
             forRuns(b.count, [&](auto outputs, Index output) HWY_ATTR {
                 thinTile<decltype(rows)::value, decltype(outputs)::value>(
                     d, {a.values + row * a.stride, a.count, a.stride},
-                    {b.values + output * b.stride, b.count, b.stride}, width, out + row * b.count + output);
+                    RowsOf<Scalar>{b.values + output * b.stride, b.count, b.stride}, width,
+                    out + row * outStride + output, outStride);
             });
         });
     });
+}
+
+void thin(FloatRows a, FloatRows b, Index width, float* out) {
+    thinTiles(a, b, width, out, b.count);
+}
+
+void thinInDouble(FloatRows a, RowsOf<double> b, Index width, double* out, Index outStride) {
+    thinTiles(a, b, width, out, outStride);
 }
 
 void thinCross(FloatRows a, Index width, const float* r, Index outputs, float* out) {
@@ -331,7 +347,7 @@ void thinCross(FloatRows a, Index width, const float* r, Index outputs, float* o
             for (Index output = 0; output < outputs; ++output)
                 factors[output * depth + k] = row + k < a.count ? r[(row + k) * outputs + output] : 0;
         }
-        withLanesFor(width, [&](auto d) HWY_ATTR {
+        withLanesFor<float>(width, [&](auto d) HWY_ATTR {
             forOverlapping(d, width, [&](Index i, auto fresh) HWY_ATTR {
                 hn::Vec<decltype(d)> values[depth];
                 HWY_UNROLL(8)
@@ -363,6 +379,7 @@ HWY_EXPORT(sanger);
 HWY_EXPORT(dots);
 HWY_EXPORT(cascade);
 HWY_EXPORT(thin);
+HWY_EXPORT(thinInDouble);
 HWY_EXPORT(thinCross);
 HWY_EXPORT(exponentials);
 
@@ -399,6 +416,10 @@ void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out, std
 
 void thinDots(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out) {
     HWY_DYNAMIC_DISPATCH(thin)(a, b, width, out);
+}
+
+void thinDots(FloatRows a, RowsOf<double> b, std::ptrdiff_t width, double* out, std::ptrdiff_t outStride) {
+    HWY_DYNAMIC_DISPATCH(thinInDouble)(a, b, width, out, outStride);
 }
 
 void addThinCross(FloatRows a, std::ptrdiff_t width, const float* r, std::ptrdiff_t outputs, float* out) {

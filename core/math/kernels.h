@@ -33,11 +33,13 @@ void addWidened(const float* values, std::ptrdiff_t count, double* sums);
 /// Starts to fetch the first kilobyte or so into the cache.
 void prefetch(const void* bytes, std::size_t count);
 
-struct FloatRows {
-    const float* values = nullptr;
+template <class Scalar>
+struct RowsOf {
+    const Scalar* values = nullptr;
     std::ptrdiff_t count = 0;
     std::ptrdiff_t stride = 0;
 };
+using FloatRows = RowsOf<float>;
 
 /// Sanger's rule on `nodes` rows of weights, for each of a few hundred samples at most, whose stride is their width:
 /// y = W x; r = x; for each j: r -= y_j w_j; w_j += rate y_j r. It calls reach(j) when it is done with the nodes before
@@ -51,6 +53,8 @@ void dotsInOrder(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out, std
 // Products with a thin factor, for which BLAS would spend most of its time copying the other.
 /// out = A B', where B has few rows, and all rows have `width` values.
 void thinDots(FloatRows a, FloatRows b, std::ptrdiff_t width, float* out);
+/// The same in double. An entry's bits depend on its own two rows alone.
+void thinDots(FloatRows a, RowsOf<double> b, std::ptrdiff_t width, double* out, std::ptrdiff_t outStride);
 /// out += R' A, for rows of A of `width` values, and rows of R of `outputs`, which are few.
 void addThinCross(FloatRows a, std::ptrdiff_t width, const float* r, std::ptrdiff_t outputs, float* out);
 

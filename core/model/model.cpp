@@ -44,15 +44,12 @@ MatrixD predict(const Model& model, const Dataset& data, RowSpan rows, const Con
 
 MatrixD predict(const Model& model, const Readout& readout, const Dataset& data, RowSpan rows, const Control& control) {
     requireInputs(data, model.schema.inputs.size(), rows);
-    // In double, BLAS gives a row the same bits wherever it stands if all its tiles divide the number of rows.
     constexpr Index blockRows = 192;
     MatrixD outputs(rows.size(), readout.weights.cols());
     parallelBlocks(outputs.rows(), blockRows, [&](Index first, Index count) {
         control.report("Predicting", double(first) / double(outputs.rows()));
-        MatrixF hidden = hiddenOutputs(model, data, rows).read(first, count, Arithmetic::InOrder);
-        if (count < blockRows)
-            hidden.conservativeResizeLike(MatrixF::Zero(blockRows, hidden.cols()));
-        outputs.middleRows(first, count) = outputsOf(readout, hidden).topRows(count);
+        outputs.middleRows(first, count) =
+            outputsOf(readout, hiddenOutputs(model, data, rows).read(first, count, Arithmetic::InOrder));
     });
     const MatrixD bounds = model.outputBounds();
     for (Index column = 0; bounds.size() > 0 && column < outputs.cols(); ++column) {

@@ -1,6 +1,7 @@
 #include "core/readout/calibration.h"
 
 #include "core/math/decompositions.h"
+#include "core/math/parallel.h"
 #include "core/math/products.h"
 #include "core/readout/leave_one_out.h"
 
@@ -256,9 +257,11 @@ MatrixD fitLogScale(Calibration& calibration, Index target, const MatrixD& predi
 
 MatrixD Calibration::links(const ViewD& outputs) const {
     MatrixD result(outputs.rows(), outputs.cols());
-    for (Index row = 0; row < outputs.rows(); ++row)
-        for (Index k = 0; k < outputs.cols(); ++k)
-            result(row, k) = biases[k] + Pieces(slopes.row(k)).dot(pieces(outputs(row, k), knots.row(k).data()));
+    parallelBlocks(outputs.rows(), 1024, [&](Index first, Index count) {
+        for (Index row = first; row < first + count; ++row)
+            for (Index k = 0; k < outputs.cols(); ++k)
+                result(row, k) = biases[k] + Pieces(slopes.row(k)).dot(pieces(outputs(row, k), knots.row(k).data()));
+    });
     return result;
 }
 

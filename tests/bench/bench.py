@@ -116,10 +116,12 @@ class Bench:
     def methods(self) -> Iterator[Row]:
         sources: dict[str, object] = {"MNIST": self.mnist, **inputs.write_shapes(self.folder)}
         yield "1000 nodes", *sources
-        same = [
-            quickest(partial(hebbench, "train", each, "--method elm --nodes 1000 --C 1"), self.runs)
-            for each in sources.values()
-        ]
+
+        def run(command: str, name: str, flags: str) -> Outcome:
+            task = "regression" if name == "regression" else "classification"
+            return hebbench(command, sources[name], f"{flags} --task {task}")
+
+        same = [quickest(partial(run, "train", name, "--method elm --nodes 1000 --C 1"), self.runs) for name in sources]
         folders = [Path(str(each)) for each in islice(sources.values(), 1, None)]
         theirs = [peers.elm_seconds(folder, 1000, self.runs) for folder in folders]
         yield "`elm --C 1`", *(each.seconds for each in same)
@@ -138,10 +140,8 @@ class Bench:
         ):
             nodes = "50,100,200,500,1000" if command == "sweep" else "1000"
             row: list[str | float] = [f"`{command} {flags}`"]
-            for name, source in sources.items():
-                unsuited = (flags, name) in UNSUITED
-                job = partial(hebbench, command, source, flags if "linear" in flags else f"{flags} --nodes {nodes}")
-                row.append("" if unsuited else quickest(job, 1).seconds)
+            sized = flags if "linear" in flags else f"{flags} --nodes {nodes}"
+            row += ("" if (flags, name) in UNSUITED else run(command, name, sized).seconds for name in sources)
             yield row
 
     def python_seconds(self, folder: Path) -> float:
@@ -234,7 +234,8 @@ class Bench:
         path, model = self.folder / "long.csv", self.folder / "long.hbmodel"
         for gigabytes in (0.43, 4.3):
             inputs.write_long_csv(path, gigabytes)
-            train = execute(*capped, "train", path, "--method", "pslelm", "-o", model, "--json")
+            # The file repeats its rows only so that it is quick to write.
+            train = execute(*capped, "train", path, "--method", "pslelm", "--group-copies", "false", "-o", model)
             predict = execute(*capped, "predict", model, path, "-o", self.folder / "predictions.csv")
             yield f"{path.stat().st_size / 1e9:.2f} GB", train.wall, train.megabytes, predict.wall, predict.megabytes
         path.unlink()

@@ -85,6 +85,24 @@ private slots:
         }
     }
 
+    void anOutputHasTheSameBitsAloneAndBesideOthers() {
+        Random random(1);
+        for (int trial = 0; trial < 40; ++trial) {
+            const MatrixF h = normalMatrix(1 + random.below(300), 1 + random.below(70), trial).cast<float>();
+            const Index outputs = 1 + random.below(40);
+            Readout readout{normalMatrix(h.cols(), outputs, trial + 100), normalMatrix(1, outputs, trial + 200)};
+            const Index row = random.below(int(h.rows()));
+            const Index output = random.below(int(outputs));
+            const Index used = random.below(int(h.cols()) + 1);
+            readout.weights.col(output).tail(h.cols() - used).setZero();
+
+            const MatrixD all = outputsOf(readout, h);
+            QCOMPARE_LT(relativeGap(all, (h.cast<double>() * readout.weights).rowwise() + readout.intercept), 1e-13);
+            const Readout alone{readout.weights.block(0, output, used, 1), readout.intercept.segment(output, 1)};
+            QVERIFY(outputsOf(alone, h.block(row, 0, 1, used))(0, 0) == all(row, output));
+        }
+    }
+
     void anInfiniteCGivesThePseudoInverse() {
         for (const Index rows : {8, 3000}) {
             Problem problem(rows, 12, false);
