@@ -2,9 +2,9 @@
 
 #include "core/data/dataset.h"
 #include "core/io/files/names.h"
+#include "core/io/import/tables/cell_map.h"
 #include "core/math/parallel.h"
 
-#include <QHash>
 #include <QString>
 
 #include <hwy/cache_control.h>
@@ -15,22 +15,10 @@
 namespace hebb {
 namespace {
 
-std::uint64_t keyOf(double cell) {
-    return std::bit_cast<std::uint64_t>(cell == 0 ? 0.0 : cell);
-}
-
 /// For a walk down a column, whose every cell lies on a cache line of its own.
 double cellAt(const Table& table, int row, int column) {
     hwy::Prefetch(&table.cells(std::min(row + 32, table.rows() - 1), column));
     return table.cells(row, column);
-}
-
-/// From the keys of cells. It is roomy, since a lookup that seldom collides takes a third of the time.
-template <class Value>
-QHash<std::uint64_t, Value> cellMap(const Table& table) {
-    QHash<std::uint64_t, Value> map;
-    map.reserve(std::min(table.rows() / 16, 2000));
-    return map;
 }
 
 /// What the ways of typing one word share: Red, RED and "red." Case does count in short codes, such as Aa and AA.
@@ -64,7 +52,7 @@ std::vector<std::string> namesOf(const std::vector<Tally>& tallies, const Table&
 }
 
 struct Coding {
-    QHash<std::uint64_t, int> codeOfCell;
+    CellMap<int> codeOfCell;
     std::string note;
 };
 
@@ -83,10 +71,10 @@ Coding codingOf(const Table& table, int column, std::vector<std::string>& catego
     (void)codesOf(sorted, categories);
     requireFew(categories);
     const std::vector<int> codes = codesOf(names, categories);
-    auto codeOfCell = cellMap<int>(table);
+    CellMap codeOfCell(table, 0);
     std::vector<std::string> changes;
     for (std::size_t k = 0; k < tallies.size(); ++k) {
-        codeOfCell[keyOf(tallies[k].cell)] = codes[k];
+        codeOfCell.set(tallies[k].cell, codes[k]);
         const std::string typed = table.texts.spell(tallies[k].cell);
         if (const std::string& read = categories[codes[k]]; typed != read && wordKey(typed) == wordKey(read))
             changes.push_back(concat(inQuotes(typed), " as ", inQuotes(read)));
@@ -142,15 +130,15 @@ std::vector<ColumnCounts> countCells(const Table& table) {
 
 std::vector<Tally> tallyColumn(const Table& table, int column, int mostNumbers) {
     std::vector<Tally> tallies;
-    auto places = cellMap<std::size_t>(table);
+    CellMap places(table, -1);
     for (int row = 0; row < table.rows(); ++row) {
         const double cell = cellAt(table, row, column);
         if (isMissing(cell))
             continue;
-        if (const auto found = places.constFind(keyOf(cell)); found != places.cend()) {
-            ++tallies[*found].count;
+        if (const int place = places.at(cell); place >= 0) {
+            ++tallies[place].count;
         } else if (isText(cell) || mostNumbers-- > 0) {
-            places.emplace(keyOf(cell), tallies.size());
+            places.set(cell, int(tallies.size()));
             tallies.push_back({cell, 1, row});
         }
     }
@@ -191,7 +179,7 @@ void convertToCodes(Table& table, const std::vector<CodedColumn>& columns) {
         for (Index k = 0; k < width; ++k)
             for (double& cell : table.cells.col(columns[k].column).segment(first, count))
                 if (!isMissing(cell))
-                    cell = codings[k].codeOfCell.value(keyOf(cell));
+                    cell = codings[k].codeOfCell.at(cell);
     });
     for (const Coding& coding : codings)
         if (!coding.note.empty())

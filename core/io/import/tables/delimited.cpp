@@ -8,10 +8,8 @@
 #include "core/io/import/tables/readers.h"
 #include "core/math/parallel.h"
 
-#include <QByteArrayView>
-#include <QHash>
-
 #include <algorithm>
+#include <array>
 #include <utility>
 
 // Two passes, so that only the matrix and a block per thread are ever in memory: the first cuts the file into blocks of
@@ -93,7 +91,6 @@ public:
           m_mark(table.decimal == DecimalMark::Comma ? ',' : '.') {
         for (const Field& field : table.fields)
             m_verbatim.push_back(char(field.verbatim));
-        m_words.reserve(mostWords);
         m_verbatim.push_back(0); // For the fields past the last.
         std::string buffer;
         std::string_view text = file.read(block.offset, block.size, buffer);
@@ -118,17 +115,23 @@ public:
     }
 
 private:
-    static constexpr int mostWords = 2000;
+    struct Word {
+        std::string_view text; ///< In the pool.
+        double cell = missingCell;
+    };
 
     /// Words repeat, and finding one again is far quicker than cleaning it and ruling out all else that it might be.
     double cellOf(std::string_view field, int column, int line) {
         const bool ordinary = column < m_table.columns() && !m_verbatim[column] && !m_table.fields[column].keepsNA;
-        const QByteArrayView key(field);
-        if (const auto known = m_words.constFind(key); ordinary && known != m_words.cend())
-            return *known;
+        std::uint32_t place = 0;
+        for (const char letter : field)
+            place = 31 * place + std::uint8_t(letter);
+        Word& last = m_words[place % m_words.size()];
+        if (ordinary && last.text == field)
+            return last.cell;
         const double cell = newCell(field, column, line);
-        if (ordinary && isText(cell) && m_words.size() < mostWords && m_texts.text(cell) == field)
-            m_words.insert(QByteArrayView(m_texts.text(cell)), cell);
+        if (ordinary && isText(cell) && m_texts.text(cell) == field)
+            last = {m_texts.text(cell), cell};
         return cell;
     }
 
@@ -193,7 +196,7 @@ private:
     char m_mark;
     std::vector<char> m_verbatim;
     TextPool m_texts;
-    QHash<QByteArrayView, double> m_words; ///< Of ordinary columns. The keys are texts of the pool.
+    std::array<Word, 4093> m_words; ///< Of ordinary columns, the last that fell on each place.
     int m_rows = 0;
     int m_comments = 0;
     bool m_afterGap = false; ///< No data has come since the last empty line.

@@ -1,9 +1,8 @@
 #include "core/io/import/tables/number_column.h"
 
 #include "core/io/files/names.h"
+#include "core/io/import/tables/cell_map.h"
 #include "core/io/import/tables/cell_text.h"
-
-#include <QHash>
 
 #include <algorithm>
 
@@ -247,7 +246,7 @@ ColumnReading convertToNumbers(Table& table, int column, const ReadOptions& opti
     order = options.dates ? options.dates : order;
 
     const std::string name = inQuotes(table.fields[column].name);
-    QHash<std::uint32_t, double> values;
+    CellMap values(table, missingCell);
     std::string firstDirty;
     for (const SpeltCell& entry : spelt.entries) {
         const std::string& text = table.texts.text(entry.cell);
@@ -263,14 +262,14 @@ ColumnReading convertToNumbers(Table& table, int column, const ReadOptions& opti
                                     date ? mention("dates", "month-first") : mention("decimal", "comma"), "."));
         if (!value && !entry.blank && firstDirty.empty())
             firstDirty = concat(inQuotes(text), " on ", table.place(entry.firstRow));
-        values[textIndex(entry.cell)] = value && std::isfinite(*value) ? *value : missingCell;
+        values.set(entry.cell, finiteOrMissing(value.value_or(missingCell)));
     }
     if (spelt.dirty > 1 && spelt.numbers + spelt.dates == 0)
         throw InputError(
             concat(table.source, ": ", name, " should hold numbers, but holds text such as ", firstDirty, "."));
     for (double& cell : table.cells.col(column))
         if (isText(cell))
-            cell = values.value(textIndex(cell));
+            cell = values.at(cell);
 
     if (spelt.dirty > 0)
         table.notes.push_back(concat("In ", name, ", ", counted(spelt.dirty, "cell"),
