@@ -11,8 +11,9 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
-#include <set>
+#include <unordered_set>
 
 // JSON as a table: a list of records, one record a line, or any of the shapes that pandas writes.
 namespace hebb {
@@ -66,7 +67,8 @@ public:
 
 private:
     std::size_t copyWord(std::string_view rest) {
-        for (const std::string_view word : {"NaN", "Infinity", "-Infinity"})
+        static constexpr std::array<std::string_view, 3> words{"NaN", "Infinity", "-Infinity"};
+        for (const std::string_view word : words)
             if (rest[0] == word[0] && rest.starts_with(word)) {
                 m_text += "null";
                 return word.size();
@@ -82,7 +84,7 @@ private:
         const std::string_view quoted = rest.substr(0, end + 1);
         m_text += quoted;
         const std::size_t next = rest.find_first_not_of(" \t\r\n", quoted.size());
-        if (next < rest.size() && rest[next] == ':' && m_seen.emplace(depth, quoted).second) {
+        if (next < rest.size() && rest[next] == ':' && m_seen[std::max(0, depth)].insert(quoted).second) {
             const std::pair key(
                 depth, QJsonDocument::fromJson(QByteArray::fromStdString(concat("[", quoted, "]")))[0].toString());
             if (!m_ranks.contains(key))
@@ -93,7 +95,7 @@ private:
 
     const File& m_file;
     std::string m_text;
-    std::set<std::pair<int, std::string_view>> m_seen;
+    std::array<std::unordered_set<std::string_view>, deepest + 1> m_seen; ///< The keys at each depth.
     QHash<std::pair<int, QString>, int> m_ranks;
 };
 
@@ -172,9 +174,11 @@ private:
             m_file.fail("has a column whose name is over ", longestName, " letters long.");
         if (value.isObject()) {
             const QJsonObject object = value.toObject();
-            for (auto member = object.begin(); member != object.end(); ++member)
-                putBelow(row, name.isEmpty() ? member.key() : name + u'.' + member.key(),
-                         m_text.rankOf(member.key(), depth + 1), member.value(), depth + 1);
+            for (auto member = object.begin(); member != object.end(); ++member) {
+                const QString key = member.key();
+                putBelow(row, name.isEmpty() ? key : name + u'.' + key, m_text.rankOf(key, depth + 1), member.value(),
+                         depth + 1);
+            }
         } else if (value.isArray()) {
             const QJsonArray list = value.toArray();
             for (int place = 0; place < list.size(); ++place)
