@@ -47,7 +47,10 @@ UntrainedNetwork untrainedNetwork(const Dataset& data, ModelOptions options, con
         LayerTrace layer;
     };
     try {
-        (void)fit(data, split, options, control, [](const FitTrace& trace) { throw FirstFrame{trace.front()}; });
+        (void)fit(data, split, options, control, [](const FitTrace& trace) {
+            if (!trace.front().frames.empty()) // A layer that grows is shown before it has any weights.
+                throw FirstFrame{trace.front()};
+        });
     } catch (FirstFrame& first) {
         network.layer = std::move(first.layer);
     }

@@ -1,6 +1,9 @@
 #include "core/io/import/samples.h"
+#include "core/io/read_dataset.h"
+#include "core/model/layer_kind.h"
 #include "tests/ui/window/workbench.h"
 #include "ui/pages/learn/network_view.h"
+#include "ui/pages/learn/preview.h"
 #include "ui/widgets/node_inspector.h"
 
 #include <QApplication>
@@ -49,6 +52,17 @@ class TestLearnPage : public QObject {
 private slots:
     void initTestCase() { QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, m_folder.path()); }
     void cleanup() { JobRunner::waitForAll(); }
+
+    void everyKindOfFirstLayerHasUntrainedFilters() {
+        const Dataset data = readDataset("sample:digits");
+        for (const LayerKind* kind : layerKinds()) {
+            Settings settings{.model = {.method = Method::Stack, .nodes = 20}};
+            findOption(settingsOptionTable(), "layers").set(settings, kind->name);
+            const std::optional<LayerTrace> layer = untrainedNetwork(data, settings.model).layer;
+            QVERIFY2(layer && !layer->frames.empty(), kind->name.c_str());
+            QCOMPARE(untrainedChart(*layer).panels.size(), 1U);
+        }
+    }
 
     void theFirstScreenLeadsToARun() {
         Learner bench("sample:digits");
