@@ -152,7 +152,7 @@ void BatchLearner::step(Index batches, const Control& control) {
         energies.array() += 1e-7F * inputEnergy + 1e-30F;
         for (Index node = 0; node < m_weights.rows(); ++node)
             m_weights.row(node) += step / energies[node] * hebbian.row(node);
-        m_weights = orthonormalRows(m_weights);
+        m_weights = orthonormalRows(std::move(m_weights));
     }
 }
 

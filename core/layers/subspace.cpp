@@ -79,9 +79,13 @@ MatrixF learnInSpan(const RowSource& inputs, SubspaceOptions options, const Rand
 /// Components past the data's rank respond only to rounding, which plasticity would blow up.
 Index componentsWithinRank(const MatrixF& components, const RowSource& inputs, const Control& control) {
     const auto project = [&](const MatrixF& block) { return timesTransposed(block, components); };
-    const MatrixF y =
-        gather(mapped(inputs.head(std::max<Index>(512, components.rows() + 64)), components.rows(), project), control);
-    const VectorF energies = y.colwise().squaredNorm();
+    const auto energiesOver = [&](Index rows) -> VectorF {
+        return gather(mapped(inputs.head(rows), components.rows(), project), control).colwise().squaredNorm();
+    };
+    // Mostly a few rows show that even the last responds far above rounding.
+    if (const VectorF few = energiesOver(32); few[few.size() - 1] > 1e-7F * few.maxCoeff())
+        return components.rows();
+    const VectorF energies = energiesOver(std::max<Index>(512, components.rows() + 64));
     Index rank = components.rows();
     while (rank > 0 && !(energies[rank - 1] > 1e-9F * energies.maxCoeff()))
         --rank;

@@ -141,16 +141,15 @@ std::vector<int> spanningRows(MatrixD gram, double tolerance) {
     return pivots;
 }
 
-MatrixF orthonormalRows(const ViewF& rows) {
+MatrixF orthonormalRows(MatrixF rows) {
     // The Gram matrix squares the condition of the rows, so it alone needs double.
     MatrixD gram = rowGram(rows, true);
     // A row that the earlier ones explain wholly shrinks towards zero instead of failing the factorisation.
     gram.diagonal() = gram.diagonal().array() * (1 + 1e-13) + 1e-30;
     const std::optional<Cholesky> factor = Cholesky::of(std::move(gram));
     check(factor ? 0 : 1);
-    MatrixF result = rows;
-    solveTriangle(MatrixF(factor->lower().cast<float>()), CblasNoTrans, result);
-    return result;
+    solveTriangle(MatrixF(factor->lower().cast<float>()), CblasNoTrans, rows);
+    return rows;
 }
 
 Tridiagonal::Tridiagonal(MatrixD symmetric)

@@ -43,7 +43,7 @@ using Cholesky = CholeskyOf<double>;
 [[nodiscard]] std::vector<int> spanningRows(MatrixD gram, double tolerance);
 
 /// Gram-Schmidt on the rows, in order, through a Cholesky factor of W W'.
-[[nodiscard]] MatrixF orthonormalRows(const ViewF& rows);
+[[nodiscard]] MatrixF orthonormalRows(MatrixF rows);
 
 /// A = Q T Q' with T tridiagonal. At a third of the cost of eigenvectors, it makes (A + lambda I)^-1 linear in size.
 class Tridiagonal {

@@ -30,8 +30,10 @@ namespace hebb::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::ScalableTag<float>;
 using Words = hn::ScalableTag<std::int32_t>;
+using Product = Eigen::Ref<MatrixF>;
 
 constexpr Index mostTerms = 1024;
+constexpr Index band = 128; // So many vectors of one factor stay in the second cache while the other's pass by.
 constexpr float longest = 32700;
 constexpr float leastEnergy = 1e-24F;                    // Keeps the unit of a vector of zeros finite.
 constexpr int tileRows = HWY_TARGET <= HWY_AVX3 ? 8 : 4; // With two vectors a row, half of the registers.
@@ -194,7 +196,7 @@ struct PairSum {
 };
 
 /// The dot products of tileRows vectors of A with two registers' worth of B's, written to `out` or added to it.
-HWY_INLINE void multiplyTile(const Panels& a, Index row, const Panels& b, Index column, MatrixF& out, bool add) {
+HWY_INLINE void multiplyTile(const Panels& a, Index row, const Panels& b, Index column, Product& out, bool add) {
     const Floats d;
     const auto lanes = Index(hn::Lanes(d));
     const Index width = panelWidth();
@@ -235,10 +237,9 @@ HWY_INLINE void multiplyTile(const Panels& a, Index row, const Panels& b, Index 
     }
 }
 
-void multiply(const Panels& a, const Panels& b, MatrixF& out, bool add) {
+void multiply(const Panels& a, const Panels& b, Product out, bool add) {
     const bool lower = &a == &b;
     const Index step = 2 * Index(hn::Lanes(Words()));
-    constexpr Index band = 128; // So many of A's vectors stay in the second cache while B's pass by.
     for (Index top = 0; top < a.vectors; top += band) {
         const Index end = std::min(top + band, a.vectors);
         for (Index column = 0; column < (lower ? end : b.vectors); column += step)
@@ -258,7 +259,11 @@ HWY_INLINE void forRuns(Index terms, Run run) {
 
 void multiplyRows(const ViewF& a, const ViewF& b, MatrixF& out) {
     forRuns(a.cols(), [&](Index first, Index count) HWY_ATTR {
-        multiply(roundedRows(a.middleCols(first, count)), roundedRows(b.middleCols(first, count)), out, first > 0);
+        const Panels left = roundedRows(a.middleCols(first, count));
+        for (Index top = 0; top < b.rows(); top += band) {
+            const Index rows = std::min(band, b.rows() - top);
+            multiply(left, roundedRows(b.block(top, first, rows, count)), out.middleCols(top, rows), first > 0);
+        }
     });
 }
 
