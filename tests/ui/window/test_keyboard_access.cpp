@@ -186,6 +186,9 @@ struct Workbench {
 
     void inspect(QWidget* top) {
         settle();
+        // What a worker made may start the job that fills a chart.
+        const auto filled = [](const ChartView* chart) { return !chart->isVisible() || isExplained(chart); };
+        (void)QTest::qWaitFor([&] { return std::ranges::all_of(top->findChildren<ChartView*>(), filled); }, 10'000);
         faults << faultsOfControls(top) << faultsOfKeys(top);
     }
 
